@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Access to the frames on a task's shadow stack, for fgraph users that relate
+ * a call to the calls around it. fgraph.c describes the layout in full:
+ *
+ *	|                        | <- top
+ *	| data and its tag, ...  |    from fgraph_reserve_data(), if any
+ *	| tag                    |    the users that accepted the call
+ *	| struct ftrace_ret_stack| <- the frame, and the top of the one below
+ *
+ * Each tag holds its distance from the frame.
+ *
+ * ftrace_ret_stack::note starts as zero. If all users of a frame have
+ * fgraph_ops::wall_time set, the core leaves it and the calltime alone.
+ * Otherwise it adds to the note whatever sleep time it adds to the calltime.
+ */
+#ifndef _TRACE_FGRAPH_FRAME_H
+#define _TRACE_FGRAPH_FRAME_H
+
+#include <linux/bitfield.h>
+#include <linux/ftrace.h>
+#include <linux/sched.h>
+#include <linux/trace_clock.h>
+
+#ifdef CONFIG_FUNCTION_GRAPH_FRAMES
+
+#define FGRAPH_TAG_OFFSET	GENMASK(9, 0)
+#define FGRAPH_TAG_IS_USERS	BIT(10)
+#define FGRAPH_TAG_USERS	GENMASK(27, 12)
+#define FGRAPH_TAG_IS_DATA	BIT(11)
+#define FGRAPH_TAG_DATA_WORDS	GENMASK(16, 12)		/* less one */
+#define FGRAPH_TAG_DATA_USER	GENMASK(20, 17)
+
+#define FGRAPH_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long))
+
+/* Left in the note by fgraph_frame_postpone(); not a part of its value */
+#define FGRAPH_NOTE_POSTPONED	BIT_ULL(63)
+
+static __always_inline unsigned long *fgraph_stack_top(const struct task_struct *task)
+{
+	return task->ret_stack + task->curr_ret_stack;
+}
+
+/* The frame that ends at @top, which must be above the base of the stack */
+static __always_inline struct ftrace_ret_stack *fgraph_frame_below(unsigned long *top)
+{
+	return (struct ftrace_ret_stack *)(top - 1 - (top[-1] & FGRAPH_TAG_OFFSET));
+}
+
+static __always_inline unsigned long *fgraph_frame_tag(struct ftrace_ret_stack *frame)
+{
+	return (unsigned long *)(frame + 1);
+}
+
+/* The bit that stands for @gops in the tag of a frame that it accepted */
+static __always_inline unsigned long fgraph_tag_user(const struct fgraph_ops *gops)
+{
+	return FIELD_PREP(FGRAPH_TAG_USERS, BIT(gops->idx));
+}
+
+/* The last word of a frame that has no data and no user but @gops */
+static __always_inline unsigned long fgraph_tag_sole(const struct fgraph_ops *gops)
+{
+	return fgraph_tag_user(gops) | FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
+}
+
+/* Is this frame still being pushed? Only what interrupts the push sees that. */
+static __always_inline bool fgraph_frame_pending(struct ftrace_ret_stack *frame)
+{
+	return !(*fgraph_frame_tag(frame) & FGRAPH_TAG_IS_USERS);
+}
+
+/* The @size bytes that @gops reserved in the frame that ends at @top, or NULL */
+static __always_inline void *
+fgraph_frame_data(unsigned long *top, const struct fgraph_ops *gops, size_t size)
+{
+	while (top[-1] & FGRAPH_TAG_IS_DATA) {
+		unsigned long tag = top[-1];
+		size_t words = FIELD_GET(FGRAPH_TAG_DATA_WORDS, tag) + 1;
+
+		top -= words + 1;
+		if (FIELD_GET(FGRAPH_TAG_DATA_USER, tag) == gops->idx)
+			return words == DIV_ROUND_UP(size, sizeof(long)) ? top : NULL;
+	}
+	return NULL;
+}
+
+/*
+ * Make the call of a pending frame begin at @now. An interrupt that lands
+ * in the push cannot be a child of the call, as nobody has accepted the call
+ * yet. With this it is not inside the call's time either.
+ */
+static __always_inline void fgraph_frame_postpone(struct ftrace_ret_stack *frame, u64 now)
+{
+	frame->calltime = now;
+	frame->note |= FGRAPH_NOTE_POSTPONED;
+}
+
+/* For the core: stamp a pending frame that interrupts can already see. */
+static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame)
+{
+	/* Never overwrite fgraph_frame_postpone() with a time read before it. */
+	do {
+		frame->note = 0;
+		barrier();
+		frame->calltime = trace_clock_local();
+		barrier();
+	} while (unlikely(frame->note));
+}
+
+#endif /* CONFIG_FUNCTION_GRAPH_FRAMES */
+#endif /* _TRACE_FGRAPH_FRAME_H */

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _KFI_CONFIG_FILE_H
+#define _KFI_CONFIG_FILE_H
+
+#include <linux/fs.h>
+
+#include "lexer.h"
+
+struct seq_buf;
+struct trace_array;
+
+/**
+ * struct kfi_config_ops - what a tracer supplies to have a config file
+ * @path: the file's name in error_log
+ * @print: print the current config, in a form that can be written back
+ * @begin: make a parser that starts from the defaults or, to amend, from the
+ *	current config; NULL if out of memory
+ * @token: check one word and take it in
+ * @commit: the text has ended; put it into effect whole, or change nothing
+ * @free: free the parser, whether or not it was committed
+ * @refused: a config was refused because of this line
+ *
+ * Calls for one parser never overlap. All may sleep.
+ */
+struct kfi_config_ops {
+	const char	*path;
+	void		(*print)(struct trace_array *tr, struct seq_buf *out);
+	void		*(*begin)(struct trace_array *tr, bool amend);
+	enum kfi_error	(*token)(void *parser, const struct kfi_token *token);
+	enum kfi_error	(*commit)(struct trace_array *tr, void *parser);
+	void		(*free)(void *parser);
+	void		(*refused)(struct trace_array *tr, unsigned int line, enum kfi_error err);
+};
+
+/* File operations. The inode's private data is the trace_array. */
+int kfi_config_file_open(struct inode *inode, struct file *file, const struct kfi_config_ops *ops);
+ssize_t kfi_config_file_read(struct file *file, char __user *buf, size_t count, loff_t *pos);
+ssize_t kfi_config_file_write(struct file *file, const char __user *buf, size_t count, loff_t *pos);
+int kfi_config_file_release(struct inode *inode, struct file *file);
+
+#endif /* _KFI_CONFIG_FILE_H */

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * kfi's view of the current task's shadow stack. With the signatures of the
+ * callbacks, this is all that depends on the fgraph of one kernel version.
+ *
+ * kfi needs one word, the note, for each open call. While kfi is fgraph's only
+ * user it takes the word that the core zeroes in every frame, and the entry
+ * callback has nothing to do. Otherwise it reserves frame data.
+ *
+ * Everything here runs with interrupts off.
+ */
+#ifndef _KFI_FUNC_FRAME_H
+#define _KFI_FUNC_FRAME_H
+
+#include <linux/kprobes.h>
+
+#include "../../fgraph_frame.h"
+#include "../../ftrace_internal.h"
+#include "engine.h"
+
+/* The time that the kept calls beneath this one took */
+#define KFI_NOTE_CHILDREN	GENMASK_ULL(61, 0)
+/* This call is a root, but is not to be kept itself. */
+#define KFI_NOTE_HIDDEN		BIT_ULL(62)
+
+/**
+ * struct kfi_frame - an open call
+ * @core: fgraph's part
+ * @note: kfi's part
+ * @entered: when the call began, whatever the sleep-time option says
+ */
+struct kfi_frame {
+	struct ftrace_ret_stack	*core;
+	u64			*note;
+	u64			entered;
+};
+
+static __always_inline bool kfi_fgraph_is_shared(void)
+{
+	return READ_ONCE(ftrace_graph_active) != 1;
+}
+
+/* The frame of the call that the entry callback is being asked about */
+static __always_inline struct ftrace_ret_stack *kfi_frame_entering(void)
+{
+	return fgraph_frame_below(fgraph_stack_top(current));
+}
+
+/* In the entry callback: get a note for the call. NULL if the stack is full. */
+static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine)
+{
+	u64 *note;
+
+	if (!kfi_fgraph_is_shared())
+		return &kfi_frame_entering()->note;
+
+	/* The other user may have the core take sleep time out of this call. */
+	if (READ_ONCE(engine->quick_mintime))
+		WRITE_ONCE(engine->quick_mintime, 0);
+
+	note = fgraph_reserve_data(engine->gops.idx, sizeof(*note));
+	if (note)
+		*note = 0;
+	return note;
+}
+
+/* Read the frame that ends at @top. If it is not kfi's, only @frame->core is set. */
+static __always_inline bool
+kfi_frame_read(const struct kfi_engine *engine, unsigned long sole_tag, unsigned long *top,
+	       struct kfi_frame *frame)
+{
+	if (likely(top[-1] == sole_tag)) {
+		frame->core = (struct ftrace_ret_stack *)(top - 1 - FGRAPH_FRAME_WORDS);
+		frame->note = &frame->core->note;
+		frame->entered = frame->core->calltime;
+		return true;
+	}
+
+	frame->core = fgraph_frame_below(top);
+	frame->entered = frame->core->calltime - (frame->core->note & ~FGRAPH_NOTE_POSTPONED);
+	if (!(*fgraph_frame_tag(frame->core) & sole_tag & FGRAPH_TAG_USERS))
+		return false;
+	frame->note = fgraph_frame_data(top, &engine->gops, sizeof(*frame->note));
+	return frame->note;
+}
+
+/* In the return callback: read the frame of the call. False if it has no note. */
+static __always_inline bool kfi_frame_returning(const struct kfi_engine *engine,
+						struct kfi_frame *frame)
+{
+	return kfi_frame_read(engine, fgraph_tag_sole(&engine->gops), fgraph_stack_top(current),
+			      frame);
+}
+
+/* The core pops the frame later. An interrupt before that is no child of the call. */
+static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
+					    const struct kfi_frame *frame)
+{
+	*fgraph_frame_tag(frame->core) &= ~fgraph_tag_user(&engine->gops);
+}
+
+/**
+ * kfi_frame_visit_callers - walk the calls that are open around a call
+ * @engine: the frames of other users and of earlier runs do not count
+ * @core: the call's frame, or the top of the stack if it has none
+ * @keep: the call is being kept; if not, only count
+ * @self: its self time, which is added to the children's time of each caller
+ * @now: when it returned
+ *
+ * Charging every caller, not just the nearest, means that a caller which is
+ * then dropped has nothing to pass on. So dropping a call needs no frame.
+ *
+ * Return: the number of callers, which is the call's depth.
+ */
+static __always_inline unsigned int
+kfi_frame_visit_callers(const struct kfi_engine *engine, void *core, bool keep, u64 self, u64 now)
+{
+	const unsigned long sole_tag = fgraph_tag_sole(&engine->gops);
+	const unsigned long *base = current->ret_stack;
+	const u64 since = engine->since;
+	unsigned int depth = 0;
+	struct kfi_frame caller;
+
+	for (unsigned long *top = core; top > base; top = (unsigned long *)caller.core) {
+		if (kfi_frame_read(engine, sole_tag, top, &caller)) {
+			if (caller.entered < since)
+				break;
+			if (keep)
+				*caller.note += self;
+			depth++;
+		} else if (keep && fgraph_frame_pending(caller.core)) {
+			fgraph_frame_postpone(caller.core, now);
+		}
+	}
+	return depth;
+}
+
+/*
+ * Where the returning call came from. After a tail call that is not known, so
+ * give the function that jumped, and set KFI_CALL_TAIL in @flags.
+ */
+static __always_inline unsigned long kfi_frame_call_site(const struct kfi_frame *frame, u16 *flags)
+{
+	unsigned long *below = (unsigned long *)frame->core;
+	unsigned long site = frame->core->ret;
+
+	if (unlikely(is_kretprobe_trampoline(site))) {
+		struct llist_node *cursor = NULL;
+
+		site = kretprobe_find_ret_addr(current, frame->core->retp, &cursor);
+	}
+
+	if (site == (unsigned long)dereference_kernel_function_descriptor(return_to_handler) &&
+	    below > current->ret_stack) {
+		*flags |= KFI_CALL_TAIL;
+		return fgraph_frame_below(below)->func;
+	}
+	return site;
+}
+
+#endif /* _KFI_FUNC_FRAME_H */

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kfi's records as text. Tools parse this on targets that have no trace-cmd,
+ * so it must show every field; entries.h has what trace-cmd prints.
+ */
+#include <linux/math64.h>
+#include <linux/module.h>
+#include <linux/ring_buffer.h>
+
+#include "../../trace.h"
+#include "../../trace_output.h"
+#include "engine.h"
+#include "output.h"
+
+#define INDENT_STEP	2
+#define INDENT_MAX	256
+
+static void print_us(struct trace_seq *s, u64 ns)
+{
+	u32 fraction;
+	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
+
+	trace_seq_printf(s, "%8llu.%03u ", us, fraction);
+}
+
+static enum print_line_t print_call(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
+	const u32 options = READ_ONCE(kfi_options.val);
+	const long text_delta = iter->tr->text_delta;
+	struct trace_seq *s = &iter->seq;
+	int indent = 0;
+
+	if (options & KFI_OPT_INDENT)
+		indent = min(call->depth * INDENT_STEP, INDENT_MAX);
+
+	print_us(s, call->duration);
+	print_us(s, call->self);
+	trace_seq_printf(s, "%5u |  %*s", call->depth, indent, "");
+	seq_print_ip_sym(s, call->func + text_delta, flags);
+
+	if (options & KFI_OPT_CALLER) {
+		trace_seq_puts(s, " <-");
+		seq_print_ip_sym(s, call->call_site + text_delta, flags);
+	}
+	if (call->flags & KFI_CALL_TAIL)
+		trace_seq_puts(s, " (tail call)");
+
+	trace_seq_putc(s, '\n');
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
+					struct trace_event *event)
+{
+	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "%lx %lx %llu %llu %llu %u %x\n", call->func, call->call_site,
+			 call->calltime, call->duration, call->self, call->depth, call->flags);
+	return trace_handle_return(&iter->seq);
+}
+
+static enum print_line_t print_module(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	const struct kfi_module_entry *mod = (const struct kfi_module_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_module: name=%.*s text=0x%lx text_size=%u",
+			 (int)sizeof(mod->name), mod->name, mod->text, mod->text_size);
+	trace_seq_printf(&iter->seq, " init_text=0x%lx init_text_size=%u\n",
+			 mod->init_text, mod->init_text_size);
+	return trace_handle_return(&iter->seq);
+}
+
+static struct trace_event_functions call_printers = {
+	.trace	= print_call,
+	.raw	= print_call_raw,
+};
+
+static struct trace_event_functions module_printers = {
+	.trace	= print_module,
+	.raw	= print_module,
+};
+
+static struct trace_event kfi_events[] = {
+	{ .type = TRACE_KFI_CALL,	.funcs = &call_printers },
+	{ .type = TRACE_KFI_MODULE,	.funcs = &module_printers },
+};
+
+/* They are global, so that a snapshot still reads well under another tracer. */
+int __init kfi_register_printers(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kfi_events); i++) {
+		if (!register_trace_event(&kfi_events[i]))
+			return -EBUSY;
+	}
+	return 0;
+}
+
+void kfi_print_header(struct seq_file *m)
+{
+	const struct trace_iterator *iter = m->private;
+	const u32 flags = iter->tr->trace_flags;
+	const bool caller = READ_ONCE(kfi_options.val) & KFI_OPT_CALLER;
+	unsigned long entries = 0, overruns = 0;
+
+	if (iter->iter_flags & TRACE_FILE_LAT_FMT) {
+		trace_default_header(m);
+		return;
+	}
+	if (!(flags & TRACE_ITER_CONTEXT_INFO))
+		return;
+
+	if (iter->array_buffer->buffer) {
+		entries = ring_buffer_entries(iter->array_buffer->buffer);
+		overruns = ring_buffer_overruns(iter->array_buffer->buffer);
+	}
+	seq_printf(m, "# entries-in-buffer/entries-written: %lu/%lu   #P:%u\n#\n",
+		   entries, entries + overruns, num_online_cpus());
+	seq_puts(m, "# A call is listed when it returns, so after the calls that it made.\n#\n");
+	seq_printf(m, "#           TASK-PID     %s CPU# %s   TIMESTAMP  ",
+		   flags & TRACE_ITER_RECORD_TGID ? "   TGID   " : "",
+		   flags & TRACE_ITER_IRQ_INFO ? "|||||" : "");
+	seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n", caller ? " <-CALLER" : "");
+}
+
+#ifdef CONFIG_MODULES
+/* A module's symbols go with it. This lets a tool name its functions afterwards. */
+void kfi_log_module(struct trace_array *tr, const struct module *mod)
+{
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct ring_buffer_event *event;
+	struct kfi_module_entry *entry;
+
+	if (!(READ_ONCE(kfi_options.val) & KFI_OPT_LOG))
+		return;
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_KFI_MODULE, sizeof(*entry),
+					  tracing_gen_ctx());
+	if (!event)
+		return;
+
+	entry = ring_buffer_event_data(event);
+	entry->text = (unsigned long)mod->mem[MOD_TEXT].base;
+	entry->text_size = mod->mem[MOD_TEXT].size;
+	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
+	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
+	strscpy_pad(entry->name, mod->name);
+	trace_buffer_unlock_commit_nostack(buffer, event);
+}
+#endif

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From names to ftrace's patch sites.
+ *
+ * A site is a few bytes into its function on most machines, and is what the
+ * callbacks are given. ftrace's own matching walks all sites for each name,
+ * knows nothing of clones and does not say why it failed. A config may have
+ * ten thousand names, so the sites are indexed once instead.
+ */
+#include <linux/ftrace.h>
+#include <linux/hashtable.h>
+#include <linux/jhash.h>
+#include <linux/slab.h>
+
+#include "../../trace.h"
+#include "../../ftrace_internal.h"
+#include "sites.h"
+
+/**
+ * struct kfi_site - a function that can be traced
+ * @hash: in kfi_sites::by_stem
+ * @symbol: where in kfi_sites::strings its name is
+ * @module: likewise for the name of its module, which may be ""
+ * @marked: a name has asked for it
+ */
+struct kfi_site {
+	struct hlist_node	hash;
+	unsigned int		symbol;
+	unsigned int		module;
+	bool			marked;
+};
+
+/**
+ * struct kfi_sites - the functions that could be traced at one moment
+ * @ips: their sites
+ * @site: in the order of @ips
+ * @strings: their names
+ * @strings_len: the bytes in use
+ * @strings_size: the bytes allocated
+ * @by_stem: a function and its clones are in one bucket
+ * @respelled: scratch space, too big for the stack
+ */
+struct kfi_sites {
+	struct kfi_ipset	ips;
+	struct kfi_site		*site;
+	char			*strings;
+	size_t			strings_len;
+	size_t			strings_size;
+	DECLARE_HASHTABLE(by_stem, 12);
+	struct kfi_name		respelled;
+};
+
+/* Add the site of every function that can be traced. */
+enum kfi_error kfi_sites_list(struct kfi_ipset *ips)
+{
+	struct ftrace_rec_iter *iter;
+
+	guard(mutex)(&ftrace_lock);
+
+	for_ftrace_rec_iter(iter) {
+		const struct dyn_ftrace *rec = ftrace_rec_iter_record(iter);
+
+		if (!(rec->flags & FTRACE_FL_DISABLED) && kfi_ipset_add(ips, rec->ip))
+			return KFI_ERR_NO_MEMORY;
+	}
+	return KFI_OK;
+}
+
+static u32 stem_hash(const char *symbol)
+{
+	return jhash(symbol, kfi_symbol_stem(symbol), 0);
+}
+
+static unsigned int add_string(struct kfi_sites *sites, const char *text, size_t size)
+{
+	unsigned int at = sites->strings_len;
+
+	if (text != sites->strings + at)
+		strscpy(sites->strings + at, text ?: "", size);
+	sites->strings_len += strlen(sites->strings + at) + 1;
+	return at;
+}
+
+static enum kfi_error name_site(struct kfi_sites *sites, struct kfi_site *site, unsigned long ip)
+{
+	const char *symbol;
+	char *module = NULL;
+
+	if (sites->strings_size - sites->strings_len < KFI_NAME_TEXT_SIZE) {
+		size_t size = max_t(size_t, 2 * sites->strings_size, SZ_512K);
+		char *strings = kvrealloc(sites->strings, size, GFP_KERNEL);
+
+		if (!strings)
+			return KFI_ERR_NO_MEMORY;
+		sites->strings = strings;
+		sites->strings_size = size;
+	}
+
+	/* The module must stay until its name is copied. */
+	guard(preempt)();
+	symbol = kallsyms_lookup(ip, NULL, NULL, &module, sites->strings + sites->strings_len);
+	site->symbol = add_string(sites, symbol, KSYM_NAME_LEN);
+	site->module = add_string(sites, module, MODULE_NAME_LEN);
+	hash_add(sites->by_stem, &site->hash, stem_hash(sites->strings + site->symbol));
+	return KFI_OK;
+}
+
+/* Index the sites as they are now. Returns NULL if out of memory. */
+struct kfi_sites *kfi_sites_new(void)
+{
+	struct kfi_sites *sites __free(kfi_sites) = kvzalloc(sizeof(*sites), GFP_KERNEL);
+
+	if (!sites || kfi_sites_list(&sites->ips))
+		return NULL;
+	kfi_ipset_seal(&sites->ips);
+
+	sites->site = kvcalloc(sites->ips.count, sizeof(*sites->site), GFP_KERNEL);
+	if (!sites->site)
+		return NULL;
+
+	for (size_t i = 0; i < sites->ips.count; i++) {
+		if (name_site(sites, &sites->site[i], sites->ips.ips[i]))
+			return NULL;
+		cond_resched();
+	}
+	return_ptr(sites);
+}
+
+void kfi_sites_free(struct kfi_sites *sites)
+{
+	if (!sites)
+		return;
+
+	kfi_ipset_free(&sites->ips);
+	kvfree(sites->site);
+	kvfree(sites->strings);
+	kvfree(sites);
+}
+
+/* One search. Whatever it finds makes @result KFI_OK. */
+struct kfi_search {
+	struct kfi_sites	*sites;
+	bool			mark;
+	enum kfi_error		result;
+};
+
+static void found(struct kfi_search *search, struct kfi_site *site)
+{
+	site->marked |= search->mark;
+	search->result = KFI_OK;
+}
+
+static void try_site(struct kfi_search *search, const struct kfi_name *name, struct kfi_site *site)
+{
+	const char *strings = search->sites->strings;
+
+	if (kfi_name_matches(name, strings + site->module, strings + site->symbol))
+		found(search, site);
+}
+
+static int try_address(void *data, unsigned long address)
+{
+	struct kfi_search *search = data;
+	const struct kfi_ipset *set = &search->sites->ips;
+	unsigned long ip = ftrace_location(address);
+	const unsigned long *at = bsearch(&ip, set->ips, set->count, sizeof(ip), kfi_ip_compare);
+
+	if (at)
+		found(search, &search->sites->site[at - set->ips]);
+	else if (search->result == KFI_ERR_NO_FUNC)
+		search->result = KFI_ERR_NOTRACE;
+	return 0;
+}
+
+static void try_name(struct kfi_search *search, const struct kfi_name *name)
+{
+	struct kfi_sites *sites = search->sites;
+	struct kfi_site *site;
+
+	if (name->kind == KFI_NAME_GLOB) {
+		for (size_t i = 0; i < sites->ips.count; i++)
+			try_site(search, name, &sites->site[i]);
+		return;
+	}
+
+	hash_for_each_possible(sites->by_stem, site, hash, stem_hash(name->symbol))
+		try_site(search, name, site);
+
+	/* The index has one name for each address, and an address can have several. */
+	if (search->result && !name->module[0])
+		kallsyms_on_each_match_symbol(try_address, name->symbol, search);
+}
+
+static enum kfi_error not_found(const struct kfi_name *name)
+{
+	if (name->kind == KFI_NAME_ADDRESS)
+		return KFI_ERR_BAD_ADDRESS;
+	if (name->kind == KFI_NAME_GLOB)
+		return KFI_ERR_NO_MATCH;
+	return name->module[0] ? KFI_ERR_NO_MODULE_FUNC : KFI_ERR_NO_FUNC;
+}
+
+/**
+ * kfi_sites_find - look for the functions that a name stands for
+ * @sites: the index
+ * @name: from the config
+ * @mark: remember them for kfi_sites_take_marked()
+ *
+ * Return: KFI_OK if there is one, or if the name's module is not loaded.
+ * Otherwise the reason why there is none.
+ */
+enum kfi_error kfi_sites_find(struct kfi_sites *sites, const struct kfi_name *name, bool mark)
+{
+	struct kfi_search search = { .sites = sites, .mark = mark, .result = not_found(name) };
+
+	if (kfi_name_is_waiting(name))
+		return KFI_OK;
+
+	if (name->kind == KFI_NAME_ADDRESS) {
+		try_address(&search, name->address);
+		return search.result;
+	}
+
+	try_name(&search, name);
+
+	/* "sys_*" matches a few helpers as it stands, but it means the system calls. */
+	sites->respelled = *name;
+	if ((search.result || name->kind == KFI_NAME_GLOB) && kfi_name_modernize(&sites->respelled))
+		try_name(&search, &sites->respelled);
+	return search.result;
+}
+
+/* Add the marked sites to @ips, and unmark them. */
+enum kfi_error kfi_sites_take_marked(struct kfi_sites *sites, struct kfi_ipset *ips)
+{
+	for (size_t i = 0; i < sites->ips.count; i++) {
+		if (sites->site[i].marked && kfi_ipset_add(ips, sites->ips.ips[i]))
+			return KFI_ERR_NO_MEMORY;
+		sites->site[i].marked = false;
+	}
+	return KFI_OK;
+}

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Calls of known shape and length.
+ *
+ * Every traceable function here is called kfi_test_*, and is in the drawings.
+ * Delays are on the tracer's own clock, so a call is never shorter than asked.
+ */
+#include <linux/atomic.h>
+#include <linux/completion.h>
+#include <linux/delay.h>
+#include <linux/hrtimer.h>
+#include <linux/sched.h>
+#include <linux/trace_clock.h>
+
+#include "calls.h"
+
+/* Ends a function whose last call must not become a jump */
+#define no_tail_call() barrier()
+
+static __always_inline void spin(unsigned int us)
+{
+	u64 end = trace_clock_local() + (u64)us * NSEC_PER_USEC;
+
+	while (trace_clock_local() < end)
+		barrier();
+}
+
+noinline void kfi_test_busy(unsigned int us, unsigned int unused)
+{
+	spin(us);
+}
+
+noinline void kfi_test_sleep(unsigned int us, unsigned int unused)
+{
+	u64 end = trace_clock_local() + (u64)us * NSEC_PER_USEC;
+
+	usleep_range(us, us + 1);
+	/* The timers' clock may run a little faster. */
+	while (trace_clock_local() < end)
+		barrier();
+}
+
+noinline void kfi_test_fast(void)
+{
+	barrier();
+}
+
+static __always_inline void call_fast(unsigned int times)
+{
+	while (times--)
+		kfi_test_fast();
+}
+
+noinline void kfi_test_leaf(unsigned int us)
+{
+	spin(us);
+}
+
+noinline void kfi_test_middle(unsigned int us, unsigned int fast)
+{
+	spin(2 * us);
+	kfi_test_leaf(3 * us);
+	call_fast(fast);
+	no_tail_call();
+}
+
+/*
+ *	top		@us
+ *	  fast		@fast times
+ *	  middle	2 * @us
+ *	    leaf	3 * @us
+ *	    fast	@fast times
+ */
+noinline void kfi_test_top(unsigned int us, unsigned int fast)
+{
+	call_fast(fast);
+	kfi_test_middle(us, fast);
+	spin(us);
+}
+
+/* @levels calls, one inside the other, that each spin for @us */
+noinline void kfi_test_recurse(unsigned int levels, unsigned int us)
+{
+	if (levels > 1)
+		kfi_test_recurse(levels - 1, us);
+	spin(us);
+}
+
+noinline void kfi_test_jumper(unsigned int us)
+{
+	kfi_test_leaf(us);
+}
+
+/*
+ *	tail
+ *	  jumper	ends with a jump to
+ *	    leaf	@us
+ */
+noinline void kfi_test_tail(unsigned int us, unsigned int unused)
+{
+	kfi_test_jumper(us);
+	no_tail_call();
+}
+
+static notrace void move_to(unsigned int cpu)
+{
+	set_cpus_allowed_ptr(current, cpumask_of(cpu));
+}
+
+/*
+ *	migrate		begins on the first CPU and ends on the last
+ *	  busy		@us, on the first CPU
+ *	  sleep		@us, on the last CPU
+ */
+noinline void kfi_test_migrate(unsigned int us, unsigned int unused)
+{
+	move_to(cpumask_first(cpu_online_mask));
+	kfi_test_busy(us, 0);
+	move_to(cpumask_last(cpu_online_mask));
+	kfi_test_sleep(us, 0);
+	no_tail_call();
+}
+
+noinline void kfi_test_handler(unsigned int us)
+{
+	spin(us);
+}
+
+struct interrupter {
+	struct hrtimer	timer;
+	unsigned int	us;
+	unsigned int	left;
+};
+
+static notrace enum hrtimer_restart interrupt(struct hrtimer *timer)
+{
+	struct interrupter *source = container_of(timer, struct interrupter, timer);
+
+	kfi_test_handler(source->us);
+	WRITE_ONCE(source->left, source->left - 1);
+	if (!source->left)
+		return HRTIMER_NORESTART;
+
+	/* Vary the gap, so that the interrupts land all over the code below. */
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), 100000 + source->left * 37 % 5000));
+	return HRTIMER_RESTART;
+}
+
+/* Wait on this CPU until it has been interrupted @count times. */
+static __always_inline void be_interrupted(unsigned int us, unsigned int count,
+					   enum hrtimer_mode mode, bool busy)
+{
+	struct interrupter source = { .us = us, .left = count };
+
+	preempt_disable();
+	hrtimer_init_on_stack(&source.timer, CLOCK_MONOTONIC, mode);
+	source.timer.function = interrupt;
+	hrtimer_start(&source.timer, 100 * NSEC_PER_USEC, mode);
+
+	/* A softirq that was left to ksoftirqd runs only when it is let in. */
+	while (READ_ONCE(source.left)) {
+		if (busy)
+			kfi_test_fast();
+		if (mode & HRTIMER_MODE_SOFT) {
+			local_bh_disable();
+			local_bh_enable();
+		}
+	}
+	preempt_enable();
+
+	hrtimer_cancel(&source.timer);
+	destroy_hrtimer_on_stack(&source.timer);
+}
+
+/*
+ *	hardirq
+ *	  handler	@us, in a hard interrupt
+ */
+noinline void kfi_test_hardirq(unsigned int us, unsigned int unused)
+{
+	be_interrupted(us, 1, HRTIMER_MODE_REL_PINNED_HARD, false);
+}
+
+/* The same with a softirq */
+noinline void kfi_test_softirq(unsigned int us, unsigned int unused)
+{
+	be_interrupted(us, 1, HRTIMER_MODE_REL_PINNED_SOFT, false);
+}
+
+/*
+ *	storm
+ *	  fast		again and again, so that the tracer itself is interrupted
+ *	  handler	@us, in each of @interrupts hard interrupts, some inside fast
+ */
+noinline void kfi_test_storm(unsigned int us, unsigned int interrupts)
+{
+	if (interrupts)
+		be_interrupted(us, interrupts, HRTIMER_MODE_REL_PINNED_HARD, true);
+}
+
+static DECLARE_COMPLETION(unparked);
+static atomic_t parked;
+
+/*
+ *	park		sleeps until kfi_unpark()
+ *	  leaf		@us, after that
+ */
+noinline void kfi_test_park(unsigned int us, unsigned int unused)
+{
+	atomic_inc(&parked);
+	if (!wait_for_completion_killable(&unparked))
+		kfi_test_leaf(us);
+	atomic_dec(&parked);
+}
+
+/* Wake the task that has been parked longest. */
+notrace void kfi_unpark(void)
+{
+	complete(&unparked);
+}
+
+notrace unsigned int kfi_parked(void)
+{
+	return atomic_read(&parked);
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kfi_test: makes the calls of calls.c on request. In debugfs, under kfi_test/:
+ *
+ *	run		write "SHAPE [NUMBER [NUMBER]]", or "unpark"
+ *	elapsed_ns	how long the last shape took, seen from outside
+ *	parked		the number of tasks in the shape "park"
+ *	stall_ms	stalls the tracer's return callback for so long
+ */
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/trace_clock.h>
+#include <linux/uaccess.h>
+
+#include "../func/engine.h"
+#include "calls.h"
+
+/* These keep a slip of the finger from locking the machine up or overflowing the stack. */
+#define US_MAX		(5 * USEC_PER_SEC)
+#define IRQ_US_MAX	(50 * USEC_PER_MSEC)
+#define LEVELS_MAX	200
+
+static const struct shape {
+	const char	*name;
+	void		(*call)(unsigned int a, unsigned int b);
+	unsigned int	a_max;
+	unsigned int	b_max;
+} shapes[] = {
+	{ "busy",	kfi_test_busy,		US_MAX },
+	{ "sleep",	kfi_test_sleep,		US_MAX },
+	{ "chain",	kfi_test_top,		US_MAX / 6,	1000000 },
+	{ "recurse",	kfi_test_recurse,	LEVELS_MAX,	US_MAX / LEVELS_MAX },
+	{ "tail",	kfi_test_tail,		US_MAX },
+	{ "migrate",	kfi_test_migrate,	US_MAX },
+	{ "hardirq",	kfi_test_hardirq,	IRQ_US_MAX },
+	{ "softirq",	kfi_test_softirq,	IRQ_US_MAX },
+	{ "storm",	kfi_test_storm,		1000,		2000 },
+	{ "park",	kfi_test_park,		US_MAX },
+};
+
+static struct dentry *dir;
+static u64 elapsed_ns;
+
+/* The call site of every shape */
+static noinline notrace int kfi_run_shape(const char *name, unsigned int a, unsigned int b)
+{
+	for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++) {
+		u64 start;
+
+		if (strcmp(name, shape->name))
+			continue;
+		if (a > shape->a_max || b > shape->b_max)
+			return -ERANGE;
+
+		start = trace_clock_local();
+		shape->call(a, b);
+		elapsed_ns = trace_clock_local() - start;
+		return 0;
+	}
+	return -EINVAL;
+}
+
+static notrace ssize_t run_write(struct file *file, const char __user *buf, size_t count,
+				 loff_t *pos)
+{
+	char line[48] = "", name[16];
+	unsigned int a = 0, b = 0;
+
+	if (count >= sizeof(line))
+		return -EINVAL;
+	if (copy_from_user(line, buf, count))
+		return -EFAULT;
+	if (sscanf(line, "%15s %u %u", name, &a, &b) < 1)
+		return -EINVAL;
+
+	if (!strcmp(name, "unpark")) {
+		kfi_unpark();
+		return count;
+	}
+	return kfi_run_shape(name, a, b) ?: count;
+}
+
+static const struct file_operations run_fops = {
+	.owner	= THIS_MODULE,
+	.write	= run_write,
+};
+
+static notrace int parked_get(void *unused, u64 *value)
+{
+	*value = kfi_parked();
+	return 0;
+}
+DEFINE_DEBUGFS_ATTRIBUTE(parked_fops, parked_get, NULL, "%llu\n");
+
+static unsigned int init_us;
+module_param(init_us, uint, 0400);
+MODULE_PARM_DESC(init_us, "call kfi_test_busy() for so long while the module loads");
+
+static notrace int __init kfi_module_init(void)
+{
+	if (init_us > US_MAX)
+		return -ERANGE;
+	if (init_us)
+		kfi_test_busy(init_us, 0);
+
+	dir = debugfs_create_dir("kfi_test", NULL);
+	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
+	debugfs_create_file_unsafe("parked", 0400, dir, NULL, &parked_fops);
+	debugfs_create_u64("elapsed_ns", 0400, dir, &elapsed_ns);
+	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
+	return 0;
+}
+module_init(kfi_module_init);
+
+static notrace void __exit kfi_module_exit(void)
+{
+	debugfs_remove(dir);
+	WRITE_ONCE(kfi_test_stall_ms, 0);
+}
+module_exit(kfi_module_exit);
+
+MODULE_DESCRIPTION("Calls of known shape and length, for the KFI selftests");
+MODULE_IMPORT_NS(KFI_TEST);
+MODULE_LICENSE("GPL");

@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The guest kernels. Each has a folder in $WORK:
+#
+#   linux/       hard links to the pristine tree, and copies of what differs
+#   linux/.obj/  the objects. kbuild uses relative paths for a folder right
+#                inside the tree, so a copy of both is still up to date.
+#   overlay      the names of the files that differ
+#   built        a digest of what the last good build was made from
+#
+# Files are replaced, never written to, and only if their content differs.
+
+# set_kernel DEBUG VARIANT, after set_arch. DEBUG is "" or "-debug". VARIANT is
+# "", "-stock" (no series) or "-off" (the series, with CONFIG_KFI=n).
+set_kernel() {
+	DEBUG=$1 VARIANT=$2
+	need_guest_tools
+	find_source
+	KERNEL=$WORK/$GUEST$DEBUG$VARIANT
+	OBJ=$KERNEL/linux/.obj
+}
+
+kmake() {
+	KBUILD_BUILD_USER=kfi KBUILD_BUILD_HOST=kfi make -C "$KERNEL/linux" O=.obj \
+		ARCH="$GUEST" CROSS_COMPILE="$CROSS" -j"$(nproc)" "$@"
+}
+
+wanted_config() (
+	cd "$TOP/configs" || exit
+	cat common.config "$GUEST.config"
+	[ -z "$DEBUG" ] || cat debug.config
+	[ -n "$VARIANT" ] || cat kfi.config
+)
+
+# Start from another variant of this kernel, if one is built: most objects are the same.
+create_tree() {
+	local other new=$KERNEL.part
+
+	rm -rf "$new"
+	mkdir -p "$new"
+	for other in "$WORK/$GUEST$DEBUG"{-stock,-off,}; do
+		[ -f "$other/built" ] || continue
+		if (
+			flock -n 9 && cp "$other/overlay" "$new" && cp -al "$other/linux" "$new" &&
+				rm -rf "$new/linux/.obj" && cp -a "$other/linux/.obj" "$new/linux"
+		) 9>"$other.lock"; then
+			# objtool's build is the exception: it records absolute paths.
+			rm -rf "$new/linux/.obj/tools"
+			break
+		fi
+		rm -rf "${new:?}"/*
+	done
+	if [ ! -d "$new/linux" ]; then
+		cp -al "$PRISTINE" "$new/linux"
+		: >"$new/overlay"
+	fi
+	mv "$new" "$KERNEL"
+}
+
+replace_file() {
+	mkdir -p "${2%/*}"
+	cp --remove-destination "$1" "$2"
+}
+
+sync_tree() {
+	local overlay=$SCRATCH/overlay tree=$KERNEL/linux file from
+
+	rm -rf "$overlay"
+	mkdir "$overlay"
+	[ "$VARIANT" = -stock ] || make_overlay "$overlay"
+	find "$overlay" -type f -printf '%P\n' | sort >"$SCRATCH/names"
+
+	# Until the loop is through, either set of files may differ.
+	sort -u -o "$KERNEL/overlay" "$KERNEL/overlay" "$SCRATCH/names"
+	while read -r file; do
+		from=$overlay/$file
+		[ -f "$from" ] || from=$PRISTINE/$file
+		if [ ! -f "$from" ]; then
+			rm -f "$tree/$file"
+		elif ! cmp -s "$from" "$tree/$file"; then
+			replace_file "$from" "$tree/$file"
+		fi
+	done <"$KERNEL/overlay"
+	cp "$SCRATCH/names" "$KERNEL/overlay"
+}
+
+build_inputs() {
+	wanted_config
+	"${CROSS}gcc" --version
+	sed '/^Documentation\//d; /^tools\//d' "$KERNEL/overlay" |
+		(cd "$KERNEL/linux" && xargs -r sha256sum)
+}
+
+configure_and_build() {
+	local dropped
+
+	mkdir -p "$OBJ"
+	wanted_config >"$OBJ/wanted.config"
+	kmake KCONFIG_ALLCONFIG=wanted.config allnoconfig
+	if dropped=$(grep '^CONFIG_' "$OBJ/wanted.config" | grep -vxFf "$OBJ/.config"); then
+		echo "Kconfig refused: $dropped"
+		return 1
+	fi
+	kmake "${IMAGE##*/}" modules
+}
+
+# Bring the kernel of set_kernel up to date. It stays locked; the caller unlocks.
+build_kernel() {
+	local inputs
+
+	lock "$KERNEL"
+	[ -d "$KERNEL" ] || create_tree
+	sync_tree
+	inputs=$(build_inputs | digest)
+	[ "$(cat "$KERNEL/built" 2>/dev/null)" != "$inputs" ] || return 0
+
+	rm -f "$KERNEL/built"
+	[ -d "$OBJ" ] || say "the first build of a kernel takes about 15 minutes of CPU time"
+	step "building the ${KERNEL##*/} kernel" "${KERNEL##*/}" configure_and_build
+	echo "$inputs" >"$KERNEL/built"
+}
