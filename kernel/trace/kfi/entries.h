@@ -8,6 +8,9 @@
  */
 #ifdef CONFIG_KFI_FUNCTION
 
+#define KFI_CALL_FORMAT \
+	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
+
 FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
 	     F_STRUCT(__field(u64, calltime)
 		      __field(u64, duration)
@@ -16,7 +19,7 @@ FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
 		      __field(unsigned long, call_site)
 		      __field(u16, depth)
 		      __field(u16, flags)),
-	     F_printk("func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x",
+	     F_printk(KFI_CALL_FORMAT,
 		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
 		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
 

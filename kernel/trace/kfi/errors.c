@@ -1,23 +1,70 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The messages of the KFI tracers, and their way into error_log */
+#include <kunit/visibility.h>
+
 #include "../trace.h"
 #include "errors.h"
 
-#define KFI_ERROR_TEXT(name, number, text)	[KFI_ERR_##name] = text,
-#define KFI_ERROR_ERRNO(name, number, text)	[KFI_ERR_##name] = number,
+static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
+	[KFI_OK] = "No error",
+	[KFI_ERR_NO_MEMORY] = "Out of memory",
+	[KFI_ERR_FAULT] = "The text could not be read from the writer's memory",
+	[KFI_ERR_KILLED] = "The writer was killed before it closed the file",
+	[KFI_ERR_TOO_BIG] = "The config is larger than 256 KiB",
+	[KFI_ERR_BINARY] = "Control character; a config is plain text",
+	[KFI_ERR_LONG_WORD] = "Word is longer than 1024 bytes",
+	[KFI_ERR_OPEN_QUOTE] = "No closing quote on this line",
+	[KFI_ERR_STRAY_QUOTE] = "Quotes must go around a whole word",
+	[KFI_ERR_NEED_NUMBER] = "Expected a whole decimal number",
+	[KFI_ERR_NEED_TIME] = "Expected a time, such as 500 (microseconds), 2ms or 1.5s",
+	[KFI_ERR_BAD_UNIT] = "Unknown unit of time; use ns, us, ms or s",
+	[KFI_ERR_LOOSE_UNIT] = "A unit follows its number with no blank, as in 2ms",
+	[KFI_ERR_LOOSE_NUMBER] = "Extra number; a comma or a blank ends a number",
+	[KFI_ERR_TOO_FINE] = "A time cannot be finer than a nanosecond",
+	[KFI_ERR_RANGE] = "Number is too large",
+	[KFI_ERR_BAD_NAME] = "Expected a function: NAME, MODULE:NAME, a glob or 0xADDRESS",
+	[KFI_ERR_NO_FUNC] = "No such function; it may be inlined, or need MODULE: before it",
+	[KFI_ERR_NO_MODULE_FUNC] = "The module has no traceable function of this name",
+	[KFI_ERR_NO_MATCH] = "No traceable function matches this glob",
+	[KFI_ERR_NOTRACE] = "This symbol cannot be traced: it is notrace, init code or data",
+	[KFI_ERR_BAD_ADDRESS] = "No traceable function starts at this address in this kernel",
+	[KFI_ERR_MANY_GLOBS] = "More than 256 globs in one list",
+	[KFI_ERR_STATEMENT] = "Unknown statement; expected new, begin, filter or end",
+	[KFI_ERR_RESERVED] = "This statement is not supported by this version of kfi",
+	[KFI_ERR_BLOCKS] = "This version of kfi takes only one begin ... end block",
+	[KFI_ERR_STRAY_END] = "The block has already ended",
+	[KFI_ERR_STRAY_FEND] = "fend with no list of functions before it",
+	[KFI_ERR_NEED_FILTER] =
+		"Expected mintime, maxtime, noints, onlyints, funclist, under, depth or uid",
+	[KFI_ERR_EMPTY_LIST] = "Expected at least one function",
+	[KFI_ERR_ZERO_DEPTH] = "depth 0 would keep nothing; 1 keeps the outermost calls",
+	[KFI_ERR_INTS] = "noints contradicts onlyints",
+	[KFI_ERR_TIMES] = "mintime is greater than maxtime",
+	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
+	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
+};
 
-static const char * const kfi_error_texts[] = { KFI_ERRORS(KFI_ERROR_TEXT) };
-static const u8 kfi_error_errnos[] = { KFI_ERRORS(KFI_ERROR_ERRNO) };
+/* What a write fails with, where that is not EINVAL */
+static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
+	[KFI_ERR_NO_MEMORY] = ENOMEM,
+	[KFI_ERR_FAULT] = EFAULT,
+	[KFI_ERR_KILLED] = EINTR,
+	[KFI_ERR_TOO_BIG] = E2BIG,
+	[KFI_ERR_MANY_GLOBS] = E2BIG,
+	[KFI_ERR_NO_SLOT] = ENOSPC,
+	[KFI_ERR_NO_HOOKS] = ENODEV,
+};
 
 const char *kfi_error_text(enum kfi_error err)
 {
 	return kfi_error_texts[err];
 }
+EXPORT_SYMBOL_IF_KUNIT(kfi_error_text);
 
 /* Returns a negative errno, or 0 for KFI_OK. */
 int kfi_error_to_errno(enum kfi_error err)
 {
-	return -kfi_error_errnos[err];
+	return err ? -(kfi_error_errnos[err] ?: EINVAL) : 0;
 }
 
 /**

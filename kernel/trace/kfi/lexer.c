@@ -185,16 +185,17 @@ enum kfi_error kfi_lexer_next(struct kfi_lexer *lex, struct kfi_token *token)
 		    !isascii(lex->text[lex->len - 1]))
 			return KFI_OK;
 
-		if (c == '"' && (pos == lex->pos || quotes == 1))
+		if (c == '"' && (pos == lex->pos || quotes == 1)) {
 			quotes++;
-		else if (c == '"' || quotes == 2)
+			continue;
+		}
+		if (c == '"' || quotes == 2)
 			return fail_at(lex, pos, KFI_ERR_STRAY_QUOTE);
-		else if (isascii(c) && iscntrl(c) && c != '\t')
+		if (isascii(c) && iscntrl(c) && c != '\t')
 			return fail_at(lex, pos, KFI_ERR_BINARY);
-		else if (len == KFI_WORD_MAX)
+		if (len == KFI_WORD_MAX)
 			return fail_at(lex, lex->pos, KFI_ERR_LONG_WORD);
-		else
-			lex->word[len++] = c;
+		lex->word[len++] = c;
 	}
 
 	if (pos == lex->len && !lex->ended)

@@ -7,7 +7,7 @@
 
 #include "errors.h"
 
-/* The messages in errors.h name these two limits. */
+/* The messages in errors.c name these two limits. */
 #define KFI_CONFIG_MAX		SZ_256K
 #define KFI_WORD_MAX		1024
 

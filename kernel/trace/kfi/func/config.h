@@ -12,7 +12,7 @@
 
 struct seq_buf;
 
-/* Each glob is tried on every function. A message in errors.h names this limit. */
+/* Each glob is tried on every function. A message in errors.c names this limit. */
 #define KFI_GLOBS_MAX	256
 
 enum kfi_context {

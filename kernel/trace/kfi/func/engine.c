@@ -228,6 +228,6 @@ u64 kfi_engine_count(const struct kfi_engine *engine, enum kfi_counter counter)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		sum += data_race(per_cpu_ptr(engine->cpu, cpu)->count[counter]);
+		sum += READ_ONCE(per_cpu_ptr(engine->cpu, cpu)->count[counter]);
 	return sum;
 }

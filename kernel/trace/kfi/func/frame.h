@@ -141,6 +141,7 @@ kfi_frame_visit_callers(const struct kfi_engine *engine, void *core, bool keep, 
  */
 static __always_inline unsigned long kfi_frame_call_site(const struct kfi_frame *frame, u16 *flags)
 {
+	const void *trampoline = dereference_kernel_function_descriptor(return_to_handler);
 	unsigned long *below = (unsigned long *)frame->core;
 	unsigned long site = frame->core->ret;
 
@@ -150,8 +151,7 @@ static __always_inline unsigned long kfi_frame_call_site(const struct kfi_frame 
 		site = kretprobe_find_ret_addr(current, frame->core->retp, &cursor);
 	}
 
-	if (site == (unsigned long)dereference_kernel_function_descriptor(return_to_handler) &&
-	    below > current->ret_stack) {
+	if ((void *)site == trampoline && below > current->ret_stack) {
 		*flags |= KFI_CALL_TAIL;
 		return fgraph_frame_below(below)->func;
 	}

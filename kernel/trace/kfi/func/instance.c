@@ -20,7 +20,7 @@
 #include "instance.h"
 #include "output.h"
 
-DEFINE_MUTEX(kfi_lock);
+DEFINE_MUTEX(kfi_lock);		/* see instance.h */
 static LIST_HEAD(kfi_instances);
 
 static struct trace_array *tr_of(const struct kfi_instance *kfi)

@@ -33,8 +33,10 @@ static enum kfi_error lex(struct kfi_lexer *lexer, const char *text, size_t len,
 
 struct lexer_case {
 	const char	*desc;
-	const char	*text;
-	size_t		len;
+	struct {
+		const char	*bytes;
+		size_t		len;
+	} text;
 	const char	*words;
 	enum kfi_error	err;
 	unsigned int	line;
@@ -42,7 +44,7 @@ struct lexer_case {
 	const char	*excerpt;
 };
 
-#define TEXT(literal) literal, sizeof(literal) - 1
+#define TEXT(literal) { literal, sizeof(literal) - 1 }
 
 static const struct lexer_case lexer_cases[] = {
 	{ "empty", TEXT(""), "" },
@@ -75,11 +77,11 @@ static void words_whatever_the_split(struct kunit *test)
 
 	KUNIT_ASSERT_NOT_NULL(test, lexer);
 
-	for (size_t step = 1; step <= c->len + 1; step++) {
+	for (size_t step = 1; step <= c->text.len + 1; step++) {
 		DECLARE_SEQ_BUF(out, 64);
 
 		memset(lexer, 0, sizeof(*lexer));
-		KUNIT_EXPECT_EQ(test, lex(lexer, c->text, c->len, step, &out), c->err);
+		KUNIT_EXPECT_EQ(test, lex(lexer, c->text.bytes, c->text.len, step, &out), c->err);
 		KUNIT_EXPECT_STREQ(test, seq_buf_str(&out), c->words);
 		if (c->err) {
 			kfi_lexer_excerpt(lexer, &excerpt);
@@ -169,11 +171,18 @@ static void times(struct kunit *test)
 	}
 }
 
+static void every_error_has_a_message(struct kunit *test)
+{
+	for (enum kfi_error err = KFI_OK; err < KFI_NR_ERRORS; err++)
+		KUNIT_EXPECT_NOT_NULL_MSG(test, kfi_error_text(err), "error %d", err);
+}
+
 static struct kunit_case lexer_tests[] = {
 	KUNIT_CASE_PARAM(words_whatever_the_split, lexer_gen_params),
 	KUNIT_CASE(limits),
 	KUNIT_CASE(caret_on_a_long_line),
 	KUNIT_CASE(times),
+	KUNIT_CASE(every_error_has_a_message),
 	{ }
 };
 

@@ -79,7 +79,7 @@ static const struct good_case {
 	{ "end alone", "", "filter noints end", BLOCK("  filter noints\n") },
 	{ "after the end", "", "begin end filter depth 2", BLOCK("  filter depth 2\n") },
 	{ "all, in any order and case", "",
-	  "FILTER Uid 0 filter depth 3 filter under b FEND filter funclist A filter onlyints "
+	  "FILTER Uid 0 filter depth 3 filter under b FEND filter funclist A filter onlyints\n"
 	  "filter maxtime 1.5S filter mintime 2500ns",
 	  BLOCK("  filter mintime 2.5\n  filter maxtime 1500000\n  filter onlyints\n"
 		"  filter funclist A fend\n  filter under b fend\n  filter depth 3\n"

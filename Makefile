@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0
+# The work is done by scripts/. A line with ## is shown by "make help".
+
+# Not ?=: a kernel developer's shell often has ARCH set for some other tree.
+ARCH := x86_64
+export KSRC
+
+.DEFAULT_GOAL := help
+.PHONY: demo test test-all lint bench apply refresh clean help
+.NOTPARALLEL:
+
+demo: ## Build, boot, trace real work and print the slowest calls; leaves out/trace.dat
+	@scripts/demo $(ARCH)
+
+test: ## Lint, check the series, and run the unit tests and kselftests in a guest
+	@scripts/test $(ARCH)
+
+test-all: ## The same on every architecture and on the debug kernels, and CONFIG_KFI=n
+	@scripts/test --all
+
+lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
+	@scripts/lint
+
+bench: ## Count the instructions that tracing adds to a call
+	@scripts/bench $(ARCH)
+
+apply: ## Apply the series to the kernel tree KSRC, all or nothing
+	@test -n "$$KSRC" || { echo 'usage: make apply KSRC=DIR' >&2; exit 2; }
+	@scripts/series apply "$$KSRC"
+
+refresh: ## Fold the real files into patches/
+	@scripts/series refresh
+
+clean: ## Remove out/; the kernels in ~/.cache/kfi stay
+	rm -rf out
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
+	@echo
+	@echo '  ARCH=arm64     the guest of demo, test and bench (default x86_64)'
+	@echo '  KSRC=DIR       a Linux 6.12.y tree or tarball to use instead of the default'
+	@echo '  scripts/vm     a shell or a command in the guest; see scripts/vm --help'

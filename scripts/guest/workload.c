@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * usage: workload FILE ROUNDS
+ *
+ * Open, write, read, stat and close FILE, again and again, and print the CPU
+ * time that this took in nanoseconds. Under QEMU's -icount shift=0 that is the
+ * number of instructions.
+ */
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static long long cpu_time_ns(void)
+{
+	struct timespec now;
+
+	if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now))
+		err(1, "clock_gettime");
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+static void one_round(const char *path)
+{
+	char data[64] = "";
+	const ssize_t size = sizeof(data);
+	struct stat info;
+	int fd = open(path, O_RDWR | O_CREAT, 0600);
+
+	if (fd < 0 || write(fd, data, size) != size || pread(fd, data, size, 0) != size ||
+	    fstat(fd, &info) || close(fd))
+		err(1, "%s", path);
+}
+
+int main(int argc, char **argv)
+{
+	long long start;
+	long rounds;
+	char *end;
+
+	if (argc != 3)
+		errx(2, "usage: workload FILE ROUNDS");
+	rounds = strtol(argv[2], &end, 10);
+	if (end == argv[2] || *end || rounds < 0)
+		errx(2, "'%s' is not a number of rounds", argv[2]);
+
+	/* The first round creates the file and takes the page faults. */
+	one_round(argv[1]);
+
+	start = cpu_time_ns();
+	while (rounds--)
+		one_round(argv[1]);
+	printf("%lld\n", cpu_time_ns() - start);
+	return 0;
+}
