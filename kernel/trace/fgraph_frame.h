@@ -20,6 +20,7 @@
 #include <linux/bitfield.h>
 #include <linux/ftrace.h>
 #include <linux/sched.h>
+#include <linux/sched/clock.h>
 #include <linux/trace_clock.h>
 
 #ifdef CONFIG_FUNCTION_GRAPH_FRAMES
@@ -96,6 +97,14 @@ static __always_inline void fgraph_frame_postpone(struct ftrace_ret_stack *frame
 	frame->note |= FGRAPH_NOTE_POSTPONED;
 }
 
+/* trace_clock_local(), less the preemption guard where sched_clock() has its own */
+static __always_inline u64 fgraph_clock(void)
+{
+	if (IS_ENABLED(CONFIG_X86) || IS_ENABLED(CONFIG_GENERIC_SCHED_CLOCK))
+		return sched_clock();
+	return trace_clock_local();
+}
+
 /* For the core: stamp a pending frame that interrupts can already see. */
 static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame)
 {
@@ -103,10 +112,12 @@ static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame)
 	do {
 		frame->note = 0;
 		barrier();
-		frame->calltime = trace_clock_local();
+		frame->calltime = fgraph_clock();
 		barrier();
 	} while (unlikely(frame->note));
 }
 
+#else
+#define fgraph_clock trace_clock_local
 #endif /* CONFIG_FUNCTION_GRAPH_FRAMES */
 #endif /* _TRACE_FGRAPH_FRAME_H */

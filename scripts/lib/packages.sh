@@ -70,7 +70,7 @@ SERIES_NEEDS=(git patch tar xz=xz-utils)
 # All that it takes to build and boot the guest of set_arch
 need_guest_tools() {
 	local needs=("${SERIES_NEEDS[@]}" make gcc '<stdio.h>=libc6-dev' flex bison bc perl
-		cpio gzip mke2fs=e2fsprogs readelf=binutils)
+		openssl '<openssl/bio.h>=libssl-dev' cpio gzip mke2fs=e2fsprogs readelf=binutils)
 
 	if [ "$GUEST" = x86_64 ]; then
 		needs+=('<gelf.h>=libelf-dev' qemu-system-x86_64=qemu-system-x86)

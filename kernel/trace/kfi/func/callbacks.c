@@ -13,13 +13,10 @@
  */
 #include <linux/cred.h>
 #include <linux/export.h>
-#include <linux/ring_buffer.h>
 
 #include "../../trace.h"
 #include "frame.h"
-
-/* A record without the padding that ends the structure */
-#define KFI_CALL_SIZE offsetofend(struct kfi_call_entry, flags)
+#include "record.h"
 
 static __always_inline struct kfi_engine *engine_of(struct fgraph_ops *gops)
 {
@@ -86,7 +83,7 @@ static enum kfi_verdict filter_entry(struct kfi_engine *engine, unsigned long fu
 		return refuse(engine, KFI_FILTERED_NOINTS);
 
 	if (plan->under || filters->depth)
-		depth = kfi_frame_visit_callers(engine, core, false, 0, 0);
+		depth = kfi_frame_visit_callers(engine, core, 0, 0);
 	/* Nothing outside a root is accepted, so a call with a caller is inside one. */
 	if (plan->under && !depth && !kfi_ipset_contains(&plan->roots, func))
 		return refuse(engine, KFI_FILTERED_UNDER);
@@ -165,90 +162,104 @@ static void kfi_miss(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	raw_local_irq_restore(irq_flags);
 }
 
-/* Interrupts off. Count a call that has no record, and say if it is kept even so. */
-static noinline bool keep_unlogged(struct kfi_engine *engine)
+/* Count a call as kept, and charge its callers. Returns its self time. */
+static __always_inline u64 account(struct kfi_engine *engine, const struct kfi_frame *frame,
+				   u64 duration, u64 now, u16 *depth)
 {
+	/* An NMI, or the clock of another CPU, can make the children too long. */
+	u64 self = max_t(s64, duration - (*frame->note & KFI_NOTE_CHILDREN), 0);
+
+	count(engine, KFI_KEPT);
+	raw_cpu_write(engine->cpu->last_return, now);
+	*depth = kfi_frame_charge_callers(engine, frame->core, self, now);
+	return self;
+}
+
+/* Interrupts off. A call has passed the config's filters, and gets no record. */
+static noinline void keep_unlogged(struct kfi_engine *engine, u64 duration, u64 now,
+				   struct ftrace_ret_stack *core, u64 *note)
+{
+	const struct kfi_frame frame = { .core = core, .note = note };
 	struct trace_array *tr = kfi_engine_tr(engine);
+	u16 depth;
 
 	if (!tracer_tracing_is_on(tr)) {
 		count(engine, KFI_FILTERED_TRACEOFF);
-		return false;
-	}
-	if (!cpumask_test_cpu(raw_smp_processor_id(), tr->tracing_cpumask)) {
+	} else if (!cpumask_test_cpu(raw_smp_processor_id(), tr->tracing_cpumask)) {
 		count(engine, KFI_FILTERED_CPUMASK);
-		return false;
+	} else {
+		if (READ_ONCE(kfi_options.val) & KFI_OPT_LOG)
+			count(engine, KFI_LOST);
+		account(engine, &frame, duration, now, &depth);
 	}
-	if (READ_ONCE(kfi_options.val) & KFI_OPT_LOG)
-		count(engine, KFI_LOST);
-	return true;
 }
 
-/* Interrupts off. The call has passed every filter. */
+/* Interrupts off. A call has passed the config's filters. */
 static __always_inline void keep_call(struct kfi_engine *engine, const struct kfi_frame *frame,
 				      u64 duration, u64 now, unsigned long irq_flags)
 {
 	struct trace_buffer *buffer = kfi_engine_tr(engine)->array_buffer.buffer;
 	struct ring_buffer_event *event = NULL;
 	struct kfi_call_entry *entry;
-	unsigned int depth;
-	u64 self;
 
 	if (likely(READ_ONCE(kfi_options.val) & KFI_OPT_LOG))
-		event = trace_buffer_lock_reserve(buffer, TRACE_KFI_CALL, KFI_CALL_SIZE,
-						  tracing_gen_ctx_flags(irq_flags));
-	if (unlikely(!event) && !keep_unlogged(engine))
+		event = ring_buffer_lock_reserve(buffer, KFI_CALL_SIZE);
+	if (unlikely(!event)) {
+		keep_unlogged(engine, duration, now, frame->core, frame->note);
 		return;
+	}
 
-	/* An NMI, or the clock of another CPU, can make the children too long. */
-	self = duration - min(duration, *frame->note & KFI_NOTE_CHILDREN);
-	depth = kfi_frame_visit_callers(engine, frame->core, true, self, now);
-	count(engine, KFI_KEPT);
-	raw_cpu_write(engine->cpu->last_return, now);
-	if (unlikely(!event))
-		return;
-
-	entry = ring_buffer_event_data(event);
-	entry->calltime = frame->entered;
+	entry = kfi_record_begin(event, irq_flags);
+	entry->calltime = now - duration;
 	entry->duration = duration;
-	entry->self = self;
 	entry->func = frame->core->func;
-	entry->depth = depth;
 	entry->flags = 0;
+	entry->self = account(engine, frame, duration, now, &entry->depth);
 	entry->call_site = kfi_frame_call_site(frame, &entry->flags);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
 /* Interrupts off */
-static __always_inline void take_return(struct kfi_engine *engine, u64 now, unsigned long irq_flags)
+static __always_inline void end_call(struct kfi_engine *engine, const struct kfi_frame *frame,
+				     u64 now, unsigned long irq_flags)
 {
 	const struct kfi_filters *filters = &engine->filters;
-	struct kfi_frame frame;
-	bool has_note = kfi_frame_returning(engine, &frame);
 	u64 duration;
 
-	if (unlikely(frame.entered < engine->since))
-		return;
-	if (unlikely(!has_note)) {
-		/* Another user came or went while the call was being entered. */
-		count(engine, KFI_KEPT);
-		count(engine, KFI_LOST);
-		return;
-	}
-
-	kfi_frame_close(engine, &frame);
-	if (unlikely(*frame.note & KFI_NOTE_HIDDEN))
+	if (unlikely(frame->entered < engine->since))
 		return;
 
-	/* An interrupt since the core read the clock was taken for a child. Make it one. */
-	now = max(now, raw_cpu_read(engine->cpu->last_return));
-	duration = max_t(s64, now - frame.entered, 0);
+	kfi_frame_close(engine, frame);
+	if (unlikely(*frame->note & KFI_NOTE_HIDDEN))
+		return;
+
+	/*
+	 * An interrupt since the core read the clock was taken for a child, so
+	 * make it one. And the call may have begun on a CPU whose clock is ahead.
+	 */
+	now = max3(now, raw_cpu_read(engine->cpu->last_return), frame->entered);
+	duration = now - frame->entered;
 
 	if (unlikely(duration < filters->mintime))
 		count(engine, KFI_FILTERED_MINTIME);
-	else if (unlikely(filters->maxtime && duration > filters->maxtime))
+	else if (unlikely(duration > filters->maxtime))
 		count(engine, KFI_FILTERED_MAXTIME);
 	else
-		keep_call(engine, &frame, duration, now, irq_flags);
+		keep_call(engine, frame, duration, now, irq_flags);
+}
+
+/* Interrupts off. fgraph had another user when the call began. */
+static noinline void end_shared_call(struct kfi_engine *engine, u64 now, unsigned long irq_flags)
+{
+	struct kfi_frame frame;
+
+	if (kfi_frame_read(engine, fgraph_stack_top(current), &frame)) {
+		end_call(engine, &frame, now, irq_flags);
+	} else if (frame.entered >= engine->since) {
+		/* That user came or went in the middle of the entry. */
+		count(engine, KFI_KEPT);
+		count(engine, KFI_LOST);
+	}
 }
 
 #if IS_ENABLED(CONFIG_KFI_TEST_MODULE)
@@ -258,28 +269,31 @@ EXPORT_SYMBOL_NS_GPL(kfi_test_stall_ms, KFI_TEST);
 
 static __always_inline void stall_for_test(u64 now)
 {
-	while (IS_ENABLED(CONFIG_KFI_TEST_MODULE) && unlikely(READ_ONCE(kfi_test_stall_ms)) &&
-	       trace_clock_local() - now < (u64)READ_ONCE(kfi_test_stall_ms) * NSEC_PER_MSEC)
+	while (IS_ENABLED(CONFIG_KFI_TEST_MODULE) && unlikely(kfi_test_stall_ms) &&
+	       trace_clock_local() - now < (u64)kfi_test_stall_ms * NSEC_PER_MSEC)
 		cpu_relax();
 }
 
 static noinline void kfi_return_slow(struct kfi_engine *engine, u64 now)
 {
-	unsigned int context, interrupted;
 	unsigned long irq_flags;
+	struct kfi_frame frame;
+	bool __percpu *busy;
 
 	stall_for_test(now);
 	raw_local_irq_save(irq_flags);
 
-	/* Only an NMI, or a function that this one called, can find the CPU busy. */
-	context = in_nmi() | 1;
-	interrupted = raw_cpu_read(engine->cpu->busy);
-	if (likely(interrupted != context && is_running(engine))) {
-		raw_cpu_write(engine->cpu->busy, context);
+	/* With interrupts off, only a function that this one has called finds it busy. */
+	busy = unlikely(in_nmi()) ? &engine->cpu->busy_in_nmi : &engine->cpu->busy;
+	if (likely(!raw_cpu_read(*busy) && is_running(engine))) {
+		raw_cpu_write(*busy, true);
 		barrier();
-		take_return(engine, now, irq_flags);
+		if (kfi_frame_read_sole(engine->sole_tag, fgraph_stack_top(current), &frame))
+			end_call(engine, &frame, now, irq_flags);
+		else
+			end_shared_call(engine, now, irq_flags);
 		barrier();
-		raw_cpu_write(engine->cpu->busy, interrupted);
+		raw_cpu_write(*busy, false);
 	}
 
 	raw_local_irq_restore(irq_flags);

@@ -3,6 +3,7 @@
 #include <linux/rcupdate.h>
 #include <linux/trace_clock.h>
 
+#include "../../fgraph_frame.h"
 #include "../../trace.h"
 #include "engine.h"
 
@@ -86,9 +87,14 @@ static int hook(struct kfi_engine *engine, const struct kfi_plan *plan)
 
 	/* Tasks may still hold frames of the slot's last owner. */
 	engine->since = trace_clock_local();
+	WRITE_ONCE(engine->sole_tag, 0);
 	ret = register_ftrace_graph(&engine->gops);
-	engine->hooked = !ret;
-	return ret;
+	if (ret)
+		return ret;
+
+	WRITE_ONCE(engine->sole_tag, fgraph_tag_sole(&engine->gops));
+	engine->hooked = true;
+	return 0;
 }
 
 /* The old run must not log the new one's functions, yet goes on if hooking fails. */
@@ -165,6 +171,7 @@ enum kfi_error kfi_engine_prime(struct kfi_engine *engine, const struct kfi_conf
 
 	*filters = config->filters;
 	filters->mintime = mintime_of(config);
+	filters->maxtime = filters->maxtime ?: U64_MAX;
 	engine->entry_filters = plan->under || filters->context != KFI_CONTEXT_ANY ||
 				filters->depth || uid_valid(filters->uid);
 	engine->started_at = 0;

@@ -47,15 +47,17 @@ enum kfi_counter {
 
 /**
  * struct kfi_cpu - one CPU's share of a run
+ * @busy: a record is being written here
+ * @busy_in_nmi: the same for an NMI, which may interrupt that
+ * @last_return: when the last call that was kept here returned
  * @count: each call that ends, or is refused, is in one of these; a lost
  *	call is in KFI_KEPT too
- * @last_return: when the last call that was kept here returned
- * @busy: the context that is writing a record here, or 0
  */
 struct kfi_cpu {
-	u64		count[KFI_NR_COUNTERS];
-	u64		last_return;
-	unsigned int	busy;
+	bool	busy;
+	bool	busy_in_nmi;
+	u64	last_return;
+	u64	count[KFI_NR_COUNTERS];
 };
 
 /**
@@ -64,8 +66,9 @@ struct kfi_cpu {
  * @entry_filters: some filter has to look at each entry
  * @quick_mintime: mintime if the core's times can be trusted for it, else 0
  * @cpu: counters
+ * @sole_tag: ends a frame that kfi alone has; 0 while the slot is not known
  * @since: frames older than this are another run's, or another user's
- * @filters: with tracing_thresh filled in
+ * @filters: with tracing_thresh filled in, and U64_MAX for no maxtime
  * @plan: NULL when disarmed; read with interrupts off, where RCU may not be
  *	watching, so the writer waits with kfi_engine_sync()
  * @started_at: on the local clock; 0 before the start
@@ -79,6 +82,7 @@ struct kfi_engine {
 	bool				entry_filters;
 	unsigned long			quick_mintime;
 	struct kfi_cpu __percpu		*cpu;
+	unsigned long			sole_tag;
 	u64				since;
 	struct kfi_filters		filters;
 	struct kfi_plan __rcu		*plan;

@@ -64,75 +64,101 @@ static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine)
 	return note;
 }
 
-/* Read the frame that ends at @top. If it is not kfi's, only @frame->core is set. */
-static __always_inline bool
-kfi_frame_read(const struct kfi_engine *engine, unsigned long sole_tag, unsigned long *top,
-	       struct kfi_frame *frame)
+/* If kfi alone has the frame that ends at @top, read it. This is the usual case. */
+static __always_inline bool kfi_frame_read_sole(unsigned long sole_tag, unsigned long *top,
+						struct kfi_frame *frame)
 {
-	if (likely(top[-1] == sole_tag)) {
-		frame->core = (struct ftrace_ret_stack *)(top - 1 - FGRAPH_FRAME_WORDS);
-		frame->note = &frame->core->note;
-		frame->entered = frame->core->calltime;
+	if (unlikely(top[-1] != sole_tag))
+		return false;
+
+	frame->core = (struct ftrace_ret_stack *)(top - 1 - FGRAPH_FRAME_WORDS);
+	frame->note = &frame->core->note;
+	frame->entered = frame->core->calltime;
+	return true;
+}
+
+/* Read any frame. False if it is not kfi's or has no note; the rest is set even so. */
+static inline bool kfi_frame_read(const struct kfi_engine *engine, unsigned long *top,
+				  struct kfi_frame *frame)
+{
+	if (kfi_frame_read_sole(fgraph_tag_sole(&engine->gops), top, frame))
 		return true;
-	}
 
 	frame->core = fgraph_frame_below(top);
 	frame->entered = frame->core->calltime - (frame->core->note & ~FGRAPH_NOTE_POSTPONED);
-	if (!(*fgraph_frame_tag(frame->core) & sole_tag & FGRAPH_TAG_USERS))
+	if (!(*fgraph_frame_tag(frame->core) & fgraph_tag_user(&engine->gops)))
 		return false;
 	frame->note = fgraph_frame_data(top, &engine->gops, sizeof(*frame->note));
 	return frame->note;
-}
-
-/* In the return callback: read the frame of the call. False if it has no note. */
-static __always_inline bool kfi_frame_returning(const struct kfi_engine *engine,
-						struct kfi_frame *frame)
-{
-	return kfi_frame_read(engine, fgraph_tag_sole(&engine->gops), fgraph_stack_top(current),
-			      frame);
 }
 
 /* The core pops the frame later. An interrupt before that is no child of the call. */
 static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
 					    const struct kfi_frame *frame)
 {
-	*fgraph_frame_tag(frame->core) &= ~fgraph_tag_user(&engine->gops);
+	unsigned long *tag = fgraph_frame_tag(frame->core);
+
+	if (frame->note == &frame->core->note)
+		*tag = FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
+	else
+		*tag &= ~fgraph_tag_user(&engine->gops);
 }
 
 /**
  * kfi_frame_visit_callers - walk the calls that are open around a call
  * @engine: the frames of other users and of earlier runs do not count
- * @core: the call's frame, or the top of the stack if it has none
- * @keep: the call is being kept; if not, only count
- * @self: its self time, which is added to the children's time of each caller
- * @now: when it returned
+ * @top: the call's frame, or the top of the stack if it has none
+ * @self: to add to the children's time of each caller
+ * @now: when the call returned, if it is being kept; else 0
  *
  * Charging every caller, not just the nearest, means that a caller which is
  * then dropped has nothing to pass on. So dropping a call needs no frame.
  *
  * Return: the number of callers, which is the call's depth.
  */
-static __always_inline unsigned int
-kfi_frame_visit_callers(const struct kfi_engine *engine, void *core, bool keep, u64 self, u64 now)
+static noinline unsigned int kfi_frame_visit_callers(const struct kfi_engine *engine, void *top,
+						     u64 self, u64 now)
 {
-	const unsigned long sole_tag = fgraph_tag_sole(&engine->gops);
-	const unsigned long *base = current->ret_stack;
-	const u64 since = engine->since;
 	unsigned int depth = 0;
 	struct kfi_frame caller;
 
-	for (unsigned long *top = core; top > base; top = (unsigned long *)caller.core) {
-		if (kfi_frame_read(engine, sole_tag, top, &caller)) {
-			if (caller.entered < since)
+	for (; top > (void *)current->ret_stack; top = caller.core) {
+		if (kfi_frame_read(engine, top, &caller)) {
+			if (caller.entered < engine->since)
 				break;
-			if (keep)
-				*caller.note += self;
+			*caller.note += self;
 			depth++;
-		} else if (keep && fgraph_frame_pending(caller.core)) {
+		} else if (now && fgraph_frame_pending(caller.core)) {
 			fgraph_frame_postpone(caller.core, now);
 		}
 	}
 	return depth;
+}
+
+/* The same for a call that is kept, with a tight loop over the usual frames */
+static __always_inline unsigned int
+kfi_frame_charge_callers(const struct kfi_engine *engine, void *top, u64 self, u64 now)
+{
+	const unsigned long sole_tag = READ_ONCE(engine->sole_tag);
+	unsigned long *base = current->ret_stack;
+	unsigned int depth = 0;
+	struct kfi_frame caller;
+
+	if (top == base)
+		return 0;
+
+	/* If the oldest frame is of this run, they all are. */
+	if (kfi_frame_read_sole(sole_tag, base + FGRAPH_FRAME_WORDS + 1, &caller) &&
+	    likely(caller.entered >= engine->since)) {
+		while (kfi_frame_read_sole(sole_tag, top, &caller)) {
+			*caller.note += self;
+			depth++;
+			top = caller.core;
+			if (top == base)
+				return depth;
+		}
+	}
+	return depth + kfi_frame_visit_callers(engine, top, self, now);
 }
 
 /*

@@ -70,12 +70,42 @@ static void kfi_tracer_stop(struct trace_array *tr)
 	kfi_instance_tracing_off(kfi_instance_get(tr));
 }
 
+/*
+ * Printing a record takes dozens of calls. If those are traced, a reader of
+ * "trace" never gets to the end. So once the writers have overtaken a reader,
+ * and records are being lost anyway, hold the buffer still until it is done.
+ * iter->private is the buffer that this reader has paused.
+ */
+static void kfi_tracer_open(struct trace_iterator *iter)
+{
+	iter->private = NULL;
+}
+
+static enum print_line_t kfi_tracer_print_line(struct trace_iterator *iter)
+{
+	if (iter->lost_events && iter->buffer_iter && !iter->private) {
+		iter->private = iter->array_buffer->buffer;
+		ring_buffer_record_disable(iter->private);
+	}
+	return TRACE_TYPE_UNHANDLED;
+}
+
+static void kfi_tracer_close(struct trace_iterator *iter)
+{
+	if (iter->private)
+		ring_buffer_record_enable(iter->private);
+	iter->private = NULL;
+}
+
 static struct tracer kfi_tracer __read_mostly = {
 	.name			= "kfi",
 	.init			= kfi_tracer_init,
 	.reset			= kfi_tracer_reset,
 	.start			= kfi_tracer_start,
 	.stop			= kfi_tracer_stop,
+	.open			= kfi_tracer_open,
+	.close			= kfi_tracer_close,
+	.print_line		= kfi_tracer_print_line,
 	.print_header		= kfi_print_header,
 	.flags			= &kfi_options,
 	.allow_instances	= true,
