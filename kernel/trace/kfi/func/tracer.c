@@ -83,11 +83,17 @@ static void kfi_tracer_open(struct trace_iterator *iter)
 
 static enum print_line_t kfi_tracer_print_line(struct trace_iterator *iter)
 {
-	if (iter->lost_events && iter->buffer_iter && !iter->private) {
+	if (!iter->lost_events || !iter->buffer_iter)
+		return TRACE_TYPE_UNHANDLED;
+
+	if (!iter->private) {
 		iter->private = iter->array_buffer->buffer;
 		ring_buffer_record_disable(iter->private);
 	}
-	return TRACE_TYPE_UNHANDLED;
+
+	/* The reader's page is now the newest. Go on from the oldest instead. */
+	tracing_iter_reset(iter, iter->cpu);
+	return TRACE_TYPE_HANDLED;
 }
 
 static void kfi_tracer_close(struct trace_iterator *iter)
