@@ -8,8 +8,15 @@
  */
 #ifdef CONFIG_KFI_FUNCTION
 
+#ifndef KFI_CALL_FORMAT
 #define KFI_CALL_FORMAT \
 	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
+
+/* Indexed by enum kfi_counter. The format of kfi_stop names each. */
+struct kfi_stop_counts {
+	u64 value[15];
+};
+#endif
 
 FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
 	     F_STRUCT(__field(u64, calltime)
@@ -22,6 +29,50 @@ FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
 	     F_printk(KFI_CALL_FORMAT,
 		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
 		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
+
+FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
+	     F_STRUCT(__field(u64, started_at)
+		      __field(u64, mintime)
+		      __field(u32, run)
+		      __field(u32, block)
+		      __field(unsigned long, func)
+		      __array(char, started_by, 16)),
+	     F_printk("run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu",
+		      __entry->run, __entry->block, __entry->started_at, __entry->started_by,
+		      (void *)__entry->func, __entry->mintime));
+
+FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
+	     F_STRUCT(__field(u64, started_at)
+		      __field(u64, stopped_at)
+		      __field_struct(struct kfi_stop_counts, counts)
+		      __field_desc(u64, counts, kept)
+		      __field_desc(u64, counts, unfinished)
+		      __field_desc(u64, counts, filtered_mintime)
+		      __field_desc(u64, counts, filtered_maxtime)
+		      __field_desc(u64, counts, filtered_noints)
+		      __field_desc(u64, counts, filtered_onlyints)
+		      __field_desc(u64, counts, filtered_funclist)
+		      __field_desc(u64, counts, filtered_under)
+		      __field_desc(u64, counts, filtered_depth)
+		      __field_desc(u64, counts, filtered_uid)
+		      __field_desc(u64, counts, filtered_pid)
+		      __field_desc(u64, counts, filtered_cpumask)
+		      __field_desc(u64, counts, filtered_traceoff)
+		      __field_desc(u64, counts, too_deep)
+		      __field_desc(u64, counts, lost)
+		      __field(u32, run)
+		      __field(u32, block)
+		      __field(unsigned long, func)
+		      __array(char, stopped_by, 16)),
+	     F_printk("run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu",
+		      __entry->run, __entry->block, __entry->started_at, __entry->stopped_at,
+		      __entry->stopped_by, (void *)__entry->func, __entry->kept,
+		      __entry->unfinished, __entry->filtered_mintime, __entry->filtered_maxtime,
+		      __entry->filtered_noints, __entry->filtered_onlyints,
+		      __entry->filtered_funclist, __entry->filtered_under,
+		      __entry->filtered_depth, __entry->filtered_uid, __entry->filtered_pid,
+		      __entry->filtered_cpumask, __entry->filtered_traceoff, __entry->too_deep,
+		      __entry->lost));
 
 FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 	     F_STRUCT(__field(unsigned long, text)

@@ -28,10 +28,14 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_NO_MATCH] = "No traceable function matches this glob",
 	[KFI_ERR_NOTRACE] = "This symbol cannot be traced: it is notrace, init code or data",
 	[KFI_ERR_BAD_ADDRESS] = "No traceable function starts at this address in this kernel",
-	[KFI_ERR_MANY_GLOBS] = "More than 256 globs in one list",
-	[KFI_ERR_STATEMENT] = "Unknown statement; expected new, begin, filter or end",
+	[KFI_ERR_MANY_GLOBS] = "More than 256 globs in the config",
+	[KFI_ERR_STATEMENT] =
+		"Unknown statement; expected begin, trigger, filter, logentries, autorepeat, freeze or end",
 	[KFI_ERR_RESERVED] = "This statement is not supported by this version of kfi",
-	[KFI_ERR_BLOCKS] = "This version of kfi takes only one begin ... end block",
+	[KFI_ERR_WATCH] =
+		"kfi has no watch; use the stack tracer (CONFIG_STACK_TRACER, stack_trace)",
+	[KFI_ERR_MANY_BLOCKS] = "More than 64 begin ... end blocks",
+	[KFI_ERR_NO_END] = "The block before this one has no end",
 	[KFI_ERR_STRAY_END] = "The block has already ended",
 	[KFI_ERR_STRAY_FEND] = "fend with no list of functions before it",
 	[KFI_ERR_NEED_FILTER] =
@@ -40,6 +44,13 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_ZERO_DEPTH] = "depth 0 would keep nothing; 1 keeps the outermost calls",
 	[KFI_ERR_INTS] = "noints contradicts onlyints",
 	[KFI_ERR_TIMES] = "mintime is greater than maxtime",
+	[KFI_ERR_NEED_TRIGGER] = "Expected start or stop",
+	[KFI_ERR_NEED_START] = "Expected entry, exit or time",
+	[KFI_ERR_NEED_STOP] = "Expected entry, exit, time, full or slow",
+	[KFI_ERR_MOMENT] = "This is a moment of the boot, and has no duration",
+	[KFI_ERR_COMMAND] = "Expected prime, start, stop or reset",
+	[KFI_ERR_IDLE] = "Select the kfi tracer, or enable the kfi:call event, first",
+	[KFI_ERR_TRACING_OFF] = "A run cannot start while tracing_on is 0",
 	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
 	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
 };
@@ -51,6 +62,7 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_KILLED] = EINTR,
 	[KFI_ERR_TOO_BIG] = E2BIG,
 	[KFI_ERR_MANY_GLOBS] = E2BIG,
+	[KFI_ERR_MANY_BLOCKS] = E2BIG,
 	[KFI_ERR_NO_SLOT] = ENOSPC,
 	[KFI_ERR_NO_HOOKS] = ENODEV,
 };

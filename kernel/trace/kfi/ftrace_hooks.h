@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the tracing core tells the KFI tracers */
+/* What the tracing core tells the KFI tracers, and asks them */
 #ifndef _KFI_FTRACE_HOOKS_H
 #define _KFI_FTRACE_HOOKS_H
+
+#include <linux/types.h>
 
 struct dentry;
 struct trace_array;
@@ -10,10 +12,33 @@ struct trace_array;
 void kfi_create_files(struct trace_array *tr, struct dentry *parent);
 void kfi_remove_instance(struct trace_array *tr);
 void kfi_ftrace_settings_changed(struct trace_array *tr);
+void kfi_tracing_off_coming(struct trace_array *tr);
+void kfi_tracing_on_written(struct trace_array *tr, bool switched_on);
+void kfi_buffer_freezing(struct trace_array *tr);
+void kfi_dump_coming(struct trace_array *tr);
 #else
 static inline void kfi_create_files(struct trace_array *tr, struct dentry *parent) { }
 static inline void kfi_remove_instance(struct trace_array *tr) { }
 static inline void kfi_ftrace_settings_changed(struct trace_array *tr) { }
+static inline void kfi_tracing_off_coming(struct trace_array *tr) { }
+static inline void kfi_tracing_on_written(struct trace_array *tr, bool switched_on) { }
+static inline void kfi_buffer_freezing(struct trace_array *tr) { }
+static inline void kfi_dump_coming(struct trace_array *tr) { }
+#endif
+
+#ifdef CONFIG_KFI_BOOT
+bool kfi_has_boot_run(const struct trace_array *tr);
+bool kfi_refuses_tracer(const struct trace_array *tr, const char *name);
+
+/* These two are in trace.c. */
+unsigned long trace_boot_buffer_size(void);
+void trace_boot_apply_options(void);
+#else
+static inline bool kfi_has_boot_run(const struct trace_array *tr) { return false; }
+static inline bool kfi_refuses_tracer(const struct trace_array *tr, const char *name)
+{
+	return false;
+}
 #endif
 
 #endif /* _KFI_FTRACE_HOOKS_H */

@@ -44,6 +44,11 @@ static bool made_of(const char *text, size_t len, const char *punctuation)
 	return len;
 }
 
+bool kfi_is_glob(const char *text)
+{
+	return strpbrk(text, "*?[");
+}
+
 /**
  * kfi_name_parse - parse NAME, MODULE:NAME, a glob or 0xADDRESS
  * @text: one word of a config
@@ -76,7 +81,7 @@ enum kfi_error kfi_name_parse(const char *text, struct kfi_name *name)
 		text = colon + 1;
 	}
 
-	name->kind = strpbrk(text, "*?[") ? KFI_NAME_GLOB : KFI_NAME_PLAIN;
+	name->kind = kfi_is_glob(text) ? KFI_NAME_GLOB : KFI_NAME_PLAIN;
 	if (!made_of(text, strlen(text), name->kind == KFI_NAME_GLOB ? "_.$*?[]!-" : "_.$") ||
 	    strscpy(name->symbol, text) < 0)
 		return KFI_ERR_BAD_NAME;

@@ -3,7 +3,12 @@
 # The callbacks must not be traced, and nobody wants to see the rest.
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
-KCOV_INSTRUMENT_callbacks.o := n
+KCOV_INSTRUMENT := n
 
-obj-y += callbacks.o config.o engine.o files.o instance.o ipset.o output.o
-obj-y += parse.o plan.o sites.o tracer.o
+obj-y += config.o config_text.o namelist.o parse.o parse_filter.o parse_trigger.o
+obj-y += stats.o
+obj-y += draft.o ipset.o plan.o sites.o
+obj-y += callbacks.o counts.o engine.o entry.o event.o log.o return.o run.o unfinished.o
+obj-y += control.o core_hooks.o files.o instance.o output.o sequence.o stats_text.o
+obj-y += status.o tracer.o
+obj-$(CONFIG_KFI_BOOT) += boot/

@@ -1,153 +1,159 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The contents of kfi/config, and their canonical text */
+/* The contents of kfi/config */
 #include <kunit/visibility.h>
 #include <linux/export.h>
-#include <linux/jhash.h>
-#include <linux/seq_buf.h>
 #include <linux/slab.h>
 #include <linux/string.h>
-#include <linux/user_namespace.h>
 
-#include "../operands.h"
+#include "../lexer.h"
+#include "../symbols.h"
 #include "config.h"
-#include "parse.h"
 
-static u32 hash_of(const char *text)
+bool kfi_is_moment(const char *text)
 {
-	return jhash(text, strlen(text), 0);
+	return !strcmp(text, KFI_START_KERNEL) || !strcmp(text, KFI_TO_USERSPACE);
 }
 
-bool kfi_list_contains(const struct kfi_list *list, const char *text)
+static bool names(const struct kfi_block *block, enum kfi_trigger trigger, const char *text)
 {
-	const struct kfi_list_entry *entry;
-
-	hash_for_each_possible(list->by_text, entry, hash, hash_of(text)) {
-		if (!strcmp(entry->text, text))
-			return true;
-	}
-	return false;
+	return block->trigger[trigger] && !strcmp(block->trigger[trigger], text);
 }
 
-enum kfi_error kfi_list_add(struct kfi_list *list, const char *text, bool glob)
+/* A moment has no length, so its entry and its exit are the same. */
+bool kfi_block_starts_at(const struct kfi_block *block, const char *moment)
 {
-	size_t size = strlen(text) + 1;
-	struct kfi_list_entry *entry;
+	return names(block, KFI_START_ENTRY, moment) || names(block, KFI_START_EXIT, moment);
+}
 
-	if (glob && list->globs == KFI_GLOBS_MAX)
-		return KFI_ERR_MANY_GLOBS;
+bool kfi_block_stops_at(const struct kfi_block *block, const char *moment)
+{
+	return names(block, KFI_STOP_ENTRY, moment) || names(block, KFI_STOP_EXIT, moment);
+}
 
-	entry = kmalloc(struct_size(entry, text, size), GFP_KERNEL);
-	if (!entry)
+/* Add a block of the defaults: start at once, keep every call, never stop. */
+enum kfi_error kfi_config_add_block(struct kfi_config *config)
+{
+	struct kfi_block *block;
+
+	if (config->nr_blocks == KFI_BLOCKS_MAX)
+		return KFI_ERR_MANY_BLOCKS;
+
+	block = kzalloc(sizeof(*block), GFP_KERNEL);
+	if (!block)
 		return KFI_ERR_NO_MEMORY;
 
-	memcpy(entry->text, text, size);
-	list_add_tail(&entry->node, &list->entries);
-	hash_add(list->by_text, &entry->hash, hash_of(text));
-	list->globs += glob;
-	list->bytes += size;
+	block->bounds.start_time = KFI_NEVER;
+	block->bounds.stop_time = KFI_NEVER;
+	block->filters.uid = INVALID_UID;
+	kfi_list_init(&block->funclist);
+	kfi_list_init(&block->under);
+	config->blocks[config->nr_blocks++] = block;
 	return KFI_OK;
 }
 
-static enum kfi_error copy_list(struct kfi_list *to, const struct kfi_list *from)
+static enum kfi_error count_glob(struct kfi_config *config, const char *text)
+{
+	config->globs += kfi_is_glob(text);
+	return config->globs > KFI_GLOBS_MAX ? KFI_ERR_MANY_GLOBS : KFI_OK;
+}
+
+/* Add @text to @list, which is one of @config's and does not have it yet. */
+enum kfi_error kfi_config_add_name(struct kfi_config *config, struct kfi_list *list,
+				   const char *text)
+{
+	config->name_bytes += strlen(text) + 1;
+	if (config->name_bytes > KFI_CONFIG_MAX)
+		return KFI_ERR_TOO_BIG;
+	return count_glob(config, text) ?: kfi_list_add(list, text);
+}
+
+/* Set or replace a trigger of the last block. */
+enum kfi_error kfi_config_set_trigger(struct kfi_config *config, enum kfi_trigger trigger,
+				      const char *text)
+{
+	const char **slot = &kfi_config_last(config)->trigger[trigger];
+
+	kfree(*slot);
+	*slot = kstrdup(text, GFP_KERNEL);
+	return *slot ? count_glob(config, text) : KFI_ERR_NO_MEMORY;
+}
+
+struct kfi_config *kfi_config_new(void)
+{
+	struct kfi_config *config __free(kfi_config) = kzalloc(sizeof(*config), GFP_KERNEL);
+
+	if (!config || kfi_config_add_block(config))
+		return NULL;
+	return_ptr(config);
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_config_new);
+
+static enum kfi_error copy_list(struct kfi_config *config, struct kfi_list *to,
+				const struct kfi_list *from)
 {
 	const struct kfi_list_entry *entry;
 
 	kfi_list_for_each(entry, from) {
-		enum kfi_error err = kfi_list_add(to, entry->text, false);
+		enum kfi_error err = kfi_config_add_name(config, to, entry->text);
 
 		if (err)
 			return err;
 	}
-	to->globs = from->globs;
 	return KFI_OK;
 }
 
-static void free_list(struct kfi_list *list)
+static enum kfi_error copy_block(struct kfi_config *config, const struct kfi_block *from)
 {
-	struct kfi_list_entry *entry, *next;
+	enum kfi_error err = kfi_config_add_block(config);
+	struct kfi_block *to;
 
-	list_for_each_entry_safe(entry, next, &list->entries, node)
-		kfree(entry);
+	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS && !err; i++) {
+		if (from->trigger[i])
+			err = kfi_config_set_trigger(config, i, from->trigger[i]);
+	}
+	if (err)
+		return err;
+
+	to = kfi_config_last(config);
+	to->bounds = from->bounds;
+	to->filters = from->filters;
+	to->autorepeat = from->autorepeat;
+	to->freeze = from->freeze;
+	return copy_list(config, &to->funclist, &from->funclist) ?:
+	       copy_list(config, &to->under, &from->under);
 }
-
-/* The defaults: keep every call. */
-struct kfi_config *kfi_config_new(void)
-{
-	struct kfi_config *config = kzalloc(sizeof(*config), GFP_KERNEL);
-
-	if (!config)
-		return NULL;
-
-	config->filters.uid = INVALID_UID;
-	INIT_LIST_HEAD(&config->funclist.entries);
-	INIT_LIST_HEAD(&config->under.entries);
-	return config;
-}
-EXPORT_SYMBOL_IF_KUNIT(kfi_config_new);
 
 struct kfi_config *kfi_config_copy(const struct kfi_config *config)
 {
-	struct kfi_config *copy __free(kfi_config) = kfi_config_new();
+	struct kfi_config *copy __free(kfi_config) = kzalloc(sizeof(*copy), GFP_KERNEL);
 
-	if (!copy || copy_list(&copy->funclist, &config->funclist) ||
-	    copy_list(&copy->under, &config->under))
+	if (!copy)
 		return NULL;
 
-	copy->filters = config->filters;
+	for (unsigned int i = 0; i < config->nr_blocks; i++) {
+		if (copy_block(copy, config->blocks[i]))
+			return NULL;
+	}
 	return_ptr(copy);
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_config_copy);
+
+static void free_block(struct kfi_block *block)
+{
+	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS; i++)
+		kfree(block->trigger[i]);
+	kfi_list_clear(&block->funclist);
+	kfi_list_clear(&block->under);
+	kfree(block);
+}
 
 void kfi_config_free(struct kfi_config *config)
 {
 	if (!config)
 		return;
 
-	free_list(&config->funclist);
-	free_list(&config->under);
+	for (unsigned int i = 0; i < config->nr_blocks; i++)
+		free_block(config->blocks[i]);
 	kfree(config);
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_config_free);
-
-static void print_time(struct seq_buf *out, const char *filter, u64 ns)
-{
-	seq_buf_printf(out, "  filter %s ", filter);
-	kfi_print_time(out, ns);
-	seq_buf_putc(out, '\n');
-}
-
-static void print_list(struct seq_buf *out, const char *filter, const struct kfi_list *list)
-{
-	const struct kfi_list_entry *entry;
-
-	if (kfi_list_empty(list))
-		return;
-
-	seq_buf_printf(out, "  filter %s", filter);
-	kfi_list_for_each(entry, list)
-		seq_buf_printf(out, kfi_is_reserved(entry->text) ? " \"%s\"" : " %s", entry->text);
-	seq_buf_puts(out, " fend\n");
-}
-
-void kfi_config_print(const struct kfi_config *config, struct seq_buf *out)
-{
-	const struct kfi_filters *filters = &config->filters;
-
-	seq_buf_puts(out, "begin\n");
-	if (filters->has_mintime)
-		print_time(out, "mintime", filters->mintime);
-	if (filters->maxtime)
-		print_time(out, "maxtime", filters->maxtime);
-	if (filters->context == KFI_CONTEXT_NOINTS)
-		seq_buf_puts(out, "  filter noints\n");
-	if (filters->context == KFI_CONTEXT_ONLYINTS)
-		seq_buf_puts(out, "  filter onlyints\n");
-	print_list(out, "funclist", &config->funclist);
-	print_list(out, "under", &config->under);
-	if (filters->depth)
-		seq_buf_printf(out, "  filter depth %u\n", filters->depth);
-	if (uid_valid(filters->uid))
-		seq_buf_printf(out, "  filter uid %u\n", from_kuid(&init_user_ns, filters->uid));
-	seq_buf_puts(out, "end\n");
-}
-EXPORT_SYMBOL_IF_KUNIT(kfi_config_print);

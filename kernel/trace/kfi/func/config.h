@@ -4,16 +4,22 @@
 #define _KFI_FUNC_CONFIG_H
 
 #include <linux/cleanup.h>
-#include <linux/hashtable.h>
-#include <linux/list.h>
+#include <linux/limits.h>
 #include <linux/uidgid.h>
 
-#include "../errors.h"
+#include "namelist.h"
 
 struct seq_buf;
 
-/* Each glob is tried on every function. A message in errors.c names this limit. */
+/* The messages in errors.c name these limits. Each glob is tried on every function. */
 #define KFI_GLOBS_MAX	256
+#define KFI_BLOCKS_MAX	64
+
+#define KFI_NEVER	U64_MAX
+
+/* A trigger takes these as it takes a function, but they are moments of the boot. */
+#define KFI_START_KERNEL	"start_kernel"
+#define KFI_TO_USERSPACE	"to_userspace"
 
 enum kfi_context {
 	KFI_CONTEXT_ANY,
@@ -39,46 +45,90 @@ struct kfi_filters {
 	kuid_t			uid;
 };
 
-struct kfi_list_entry {
-	struct list_head	node;
-	struct hlist_node	hash;
-	char			text[];
+/* The triggers that name a function */
+enum kfi_trigger {
+	KFI_START_ENTRY,
+	KFI_START_EXIT,
+	KFI_STOP_ENTRY,
+	KFI_STOP_EXIT,
+	KFI_STOP_SLOW,
+	KFI_NR_TRIGGERS
 };
 
 /**
- * struct kfi_list - names of functions in their canonical text, each once
- * @entries: of struct kfi_list_entry, in the order written
- * @by_text: the same entries
- * @globs: how many of them are globs
- * @bytes: the room that they take in the config's text
+ * struct kfi_bounds - the rest of what starts and stops a run; times are in ns
+ * @start_time: on the local clock, or KFI_NEVER
+ * @relative: @start_time counts from when the run is primed with tracing on
+ * @stop_time: from the start, or KFI_NEVER
+ * @slow: a call must be longer than this to fire KFI_STOP_SLOW
+ * @full: stop before the buffer loses a record
+ * @logentries: stop when so many calls have been kept, unless this is 0
  */
-struct kfi_list {
-	struct list_head	entries;
-	DECLARE_HASHTABLE(by_text, 7);
-	unsigned int		globs;
-	size_t			bytes;
+struct kfi_bounds {
+	u64	start_time;
+	bool	relative;
+	u64	stop_time;
+	u64	slow;
+	bool	full;
+	u64	logentries;
 };
 
-#define kfi_list_for_each(entry, list) list_for_each_entry(entry, &(list)->entries, node)
-
-struct kfi_config {
+/**
+ * struct kfi_block - one "begin ... end": what one run does
+ * @trigger: the canonical text of each trigger's function, or NULL
+ * @bounds: the other triggers
+ * @filters: the filters with a single value
+ * @funclist: "filter funclist"
+ * @under: "filter under"
+ * @autorepeat: after the stop, prime this block again
+ * @freeze: after the stop, switch the buffer off
+ */
+struct kfi_block {
+	const char		*trigger[KFI_NR_TRIGGERS];
+	struct kfi_bounds	bounds;
 	struct kfi_filters	filters;
 	struct kfi_list		funclist;
 	struct kfi_list		under;
+	bool			autorepeat;
+	bool			freeze;
 };
 
-static inline bool kfi_list_empty(const struct kfi_list *list)
+/**
+ * struct kfi_config - the blocks, which run one after another
+ * @globs: how many globs they have been given
+ * @name_bytes: the room that their lists take in the text
+ * @nr_blocks: at least 1
+ * @blocks: in order
+ */
+struct kfi_config {
+	unsigned int		globs;
+	size_t			name_bytes;
+	unsigned int		nr_blocks;
+	struct kfi_block	*blocks[KFI_BLOCKS_MAX];
+};
+
+static inline struct kfi_block *kfi_config_last(const struct kfi_config *config)
 {
-	return list_empty(&list->entries);
+	return config->blocks[config->nr_blocks - 1];
 }
 
-bool kfi_list_contains(const struct kfi_list *list, const char *text);
-enum kfi_error kfi_list_add(struct kfi_list *list, const char *text, bool glob);
+bool kfi_is_moment(const char *text);
+bool kfi_block_starts_at(const struct kfi_block *block, const char *moment);
+bool kfi_block_stops_at(const struct kfi_block *block, const char *moment);
+
+enum kfi_error kfi_config_add_block(struct kfi_config *config);
+enum kfi_error kfi_config_add_name(struct kfi_config *config, struct kfi_list *list,
+				   const char *text);
+enum kfi_error kfi_config_set_trigger(struct kfi_config *config, enum kfi_trigger trigger,
+				      const char *text);
 
 struct kfi_config *kfi_config_new(void);
 struct kfi_config *kfi_config_copy(const struct kfi_config *config);
 void kfi_config_free(struct kfi_config *config);
+
+/* config_text.c */
 void kfi_config_print(const struct kfi_config *config, struct seq_buf *out);
+bool kfi_config_is_default(const struct kfi_config *config);
 
 DEFINE_FREE(kfi_config, struct kfi_config *, kfi_config_free(_T))
 

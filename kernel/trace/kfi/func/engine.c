@@ -1,20 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting the hooks in, changing them under a run, and taking them out */
 #include <linux/rcupdate.h>
+#include <linux/smp.h>
 #include <linux/trace_clock.h>
+
+#include <trace/events/sched.h>
 
 #include "../../fgraph_frame.h"
 #include "../../trace.h"
 #include "engine.h"
+#include "stats.h"
+#include "unfinished.h"
 
 /* A module that goes between planning and hooking makes ftrace refuse the plan. */
 #define HOOK_TRIES 3
 
-int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr)
+/* A boot run can start and stop before there are IPIs and workqueues. */
+bool kfi_workers_ready __read_mostly;
+
+static void kicked(struct irq_work *kick)
+{
+	struct kfi_engine *engine = container_of(kick, struct kfi_engine, kick);
+
+	mod_delayed_work(system_unbound_wq, &engine->work, 0);
+}
+
+/* Have the worker look at the run. */
+void kfi_engine_kick(struct kfi_engine *engine)
+{
+	if (!READ_ONCE(kfi_workers_ready))
+		return;
+
+	/* A CPU that is going down runs traceable code, but takes no more interrupts. */
+	if (likely(cpu_online(raw_smp_processor_id())) || in_nmi())
+		irq_work_queue(&engine->kick);
+	else
+		irq_work_queue_on(&engine->kick, cpumask_first(cpu_online_mask));
+}
+
+/* perf has buffers of its own, so tracing_on does not hold it up. */
+bool kfi_engine_is_on(const struct kfi_engine *engine)
+{
+	return (READ_ONCE(engine->outputs) & KFI_TO_PERF) ||
+	       tracer_tracing_is_on(kfi_engine_tr(engine));
+}
+
+int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func_t worker)
 {
 	engine->cpu = alloc_percpu(struct kfi_cpu);
 	if (!engine->cpu)
 		return -ENOMEM;
+
+	init_irq_work(&engine->kick, kicked);
+	INIT_DELAYED_WORK(&engine->work, worker);
 
 	/*
 	 * Without FTRACE_OPS_FL_PID the core never swaps the entry callback for
@@ -27,28 +65,30 @@ int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr)
 	return 0;
 }
 
-/* The engine must be disarmed. */
+/* The engine must be disarmed. This waits for the worker, so do not hold its lock. */
 void kfi_engine_destroy(struct kfi_engine *engine)
 {
+	irq_work_sync(&engine->kick);
+	cancel_delayed_work_sync(&engine->work);
+	if (engine->event)
+		event_file_put(engine->event);
 	ftrace_free_filter(&engine->gops.ops);
+	kfi_stats_free(rcu_dereference_protected(engine->stats, true));
 	free_percpu(engine->cpu);
 }
 
-/*
- * Wait for the callbacks that are running, which unregistering does not. They
- * can be preempted, and they run in the idle task: no one flavor covers both.
- */
-static void kfi_engine_sync(void)
+/* Wait for what the callbacks are doing with interrupts off. */
+void kfi_engine_sync(void)
 {
-	synchronize_rcu_tasks_rude();
-	synchronize_rcu_tasks();
+	if (kfi_workers_ready)
+		kick_all_cpus_sync();
 }
 
-/* Make the callbacks ignore every call from now on. */
+/* Make the callbacks ignore every call from now on. The run must not be running. */
 void kfi_engine_close(struct kfi_engine *engine)
 {
 	atomic_set(&engine->state, KFI_CLOSED);
-	WRITE_ONCE(engine->quick_mintime, 0);
+	kfi_engine_sync();
 }
 
 static struct kfi_plan *current_plan(const struct kfi_engine *engine)
@@ -56,11 +96,67 @@ static struct kfi_plan *current_plan(const struct kfi_engine *engine)
 	return rcu_dereference_protected(engine->plan, true);
 }
 
+/* Choose the callbacks' short cuts anew, after a change of plan, run or outputs. */
+void kfi_engine_tune(struct kfi_engine *engine)
+{
+	const struct kfi_bounds *bounds = &engine->run.bounds;
+	const struct kfi_filters *filters = &engine->filters;
+	const struct kfi_plan *plan = current_plan(engine);
+	unsigned long entry_mask = ULONG_MAX, exit_mask;
+	bool plain;
+
+	if (!plan)
+		return;
+
+	if (!plan->under && filters->context == KFI_CONTEXT_ANY && !filters->depth &&
+	    !uid_valid(filters->uid))
+		entry_mask = kfi_ipset_mask(&plan->hidden) |
+			     kfi_ipset_mask(&plan->triggers[KFI_STOP_ENTRY]);
+	exit_mask = kfi_ipset_mask(&plan->triggers[KFI_STOP_EXIT]) |
+		    kfi_ipset_mask(&plan->triggers[KFI_STOP_SLOW]);
+	plain = engine->outputs == KFI_TO_LOG && !exit_mask && !bounds->full &&
+		!bounds->logentries && bounds->stop_time == KFI_NEVER;
+
+	WRITE_ONCE(engine->entry_mask, entry_mask);
+	WRITE_ONCE(engine->exit_mask, exit_mask);
+	WRITE_ONCE(engine->start_mask, kfi_ipset_mask(&plan->triggers[KFI_START_ENTRY]) |
+				       kfi_ipset_mask(&plan->triggers[KFI_START_EXIT]));
+	WRITE_ONCE(engine->plain_tag, plain ? engine->sole_tag : 0);
+}
+
 static void unhook(struct kfi_engine *engine)
 {
-	if (engine->hooked)
-		unregister_ftrace_graph(&engine->gops);
+	if (!engine->hooked)
+		return;
+
+	unregister_ftrace_graph(&engine->gops);
+	unregister_trace_sched_switch(kfi_log_dying_task, engine);
 	engine->hooked = false;
+}
+
+static int register_hooks(struct kfi_engine *engine)
+{
+	int ret;
+
+	/* Tasks may still hold frames of the slot's last owner. */
+	engine->since = trace_clock_local();
+	WRITE_ONCE(engine->sole_tag, 0);
+	WRITE_ONCE(engine->plain_tag, 0);
+
+	ret = register_trace_sched_switch(kfi_log_dying_task, engine);
+	if (ret)
+		return ret;
+
+	ret = register_ftrace_graph(&engine->gops);
+	if (ret) {
+		unregister_trace_sched_switch(kfi_log_dying_task, engine);
+		kfi_engine_sync();
+		return ret;
+	}
+
+	WRITE_ONCE(engine->sole_tag, fgraph_tag_sole(&engine->gops));
+	engine->hooked = true;
+	return 0;
 }
 
 /* Returns 0, or an errno with the hooks as they were. */
@@ -82,46 +178,22 @@ static int hook(struct kfi_engine *engine, const struct kfi_plan *plan)
 		ret = ftrace_set_filter(ops, NULL, 0, true);
 	else
 		ret = ftrace_set_filter_ips(ops, plan->hooks.ips, plan->hooks.count, false, true);
-	if (ret || engine->hooked)
-		return ret;
-
-	/* Tasks may still hold frames of the slot's last owner. */
-	engine->since = trace_clock_local();
-	WRITE_ONCE(engine->sole_tag, 0);
-	ret = register_ftrace_graph(&engine->gops);
-	if (ret)
-		return ret;
-
-	WRITE_ONCE(engine->sole_tag, fgraph_tag_sole(&engine->gops));
-	engine->hooked = true;
-	return 0;
+	return ret || engine->hooked ? ret : register_hooks(engine);
 }
 
-/* The old run must not log the new one's functions, yet goes on if hooking fails. */
-static int hook_for_new_run(struct kfi_engine *engine, const struct kfi_plan *plan)
-{
-	int state = atomic_xchg(&engine->state, KFI_CLOSED);
-	int ret = hook(engine, plan);
-
-	if (ret)
-		atomic_set(&engine->state, state == KFI_STARTING ? KFI_PRIMED : state);
-	return ret;
-}
-
-/* Hook what @config means now. The caller publishes *@result. */
-static enum kfi_error plan_and_hook(struct kfi_engine *engine, const struct kfi_config *config,
-				    struct kfi_missing *missing, struct kfi_plan **result,
-				    bool new_run)
+/* Hook what @block means now. The caller publishes *@result. */
+static enum kfi_error plan_and_hook(struct kfi_engine *engine, const struct kfi_block *block,
+				    struct kfi_missing *missing, struct kfi_plan **result)
 {
 	int ret = -EINVAL;
 
 	for (int try = 0; try < HOOK_TRIES && ret == -EINVAL; try++) {
-		struct kfi_plan *plan = kfi_plan_new(kfi_engine_tr(engine), config, missing);
+		struct kfi_plan *plan = kfi_plan_new(kfi_engine_tr(engine), block, missing);
 
 		if (!plan)
 			return KFI_ERR_NO_MEMORY;
 
-		ret = new_run ? hook_for_new_run(engine, plan) : hook(engine, plan);
+		ret = hook(engine, plan);
 		if (!ret) {
 			*result = plan;
 			return KFI_OK;
@@ -134,107 +206,83 @@ static enum kfi_error plan_and_hook(struct kfi_engine *engine, const struct kfi_
 	return ret == -ENOSPC ? KFI_ERR_NO_SLOT : KFI_ERR_NO_HOOKS;
 }
 
-static u64 mintime_of(const struct kfi_config *config)
+static void publish(struct kfi_engine *engine, struct kfi_plan *plan)
 {
-	return config->filters.has_mintime ? config->filters.mintime : READ_ONCE(tracing_thresh);
+	struct kfi_plan *old = rcu_replace_pointer(engine->plan, plan, true);
+
+	kfi_engine_tune(engine);
+	kfi_engine_sync();
+	kfi_plan_free(old);
+}
+
+static u64 mintime_of(const struct kfi_block *block)
+{
+	return block->filters.has_mintime ? block->filters.mintime : READ_ONCE(tracing_thresh);
 }
 
 /**
- * kfi_engine_prime - end the run, if there is one, and prime a new one
- * @engine: the engine
- * @config: for the new run
+ * kfi_engine_arm - make a closed engine ready for runs of one block
+ * @engine: the engine, armed or not
+ * @block: the block
  * @missing: see kfi_plan_new()
  *
- * Return: KFI_OK, or the reason why the old run goes on instead.
+ * Return: KFI_OK, or the reason why the engine is as it was.
  */
-enum kfi_error kfi_engine_prime(struct kfi_engine *engine, const struct kfi_config *config,
-				struct kfi_missing *missing)
+enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block *block,
+			      struct kfi_missing *missing)
 {
-	struct kfi_filters *filters = &engine->filters;
-	struct kfi_plan *plan, *old = current_plan(engine);
-	enum kfi_error err = plan_and_hook(engine, config, missing, &plan, true);
-	int cpu;
+	struct kfi_plan *plan;
+	enum kfi_error err = plan_and_hook(engine, block, missing, &plan);
 
 	if (err)
 		return err;
 
-	if (old) {
-		kfi_engine_close(engine);
-		kfi_engine_sync();
-	}
-
-	rcu_assign_pointer(engine->plan, plan);
-	kfi_plan_free(old);
-
-	for_each_possible_cpu(cpu)
-		memset(per_cpu_ptr(engine->cpu, cpu), 0, sizeof(struct kfi_cpu));
-
-	*filters = config->filters;
-	filters->mintime = mintime_of(config);
-	filters->maxtime = filters->maxtime ?: U64_MAX;
-	engine->entry_filters = plan->under || filters->context != KFI_CONTEXT_ANY ||
-				filters->depth || uid_valid(filters->uid);
-	engine->started_at = 0;
-	WRITE_ONCE(engine->quick_mintime, min_t(u64, filters->mintime, ULONG_MAX));
-
-	/* Pairs with the cmpxchg in kfi_engine_start(). */
-	atomic_set_release(&engine->state, KFI_PRIMED);
+	engine->filters = block->filters;
+	engine->filters.mintime = mintime_of(block);
+	engine->filters.maxtime = block->filters.maxtime ?: U64_MAX;
+	publish(engine, plan);
 	return KFI_OK;
 }
 
-/* Has a setting outside @config changed in a way that takes a new run? */
-bool kfi_engine_outdated(const struct kfi_engine *engine, const struct kfi_config *config)
+/* Has a setting outside @block changed in a way that takes a new run? */
+bool kfi_engine_outdated(const struct kfi_engine *engine, const struct kfi_block *block)
 {
-	return engine->filters.mintime != mintime_of(config) ||
-	       current_plan(engine)->under != kfi_plan_is_under(config);
+	return engine->filters.mintime != mintime_of(block) ||
+	       current_plan(engine)->under != kfi_plan_is_under(block);
 }
 
 /* Follow a change of modules or of ftrace's filters. Open calls stay open. */
-enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_config *config,
+enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_block *block,
 				 struct kfi_missing *missing)
 {
-	struct kfi_plan *plan, *old = current_plan(engine);
-	enum kfi_error err = plan_and_hook(engine, config, missing, &plan, false);
+	struct kfi_plan *plan;
+	enum kfi_error err = plan_and_hook(engine, block, missing, &plan);
 
 	if (err)
 		return err;
 
-	if (kfi_plan_equal(plan, old)) {
-		kfi_plan_free(plan);
-		return KFI_OK;
-	}
-
 	/* Only a new run can change this; kfi_engine_outdated() will ask for one. */
-	plan->under = old->under;
-	rcu_assign_pointer(engine->plan, plan);
-	kfi_engine_sync();
-	kfi_plan_free(old);
+	plan->under = current_plan(engine)->under;
+	publish(engine, plan);
 	return KFI_OK;
 }
 
 /* Take the hooks of a closed engine out. After this no callback is running. */
 void kfi_engine_disarm(struct kfi_engine *engine)
 {
-	struct kfi_plan *plan = current_plan(engine);
-
-	if (!plan)
+	if (!kfi_engine_is_armed(engine))
 		return;
 
 	unhook(engine);
-	kfi_engine_sync();
 
-	RCU_INIT_POINTER(engine->plan, NULL);
-	kfi_plan_free(plan);
+	/*
+	 * Unregistering does not wait for the callbacks. They can be preempted,
+	 * and they run in the idle task: no one flavor of RCU covers both.
+	 */
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu_tasks();
+
+	kfi_plan_free(rcu_replace_pointer(engine->plan, NULL, true));
 	/* This only frees memory; hook() sets the filter anew. */
 	ftrace_set_filter(&engine->gops.ops, NULL, 0, true);
-}
-
-u64 kfi_engine_count(const struct kfi_engine *engine, enum kfi_counter counter)
-{
-	u64 sum = 0;
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		sum += READ_ONCE(per_cpu_ptr(engine->cpu, cpu)->count[counter]);
-	return sum;
 }

@@ -3,55 +3,30 @@
 #ifndef _KFI_FUNC_ENGINE_H
 #define _KFI_FUNC_ENGINE_H
 
-#include <linux/atomic.h>
 #include <linux/ftrace.h>
+#include <linux/irq_work.h>
 #include <linux/percpu.h>
+#include <linux/workqueue.h>
 
-#include "config.h"
+#include "counts.h"
 #include "plan.h"
+#include "run.h"
 
-/* The flags of a kfi_call record. Bit 0 is set aside for unfinished calls. */
-#define KFI_CALL_TAIL		BIT(1)
+struct kfi_stats;
+struct trace_event_file;
 
-/* trace_options */
-#define KFI_OPT_LOG		BIT(0)
-#define KFI_OPT_CALLER		BIT(1)
-#define KFI_OPT_INDENT		BIT(2)
-
-extern struct tracer_flags kfi_options;
-
-enum kfi_state {
-	KFI_CLOSED,	/* the callbacks do nothing */
-	KFI_PRIMED,	/* they wait for the start */
-	KFI_STARTING,	/* one caller has won the race to start the run */
-	KFI_RUNNING,
-};
-
-enum kfi_counter {
-	KFI_KEPT,
-	KFI_FILTERED_MINTIME,
-	KFI_FILTERED_MAXTIME,
-	KFI_FILTERED_NOINTS,
-	KFI_FILTERED_ONLYINTS,
-	KFI_FILTERED_FUNCLIST,
-	KFI_FILTERED_UNDER,
-	KFI_FILTERED_DEPTH,
-	KFI_FILTERED_UID,
-	KFI_FILTERED_PID,
-	KFI_FILTERED_CPUMASK,
-	KFI_FILTERED_TRACEOFF,
-	KFI_TOO_DEEP,
-	KFI_LOST,
-	KFI_NR_COUNTERS
-};
+/* Where a call that is kept goes */
+#define KFI_TO_LOG		BIT(0)
+#define KFI_TO_STATS		BIT(1)
+#define KFI_TO_EVENT		BIT(2)
+#define KFI_TO_PERF		BIT(3)
 
 /**
- * struct kfi_cpu - one CPU's share of a run
- * @busy: a record is being written here
+ * struct kfi_cpu - one CPU's share of an engine
+ * @busy: a callback is at work here
  * @busy_in_nmi: the same for an NMI, which may interrupt that
  * @last_return: when the last call that was kept here returned
- * @count: each call that ends, or is refused, is in one of these; a lost
- *	call is in KFI_KEPT too
+ * @count: see enum kfi_counter
  */
 struct kfi_cpu {
 	bool	busy;
@@ -62,32 +37,51 @@ struct kfi_cpu {
 
 /**
  * struct kfi_engine - the hooks of one instance, and the run that they serve
- * @state: an enum kfi_state; any context may move it from primed to running
- * @entry_filters: some filter has to look at each entry
- * @quick_mintime: mintime if the core's times can be trusted for it, else 0
+ * @state: an enum kfi_state
+ * @outputs: KFI_TO_*
+ * @entry_mask: the sites whose entry needs a closer look; see kfi_mask_has()
+ * @exit_mask: the same for the return of a call that is under mintime
+ * @start_mask: the same for an entry while the run is primed
+ * @quick_mintime: mintime while running, if the core's times can be trusted; else 0
  * @cpu: counters
  * @sole_tag: ends a frame that kfi alone has; 0 while the slot is not known
+ * @plain_tag: @sole_tag if a call that is kept needs a record and no more; else 0
  * @since: frames older than this are another run's, or another user's
  * @filters: with tracing_thresh filled in, and U64_MAX for no maxtime
- * @plan: NULL when disarmed; read with interrupts off, where RCU may not be
- *	watching, so the writer waits with kfi_engine_sync()
- * @started_at: on the local clock; 0 before the start
+ * @plan: NULL when disarmed
+ * @stats: NULL until they are wanted
+ * @event: this instance's kfi:call once it has been enabled; a reference is held
+ * @run: the run
+ * @counts: its counts
  * @hooked: @gops is registered
+ * @kick: gets @work going from any context
+ * @work: finishes what the callbacks cannot, and is the timer of the triggers
  * @gops: its private member is the trace_array
  *
- * The user serializes the kfi_engine_*() calls, except kfi_engine_start().
+ * Apart from a few quick tests, the callbacks read all this with interrupts
+ * off, where RCU may not be watching. So @plan and @stats are freed after
+ * kfi_engine_sync(). kfi_lock serializes the functions of engine.c.
  */
 struct kfi_engine {
 	atomic_t			state;
-	bool				entry_filters;
+	unsigned int			outputs;
+	unsigned long			entry_mask;
+	unsigned long			exit_mask;
+	unsigned long			start_mask;
 	unsigned long			quick_mintime;
 	struct kfi_cpu __percpu		*cpu;
 	unsigned long			sole_tag;
+	unsigned long			plain_tag;
 	u64				since;
 	struct kfi_filters		filters;
 	struct kfi_plan __rcu		*plan;
-	u64				started_at;
+	struct kfi_stats __rcu		*stats;
+	struct trace_event_file		*event;
+	struct kfi_run			run;
+	struct kfi_counts		counts;
 	bool				hooked;
+	struct irq_work			kick;
+	struct delayed_work		work;
 	struct fgraph_ops		gops;
 };
 
@@ -96,20 +90,72 @@ static inline struct trace_array *kfi_engine_tr(const struct kfi_engine *engine)
 	return engine->gops.private;
 }
 
+static __always_inline enum kfi_state kfi_engine_state(const struct kfi_engine *engine)
+{
+	/* Whoever changes the state has set up what the new one needs. */
+	return atomic_read_acquire(&engine->state);
+}
+
+/* Has the run started, and is it not closed yet? */
+static inline bool kfi_engine_has_started(const struct kfi_engine *engine)
+{
+	return kfi_engine_state(engine) >= KFI_RUNNING;
+}
+
+static inline bool kfi_engine_is_armed(const struct kfi_engine *engine)
+{
+	return rcu_access_pointer(engine->plan);
+}
+
+static __always_inline void kfi_count(struct kfi_engine *engine, enum kfi_counter counter)
+{
+	this_cpu_inc(engine->cpu->count[counter]);
+}
+
+/*
+ * The guard against recursion. With interrupts off, only a function that the
+ * guard's holder has called finds it set.
+ */
+static __always_inline bool __percpu *kfi_engine_guard(struct kfi_engine *engine)
+{
+	return unlikely(in_nmi()) ? &engine->cpu->busy_in_nmi : &engine->cpu->busy;
+}
+
+static __always_inline bool kfi_guard_take(bool __percpu *guard)
+{
+	if (unlikely(raw_cpu_read(*guard)))
+		return false;
+	raw_cpu_write(*guard, true);
+	barrier();
+	return true;
+}
+
+static __always_inline void kfi_guard_drop(bool __percpu *guard)
+{
+	barrier();
+	raw_cpu_write(*guard, false);
+}
+
+/* engine.c, in any context */
+bool kfi_engine_is_on(const struct kfi_engine *engine);
+void kfi_engine_kick(struct kfi_engine *engine);
+
 /* engine.c */
-int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr);
+extern bool kfi_workers_ready;
+
+int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func_t worker);
 void kfi_engine_destroy(struct kfi_engine *engine);
-enum kfi_error kfi_engine_prime(struct kfi_engine *engine, const struct kfi_config *config,
-				struct kfi_missing *missing);
-enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_config *config,
+enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block *block,
+			      struct kfi_missing *missing);
+enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_block *block,
 				 struct kfi_missing *missing);
-bool kfi_engine_outdated(const struct kfi_engine *engine, const struct kfi_config *config);
+bool kfi_engine_outdated(const struct kfi_engine *engine, const struct kfi_block *block);
+void kfi_engine_tune(struct kfi_engine *engine);
+void kfi_engine_sync(void);
 void kfi_engine_close(struct kfi_engine *engine);
 void kfi_engine_disarm(struct kfi_engine *engine);
-u64 kfi_engine_count(const struct kfi_engine *engine, enum kfi_counter counter);
 
 /* callbacks.c */
-void kfi_engine_start(struct kfi_engine *engine, u64 now);
 void kfi_set_callbacks(struct fgraph_ops *gops);
 
 /* The selftests stall the return callback for this long, to race with rmdir. */

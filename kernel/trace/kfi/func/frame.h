@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * kfi's view of the current task's shadow stack. With the signatures of the
- * callbacks, this is all that depends on the fgraph of one kernel version.
+ * kfi's view of a task's shadow stack. With the signatures of the callbacks,
+ * this is all that depends on the fgraph of one kernel version.
  *
  * kfi needs one word, the note, for each open call. While kfi is fgraph's only
  * user it takes the word that the core zeroes in every frame, and the entry
@@ -17,10 +17,13 @@
 #include "../../fgraph_frame.h"
 #include "../../ftrace_internal.h"
 #include "engine.h"
+#include "log.h"
 
 /* The time that the kept calls beneath this one took */
-#define KFI_NOTE_CHILDREN	GENMASK_ULL(61, 0)
-/* This call is a root, but is not to be kept itself. */
+#define KFI_NOTE_CHILDREN	GENMASK_ULL(60, 0)
+/* Only a trigger wants this call, so it adds to no depth. Such a note is frame data. */
+#define KFI_NOTE_GHOST		BIT_ULL(61)
+/* This call is to get no record, or has had it. */
 #define KFI_NOTE_HIDDEN		BIT_ULL(62)
 
 /**
@@ -47,15 +50,16 @@ static __always_inline struct ftrace_ret_stack *kfi_frame_entering(void)
 }
 
 /* In the entry callback: get a note for the call. NULL if the stack is full. */
-static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine)
+static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine, bool ghost)
 {
+	bool shared = kfi_fgraph_is_shared();
 	u64 *note;
 
-	if (!kfi_fgraph_is_shared())
+	if (!shared && !ghost)
 		return &kfi_frame_entering()->note;
 
 	/* The other user may have the core take sleep time out of this call. */
-	if (READ_ONCE(engine->quick_mintime))
+	if (shared && READ_ONCE(engine->quick_mintime))
 		WRITE_ONCE(engine->quick_mintime, 0);
 
 	note = fgraph_reserve_data(engine->gops.idx, sizeof(*note));
@@ -107,6 +111,7 @@ static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
 /**
  * kfi_frame_visit_callers - walk the calls that are open around a call
  * @engine: the frames of other users and of earlier runs do not count
+ * @task: whose stack it is
  * @top: the call's frame, or the top of the stack if it has none
  * @self: to add to the children's time of each caller
  * @now: when the call returned, if it is being kept; else 0
@@ -116,18 +121,19 @@ static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
  *
  * Return: the number of callers, which is the call's depth.
  */
-static noinline unsigned int kfi_frame_visit_callers(const struct kfi_engine *engine, void *top,
-						     u64 self, u64 now)
+static noinline __maybe_unused unsigned int
+kfi_frame_visit_callers(const struct kfi_engine *engine, const struct task_struct *task, void *top,
+			u64 self, u64 now)
 {
 	unsigned int depth = 0;
 	struct kfi_frame caller;
 
-	for (; top > (void *)current->ret_stack; top = caller.core) {
+	for (; top > (void *)task->ret_stack; top = caller.core) {
 		if (kfi_frame_read(engine, top, &caller)) {
 			if (caller.entered < engine->since)
 				break;
 			*caller.note += self;
-			depth++;
+			depth += !(*caller.note & KFI_NOTE_GHOST);
 		} else if (now && fgraph_frame_pending(caller.core)) {
 			fgraph_frame_postpone(caller.core, now);
 		}
@@ -135,7 +141,7 @@ static noinline unsigned int kfi_frame_visit_callers(const struct kfi_engine *en
 	return depth;
 }
 
-/* The same for a call that is kept, with a tight loop over the usual frames */
+/* The same for a call of the current task that is kept, with a tight loop over the usual frames */
 static __always_inline unsigned int
 kfi_frame_charge_callers(const struct kfi_engine *engine, void *top, u64 self, u64 now)
 {
@@ -158,14 +164,15 @@ kfi_frame_charge_callers(const struct kfi_engine *engine, void *top, u64 self, u
 				return depth;
 		}
 	}
-	return depth + kfi_frame_visit_callers(engine, top, self, now);
+	return depth + kfi_frame_visit_callers(engine, current, top, self, now);
 }
 
 /*
- * Where the returning call came from. After a tail call that is not known, so
+ * Where a call came from. After a tail call that is not known, so
  * give the function that jumped, and set KFI_CALL_TAIL in @flags.
  */
-static __always_inline unsigned long kfi_frame_call_site(const struct kfi_frame *frame, u16 *flags)
+static __always_inline unsigned long
+kfi_frame_call_site(struct task_struct *task, const struct kfi_frame *frame, u16 *flags)
 {
 	const void *trampoline = dereference_kernel_function_descriptor(return_to_handler);
 	unsigned long *below = (unsigned long *)frame->core;
@@ -174,10 +181,10 @@ static __always_inline unsigned long kfi_frame_call_site(const struct kfi_frame 
 	if (unlikely(is_kretprobe_trampoline(site))) {
 		struct llist_node *cursor = NULL;
 
-		site = kretprobe_find_ret_addr(current, frame->core->retp, &cursor);
+		site = kretprobe_find_ret_addr(task, frame->core->retp, &cursor);
 	}
 
-	if ((void *)site == trampoline && below > current->ret_stack) {
+	if ((void *)site == trampoline && below > task->ret_stack) {
 		*flags |= KFI_CALL_TAIL;
 		return fgraph_frame_below(below)->func;
 	}

@@ -1,251 +1,251 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The life of a run.
- *
- *	     select             tracing_on=1            tracing_on=0
- *	idle ------> primed --------------------> running ----------> complete
- *	               ^                                                 |
- *	               +------------ a config, or tracing_on=1 ----------+
- *
- * The hooks are in while a run is primed or running. A new config ends the run
- * and primes the next, and another tracer leads back to idle from anywhere.
- */
-#include <linux/module.h>
-#include <linux/ring_buffer.h>
+/* An instance's config, its users, and where its calls go */
+#include <linux/moduleparam.h>
 #include <linux/slab.h>
-#include <linux/trace_clock.h>
 
 #include "../../trace.h"
 #include "../ftrace_hooks.h"
 #include "instance.h"
-#include "output.h"
+#include "sequence.h"
+#include "stats.h"
+#include "tracer.h"
 
 DEFINE_MUTEX(kfi_lock);		/* see instance.h */
-static LIST_HEAD(kfi_instances);
+LIST_HEAD(kfi_instances);
 
-static struct trace_array *tr_of(const struct kfi_instance *kfi)
+static int set_stats_functions(const char *text, const struct kernel_param *param)
 {
-	return kfi_engine_tr(&kfi->engine);
+	return param_set_uint_minmax(text, param, 1, KFI_STATS_FUNCTIONS_MAX);
 }
 
-static bool is_armed(const struct kfi_instance *kfi)
-{
-	return rcu_access_pointer(kfi->engine.plan);
-}
+static const struct kernel_param_ops stats_functions_ops = {
+	.set = set_stats_functions,
+	.get = param_get_uint,
+};
 
-static struct kfi_instance *find_instance(const struct trace_array *tr)
+#undef MODULE_PARAM_PREFIX
+#define MODULE_PARAM_PREFIX "kfi."
+static unsigned int stats_functions = 16384;
+module_param_cb(stats_functions, &stats_functions_ops, &stats_functions, 0644);
+
+/*
+ * The instance of @tr. It is made at first use, because a run can begin at
+ * boot before there are files. Only that first use can fail.
+ */
+struct kfi_instance *kfi_instance_get(struct trace_array *tr)
 {
 	struct kfi_instance *kfi;
 
 	lockdep_assert_held(&kfi_lock);
 
-	list_for_each_entry(kfi, &kfi_instances, node) {
-		if (tr_of(kfi) == tr)
-			return kfi;
-	}
-	return NULL;
-}
-
-/*
- * The instance of @tr. It is made at first use, because a tracer can be
- * selected at boot before there are files. Only that first use can fail.
- */
-struct kfi_instance *kfi_instance_get(struct trace_array *tr)
-{
-	struct kfi_instance *kfi = find_instance(tr);
-
-	if (kfi)
-		return kfi;
+	/* A trace_array has no ops if there was no memory for its filter files. */
+	if (tr->kfi || !tr->ops)
+		return tr->kfi;
 
 	kfi = kzalloc(sizeof(*kfi), GFP_KERNEL);
 	if (!kfi)
 		return NULL;
 
 	kfi->config = kfi_config_new();
-	if (!kfi->config || kfi_engine_init(&kfi->engine, tr)) {
+	if (!kfi->config || kfi_engine_init(&kfi->engine, tr, kfi_worker)) {
 		kfi_config_free(kfi->config);
 		kfree(kfi);
 		return NULL;
 	}
+
 	list_add(&kfi->node, &kfi_instances);
+	/* Whoever switches the buffer off reads this with no lock. */
+	smp_store_release(&tr->kfi, kfi);
 	return kfi;
 }
 
-/* @tr is going. Its tracer is nop, and none of its files is open. */
+/* @tr is going. Its tracer is nop, its events are off, and none of its files is open. */
 void kfi_remove_instance(struct trace_array *tr)
 {
-	struct kfi_instance *kfi;
+	struct kfi_instance *kfi = tr->kfi;
 
-	guard(mutex)(&kfi_lock);
-
-	kfi = find_instance(tr);
 	if (!kfi)
 		return;
 
-	list_del(&kfi->node);
+	scoped_guard(mutex, &kfi_lock) {
+		kfi_settle(kfi);
+		list_del(&kfi->node);
+		tr->kfi = NULL;
+	}
+
 	kfi_engine_destroy(&kfi->engine);
 	kfi_config_free(kfi->config);
+	kfi_config_free(kfi->after_boot);
 	kfree(kfi);
 }
 
-/* Tell of a failure that has no write() to fail, or no line of a config to point at. */
-static enum kfi_error report(struct kfi_instance *kfi, const char *subject, enum kfi_error err)
+/* Tell of a failure that has no line of a config to point at. Returns @err. */
+enum kfi_error kfi_instance_report(struct kfi_instance *kfi, const char *subject,
+				   enum kfi_error err)
 {
 	if (err) {
-		kfi_error_log(tr_of(kfi), "kfi", subject, 0, err);
+		kfi_error_log(kfi_engine_tr(&kfi->engine), "kfi", subject, 0, err);
 		snprintf(kfi->error, sizeof(kfi->error), "%.80s: %s", subject, kfi_error_text(err));
 	}
 	return err;
 }
 
-/* The number of records that the buffer has overwritten during the run */
-u64 kfi_instance_overwritten(struct kfi_instance *kfi)
+static bool wants_stats(const struct kfi_instance *kfi)
 {
-	const struct array_buffer *buf = &tr_of(kfi)->array_buffer;
-	unsigned long overruns;
-
-	if (!is_armed(kfi))
-		return kfi->overwritten;
-
-	overruns = ring_buffer_overruns(buf->buffer);
-	if (kfi->buffer_epoch != buf->time_start || overruns < kfi->overruns_seen)
-		kfi->overruns_seen = 0;
-
-	kfi->overwritten += overruns - kfi->overruns_seen;
-	kfi->overruns_seen = overruns;
-	kfi->buffer_epoch = buf->time_start;
-	return kfi->overwritten;
+	return READ_ONCE(kfi->users) && (kfi_options.val & KFI_OPT_STATS);
 }
 
-static void start_if_on(struct kfi_instance *kfi)
+static enum kfi_error renew_stats(struct kfi_instance *kfi)
 {
-	if (tracer_tracing_is_on(tr_of(kfi)))
-		kfi_engine_start(&kfi->engine, trace_clock_local());
-}
+	struct kfi_stats *stats = NULL;
 
-static enum kfi_error prime(struct kfi_instance *kfi, const struct kfi_config *config)
-{
-	struct kfi_missing missing = { };
-	enum kfi_error err = kfi_engine_prime(&kfi->engine, config, &missing);
+	if (wants_stats(kfi)) {
+		stats = kfi_stats_new(READ_ONCE(stats_functions));
+		if (!stats)
+			return KFI_ERR_NO_MEMORY;
+	}
 
-	if (err)
-		return err;
-
-	kfi->run++;
-	kfi->stopped_by = NULL;
-	kfi_instance_overwritten(kfi);
-	kfi->overwritten = 0;
-	report(kfi, missing.text, missing.why);
-	start_if_on(kfi);
+	stats = rcu_replace_pointer(kfi->engine.stats, stats, lockdep_is_held(&kfi_lock));
+	if (stats) {
+		kfi_engine_sync();
+		kfi_stats_free(stats);
+	}
 	return KFI_OK;
 }
 
-static void stop(struct kfi_instance *kfi, const char *why)
+/* Send the calls where the users and the options now say. */
+enum kfi_error kfi_instance_refresh(struct kfi_instance *kfi)
 {
-	if (!is_armed(kfi))
-		return;
+	struct kfi_engine *engine = &kfi->engine;
+	unsigned int outputs = 0;
 
-	kfi->stopped_by = why;
-	kfi->stopped_at = trace_clock_local();
-	kfi_engine_close(&kfi->engine);
-	kfi_instance_overwritten(kfi);
-	kfi_engine_disarm(&kfi->engine);
+	if (wants_stats(kfi) && !rcu_access_pointer(engine->stats) && renew_stats(kfi))
+		return KFI_ERR_NO_MEMORY;
+
+	if (test_bit(KFI_USER_TRACER, &kfi->users) && (kfi_options.val & KFI_OPT_LOG))
+		outputs |= KFI_TO_LOG;
+	if (wants_stats(kfi))
+		outputs |= KFI_TO_STATS;
+	if (test_bit(KFI_USER_EVENT, &kfi->users))
+		outputs |= KFI_TO_EVENT;
+	if (test_bit(KFI_USER_PERF, &kfi->users))
+		outputs |= KFI_TO_PERF;
+
+	if (outputs != engine->outputs) {
+		/* Whoever sees KFI_TO_EVENT must see engine->event. */
+		smp_store_release(&engine->outputs, outputs);
+		kfi_engine_tune(engine);
+	}
+	return KFI_OK;
+}
+
+static enum kfi_error refresh_all(void)
+{
+	struct kfi_instance *kfi;
+
+	kfi_for_each_instance(kfi) {
+		if (kfi_instance_refresh(kfi))
+			return KFI_ERR_NO_MEMORY;
+	}
+	return KFI_OK;
+}
+
+/* Returns 0, or an errno with the options as they were. */
+int kfi_set_options(u32 options)
+{
+	u32 old = kfi_options.val;
+
+	WRITE_ONCE(kfi_options.val, options);
+	if (!refresh_all())
+		return 0;
+
+	WRITE_ONCE(kfi_options.val, old);
+	refresh_all();
+	return -ENOMEM;
+}
+
+/* Zero the counters and the statistics. */
+enum kfi_error kfi_instance_reset(struct kfi_instance *kfi)
+{
+	enum kfi_error err = renew_stats(kfi);
+
+	if (!err)
+		kfi_counts_reset(&kfi->engine);
+	return err;
 }
 
 /* On success the instance has taken *@config, and left its old one there. */
 enum kfi_error kfi_instance_configure(struct kfi_instance *kfi, struct kfi_config **config)
 {
-	kfi->error[0] = '\0';
-	if (kfi->selected) {
-		enum kfi_error err = prime(kfi, *config);
+	bool was_armed = kfi_engine_is_armed(&kfi->engine);
+	unsigned int old_block = kfi->engine.run.block;
+	enum kfi_error err = KFI_OK;
 
-		if (err)
-			return err;
-	}
+	kfi_close_run(kfi, KFI_BY_CONFIG);
+	kfi->error[0] = '\0';
+	kfi->primed_at_boot = false;
 	swap(kfi->config, *config);
-	return KFI_OK;
+
+	if (READ_ONCE(kfi->users))
+		err = kfi_prime(kfi, 0);
+
+	if (err) {
+		swap(kfi->config, *config);
+		if (was_armed)
+			kfi_prime(kfi, old_block);
+	} else {
+		kfi_config_free(kfi->after_boot);
+		kfi->after_boot = NULL;
+	}
+	kfi_settle(kfi);
+	return err;
 }
 
+/* Add a user. It shares the run that is under way, or primes the first block. */
+enum kfi_error kfi_instance_use(struct kfi_instance *kfi, enum kfi_user user)
+{
+	enum kfi_error err;
+
+	kfi_settle(kfi);
+	set_bit(user, &kfi->users);
+	err = kfi_instance_refresh(kfi);
+
+	/* An event that is enabled early in the boot is armed by kfi_start_workers(). */
+	if (!err && kfi_engine_state(&kfi->engine) == KFI_CLOSED &&
+	    (kfi_workers_ready || user == KFI_USER_TRACER))
+		err = kfi_prime(kfi, 0);
+
+	if (err) {
+		clear_bit(user, &kfi->users);
+		kfi_instance_refresh(kfi);
+	}
+	kfi_settle(kfi);
+	return kfi_instance_report(kfi, user == KFI_USER_TRACER ? "current_tracer" : "kfi:call", err);
+}
+
+/* The core has just cleared the log, so the statistics go too. */
 enum kfi_error kfi_instance_select(struct kfi_instance *kfi)
 {
-	enum kfi_error err = report(kfi, "current_tracer", prime(kfi, kfi->config));
-
-	kfi->selected = !err;
-	return err;
+	kfi_close_run(kfi, KFI_BY_TRACER);
+	return renew_stats(kfi) ?: kfi_instance_use(kfi, KFI_USER_TRACER);
 }
 
 void kfi_instance_deselect(struct kfi_instance *kfi)
 {
-	stop(kfi, "current_tracer");
-	kfi->selected = false;
-}
+	struct trace_array *tr = kfi_engine_tr(&kfi->engine);
 
-void kfi_instance_tracing_on(struct kfi_instance *kfi)
-{
-	if (is_armed(kfi))
-		start_if_on(kfi);
-	else
-		report(kfi, "tracing_on", prime(kfi, kfi->config));
-}
+	clear_bit(KFI_USER_TRACER, &kfi->users);
+	if (!READ_ONCE(kfi->users) || kfi->after_boot)
+		kfi_close_run(kfi, KFI_BY_TRACER);
+	kfi_settle(kfi);
 
-void kfi_instance_tracing_off(struct kfi_instance *kfi)
-{
-	/* A run that has not started stays primed. */
-	if (atomic_read(&kfi->engine.state) != KFI_PRIMED)
-		stop(kfi, "tracing_on");
-}
-
-/* Bring the hooks up to date, and report the names in @module that are not there. */
-static void follow(struct kfi_instance *kfi, const char *cause, const char *module)
-{
-	struct kfi_missing missing = { .module = module };
-	enum kfi_error err;
-
-	if (kfi_engine_outdated(&kfi->engine, kfi->config))
-		err = prime(kfi, kfi->config);
-	else
-		err = kfi_engine_replan(&kfi->engine, kfi->config, &missing);
-
-	/* To go on would trace what the user has excluded, or miss what was asked for. */
-	if (report(kfi, cause, err))
-		stop(kfi, "error");
-	else if (module)
-		report(kfi, missing.text, missing.why);
-}
-
-/**
- * kfi_ftrace_settings_changed - a file that kfi obeys has been written
- * @tr: the instance of set_ftrace_filter or set_ftrace_notrace; NULL for
- *	set_graph_function and tracing_thresh, which are global
- */
-void kfi_ftrace_settings_changed(struct trace_array *tr)
-{
-	struct kfi_instance *kfi;
-
-	guard(mutex)(&kfi_lock);
-
-	list_for_each_entry(kfi, &kfi_instances, node) {
-		if (is_armed(kfi) && (!tr || tr == tr_of(kfi)))
-			follow(kfi, "ftrace filters", NULL);
+	/* Nothing of a boot run may shape later recordings. */
+	if (kfi->after_boot) {
+		kfi_config_free(kfi->config);
+		kfi->config = kfi->after_boot;
+		kfi->after_boot = NULL;
 	}
+	if (kfi->restore_overwrite)
+		set_tracer_flag(tr, TRACE_ITER_OVERWRITE, true);
+	kfi->restore_overwrite = false;
 }
-
-#ifdef CONFIG_MODULES
-/*
- * ftrace knows the functions of @mod, and none of them has run. A module that
- * goes needs nothing: its sites match no code until the next one comes.
- */
-void kfi_module_coming(const struct module *mod)
-{
-	struct kfi_instance *kfi;
-
-	guard(mutex)(&kfi_lock);
-
-	list_for_each_entry(kfi, &kfi_instances, node) {
-		if (!is_armed(kfi))
-			continue;
-		follow(kfi, mod->name, mod->name);
-		kfi_log_module(tr_of(kfi), mod);
-	}
-}
-#endif

@@ -35,6 +35,16 @@ void kfi_ipset_seal(struct kfi_ipset *set)
 	set->count = kept;
 }
 
+/* For kfi_mask_has() */
+unsigned long kfi_ipset_mask(const struct kfi_ipset *set)
+{
+	unsigned long mask = 0;
+
+	for (size_t i = 0; i < set->count; i++)
+		mask |= BIT(kfi_mask_bit(set->ips[i]));
+	return mask;
+}
+
 bool kfi_ipset_equal(const struct kfi_ipset *a, const struct kfi_ipset *b)
 {
 	return a->count == b->count &&

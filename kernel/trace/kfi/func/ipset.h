@@ -16,6 +16,7 @@ struct kfi_ipset {
 
 enum kfi_error kfi_ipset_add(struct kfi_ipset *set, unsigned long ip);
 void kfi_ipset_seal(struct kfi_ipset *set);
+unsigned long kfi_ipset_mask(const struct kfi_ipset *set);
 bool kfi_ipset_equal(const struct kfi_ipset *a, const struct kfi_ipset *b);
 void kfi_ipset_free(struct kfi_ipset *set);
 
@@ -30,6 +31,20 @@ static inline int kfi_ip_compare(const void *a, const void *b)
 static inline bool kfi_ipset_contains(const struct kfi_ipset *set, unsigned long ip)
 {
 	return __inline_bsearch(&ip, set->ips, set->count, sizeof(ip), kfi_ip_compare);
+}
+
+static __always_inline unsigned int kfi_mask_bit(unsigned long ip)
+{
+	/* Functions are often 16 bytes apart at the least. */
+	return (ip >> 4) % BITS_PER_LONG;
+}
+
+/* A few instructions that rule most addresses out of the set that @mask is from */
+static __always_inline bool kfi_mask_has(unsigned long mask, unsigned long ip)
+{
+	if (likely(!mask))
+		return false;
+	return mask >> kfi_mask_bit(ip) & 1;
 }
 
 #endif /* _KFI_FUNC_IPSET_H */

@@ -4,13 +4,14 @@
  * so it must show every field; entries.h has what trace-cmd prints.
  */
 #include <linux/math64.h>
-#include <linux/module.h>
 #include <linux/ring_buffer.h>
 
 #include "../../trace.h"
 #include "../../trace_output.h"
-#include "engine.h"
+#include "counts.h"
+#include "log.h"
 #include "output.h"
+#include "tracer.h"
 
 #define INDENT_STEP	2
 #define INDENT_MAX	256
@@ -46,6 +47,8 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 	}
 	if (call->flags & KFI_CALL_TAIL)
 		trace_seq_puts(s, " (tail call)");
+	if (call->flags & KFI_CALL_UNFINISHED)
+		trace_seq_puts(s, " (unfinished)");
 
 	trace_seq_putc(s, '\n');
 	return trace_handle_return(s);
@@ -59,6 +62,45 @@ static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
 	trace_seq_printf(&iter->seq, "%lx %lx %llu %llu %llu %u %x\n", call->func, call->call_site,
 			 call->calltime, call->duration, call->self, call->depth, call->flags);
 	return trace_handle_return(&iter->seq);
+}
+
+static void print_trigger(struct trace_iterator *iter, unsigned long func, int flags)
+{
+	trace_seq_puts(&iter->seq, " func=");
+	if (func)
+		seq_print_ip_sym(&iter->seq, func + iter->tr->text_delta, flags);
+	else
+		trace_seq_puts(&iter->seq, "0x0");
+}
+
+static enum print_line_t print_start(struct trace_iterator *iter, int flags,
+				     struct trace_event *event)
+{
+	const struct kfi_start_entry *start = (const struct kfi_start_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_start: run=%u block=%u started_at=%llu started_by=%.*s",
+			 start->run, start->block, start->started_at,
+			 (int)sizeof(start->started_by), start->started_by);
+	print_trigger(iter, start->func, flags);
+	trace_seq_printf(s, " mintime=%llu\n", start->mintime);
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_stop_entry *stop = (const struct kfi_stop_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_stop: run=%u block=%u started_at=%llu stopped_at=%llu",
+			 stop->run, stop->block, stop->started_at, stop->stopped_at);
+	trace_seq_printf(s, " stopped_by=%.*s", (int)sizeof(stop->stopped_by), stop->stopped_by);
+	print_trigger(iter, stop->func, flags);
+	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
+		trace_seq_printf(s, " %s=%llu", kfi_counter_name(i), stop->counts.value[i]);
+	trace_seq_putc(s, '\n');
+	return trace_handle_return(s);
 }
 
 static enum print_line_t print_module(struct trace_iterator *iter, int flags,
@@ -78,6 +120,16 @@ static struct trace_event_functions call_printers = {
 	.raw	= print_call_raw,
 };
 
+static struct trace_event_functions start_printers = {
+	.trace	= print_start,
+	.raw	= print_start,
+};
+
+static struct trace_event_functions stop_printers = {
+	.trace	= print_stop,
+	.raw	= print_stop,
+};
+
 static struct trace_event_functions module_printers = {
 	.trace	= print_module,
 	.raw	= print_module,
@@ -85,6 +137,8 @@ static struct trace_event_functions module_printers = {
 
 static struct trace_event kfi_events[] = {
 	{ .type = TRACE_KFI_CALL,	.funcs = &call_printers },
+	{ .type = TRACE_KFI_START,	.funcs = &start_printers },
+	{ .type = TRACE_KFI_STOP,	.funcs = &stop_printers },
 	{ .type = TRACE_KFI_MODULE,	.funcs = &module_printers },
 };
 
@@ -124,29 +178,3 @@ void kfi_print_header(struct seq_file *m)
 		   flags & TRACE_ITER_IRQ_INFO ? "|||||" : "");
 	seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n", caller ? " <-CALLER" : "");
 }
-
-#ifdef CONFIG_MODULES
-/* A module's symbols go with it. This lets a tool name its functions afterwards. */
-void kfi_log_module(struct trace_array *tr, const struct module *mod)
-{
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
-	struct ring_buffer_event *event;
-	struct kfi_module_entry *entry;
-
-	if (!(READ_ONCE(kfi_options.val) & KFI_OPT_LOG))
-		return;
-
-	event = trace_buffer_lock_reserve(buffer, TRACE_KFI_MODULE, sizeof(*entry),
-					  tracing_gen_ctx());
-	if (!event)
-		return;
-
-	entry = ring_buffer_event_data(event);
-	entry->text = (unsigned long)mod->mem[MOD_TEXT].base;
-	entry->text_size = mod->mem[MOD_TEXT].size;
-	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
-	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
-	strscpy_pad(entry->name, mod->name);
-	trace_buffer_unlock_commit_nostack(buffer, event);
-}
-#endif

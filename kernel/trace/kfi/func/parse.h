@@ -10,14 +10,15 @@ struct kfi_keyword;
 
 /**
  * struct kfi_parser - the grammar of kfi/config, fed a word at a time
- * @config: what the statements change
+ * @config: the statements change its last block
  * @check: says whether a name stands for any function
  * @operand_of: the keyword that the next word is an operand of
+ * @trigger: the trigger that is being read
  * @list: the list that the next word goes into, unless it is reserved
  * @list_empty: the statement has not named a function yet
  * @after_value: the last word was a time or a number
- * @in_block: "begin" or a statement has been seen
- * @ended: "end" has been seen
+ * @in_block: "begin" or a statement has been seen for the last block
+ * @ended: so has "end"
  * @saw_mintime: in this text, as opposed to the config that it amends
  * @saw_maxtime: likewise
  *
@@ -28,6 +29,7 @@ struct kfi_parser {
 	enum kfi_error			(*check)(struct kfi_parser *parser,
 						 const struct kfi_name *name);
 	const struct kfi_keyword	*operand_of;
+	enum kfi_trigger		trigger;
 	struct kfi_list			*list;
 	bool				list_empty;
 	bool				after_value;

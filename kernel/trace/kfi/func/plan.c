@@ -2,7 +2,7 @@
 /*
  * Which functions to hook:
  *
- *	(funclist & set_ftrace_filter - set_ftrace_notrace) + roots
+ *	(funclist & set_ftrace_filter - set_ftrace_notrace) + roots + triggers
  *
  * kfi gives ftrace the result as a filter of its own. Sharing the instance's
  * filter, as function_graph does, would leave a choice between editing the
@@ -28,9 +28,9 @@ static bool is_graph_function(unsigned long ip)
 	return ftrace_lookup_ip(rcu_dereference_sched(ftrace_graph_hash), ip);
 }
 
-bool kfi_plan_is_under(const struct kfi_config *config)
+bool kfi_plan_is_under(const struct kfi_block *block)
 {
-	return !kfi_list_empty(&config->under) || has_graph_functions();
+	return !kfi_list_empty(&block->under) || has_graph_functions();
 }
 
 static enum kfi_error add_graph_functions(struct kfi_ipset *roots)
@@ -81,94 +81,147 @@ static void apply_user_filter(struct trace_array *tr, struct kfi_ipset *set)
 	set->count = kept;
 }
 
-static enum kfi_error resolve_list(struct kfi_sites *sites, const struct kfi_list *list,
-				   struct kfi_ipset *ips, struct kfi_missing *missing)
+/**
+ * struct kfi_resolver - looks the names of one block up
+ * @sites: made for the first name
+ * @missing: see kfi_plan_new()
+ * @name: scratch space, too big for the stack
+ */
+struct kfi_resolver {
+	struct kfi_sites	*sites;
+	struct kfi_missing	*missing;
+	struct kfi_name		name;
+};
+
+static enum kfi_error mark_name(struct kfi_resolver *resolver, const char *text)
 {
-	struct kfi_name *name __free(kfree) = kmalloc(sizeof(*name), GFP_KERNEL);
+	struct kfi_missing *missing = resolver->missing;
+	enum kfi_error err;
+
+	if (!resolver->sites)
+		resolver->sites = kfi_sites_new();
+	if (!resolver->sites)
+		return KFI_ERR_NO_MEMORY;
+
+	err = kfi_name_parse(text, &resolver->name) ?:
+	      kfi_sites_find(resolver->sites, &resolver->name, true);
+	if (err && !missing->text &&
+	    (!missing->module || !strcmp(missing->module, resolver->name.module))) {
+		missing->text = text;
+		missing->why = err;
+	}
+	cond_resched();
+	return KFI_OK;
+}
+
+static enum kfi_error resolve_list(struct kfi_resolver *resolver, const struct kfi_list *list,
+				   struct kfi_ipset *ips)
+{
 	const struct kfi_list_entry *entry;
 
-	if (!name)
-		return KFI_ERR_NO_MEMORY;
-
-	kfi_list_for_each(entry, list) {
-		enum kfi_error err = kfi_name_parse(entry->text, name) ?:
-				     kfi_sites_find(sites, name, true);
-
-		if (err && !missing->text &&
-		    (!missing->module || !strcmp(missing->module, name->module))) {
-			missing->text = entry->text;
-			missing->why = err;
-		}
-		cond_resched();
-	}
-	return kfi_sites_take_marked(sites, ips);
-}
-
-static enum kfi_error resolve_lists(struct kfi_plan *plan, const struct kfi_config *config,
-				    struct kfi_missing *missing)
-{
-	struct kfi_sites *sites __free(kfi_sites) = NULL;
-
-	if (kfi_list_empty(&config->funclist) && kfi_list_empty(&config->under))
+	if (kfi_list_empty(list))
 		return KFI_OK;
 
-	sites = kfi_sites_new();
-	if (!sites)
-		return KFI_ERR_NO_MEMORY;
-	return resolve_list(sites, &config->funclist, &plan->hooks, missing) ?:
-	       resolve_list(sites, &config->under, &plan->roots, missing);
+	kfi_list_for_each(entry, list) {
+		if (mark_name(resolver, entry->text))
+			return KFI_ERR_NO_MEMORY;
+	}
+	return kfi_sites_take_marked(resolver->sites, ips);
 }
 
-static enum kfi_error hook_roots(struct kfi_plan *plan)
+static enum kfi_error resolve_trigger(struct kfi_resolver *resolver, const char *text,
+				      struct kfi_ipset *ips)
 {
-	enum kfi_error err = KFI_OK;
+	if (!text || kfi_is_moment(text))
+		return KFI_OK;
+	return mark_name(resolver, text) ?: kfi_sites_take_marked(resolver->sites, ips);
+}
+
+static enum kfi_error resolve_names(struct kfi_plan *plan, const struct kfi_block *block,
+				    struct kfi_missing *missing)
+{
+	struct kfi_resolver *resolver __free(kfree) = kzalloc(sizeof(*resolver), GFP_KERNEL);
+	enum kfi_error err;
+
+	if (!resolver)
+		return KFI_ERR_NO_MEMORY;
+
+	resolver->missing = missing;
+	err = resolve_list(resolver, &block->funclist, &plan->hooks) ?:
+	      resolve_list(resolver, &block->under, &plan->roots);
+	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS && !err; i++)
+		err = resolve_trigger(resolver, block->trigger[i], &plan->triggers[i]);
+
+	kfi_sites_free(resolver->sites);
+	return err;
+}
+
+static enum kfi_error hide_unwanted(struct kfi_plan *plan, const struct kfi_ipset *needed)
+{
+	for (size_t i = 0; i < needed->count; i++) {
+		if (!kfi_ipset_contains(&plan->hooks, needed->ips[i]) &&
+		    kfi_ipset_add(&plan->hidden, needed->ips[i]))
+			return KFI_ERR_NO_MEMORY;
+	}
+	return KFI_OK;
+}
+
+/* Roots and triggers are hooked even where no call of theirs is wanted. */
+static enum kfi_error hook_hidden(struct kfi_plan *plan)
+{
+	enum kfi_error err;
 
 	kfi_ipset_seal(&plan->hooks);
-	for (size_t i = 0; i < plan->roots.count && !err; i++) {
-		if (!kfi_ipset_contains(&plan->hooks, plan->roots.ips[i]))
-			err = kfi_ipset_add(&plan->hidden, plan->roots.ips[i]);
-	}
+	err = hide_unwanted(plan, &plan->roots);
+	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS && !err; i++)
+		err = hide_unwanted(plan, &plan->triggers[i]);
 	if (!plan->hidden.count)
 		return err;
 
+	kfi_ipset_seal(&plan->hidden);
 	for (size_t i = 0; i < plan->hidden.count && !err; i++)
 		err = kfi_ipset_add(&plan->hooks, plan->hidden.ips[i]);
 	kfi_ipset_seal(&plan->hooks);
 	return err;
 }
 
-/**
- * kfi_plan_new - work out what to hook
- * @tr: the instance, for its ftrace filters
- * @config: its names are looked up anew, since modules come and go
- * @missing: told of a name that stands for nothing, which is no failure
- *
- * Return: the plan, or NULL if out of memory.
- */
-struct kfi_plan *kfi_plan_new(struct trace_array *tr, const struct kfi_config *config,
-			      struct kfi_missing *missing)
+static enum kfi_error choose_wanted(struct kfi_plan *plan, struct trace_array *tr, bool listed)
 {
-	struct kfi_plan *plan __free(kfi_plan) = kzalloc(sizeof(*plan), GFP_KERNEL);
-	bool listed = !kfi_list_empty(&config->funclist);
-
-	if (!plan || resolve_lists(plan, config, missing) || add_graph_functions(&plan->roots))
-		return NULL;
-	kfi_ipset_seal(&plan->roots);
-
-	plan->under = kfi_plan_is_under(config);
 	if (plan->under && !plan->roots.count) {
 		plan->hooks.count = 0;
-		return_ptr(plan);
+		return KFI_OK;
 	}
 
 	plan->all = !listed && !has_user_filter(tr);
 	if (plan->all)
-		return_ptr(plan);
+		return KFI_OK;
 
 	if (!listed && kfi_sites_list(&plan->hooks))
-		return NULL;
+		return KFI_ERR_NO_MEMORY;
 	apply_user_filter(tr, &plan->hooks);
-	if (hook_roots(plan))
+	return KFI_OK;
+}
+
+/**
+ * kfi_plan_new - work out what to hook
+ * @tr: the instance, for its ftrace filters
+ * @block: its names are looked up anew, since modules come and go
+ * @missing: told of a name that stands for nothing, which is no failure
+ *
+ * Return: the plan, or NULL if out of memory.
+ */
+struct kfi_plan *kfi_plan_new(struct trace_array *tr, const struct kfi_block *block,
+			      struct kfi_missing *missing)
+{
+	struct kfi_plan *plan __free(kfi_plan) = kzalloc(sizeof(*plan), GFP_KERNEL);
+
+	if (!plan || resolve_names(plan, block, missing) || add_graph_functions(&plan->roots))
+		return NULL;
+	kfi_ipset_seal(&plan->roots);
+
+	plan->under = kfi_plan_is_under(block);
+	if (choose_wanted(plan, tr, !kfi_list_empty(&block->funclist)) ||
+	    (!plan->all && hook_hidden(plan)))
 		return NULL;
 	return_ptr(plan);
 }
@@ -180,6 +233,8 @@ void kfi_plan_free(struct kfi_plan *plan)
 
 	kfi_ipset_free(&plan->hooks);
 	kfi_ipset_free(&plan->roots);
+	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS; i++)
+		kfi_ipset_free(&plan->triggers[i]);
 	kfi_ipset_free(&plan->hidden);
 	kfree(plan);
 }
@@ -187,10 +242,4 @@ void kfi_plan_free(struct kfi_plan *plan)
 bool kfi_plan_same_hooks(const struct kfi_plan *a, const struct kfi_plan *b)
 {
 	return a->all == b->all && kfi_ipset_equal(&a->hooks, &b->hooks);
-}
-
-bool kfi_plan_equal(const struct kfi_plan *a, const struct kfi_plan *b)
-{
-	return kfi_plan_same_hooks(a, b) && a->under == b->under &&
-	       kfi_ipset_equal(&a->roots, &b->roots) && kfi_ipset_equal(&a->hidden, &b->hidden);
 }

@@ -8,18 +8,20 @@
 struct trace_array;
 
 /**
- * struct kfi_plan - the functions that a config means in this kernel, now
+ * struct kfi_plan - the functions that a block means in this kernel, now
  * @all: hook every function
  * @hooks: otherwise hook these, which may be none
  * @under: keep only @roots and what they call, even if there is no root yet
  * @roots: from "filter under" and set_graph_function
- * @hidden: the roots that are hooked only to find what they call
+ * @triggers: the functions of each trigger
+ * @hidden: the roots and triggers that are hooked, though their calls are unwanted
  */
 struct kfi_plan {
 	bool			all;
 	struct kfi_ipset	hooks;
 	bool			under;
 	struct kfi_ipset	roots;
+	struct kfi_ipset	triggers[KFI_NR_TRIGGERS];
 	struct kfi_ipset	hidden;
 };
 
@@ -35,12 +37,11 @@ struct kfi_missing {
 	enum kfi_error	why;
 };
 
-struct kfi_plan *kfi_plan_new(struct trace_array *tr, const struct kfi_config *config,
+struct kfi_plan *kfi_plan_new(struct trace_array *tr, const struct kfi_block *block,
 			      struct kfi_missing *missing);
 void kfi_plan_free(struct kfi_plan *plan);
 bool kfi_plan_same_hooks(const struct kfi_plan *a, const struct kfi_plan *b);
-bool kfi_plan_equal(const struct kfi_plan *a, const struct kfi_plan *b);
-bool kfi_plan_is_under(const struct kfi_config *config);
+bool kfi_plan_is_under(const struct kfi_block *block);
 
 DEFINE_FREE(kfi_plan, struct kfi_plan *, kfi_plan_free(_T))
 

@@ -9,9 +9,7 @@
 #include <linux/ring_buffer.h>
 
 #include "../../trace.h"
-
-/* A record without the padding that ends the structure */
-#define KFI_CALL_SIZE offsetofend(struct kfi_call_entry, flags)
+#include "log.h"
 
 static __always_inline bool kfi_migration_disabled(void)
 {

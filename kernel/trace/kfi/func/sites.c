@@ -39,6 +39,7 @@ struct kfi_site {
  * @strings_size: the bytes allocated
  * @by_stem: a function and its clones are in one bucket
  * @respelled: scratch space, too big for the stack
+ * @text: likewise
  */
 struct kfi_sites {
 	struct kfi_ipset	ips;
@@ -48,6 +49,7 @@ struct kfi_sites {
 	size_t			strings_size;
 	DECLARE_HASHTABLE(by_stem, 12);
 	struct kfi_name		respelled;
+	char			text[KFI_NAME_TEXT_SIZE];
 };
 
 /* Add the site of every function that can be traced. */
@@ -172,6 +174,22 @@ static int try_address(void *data, unsigned long address)
 	return 0;
 }
 
+/* The index has one name for each address. A module's init_module is often a second. */
+static void try_aliases(struct kfi_search *search, const struct kfi_name *name)
+{
+	unsigned long address;
+
+	if (!name->module[0]) {
+		kallsyms_on_each_match_symbol(try_address, name->symbol, search);
+		return;
+	}
+
+	kfi_name_format(name, search->sites->text);
+	address = module_kallsyms_lookup_name(search->sites->text);
+	if (address)
+		try_address(search, address);
+}
+
 static void try_name(struct kfi_search *search, const struct kfi_name *name)
 {
 	struct kfi_sites *sites = search->sites;
@@ -186,9 +204,8 @@ static void try_name(struct kfi_search *search, const struct kfi_name *name)
 	hash_for_each_possible(sites->by_stem, site, hash, stem_hash(name->symbol))
 		try_site(search, name, site);
 
-	/* The index has one name for each address, and an address can have several. */
-	if (search->result && !name->module[0])
-		kallsyms_on_each_match_symbol(try_address, name->symbol, search);
+	if (search->result)
+		try_aliases(search, name);
 }
 
 static enum kfi_error not_found(const struct kfi_name *name)
@@ -230,7 +247,7 @@ enum kfi_error kfi_sites_find(struct kfi_sites *sites, const struct kfi_name *na
 	return search.result;
 }
 
-/* Add the marked sites to @ips, and unmark them. */
+/* Add the marked sites to @ips, in rising order, and unmark them. */
 enum kfi_error kfi_sites_take_marked(struct kfi_sites *sites, struct kfi_ipset *ips)
 {
 	for (size_t i = 0; i < sites->ips.count; i++) {

@@ -10,18 +10,23 @@
  *
  *	text -> parse.c -> config -> plan.c -> engine.c -> callbacks.c -> output.c
  *
- * and instance.c decides when. The idea and the config language are those of
- * Kernel Function Instrumentation, which MontaVista wrote for Linux 2.4.
+ * run.c starts and stops a run, sequence.c goes from one run to the next, and
+ * instance.c takes the requests of the tracing core. The idea and the config
+ * language are those of Kernel Function Instrumentation, which MontaVista wrote
+ * for Linux 2.4.
  */
 #include <linux/module.h>
 
 #include "../../trace.h"
 #include "instance.h"
 #include "output.h"
+#include "sequence.h"
+#include "tracer.h"
 
 /* All tracers share the options folder, hence the prefix. */
 static struct tracer_opt kfi_option_names[] = {
 	{ .name = "kfi-log",	.bit = KFI_OPT_LOG },
+	{ .name = "kfi-stats",	.bit = KFI_OPT_STATS },
 	{ .name = "kfi-caller",	.bit = KFI_OPT_CALLER },
 	{ .name = "kfi-indent",	.bit = KFI_OPT_INDENT },
 	{ }
@@ -39,8 +44,7 @@ static int kfi_tracer_init(struct trace_array *tr)
 
 	guard(mutex)(&kfi_lock);
 
-	/* An instance has no ops if there was no memory for its filter files. */
-	kfi = tr->ops ? kfi_instance_get(tr) : NULL;
+	kfi = kfi_instance_get(tr);
 	if (!kfi)
 		return -ENOMEM;
 
@@ -54,20 +58,15 @@ static int kfi_tracer_init(struct trace_array *tr)
 static void kfi_tracer_reset(struct trace_array *tr)
 {
 	guard(mutex)(&kfi_lock);
-	kfi_instance_deselect(kfi_instance_get(tr));
+	kfi_instance_deselect(tr->kfi);
 	tracing_stop_cmdline_record();
 }
 
-static void kfi_tracer_start(struct trace_array *tr)
+/* The options are those of all instances, whichever one was written to. */
+static int kfi_tracer_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 {
 	guard(mutex)(&kfi_lock);
-	kfi_instance_tracing_on(kfi_instance_get(tr));
-}
-
-static void kfi_tracer_stop(struct trace_array *tr)
-{
-	guard(mutex)(&kfi_lock);
-	kfi_instance_tracing_off(kfi_instance_get(tr));
+	return kfi_set_options(set ? old | bit : old & ~bit);
 }
 
 /*
@@ -79,6 +78,12 @@ static void kfi_tracer_stop(struct trace_array *tr)
 static void kfi_tracer_open(struct trace_iterator *iter)
 {
 	iter->private = NULL;
+
+	/* Only a reader of the file has iterators. A dump has none, and must not sleep. */
+	if (iter->buffer_iter) {
+		guard(mutex)(&kfi_lock);
+		kfi_settle(iter->tr->kfi);
+	}
 }
 
 static enum print_line_t kfi_tracer_print_line(struct trace_iterator *iter)
@@ -107,8 +112,7 @@ static struct tracer kfi_tracer __read_mostly = {
 	.name			= "kfi",
 	.init			= kfi_tracer_init,
 	.reset			= kfi_tracer_reset,
-	.start			= kfi_tracer_start,
-	.stop			= kfi_tracer_stop,
+	.set_flag		= kfi_tracer_set_flag,
 	.open			= kfi_tracer_open,
 	.close			= kfi_tracer_close,
 	.print_line		= kfi_tracer_print_line,
@@ -117,20 +121,15 @@ static struct tracer kfi_tracer __read_mostly = {
 	.allow_instances	= true,
 };
 
-static int kfi_module_notify(struct notifier_block *block, unsigned long state, void *mod)
+/* A boot run needs this early. Calls after the first do nothing. */
+int __init kfi_register_tracer(void)
 {
-	if (IS_ENABLED(CONFIG_MODULES) && state == MODULE_STATE_COMING)
-		kfi_module_coming(mod);
-	return NOTIFY_DONE;
-}
+	static bool tried __initdata;
 
-static struct notifier_block kfi_module_notifier = {
-	.notifier_call = kfi_module_notify,
-};
-
-static int __init kfi_init(void)
-{
+	if (tried)
+		return 0;
+	tried = true;
 	return kfi_register_printers() ?: register_module_notifier(&kfi_module_notifier) ?:
 	       register_tracer(&kfi_tracer);
 }
-core_initcall(kfi_init);
+core_initcall(kfi_register_tracer);

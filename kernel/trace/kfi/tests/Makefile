@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-$(CONFIG_KFI_KUNIT_TEST) += kfi_kunit.o
-kfi_kunit-y := lexer_kunit.o parse_kunit.o symbols_kunit.o
+kfi_kunit-y := lexer_kunit.o parse_kunit.o stats_kunit.o symbols_kunit.o
 
 obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o
-kfi_test-y := calls.o module.o
+kfi_test-y := calls.o module.o twin.o
 
 # One of the shapes is a tail call, which frame pointers would turn off.
 CFLAGS_calls.o += -foptimize-sibling-calls

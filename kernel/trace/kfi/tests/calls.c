@@ -7,6 +7,7 @@
  */
 #include <linux/atomic.h>
 #include <linux/completion.h>
+#include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
 #include <linux/sched.h>
@@ -196,6 +197,92 @@ noinline void kfi_test_storm(unsigned int us, unsigned int interrupts)
 {
 	if (interrupts)
 		be_interrupted(us, interrupts, HRTIMER_MODE_REL_PINNED_HARD, true);
+}
+
+/*
+ *	needle
+ *	  middle	@fast times, each with a leaf and no delay
+ *	  middle	once with 2 * @us, and a leaf of 3 * @us
+ *	  middle	@fast times more
+ */
+noinline void kfi_test_needle(unsigned int us, unsigned int fast)
+{
+	for (unsigned int i = 0; i <= 2 * fast; i++) {
+		kfi_test_middle(i == fast ? us : 0, 0);
+		if (i % 1024 == 0)
+			cond_resched();
+	}
+}
+
+struct race {
+	atomic_t	missing;
+	unsigned int	times;
+};
+
+static notrace void run_race(void *data)
+{
+	struct race *race = data;
+
+	atomic_dec(&race->missing);
+	while (atomic_read(&race->missing))
+		cpu_relax();
+	call_fast(race->times);
+}
+
+/*
+ *	fast		@times times on each CPU, in an interrupt, all setting off at once
+ */
+notrace void kfi_race(unsigned int times, unsigned int unused)
+{
+	struct race race = { .times = times };
+
+	guard(cpus_read_lock)();
+	atomic_set(&race.missing, num_online_cpus());
+	on_each_cpu(run_race, &race, true);
+}
+
+/* twin.c has another of this name. */
+static noinline __used void kfi_test_twin(void)
+{
+	barrier();
+}
+
+/*
+ *	twin		the one of this file, @here times
+ *	twin		the one of twin.c, @there times
+ */
+notrace void kfi_twins(unsigned int here, unsigned int there)
+{
+	while (here--)
+		kfi_test_twin();
+	kfi_call_other_twin(there);
+}
+
+noinline void kfi_test_oops_leaf(void)
+{
+	int *nowhere = NULL;
+
+	OPTIMIZER_HIDE_VAR(nowhere);
+	WRITE_ONCE(*nowhere, 0);
+}
+
+noinline void kfi_test_oops_middle(void)
+{
+	kfi_test_oops_leaf();
+	no_tail_call();
+}
+
+/*
+ *	oops
+ *	  busy		@us
+ *	  oops_middle
+ *	    oops_leaf	writes to a null pointer
+ */
+noinline void kfi_test_oops(unsigned int us, unsigned int unused)
+{
+	kfi_test_busy(us, 0);
+	kfi_test_oops_middle();
+	no_tail_call();
 }
 
 static DECLARE_COMPLETION(unparked);

@@ -16,6 +16,10 @@ void kfi_test_migrate(unsigned int us, unsigned int unused);
 void kfi_test_hardirq(unsigned int us, unsigned int unused);
 void kfi_test_softirq(unsigned int us, unsigned int unused);
 void kfi_test_storm(unsigned int us, unsigned int interrupts);
+void kfi_test_needle(unsigned int us, unsigned int fast);
+void kfi_race(unsigned int times, unsigned int unused);
+void kfi_twins(unsigned int here, unsigned int there);
+void kfi_test_oops(unsigned int us, unsigned int unused);
 void kfi_test_park(unsigned int us, unsigned int unused);
 
 /* Their parts */
@@ -24,6 +28,9 @@ void kfi_test_middle(unsigned int us, unsigned int fast);
 void kfi_test_leaf(unsigned int us);
 void kfi_test_jumper(unsigned int us);
 void kfi_test_handler(unsigned int us);
+void kfi_test_oops_middle(void);
+void kfi_test_oops_leaf(void);
+void kfi_call_other_twin(unsigned int times);
 
 void kfi_unpark(void);
 unsigned int kfi_parked(void);

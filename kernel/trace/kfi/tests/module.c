@@ -35,6 +35,10 @@ static const struct shape {
 	{ "hardirq",	kfi_test_hardirq,	IRQ_US_MAX },
 	{ "softirq",	kfi_test_softirq,	IRQ_US_MAX },
 	{ "storm",	kfi_test_storm,		1000,		2000 },
+	{ "needle",	kfi_test_needle,	US_MAX / 5,	1000000 },
+	{ "race",	kfi_race,		1000 },
+	{ "twins",	kfi_twins,		100000,		100000 },
+	{ "oops",	kfi_test_oops,		US_MAX },
 	{ "park",	kfi_test_park,		US_MAX },
 };
 
@@ -96,7 +100,8 @@ static unsigned int init_us;
 module_param(init_us, uint, 0400);
 MODULE_PARM_DESC(init_us, "call kfi_test_busy() for so long while the module loads");
 
-static notrace int __init kfi_module_init(void)
+/* This alone can be traced, so that a trigger can name it. */
+static int __init kfi_test_init(void)
 {
 	if (init_us > US_MAX)
 		return -ERANGE;
@@ -110,7 +115,7 @@ static notrace int __init kfi_module_init(void)
 	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
 	return 0;
 }
-module_init(kfi_module_init);
+module_init(kfi_test_init);
 
 static notrace void __exit kfi_module_exit(void)
 {

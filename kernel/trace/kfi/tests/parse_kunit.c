@@ -11,10 +11,12 @@ struct session {
 	bool			failed_at_end;
 };
 
-/* In these tests every function exists, but for one. */
+/* In these tests every function exists, but for two. */
 static enum kfi_error check_name(struct kfi_parser *parser, const struct kfi_name *name)
 {
-	return strcmp(name->symbol, "absent") ? KFI_OK : KFI_ERR_NO_FUNC;
+	if (!strcmp(name->symbol, "absent") || !strcmp(name->symbol, "watch"))
+		return KFI_ERR_NO_FUNC;
+	return KFI_OK;
 }
 
 KUNIT_DEFINE_ACTION_WRAPPER(free_config, kfi_config_free, struct kfi_config *);
@@ -60,7 +62,7 @@ static struct session *new_session(struct kunit *test)
 
 static void expect_text(struct kunit *test, const struct kfi_config *config, const char *text)
 {
-	DECLARE_SEQ_BUF(out, 256);
+	DECLARE_SEQ_BUF(out, 384);
 
 	kfi_config_print(config, &out);
 	KUNIT_EXPECT_STREQ(test, seq_buf_str(&out), text);
@@ -98,6 +100,26 @@ static const struct good_case {
 	{ "amend", "filter depth 1 filter uid 7 filter funclist a b",
 	  "filter depth 4 filter funclist b c",
 	  BLOCK("  filter funclist a b c fend\n  filter depth 4\n  filter uid 7\n") },
+	{ "every trigger", "",
+	  "FREEZE autorepeat logentries 7 trigger stop slow e 2ms trigger Stop Full\n"
+	  "trigger stop time 1s trigger stop exit d trigger stop entry c\n"
+	  "trigger start time +1.5ms trigger start exit m:b trigger start entry a*",
+	  BLOCK("  trigger start entry a*\n  trigger start exit m:b\n"
+		"  trigger start time +1500\n  trigger stop entry c\n  trigger stop exit d\n"
+		"  trigger stop time 1000000\n  trigger stop full\n  trigger stop slow e 2000\n"
+		"  logentries 7\n  autorepeat\n  freeze\n") },
+	{ "one trigger of a kind", "trigger start entry a trigger start time +1 logentries 1",
+	  "trigger start entry \"end\" trigger start time 0 logentries 0",
+	  BLOCK("  trigger start entry \"end\"\n  trigger start time 0\n") },
+	{ "a statement ends a list", "", "filter funclist a freeze",
+	  BLOCK("  filter funclist a fend\n  freeze\n") },
+	{ "blocks", "", "new begin filter mintime 9 end new begin end begin filter maxtime 1 end",
+	  BLOCK("  filter mintime 9\n") BLOCK("") BLOCK("  filter maxtime 1\n") },
+	{ "amend the last block", "begin filter noints end begin end", "filter onlyints",
+	  BLOCK("  filter noints\n") BLOCK("  filter onlyints\n") },
+	{ "amend with a block", "freeze", "begin autorepeat end",
+	  BLOCK("  freeze\n") BLOCK("  autorepeat\n") },
+	{ "amend the defaults with a block", "", "begin freeze end", BLOCK("  freeze\n") },
 	{ "amend both bounds", "filter mintime 1 filter maxtime 2",
 	  "filter mintime 3 filter maxtime 4", BLOCK("  filter mintime 3\n  filter maxtime 4\n") },
 };
@@ -146,9 +168,28 @@ static const struct bad_case {
 	{ "filter funclist", KFI_ERR_EMPTY_LIST, "funclist", true, "filter funclist a" },
 	{ "filter funclist a fend fend", KFI_ERR_STRAY_FEND, "fend" },
 	{ "filter funclist a fend b", KFI_ERR_STATEMENT, "b" },
-	{ "filter funclist a freeze", KFI_ERR_RESERVED, "freeze" },
+	{ "filter funclist a prune", KFI_ERR_RESERVED, "prune" },
 	{ "begin end end", KFI_ERR_STRAY_END, "end" },
-	{ "begin end begin", KFI_ERR_BLOCKS, "begin" },
+	{ "begin freeze begin end", KFI_ERR_NO_END, "begin end" },
+	{ "freeze new", KFI_ERR_NO_END, "new" },
+	{ "filter mintime 3 end begin", KFI_ERR_TIMES, "begin", false, "filter maxtime 2" },
+	{ "watch stack 500", KFI_ERR_WATCH, "watch stack 500" },
+	{ "filter funclist a watch worst-stack 9", KFI_ERR_WATCH, "watch worst-stack 9" },
+	{ "trigger begin", KFI_ERR_NEED_TRIGGER, "begin" },
+	{ "trigger start full", KFI_ERR_NEED_START, "full" },
+	{ "trigger stop user", KFI_ERR_NEED_STOP, "user" },
+	{ "trigger start entry absent", KFI_ERR_NO_FUNC, "absent" },
+	{ "trigger start entry end", KFI_ERR_BAD_NAME, "end" },
+	{ "trigger stop exit a b", KFI_ERR_STATEMENT, "b" },
+	{ "trigger start time -1", KFI_ERR_NEED_TIME, "-1" },
+	{ "trigger stop time 5 s", KFI_ERR_LOOSE_UNIT, "s" },
+	{ "trigger stop slow to_userspace 1", KFI_ERR_MOMENT, "to_userspace 1" },
+	{ "trigger stop slow a end", KFI_ERR_NEED_TIME, "end" },
+	{ "trigger stop slow a", KFI_ERR_NEED_TIME, "a", true },
+	{ "trigger stop exit", KFI_ERR_BAD_NAME, "exit", true },
+	{ "trigger stop", KFI_ERR_NEED_STOP, "stop", true },
+	{ "logentries 20,000", KFI_ERR_LOOSE_NUMBER, "000" },
+	{ "logentries 9223372036854775808", KFI_ERR_RANGE, "9223372036854775808" },
 	{ "filter", KFI_ERR_NEED_FILTER, "filter", true },
 	{ "filter mintime", KFI_ERR_NEED_TIME, "mintime", true },
 	{ "filter uid", KFI_ERR_NEED_NUMBER, "uid", true },
@@ -191,6 +232,17 @@ static void glob_limit(struct kunit *test)
 			KFI_ERR_MANY_GLOBS);
 }
 
+static void block_limit(struct kunit *test)
+{
+	struct session *s = new_session(test);
+
+	KUNIT_ASSERT_EQ(test, parse(test, s, NULL, "freeze"), KFI_OK);
+	for (int i = 1; i < KFI_BLOCKS_MAX; i++)
+		KUNIT_ASSERT_EQ(test, parse(test, s, s->parser.config, "begin end"), KFI_OK);
+	KUNIT_EXPECT_EQ(test, s->parser.config->nr_blocks, KFI_BLOCKS_MAX);
+	KUNIT_EXPECT_EQ(test, parse(test, s, s->parser.config, "begin end"), KFI_ERR_MANY_BLOCKS);
+}
+
 /* Amending must not make a config that is too big to be written back. */
 static void size_limit(struct kunit *test)
 {
@@ -212,6 +264,7 @@ static struct kunit_case parse_tests[] = {
 	KUNIT_CASE_PARAM(canonical_text, good_gen_params),
 	KUNIT_CASE_PARAM(errors, bad_gen_params),
 	KUNIT_CASE(glob_limit),
+	KUNIT_CASE(block_limit),
 	KUNIT_CASE(size_limit),
 	{ }
 };

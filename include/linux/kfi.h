@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the boot tells the kfi tracer. See Documentation/trace/kfi-boot.rst. */
+#ifndef _LINUX_KFI_H
+#define _LINUX_KFI_H
+
+#include <linux/types.h>
+
+#ifdef CONFIG_KFI_FUNCTION
+void kfi_to_userspace(void);
+#else
+static inline void kfi_to_userspace(void) { }
+#endif
+
+#ifdef CONFIG_KFI_BOOT
+void kfi_start_boot_runs(bool last_chance);
+#else
+static inline void kfi_start_boot_runs(bool last_chance) { }
+#endif
+
+#endif /* _LINUX_KFI_H */

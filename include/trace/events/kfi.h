@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM kfi
+
+#if !defined(_TRACE_KFI_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_KFI_H
+
+#include <linux/tracepoint.h>
+
+struct kfi_call_entry;
+struct trace_array;
+
+/* A call that has returned, with the fields of the kfi_call record. @tr kept it. */
+TRACE_EVENT(call,
+	    TP_PROTO(const struct trace_array *tr, const struct kfi_call_entry *call),
+
+	    TP_ARGS(tr, call),
+
+	    TP_STRUCT__entry(__field(u64, calltime)
+			     __field(u64, duration)
+			     __field(u64, self)
+			     __field(unsigned long, func)
+			     __field(unsigned long, call_site)
+			     __field(u16, depth)
+			     __field(u16, flags)),
+
+	    TP_fast_assign(__entry->calltime = call->calltime;
+			   __entry->duration = call->duration;
+			   __entry->self = call->self;
+			   __entry->func = call->func;
+			   __entry->call_site = call->call_site;
+			   __entry->depth = call->depth;
+			   __entry->flags = call->flags;),
+
+	    TP_printk("func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x",
+		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
+		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
+
+#endif /* _TRACE_KFI_H */
+
+#include <trace/define_trace.h>

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What kfi does when the tracing core, the module loader or the boot tells it of a change */
+#include <linux/kfi.h>
+#include <linux/module.h>
+#include <linux/trace_clock.h>
+
+#include "../../trace.h"
+#include "../ftrace_hooks.h"
+#include "log.h"
+#include "sequence.h"
+#include "stats.h"
+#include "unfinished.h"
+
+/* to_userspace has passed. */
+bool kfi_booted;
+
+/* 0 has been written to tracing_on. The closing records need the buffer still on. */
+void kfi_tracing_off_coming(struct trace_array *tr)
+{
+	guard(mutex)(&kfi_lock);
+
+	if (tr->kfi && kfi_engine_has_started(&tr->kfi->engine))
+		kfi_close_run(tr->kfi, KFI_BY_TRACING_ON);
+}
+
+/* The write has had its effect. Unhooking is slow, and should not be in the trace. */
+void kfi_tracing_on_written(struct trace_array *tr, bool switched_on)
+{
+	struct kfi_instance *kfi;
+
+	guard(mutex)(&kfi_lock);
+
+	kfi = tr->kfi;
+	if (!kfi || !READ_ONCE(kfi->users))
+		return;
+
+	if (switched_on && kfi_engine_state(&kfi->engine) == KFI_CLOSED)
+		kfi_instance_report(kfi, "tracing_on", kfi_prime_next(kfi));
+	else if (!tracer_tracing_is_on(tr) && !kfi_run_hold(&kfi->engine))
+		kfi_close_run(kfi, KFI_BY_TRACING_ON);
+	kfi_settle(kfi);
+}
+
+/* Any context. The kernel is switching the buffer off: an oops, a WARN, a traceoff. */
+void kfi_buffer_freezing(struct trace_array *tr)
+{
+	/* Pairs with kfi_instance_get(). */
+	struct kfi_instance *kfi = smp_load_acquire(&tr->kfi);
+
+	if (kfi)
+		kfi_log_current_task(&kfi->engine);
+}
+
+/* Any context. The buffer is about to be frozen and dumped to the console. */
+void kfi_dump_coming(struct trace_array *tr)
+{
+	/* Pairs with kfi_instance_get(). */
+	struct kfi_instance *kfi = smp_load_acquire(&tr->kfi);
+
+	if (kfi)
+		kfi_log_sleeping_tasks(&kfi->engine);
+}
+
+/* Bring the hooks up to date, and report the names in @module that are not there. */
+static void follow(struct kfi_instance *kfi, const char *cause, const char *module)
+{
+	struct kfi_missing missing = { .module = module };
+	struct kfi_engine *engine = &kfi->engine;
+	enum kfi_error err;
+
+	kfi_settle(kfi);
+	if (!kfi_engine_is_armed(engine))
+		return;
+
+	if (kfi_engine_outdated(engine, kfi_current_block(kfi))) {
+		kfi_close_run(kfi, KFI_BY_CONFIG);
+		err = kfi_prime(kfi, engine->run.block);
+	} else {
+		err = kfi_engine_replan(engine, kfi_current_block(kfi), &missing);
+	}
+
+	/* To go on would trace what the user has excluded, or miss what was asked for. */
+	if (kfi_instance_report(kfi, cause, err))
+		kfi_close_run(kfi, KFI_BY_ERROR);
+	else if (module)
+		kfi_instance_report(kfi, missing.text, missing.why);
+	kfi_settle(kfi);
+}
+
+/**
+ * kfi_ftrace_settings_changed - a file that kfi obeys has been written
+ * @tr: the instance of set_ftrace_filter or set_ftrace_notrace; NULL for
+ *	set_graph_function and tracing_thresh, which are global
+ */
+void kfi_ftrace_settings_changed(struct trace_array *tr)
+{
+	struct kfi_instance *kfi;
+
+	guard(mutex)(&kfi_lock);
+
+	kfi_for_each_instance(kfi) {
+		if (!tr || kfi == tr->kfi)
+			follow(kfi, "ftrace filters", NULL);
+	}
+}
+
+#ifdef CONFIG_MODULES
+static void retire_text(struct kfi_instance *kfi, const struct module_memory *text)
+{
+	struct kfi_stats *stats = rcu_dereference_protected(kfi->engine.stats, true);
+
+	if (stats && text->size)
+		kfi_stats_retire(stats, (unsigned long)text->base, text->size);
+}
+
+/*
+ * When a module is coming, ftrace knows its functions and none of them has run.
+ * The hooks need nothing when it goes: its sites match no code until the next
+ * one comes.
+ */
+static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+{
+	const struct module *mod = data;
+	struct kfi_instance *kfi;
+
+	guard(mutex)(&kfi_lock);
+
+	kfi_for_each_instance(kfi) {
+		if (state == MODULE_STATE_COMING) {
+			follow(kfi, mod->name, mod->name);
+			if (kfi_engine_is_armed(&kfi->engine))
+				kfi_log_module(&kfi->engine, mod);
+			continue;
+		}
+
+		retire_text(kfi, &mod->mem[MOD_INIT_TEXT]);
+		if (state == MODULE_STATE_GOING)
+			retire_text(kfi, &mod->mem[MOD_TEXT]);
+	}
+	return NOTIFY_DONE;
+}
+#else
+#define module_changed NULL
+#endif
+
+struct notifier_block kfi_module_notifier = {
+	.notifier_call = module_changed,
+};
+
+/* The kernel is about to execute init. */
+void kfi_to_userspace(void)
+{
+	struct kfi_instance *kfi;
+
+	guard(mutex)(&kfi_lock);
+
+	/* The worker closes these runs, and the boot goes on meanwhile. */
+	kfi_for_each_instance(kfi) {
+		if (kfi_engine_is_armed(&kfi->engine) &&
+		    kfi_block_stops_at(kfi_current_block(kfi), KFI_TO_USERSPACE))
+			kfi_run_stop(&kfi->engine, KFI_BY_TO_USERSPACE, 0);
+	}
+
+	kfi_for_each_instance(kfi) {
+		/* The next block may begin where that one ended. */
+		if (kfi->engine.run.block + 1 < kfi->config->nr_blocks)
+			kfi_settle(kfi);
+		if (kfi_engine_is_armed(&kfi->engine) &&
+		    kfi_block_starts_at(kfi_current_block(kfi), KFI_TO_USERSPACE))
+			kfi_run_start(&kfi->engine, KFI_BY_TO_USERSPACE, 0, trace_clock_local());
+	}
+	kfi_booted = true;
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+#include <linux/ring_buffer.h>
+#include <linux/sched/stat.h>
+
+#include "../../trace.h"
+#include "engine.h"
+#include "log.h"
+
+/* "stop full" keeps room for this many open calls of each task, if that is not too much. */
+#define OPEN_CALLS_PER_TASK	16
+/* The open calls leave this much for the stop record. */
+#define STOP_ROOM		512
+
+static struct trace_buffer *buffer_of(const struct kfi_engine *engine)
+{
+	return kfi_engine_tr(engine)->array_buffer.buffer;
+}
+
+/* Does kfi:call write to the buffer? For a trigger's sake it can be on and not do so. */
+bool kfi_event_is_logged(const struct kfi_engine *engine)
+{
+	/* Pairs with the release in kfi_instance_refresh(). */
+	return (smp_load_acquire(&engine->outputs) & KFI_TO_EVENT) &&
+	       !(READ_ONCE(engine->event->flags) & EVENT_FILE_FL_SOFT_DISABLED);
+}
+
+/* The other records of a run go to the buffer if its calls do. */
+bool kfi_log_is_wanted(const struct kfi_engine *engine)
+{
+	return (READ_ONCE(engine->outputs) & KFI_TO_LOG) || kfi_event_is_logged(engine);
+}
+
+/* The bytes that this CPU can write without a loss, and its buffer's @size */
+static long room(const struct kfi_engine *engine, long *size)
+{
+	struct trace_buffer *buffer = buffer_of(engine);
+	int cpu = raw_smp_processor_id();
+
+	*size = ring_buffer_size(buffer, cpu);
+	/* The buffer does not count a page's last bytes if they are very few. */
+	return *size - *size / 512 - ring_buffer_bytes_cpu(buffer, cpu);
+}
+
+/* Is there just the room left that the closing records need? */
+bool kfi_log_is_full(const struct kfi_engine *engine)
+{
+	long size, left = room(engine, &size);
+	long reserve = (long)READ_ONCE(nr_threads) * OPEN_CALLS_PER_TASK * KFI_CALL_SIZE;
+
+	return kfi_log_is_wanted(engine) && left < min(reserve, size / 4) + STOP_ROOM;
+}
+
+/* In a run that must not overwrite: would one more call leave no room for the stop? */
+bool kfi_log_is_exhausted(const struct kfi_engine *engine)
+{
+	long size;
+
+	return engine->run.bounds.full && room(engine, &size) < STOP_ROOM;
+}
+
+/* Write @call, whose header is not used, as a record of @task. */
+void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
+		  struct task_struct *task, unsigned int context)
+{
+	struct trace_buffer *buffer = buffer_of(engine);
+	struct ring_buffer_event *event;
+	struct kfi_call_entry *entry;
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_KFI_CALL, KFI_CALL_SIZE, context);
+	if (!event) {
+		kfi_count(engine, KFI_LOST);
+		return;
+	}
+
+	entry = ring_buffer_event_data(event);
+	entry->ent.pid = task->pid;
+	entry->calltime = call->calltime;
+	entry->duration = call->duration;
+	entry->self = call->self;
+	entry->func = call->func;
+	entry->call_site = call->call_site;
+	entry->depth = call->depth;
+	entry->flags = call->flags;
+	trace_buffer_unlock_commit_nostack(buffer, event);
+
+	/* Names are saved at a context switch, and this task may not see another. */
+	if (call->flags & KFI_CALL_UNFINISHED)
+		tracing_record_taskinfo(task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
+}
+
+static struct ring_buffer_event *reserve(struct kfi_engine *engine, int type, size_t size)
+{
+	struct ring_buffer_event *event;
+
+	if (!kfi_log_is_wanted(engine) || !tracer_tracing_is_on(kfi_engine_tr(engine)))
+		return NULL;
+
+	event = trace_buffer_lock_reserve(buffer_of(engine), type, size, tracing_gen_ctx());
+	if (!event)
+		kfi_count(engine, KFI_LOST);
+	return event;
+}
+
+static void write_start(void *data)
+{
+	struct kfi_engine *engine = data;
+	const struct kfi_run *run = &engine->run;
+	struct ring_buffer_event *event;
+	struct kfi_start_entry *entry;
+
+	event = reserve(engine, TRACE_KFI_START, sizeof(*entry));
+	if (!event)
+		return;
+
+	entry = ring_buffer_event_data(event);
+	entry->started_at = run->started.at;
+	entry->mintime = engine->filters.mintime;
+	entry->run = run->id;
+	entry->block = run->block + 1;
+	entry->func = run->started.func;
+	strscpy_pad(entry->started_by, kfi_cause_name(run->started.by));
+	trace_buffer_unlock_commit_nostack(buffer_of(engine), event);
+}
+
+/* Returns false if tracing_cpumask leaves this CPU out; kfi_log_late_start() is then due. */
+bool kfi_log_start(struct kfi_engine *engine)
+{
+	if (!cpumask_test_cpu(raw_smp_processor_id(), kfi_engine_tr(engine)->tracing_cpumask))
+		return false;
+	write_start(engine);
+	return true;
+}
+
+/* Call @func with interrupts off, on a CPU that can write records if there is one. */
+void kfi_log_on_any_cpu(const struct kfi_engine *engine, smp_call_func_t func, void *data)
+{
+	if (smp_call_function_any(kfi_engine_tr(engine)->tracing_cpumask, func, data, true)) {
+		guard(irqsave)();
+		func(data);
+	}
+}
+
+/* The run must have started. */
+void kfi_log_late_start(struct kfi_engine *engine)
+{
+	if (!engine->run.start_logged)
+		kfi_log_on_any_cpu(engine, write_start, engine);
+	engine->run.start_logged = true;
+}
+
+static void write_stop(void *data)
+{
+	struct kfi_engine *engine = data;
+	const struct kfi_run *run = &engine->run;
+	struct ring_buffer_event *event;
+	struct kfi_stop_entry *entry;
+
+	/* In this order, since making room for the record may overwrite others. */
+	event = reserve(engine, TRACE_KFI_STOP, sizeof(*entry));
+	kfi_counts_update(engine);
+	if (!event)
+		return;
+
+	entry = ring_buffer_event_data(event);
+	entry->started_at = run->started.at;
+	entry->stopped_at = run->stopped.at;
+	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
+		entry->counts.value[i] = engine->counts.value[i];
+	entry->run = run->id;
+	entry->block = run->block + 1;
+	entry->func = run->stopped.func;
+	strscpy_pad(entry->stopped_by, kfi_cause_name(run->stopped.by));
+	trace_buffer_unlock_commit_nostack(buffer_of(engine), event);
+}
+
+/* Make the counts of a closed run final, and write them. */
+void kfi_log_stop(struct kfi_engine *engine)
+{
+	BUILD_BUG_ON(sizeof_field(struct kfi_stop_entry, counts) != sizeof(engine->counts.value));
+	kfi_log_on_any_cpu(engine, write_stop, engine);
+}
+
+#ifdef CONFIG_MODULES
+struct kfi_module_note {
+	struct kfi_engine	*engine;
+	const struct module	*mod;
+};
+
+static void write_module(void *data)
+{
+	const struct kfi_module_note *note = data;
+	const struct module *mod = note->mod;
+	struct ring_buffer_event *event;
+	struct kfi_module_entry *entry;
+
+	event = reserve(note->engine, TRACE_KFI_MODULE, sizeof(*entry));
+	if (!event)
+		return;
+
+	entry = ring_buffer_event_data(event);
+	entry->text = (unsigned long)mod->mem[MOD_TEXT].base;
+	entry->text_size = mod->mem[MOD_TEXT].size;
+	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
+	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
+	strscpy_pad(entry->name, mod->name);
+	trace_buffer_unlock_commit_nostack(buffer_of(note->engine), event);
+}
+
+/* A module's symbols go with it. This lets a tool name its functions afterwards. */
+void kfi_log_module(struct kfi_engine *engine, const struct module *mod)
+{
+	kfi_log_on_any_cpu(engine, write_module, &(struct kfi_module_note){ engine, mod });
+}
+#endif

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The return of a call in the general case: any state, any trigger, any output,
+ * and fgraph shared with others. The rules at the top of callbacks.c apply.
+ * All of this runs with interrupts off and the engine's guard taken.
+ */
+#include "call.h"
+#include "event.h"
+#include "log.h"
+#include "stats.h"
+#include "unfinished.h"
+
+static void output(struct kfi_engine *engine, const struct kfi_call_entry *call,
+		   unsigned long irq_flags)
+{
+	struct kfi_stats *stats = rcu_dereference_raw_check(engine->stats);
+	unsigned int outputs = READ_ONCE(engine->outputs);
+
+	if ((outputs & KFI_TO_STATS) && stats)
+		kfi_stats_add(stats, call->func, call->duration, call->self);
+	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
+		kfi_fire_event(engine, call, irq_flags);
+	if ((outputs & KFI_TO_LOG) && !kfi_event_is_logged(engine))
+		kfi_log_call(engine, call, current, tracing_gen_ctx_flags(irq_flags));
+}
+
+static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
+		 unsigned long irq_flags)
+{
+	struct kfi_run *run = &engine->run;
+	struct kfi_call_entry call = {
+		.calltime = frame->entered,
+		.duration = now - frame->entered,
+		.func = frame->core->func,
+	};
+	s64 left = 1;
+
+	if ((*frame->note & KFI_NOTE_HIDDEN) || kfi_is_dropped(engine, call.duration) ||
+	    kfi_is_paused(engine))
+		return;
+
+	if (run->bounds.logentries)
+		left = atomic64_dec_return(&run->left);
+	if (left < 0) {
+		/* Another CPU has the last one, and may not have stopped the run yet. */
+		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
+		kfi_log_returning_call(engine, frame, now, irq_flags);
+		return;
+	}
+
+	call.self = kfi_account(engine, frame, call.duration, now, &call.depth);
+	call.call_site = kfi_frame_call_site(current, frame, &call.flags);
+	output(engine, &call, irq_flags);
+
+	if (!left)
+		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
+	else if (run->bounds.full && kfi_log_is_full(engine))
+		kfi_run_stop(engine, KFI_BY_FULL, 0);
+}
+
+static void end_in_run(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
+		       unsigned long irq_flags)
+{
+	unsigned long func = frame->core->func;
+
+	if (now >= engine->run.stop_due)
+		kfi_run_stop(engine, KFI_BY_TIME, 0);
+	if (atomic64_read(&engine->run.end)) {
+		kfi_log_returning_call(engine, frame, now, irq_flags);
+		return;
+	}
+
+	keep(engine, frame, now, irq_flags);
+
+	if (!kfi_mask_has(READ_ONCE(engine->exit_mask), func))
+		return;
+	if (kfi_fires(engine, KFI_STOP_EXIT, func))
+		kfi_run_stop(engine, KFI_BY_EXIT, func);
+	else if (now - frame->entered > engine->run.bounds.slow &&
+		 kfi_fires(engine, KFI_STOP_SLOW, func))
+		kfi_run_stop(engine, KFI_BY_SLOW, func);
+}
+
+void kfi_end_call(struct kfi_engine *engine, u64 now, unsigned long irq_flags)
+{
+	enum kfi_state state = kfi_engine_state(engine);
+	struct kfi_frame frame;
+	bool has_note;
+
+	if (state != KFI_PRIMED && state < KFI_RUNNING)
+		return;
+
+	has_note = kfi_frame_read(engine, fgraph_stack_top(current), &frame);
+	if (frame.entered < engine->since)
+		return;
+	if (!has_note) {
+		/* Another user of fgraph came or went in the middle of the entry. */
+		kfi_count(engine, KFI_KEPT);
+		kfi_count(engine, KFI_LOST);
+		return;
+	}
+
+	kfi_frame_close(engine, &frame);
+	now = kfi_return_time(engine, &frame, now);
+
+	if (state != KFI_PRIMED)
+		end_in_run(engine, &frame, now, irq_flags);
+	else if (kfi_fires(engine, KFI_START_EXIT, frame.core->func) &&
+		 kfi_run_start(engine, KFI_BY_EXIT, frame.core->func, now))
+		keep(engine, &frame, now, irq_flags);
+}

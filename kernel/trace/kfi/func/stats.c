@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sums over the calls of each function.
+ *
+ * A call is added, whole, on the CPU where it returns. Each CPU has one table
+ * for NMIs and one for the rest, so a table has one writer at a time and needs
+ * no lock. Rows are keyed by address, and are never moved or removed.
+ */
+#include <kunit/visibility.h>
+#include <linux/hash.h>
+#include <linux/kallsyms.h>
+#include <linux/log2.h>
+#include <linux/percpu.h>
+#include <linux/seqlock.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "stats.h"
+
+#define NMI_FUNCTIONS 512
+
+/**
+ * struct kfi_table - one writer's rows
+ * @seq: lets a reader see all of a call or none, with 32-bit stores too
+ * @used: the rows in use
+ * @room: the rows allocated
+ * @bits: the size of @index, which is never more than half full
+ * @no_room: the calls that found no row
+ * @index: a hash table of row numbers from 1, with linear probing
+ * @rows: in the order of first use
+ */
+struct kfi_table {
+	seqcount_t		seq;
+	unsigned int		used;
+	unsigned int		room;
+	unsigned int		bits;
+	u64			no_room;
+	u32			*index;
+	struct kfi_stats_row	*rows;
+};
+
+struct kfi_tables {
+	struct kfi_table of[2];		/* by whether it is an NMI */
+};
+
+struct kfi_stats {
+	unsigned int			functions;
+	struct kfi_tables __percpu	*cpu;
+};
+
+static struct kfi_table *table_at(const struct kfi_stats *stats, int cpu, bool nmi)
+{
+	return &per_cpu_ptr(stats->cpu, cpu)->of[nmi];
+}
+
+static struct kfi_stats_row *find_row(struct kfi_table *table, unsigned long func)
+{
+	u32 slot = hash_long(func, table->bits);
+	struct kfi_stats_row *row;
+
+	for (; table->index[slot]; slot = (slot + 1) & (BIT(table->bits) - 1)) {
+		row = &table->rows[table->index[slot] - 1];
+		if (row->func == func && !READ_ONCE(row->gone))
+			return row;
+	}
+	if (table->used == table->room)
+		return NULL;
+
+	row = &table->rows[table->used];
+	*row = (struct kfi_stats_row){ .func = func, .min = U64_MAX };
+	/* Pairs with rows_used(). */
+	smp_store_release(&table->used, table->used + 1);
+	table->index[slot] = table->used;
+	return row;
+}
+
+static unsigned int rows_used(const struct kfi_table *table)
+{
+	/* Pairs with find_row(). */
+	return smp_load_acquire(&table->used);
+}
+
+static void add_to_row(struct kfi_stats_row *row, const struct kfi_stats_row *more)
+{
+	row->count += more->count;
+	row->total += more->total;
+	row->self += more->self;
+	row->min = min(row->min, more->min);
+	row->max = max(row->max, more->max);
+}
+
+void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self)
+{
+	const struct kfi_stats_row call = {
+		.count = 1, .total = duration, .self = self, .min = duration, .max = duration,
+	};
+	struct kfi_table *table = table_at(stats, raw_smp_processor_id(), in_nmi());
+	struct kfi_stats_row *row;
+
+	raw_write_seqcount_begin(&table->seq);
+	row = find_row(table, func);
+	if (row)
+		add_to_row(row, &call);
+	else
+		table->no_room++;
+	raw_write_seqcount_end(&table->seq);
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_stats_add);
+
+static bool init_table(struct kfi_table *table, unsigned int room, int node)
+{
+	seqcount_init(&table->seq);
+	table->room = room;
+	table->bits = order_base_2(room) + 1;
+	table->index = kvcalloc_node(BIT(table->bits), sizeof(*table->index), GFP_KERNEL, node);
+	table->rows = kvcalloc_node(room, sizeof(*table->rows), GFP_KERNEL, node);
+	return table->index && table->rows;
+}
+
+/* Make room for so many @functions on each CPU. Returns NULL if out of memory. */
+struct kfi_stats *kfi_stats_new(unsigned int functions)
+{
+	struct kfi_stats *stats __free(kfree) = kzalloc(sizeof(*stats), GFP_KERNEL);
+	int cpu;
+
+	if (!stats)
+		return NULL;
+
+	stats->functions = functions;
+	stats->cpu = alloc_percpu(struct kfi_tables);
+	if (!stats->cpu)
+		return NULL;
+
+	for_each_possible_cpu(cpu) {
+		if (!init_table(table_at(stats, cpu, false), functions, cpu_to_node(cpu)) ||
+		    !init_table(table_at(stats, cpu, true), NMI_FUNCTIONS, cpu_to_node(cpu))) {
+			kfi_stats_free(no_free_ptr(stats));
+			return NULL;
+		}
+	}
+	return_ptr(stats);
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_stats_new);
+
+static void free_table(const struct kfi_table *table)
+{
+	for (unsigned int i = 0; i < table->used; i++)
+		kfree_const(table->rows[i].gone);
+	kvfree(table->index);
+	kvfree(table->rows);
+}
+
+void kfi_stats_free(struct kfi_stats *stats)
+{
+	int cpu;
+
+	if (!stats)
+		return;
+
+	for_each_possible_cpu(cpu) {
+		free_table(table_at(stats, cpu, false));
+		free_table(table_at(stats, cpu, true));
+	}
+	free_percpu(stats->cpu);
+	kfree(stats);
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_stats_free);
+
+static void retire_rows(const struct kfi_table *table, unsigned long start, unsigned long size)
+{
+	for (unsigned int i = 0, used = rows_used(table); i < used; i++) {
+		struct kfi_stats_row *row = &table->rows[i];
+
+		if (!row->gone && row->func - start < size)
+			WRITE_ONCE(row->gone, kasprintf(GFP_KERNEL, "%ps", (void *)row->func) ?: "?");
+	}
+}
+
+/* This code will run no more. Save its names, and keep other code there apart from it. */
+void kfi_stats_retire(struct kfi_stats *stats, unsigned long start, unsigned long size)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		retire_rows(table_at(stats, cpu, false), start, size);
+		retire_rows(table_at(stats, cpu, true), start, size);
+		cond_resched();
+	}
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_stats_retire);
+
+static int by_function(const void *left, const void *right)
+{
+	const struct kfi_stats_row *a = left, *b = right;
+
+	if (a->func != b->func)
+		return a->func < b->func ? -1 : 1;
+	return strcmp(a->gone ?: "", b->gone ?: "");
+}
+
+static int by_total(const void *left, const void *right)
+{
+	const struct kfi_stats_row *a = left, *b = right;
+
+	if (a->total != b->total)
+		return a->total > b->total ? -1 : 1;
+	return by_function(a, b);
+}
+
+static void read_steady(const struct kfi_table *table, void *to, const void *from, size_t size)
+{
+	unsigned int seq;
+
+	do {
+		seq = raw_read_seqcount_begin(&table->seq);
+		memcpy(to, from, size);
+	} while (read_seqcount_retry(&table->seq, seq));
+}
+
+/* One table at a time, so that the memory needed does not grow with the CPUs. */
+static int merge_table(struct kfi_stats_report *report, const struct kfi_table *table)
+{
+	size_t used = rows_used(table), all = report->count + used;
+	struct kfi_stats_row *rows;
+	u64 no_room;
+
+	if (!used)
+		return 0;
+
+	rows = kvrealloc(report->rows, array_size(all, sizeof(*rows)), GFP_KERNEL);
+	if (!rows)
+		return -ENOMEM;
+	report->rows = rows;
+
+	for (size_t i = 0; i < used; i++)
+		read_steady(table, &rows[report->count + i], &table->rows[i], sizeof(*rows));
+	read_steady(table, &no_room, &table->no_room, sizeof(no_room));
+	report->no_room += no_room;
+
+	sort(rows, all, sizeof(*rows), by_function, NULL);
+	report->count = 1;
+	for (size_t i = 1; i < all; i++) {
+		if (by_function(&rows[report->count - 1], &rows[i]))
+			rows[report->count++] = rows[i];
+		else
+			add_to_row(&rows[report->count - 1], &rows[i]);
+	}
+	return 0;
+}
+
+/* Returns 0 or -ENOMEM. The caller frees the rows either way. */
+int kfi_stats_report(const struct kfi_stats *stats, struct kfi_stats_report *report)
+{
+	int cpu;
+
+	report->functions = stats->functions;
+	for_each_possible_cpu(cpu) {
+		if (merge_table(report, table_at(stats, cpu, false)) ||
+		    merge_table(report, table_at(stats, cpu, true)))
+			return -ENOMEM;
+		cond_resched();
+	}
+	sort(report->rows, report->count, sizeof(*report->rows), by_total, NULL);
+	return 0;
+}
+EXPORT_SYMBOL_IF_KUNIT(kfi_stats_report);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kfi/stats and trace_stat/kfi */
+#include <linux/kallsyms.h>
+#include <linux/math64.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "../../trace.h"
+#include "files.h"
+#include "stats.h"
+#include "tracer.h"
+
+static void show_us(struct seq_file *m, int width, u64 ns)
+{
+	u32 fraction;
+	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
+
+	seq_printf(m, " %*llu.%03u", width - 4, us, fraction);
+}
+
+static void show_row(struct seq_file *m, const struct kfi_stats_row *row, char *name)
+{
+	char *module = name;
+
+	/* "NAME [MODULE]" is split, so that the numbers are always in the same columns. */
+	if (row->gone)
+		strscpy(name, row->gone, KSYM_SYMBOL_LEN);
+	else
+		sprint_symbol_no_offset(name, row->func);
+	strsep(&module, " ");
+
+	seq_printf(m, "  %-36s %10llu", name, row->count);
+	show_us(m, 16, row->total);
+	show_us(m, 16, row->self);
+	show_us(m, 12, row->min);
+	show_us(m, 12, div64_u64(row->total, row->count));
+	show_us(m, 12, row->max);
+	seq_printf(m, "  %lx%s%s\n", row->func, module ? " " : "", module ?: "");
+}
+
+static void show_help(struct seq_file *m, const struct kfi_instance *kfi)
+{
+	if (READ_ONCE(kfi->users) && (kfi_options.val & KFI_OPT_STATS))
+		seq_puts(m, "# No call has been kept yet; see kfi/status.\n");
+	else
+		seq_puts(m, "# No statistics. To collect them:\n"
+			    "#   echo kfi > current_tracer\n"
+			    "#   echo kfi-stats > trace_options\n");
+}
+
+int kfi_show_stats(struct seq_file *m, struct kfi_instance *kfi)
+{
+	const struct kfi_stats *stats = rcu_dereference_protected(kfi->engine.stats, true);
+	char *name __free(kfree) = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL);
+	struct kfi_stats_report report = { };
+	int ret = stats ? kfi_stats_report(stats, &report) : 0;
+	struct kfi_stats_row *rows __free(kvfree) = report.rows;
+
+	if (ret || !name)
+		return -ENOMEM;
+	if (!report.count) {
+		show_help(m, kfi);
+		return 0;
+	}
+
+	seq_printf(m, "# functions: %zu  no_room: %llu\n", report.count, report.no_room);
+	if (report.no_room)
+		seq_printf(m, "# A CPU's table is full, and so many calls are in no row. Raise kfi.stats_functions from %u.\n",
+			   report.functions);
+	seq_printf(m, "# %-36s %10s %16s %16s %12s %12s %12s  ADDRESS\n",
+		   "FUNCTION", "COUNT", "TOTAL(us)", "SELF(us)", "MIN(us)", "AVG(us)", "MAX(us)");
+
+	for (size_t i = 0; i < report.count && !seq_has_overflowed(m); i++) {
+		show_row(m, &rows[i], name);
+		cond_resched();
+	}
+	return 0;
+}
