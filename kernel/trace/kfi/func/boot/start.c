@@ -165,6 +165,11 @@ static void __init apply_options(const struct kfi_boot_run *run)
 	}
 }
 
+static unsigned long __init present_size(const struct trace_array *tr)
+{
+	return ring_buffer_size(tr->array_buffer.buffer, raw_smp_processor_id());
+}
+
 static unsigned long __init buffer_size(const struct kfi_boot_run *run,
 					const struct kfi_config *config)
 {
@@ -189,9 +194,13 @@ static enum kfi_error __init set_up_buffer(const struct kfi_boot_run *run,
 					   struct kfi_config *config)
 {
 	const char *clock = setting(run, "trace_clock");
+	unsigned long size = buffer_size(run, config);
 	char no_overwrite[] = "nooverwrite";
 
-	if (tracing_resize_ring_buffer(run->tr, buffer_size(run, config), RING_BUFFER_ALL_CPUS) < 0)
+	/* Shrinking a buffer switches interrupts on. */
+	if (early_boot_irqs_disabled)
+		size = max(size, present_size(run->tr));
+	if (tracing_resize_ring_buffer(run->tr, size, RING_BUFFER_ALL_CPUS) < 0)
 		return KFI_ERR_NO_MEMORY;
 	if (clock && tracing_set_clock(run->tr, clock))
 		pr_warn("bootconfig: there is no trace_clock \"%s\"\n", clock);
@@ -240,8 +249,7 @@ static void __init select_tracer(const struct kfi_boot_run *run)
 	apply_options(run);
 	disable_tracing_selftest("running a kfi boot run");
 	pr_info("boot run from %s in %s, with %lu KiB for each CPU\n", run->source,
-		run->tr->name ?: "the top instance",
-		ring_buffer_size(run->tr->array_buffer.buffer, raw_smp_processor_id()) / SZ_1K);
+		run->tr->name ?: "the top instance", present_size(run->tr) / SZ_1K);
 }
 
 void __init kfi_start_boot_run(const struct kfi_boot_run *run)
