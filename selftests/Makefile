@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 all:
 
-TEST_PROGS := kfitest
-TEST_FILES := functions settings test.d
+# kfitest erases the boot run, so it comes second.
+TEST_PROGS := kfiboot kfitest
+TEST_FILES := boot.d functions settings test.d
 
 include ../lib.mk

@@ -136,3 +136,10 @@ fill_root() {
 pack_root() {
 	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0) >"$2"
 }
+
+# add_bootconfig FILE INITRD: in the layout of Documentation/admin-guide/bootconfig.rst
+add_bootconfig() {
+	need perl
+	perl -0777 -ne '$_ .= "\0" x (4 - length() % 4);
+		print $_, pack("VV", length, unpack("%32C*", $_)), "#BOOTCONFIG\n"' <"$1" >>"$2"
+}

@@ -10,8 +10,11 @@
 #
 # Files are replaced, never written to, and only if their content differs.
 
+STATIC_CONF=
+
 # set_kernel DEBUG VARIANT, after set_arch. DEBUG is "" or "-debug". VARIANT is
-# "", "-stock" (no series) or "-off" (the series, with CONFIG_KFI=n).
+# "", "-stock" (no series), "-off" (the series, with CONFIG_KFI=n) or "-static"
+# (with the file $STATIC_CONF built in).
 set_kernel() {
 	DEBUG=$1 VARIANT=$2
 	need_guest_tools
@@ -29,16 +32,18 @@ wanted_config() (
 	cd "$TOP/configs" || exit
 	cat common.config "$GUEST.config"
 	[ -z "$DEBUG" ] || cat debug.config
-	[ -n "$VARIANT" ] || cat kfi.config
+	[ -n "${VARIANT#-static}" ] || cat kfi.config
+	[ "$VARIANT" != -static ] || echo 'CONFIG_KFI_STATIC_CONF="kfistatic.conf"'
 )
 
 # Start from another variant of this kernel, if one is built: most objects are the same.
 create_tree() {
-	local other new=$KERNEL.part
+	local other new=$KERNEL.part others=(-stock -off "")
 
 	rm -rf "$new"
 	mkdir -p "$new"
-	for other in "$WORK/$GUEST$DEBUG"{-stock,-off,}; do
+	[ "$VARIANT" != -static ] || others=("")
+	for other in "${others[@]/#/$WORK/$GUEST$DEBUG}"; do
 		[ -f "$other/built" ] || continue
 		if (
 			flock -n 9 && cp "$other/overlay" "$new" && cp -al "$other/linux" "$new" &&
@@ -68,6 +73,7 @@ sync_tree() {
 	rm -rf "$overlay"
 	mkdir "$overlay"
 	[ "$VARIANT" = -stock ] || make_overlay "$overlay"
+	[ "$VARIANT" != -static ] || cp "$STATIC_CONF" "$overlay/kfistatic.conf"
 	find "$overlay" -type f -printf '%P\n' | sort >"$SCRATCH/names"
 
 	# Until the loop is through, either set of files may differ.
