@@ -16,6 +16,7 @@ void kfi_tracing_off_coming(struct trace_array *tr);
 void kfi_tracing_on_written(struct trace_array *tr, bool switched_on);
 void kfi_buffer_freezing(struct trace_array *tr);
 void kfi_dump_coming(struct trace_array *tr);
+bool kfi_wants_init_names(void);
 #else
 static inline void kfi_create_files(struct trace_array *tr, struct dentry *parent) { }
 static inline void kfi_remove_instance(struct trace_array *tr) { }
@@ -24,6 +25,7 @@ static inline void kfi_tracing_off_coming(struct trace_array *tr) { }
 static inline void kfi_tracing_on_written(struct trace_array *tr, bool switched_on) { }
 static inline void kfi_buffer_freezing(struct trace_array *tr) { }
 static inline void kfi_dump_coming(struct trace_array *tr) { }
+static inline bool kfi_wants_init_names(void) { return false; }
 #endif
 
 #ifdef CONFIG_KFI_BOOT

@@ -104,6 +104,18 @@ void kfi_ftrace_settings_changed(struct trace_array *tr)
 	}
 }
 
+/* Some instance had a user when a module last came or went. */
+static bool had_users;
+
+/*
+ * ftrace saves the names of a module's init code if anything is hooked when that
+ * is freed. But a run that stopped in the init has taken its hooks out by then.
+ */
+bool kfi_wants_init_names(void)
+{
+	return READ_ONCE(had_users);
+}
+
 #ifdef CONFIG_MODULES
 static void retire_text(struct kfi_instance *kfi, const struct module_memory *text)
 {
@@ -122,10 +134,12 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 {
 	const struct module *mod = data;
 	struct kfi_instance *kfi;
+	bool used = false;
 
 	guard(mutex)(&kfi_lock);
 
 	kfi_for_each_instance(kfi) {
+		used = used || READ_ONCE(kfi->users);
 		if (state == MODULE_STATE_COMING) {
 			follow(kfi, mod->name, mod->name);
 			if (kfi_engine_is_armed(&kfi->engine))
@@ -137,6 +151,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		if (state == MODULE_STATE_GOING)
 			retire_text(kfi, &mod->mem[MOD_TEXT]);
 	}
+	WRITE_ONCE(had_users, used);
 	return NOTIFY_DONE;
 }
 #else

@@ -286,7 +286,7 @@ noinline void kfi_test_oops(unsigned int us, unsigned int unused)
 }
 
 static DECLARE_COMPLETION(unparked);
-static atomic_t parked;
+atomic_t kfi_parked;
 
 /*
  *	park		sleeps until kfi_unpark()
@@ -294,19 +294,14 @@ static atomic_t parked;
  */
 noinline void kfi_test_park(unsigned int us, unsigned int unused)
 {
-	atomic_inc(&parked);
+	atomic_inc(&kfi_parked);
 	if (!wait_for_completion_killable(&unparked))
 		kfi_test_leaf(us);
-	atomic_dec(&parked);
+	atomic_dec(&kfi_parked);
 }
 
 /* Wake the task that has been parked longest. */
 notrace void kfi_unpark(void)
 {
 	complete(&unparked);
-}
-
-notrace unsigned int kfi_parked(void)
-{
-	return atomic_read(&parked);
 }

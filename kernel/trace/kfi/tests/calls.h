@@ -6,6 +6,8 @@
 #ifndef _KFI_TESTS_CALLS_H
 #define _KFI_TESTS_CALLS_H
 
+#include <linux/types.h>
+
 /* The shapes. calls.c draws each, and says what its numbers are. */
 void kfi_test_busy(unsigned int us, unsigned int unused);
 void kfi_test_sleep(unsigned int us, unsigned int unused);
@@ -32,7 +34,7 @@ void kfi_test_oops_middle(void);
 void kfi_test_oops_leaf(void);
 void kfi_call_other_twin(unsigned int times);
 
+extern atomic_t kfi_parked;
 void kfi_unpark(void);
-unsigned int kfi_parked(void);
 
 #endif /* _KFI_TESTS_CALLS_H */

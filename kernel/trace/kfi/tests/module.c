@@ -89,13 +89,6 @@ static const struct file_operations run_fops = {
 	.write	= run_write,
 };
 
-static notrace int parked_get(void *unused, u64 *value)
-{
-	*value = kfi_parked();
-	return 0;
-}
-DEFINE_DEBUGFS_ATTRIBUTE(parked_fops, parked_get, NULL, "%llu\n");
-
 static unsigned int init_us;
 module_param(init_us, uint, 0400);
 MODULE_PARM_DESC(init_us, "call kfi_test_busy() for so long while the module loads");
@@ -110,7 +103,7 @@ static int __init kfi_test_init(void)
 
 	dir = debugfs_create_dir("kfi_test", NULL);
 	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
-	debugfs_create_file_unsafe("parked", 0400, dir, NULL, &parked_fops);
+	debugfs_create_atomic_t("parked", 0400, dir, &kfi_parked);
 	debugfs_create_u64("elapsed_ns", 0400, dir, &elapsed_ns);
 	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
 	return 0;
