@@ -11,6 +11,8 @@
 #ifndef KFI_CALL_FORMAT
 #define KFI_CALL_FORMAT \
 	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
+#define KFI_STOP_FORMAT \
+	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu"
 
 /* Indexed by enum kfi_counter. The format of kfi_stop names each. */
 struct kfi_stop_counts {
@@ -64,7 +66,7 @@ FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 		      __field(u32, block)
 		      __field(unsigned long, func)
 		      __array(char, stopped_by, 16)),
-	     F_printk("run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu",
+	     F_printk(KFI_STOP_FORMAT,
 		      __entry->run, __entry->block, __entry->started_at, __entry->stopped_at,
 		      __entry->stopped_by, (void *)__entry->func, __entry->kept,
 		      __entry->unfinished, __entry->filtered_mintime, __entry->filtered_maxtime,

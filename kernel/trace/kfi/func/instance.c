@@ -204,6 +204,7 @@ enum kfi_error kfi_instance_configure(struct kfi_instance *kfi, struct kfi_confi
 /* Add a user. It shares the run that is under way, or primes the first block. */
 enum kfi_error kfi_instance_use(struct kfi_instance *kfi, enum kfi_user user)
 {
+	const char *subject = user == KFI_USER_TRACER ? "current_tracer" : "kfi:call";
 	enum kfi_error err;
 
 	kfi_settle(kfi);
@@ -220,7 +221,7 @@ enum kfi_error kfi_instance_use(struct kfi_instance *kfi, enum kfi_user user)
 		kfi_instance_refresh(kfi);
 	}
 	kfi_settle(kfi);
-	return kfi_instance_report(kfi, user == KFI_USER_TRACER ? "current_tracer" : "kfi:call", err);
+	return kfi_instance_report(kfi, subject, err);
 }
 
 /* The core has just cleared the log, so the statistics go too. */

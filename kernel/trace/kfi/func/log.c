@@ -85,8 +85,11 @@ void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 	trace_buffer_unlock_commit_nostack(buffer, event);
 
 	/* Names are saved at a context switch, and this task may not see another. */
-	if (call->flags & KFI_CALL_UNFINISHED)
+	if (call->flags & KFI_CALL_UNFINISHED) {
+		/* For lockdep, which does not know that interrupts are off */
+		guard(preempt_notrace)();
 		tracing_record_taskinfo(task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
+	}
 }
 
 static struct ring_buffer_event *reserve(struct kfi_engine *engine, int type, size_t size)

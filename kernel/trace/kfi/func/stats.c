@@ -170,9 +170,12 @@ static void retire_rows(const struct kfi_table *table, unsigned long start, unsi
 {
 	for (unsigned int i = 0, used = rows_used(table); i < used; i++) {
 		struct kfi_stats_row *row = &table->rows[i];
+		const char *name;
 
-		if (!row->gone && row->func - start < size)
-			WRITE_ONCE(row->gone, kasprintf(GFP_KERNEL, "%ps", (void *)row->func) ?: "?");
+		if (row->gone || row->func - start >= size)
+			continue;
+		name = kasprintf(GFP_KERNEL, "%ps", (void *)row->func);
+		WRITE_ONCE(row->gone, name ?: "?");
 	}
 }
 

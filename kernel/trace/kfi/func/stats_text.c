@@ -50,8 +50,8 @@ static void show_help(struct seq_file *m, const struct kfi_instance *kfi)
 
 int kfi_show_stats(struct seq_file *m, struct kfi_instance *kfi)
 {
-	const struct kfi_stats *stats = rcu_dereference_protected(kfi->engine.stats, true);
 	char *name __free(kfree) = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL);
+	const struct kfi_stats *stats = rcu_dereference_protected(kfi->engine.stats, true);
 	struct kfi_stats_report report = { };
 	int ret = stats ? kfi_stats_report(stats, &report) : 0;
 	struct kfi_stats_row *rows __free(kvfree) = report.rows;

@@ -16,7 +16,7 @@
 /* Enough reads to see a 32 kHz clock move on a fast CPU */
 #define CLOCK_READS 20000
 
-static const char *command_line __initdata;
+static char *command_line __initdata;
 
 static int __init kfi_setup(char *text)
 {
@@ -90,14 +90,15 @@ static void __init start_instances(struct xbc_node *instances)
 	struct xbc_node *node;
 
 	xbc_node_for_each_subkey(instances, node) {
+		const char *name = xbc_node_get_data(node);
 		struct trace_array *tr;
 
 		if (!subkey(node, "kfi"))
 			continue;
 
-		tr = trace_array_get_by_name(xbc_node_get_data(node), NULL);
+		tr = trace_array_get_by_name(name, NULL);
 		if (!tr) {
-			pr_err("kfi: bootconfig: cannot make instance %s\n", xbc_node_get_data(node));
+			pr_err("kfi: bootconfig: cannot make instance %s\n", name);
 			continue;
 		}
 		start_from_node(tr, node);
