@@ -78,6 +78,7 @@ static int add_user(struct trace_array *tr, enum kfi_user user, void *probe, voi
 	if (ret)
 		return ret;
 
+	kfi_settle(kfi);
 	ret = kfi_error_to_errno(kfi_instance_use(kfi, user));
 	if (ret)
 		tracepoint_probe_unregister(&__tracepoint_call, probe, data);

@@ -207,7 +207,6 @@ enum kfi_error kfi_instance_use(struct kfi_instance *kfi, enum kfi_user user)
 	const char *subject = user == KFI_USER_TRACER ? "current_tracer" : "kfi:call";
 	enum kfi_error err;
 
-	kfi_settle(kfi);
 	set_bit(user, &kfi->users);
 	err = kfi_instance_refresh(kfi);
 
@@ -227,8 +226,13 @@ enum kfi_error kfi_instance_use(struct kfi_instance *kfi, enum kfi_user user)
 /* The core has just cleared the log, so the statistics go too. */
 enum kfi_error kfi_instance_select(struct kfi_instance *kfi)
 {
+	enum kfi_error err = renew_stats(kfi);
+
+	if (err)
+		return err;
+
 	kfi_close_run(kfi, KFI_BY_TRACER);
-	return renew_stats(kfi) ?: kfi_instance_use(kfi, KFI_USER_TRACER);
+	return kfi_instance_use(kfi, KFI_USER_TRACER);
 }
 
 void kfi_instance_deselect(struct kfi_instance *kfi)

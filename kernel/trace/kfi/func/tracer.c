@@ -79,8 +79,8 @@ static void kfi_tracer_open(struct trace_iterator *iter)
 {
 	iter->private = NULL;
 
-	/* Only a reader of the file has iterators. A dump has none, and must not sleep. */
-	if (iter->buffer_iter) {
+	/* A dump and kdb come here too, and must not sleep. */
+	if (!irqs_disabled()) {
 		guard(mutex)(&kfi_lock);
 		kfi_settle(iter->tr->kfi);
 	}

@@ -65,31 +65,33 @@ void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *f
 		  tracing_gen_ctx_flags(irq_flags));
 }
 
-/* Interrupts off. With @filter, mintime and maxtime apply while the run goes on. */
-static void log_task(struct kfi_engine *engine, struct task_struct *task, bool filter)
+/* Interrupts off. For a task that is @dying before the stop, mintime and maxtime apply. */
+static void log_task(struct kfi_engine *engine, struct task_struct *task, bool dying)
 {
 	bool __percpu *guard = kfi_engine_guard(engine);
 	struct kfi_frame frame;
-	u64 end;
+	u64 stop, end;
 
 	if (!task->ret_stack || !kfi_engine_has_started(engine) || !kfi_guard_take(guard))
 		return;
 
 	kfi_run_poll(engine, fgraph_clock());
-	end = atomic64_read(&engine->run.end);
-	if (end)
-		filter = false;
-	else
-		end = fgraph_clock();
+	stop = atomic64_read(&engine->run.end);
+	end = stop ?: fgraph_clock();
 
 	for (void *top = fgraph_stack_top(task); top > (void *)task->ret_stack; top = frame.core) {
 		if (!kfi_frame_read(engine, top, &frame))
 			continue;
 		if (frame.entered < engine->since)
 			break;
-		if (!filter || (*frame.note & KFI_NOTE_HIDDEN) ||
-		    !kfi_is_dropped(engine, end - frame.entered))
+		if (*frame.note & KFI_NOTE_HIDDEN)
+			continue;
+
+		if (!dying || stop || !kfi_is_dropped(engine, end - frame.entered))
 			log_frame(engine, task, &frame, end, 0);
+		/* A zombie keeps its frames, but their time is over. */
+		if (dying)
+			*frame.note |= KFI_NOTE_HIDDEN;
 	}
 	kfi_guard_drop(guard);
 }
