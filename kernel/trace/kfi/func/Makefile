@@ -10,5 +10,5 @@ obj-y += stats.o
 obj-y += draft.o ipset.o plan.o sites.o
 obj-y += callbacks.o counts.o engine.o entry.o event.o log.o return.o run.o unfinished.o
 obj-y += control.o core_hooks.o files.o instance.o output.o sequence.o stats_text.o
-obj-y += status.o tracer.o
+obj-y += reader.o status.o tracer.o
 obj-$(CONFIG_KFI_BOOT) += boot/

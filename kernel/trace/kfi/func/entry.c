@@ -121,12 +121,16 @@ static bool take_entry(struct kfi_engine *engine, unsigned long func)
 static void take_miss(struct kfi_engine *engine, unsigned long func)
 {
 	bool stopper = fire(engine, func, fgraph_clock());
+	enum kfi_counter verdict;
 	bool root;
 
 	if (kfi_engine_state(engine) != KFI_RUNNING && !stopper)
 		return;
-	if (filter_entry(engine, func, fgraph_stack_top(current), &root) == KFI_KEPT ||
-	    stops_at_exit(engine, func))
+
+	verdict = filter_entry(engine, func, fgraph_stack_top(current), &root);
+	if (verdict != KFI_KEPT)
+		kfi_count(engine, verdict);
+	if (verdict == KFI_KEPT || stops_at_exit(engine, func))
 		kfi_count(engine, KFI_TOO_DEEP);
 }
 

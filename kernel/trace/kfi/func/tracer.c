@@ -20,7 +20,6 @@
 #include "../../trace.h"
 #include "instance.h"
 #include "output.h"
-#include "sequence.h"
 #include "tracer.h"
 
 /* All tracers share the options folder, hence the prefix. */
@@ -69,53 +68,14 @@ static int kfi_tracer_set_flag(struct trace_array *tr, u32 old, u32 bit, int set
 	return kfi_set_options(set ? old | bit : old & ~bit);
 }
 
-/*
- * Printing a record takes dozens of calls. If those are traced, a reader of
- * "trace" never gets to the end. So once the writers have overtaken a reader,
- * and records are being lost anyway, hold the buffer still until it is done.
- * iter->private is the buffer that this reader has paused.
- */
-static void kfi_tracer_open(struct trace_iterator *iter)
-{
-	iter->private = NULL;
-
-	/* A dump and kdb come here too, and must not sleep. */
-	if (!irqs_disabled()) {
-		guard(mutex)(&kfi_lock);
-		kfi_settle(iter->tr->kfi);
-	}
-}
-
-static enum print_line_t kfi_tracer_print_line(struct trace_iterator *iter)
-{
-	if (!iter->lost_events || !iter->buffer_iter)
-		return TRACE_TYPE_UNHANDLED;
-
-	if (!iter->private) {
-		iter->private = iter->array_buffer->buffer;
-		ring_buffer_record_disable(iter->private);
-	}
-
-	/* The reader's page is now the newest. Go on from the oldest instead. */
-	tracing_iter_reset(iter, iter->cpu);
-	return TRACE_TYPE_HANDLED;
-}
-
-static void kfi_tracer_close(struct trace_iterator *iter)
-{
-	if (iter->private)
-		ring_buffer_record_enable(iter->private);
-	iter->private = NULL;
-}
-
 static struct tracer kfi_tracer __read_mostly = {
 	.name			= "kfi",
 	.init			= kfi_tracer_init,
 	.reset			= kfi_tracer_reset,
 	.set_flag		= kfi_tracer_set_flag,
-	.open			= kfi_tracer_open,
-	.close			= kfi_tracer_close,
-	.print_line		= kfi_tracer_print_line,
+	.open			= kfi_reader_open,
+	.close			= kfi_reader_close,
+	.print_line		= kfi_reader_line,
 	.print_header		= kfi_print_header,
 	.flags			= &kfi_options,
 	.allow_instances	= true,

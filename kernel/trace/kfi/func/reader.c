@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Letting a reader of "trace" get to the end, though reading makes records.
+ *
+ * With vfs_read() hooked, each read leaves one more to read. So a reader gets
+ * as many records as there were when it opened the file.
+ *
+ * With everything hooked, printing one record makes dozens, and the writers
+ * overtake the reader. Records are then being lost anyway, so the buffer is
+ * held still until the reader is done.
+ */
+#include <linux/ring_buffer.h>
+#include <linux/slab.h>
+
+#include "../../trace.h"
+#include "output.h"
+#include "sequence.h"
+
+/**
+ * struct kfi_reader - an iterator's private data, if it has any
+ * @records: how many to show
+ * @paused: the buffer that this reader holds still, or NULL
+ */
+struct kfi_reader {
+	unsigned long		records;
+	struct trace_buffer	*paused;
+};
+
+void kfi_reader_open(struct trace_iterator *iter)
+{
+	struct trace_buffer *buffer = iter->array_buffer->buffer;
+	struct kfi_reader *reader;
+
+	/* A dump and kdb come here too, and must not sleep. */
+	iter->private = NULL;
+	if (irqs_disabled() || !buffer)
+		return;
+
+	scoped_guard(mutex, &kfi_lock)
+		kfi_settle(iter->tr->kfi);
+
+	reader = kzalloc(sizeof(*reader), GFP_KERNEL);
+	if (!reader)
+		return;
+
+	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)
+		reader->records = ring_buffer_entries(buffer);
+	else
+		reader->records = ring_buffer_entries_cpu(buffer, iter->cpu_file);
+	iter->private = reader;
+}
+
+enum print_line_t kfi_reader_line(struct trace_iterator *iter)
+{
+	struct kfi_reader *reader = iter->private;
+
+	if (!reader)
+		return TRACE_TYPE_UNHANDLED;
+
+	if (iter->lost_events) {
+		if (!reader->paused) {
+			reader->paused = iter->array_buffer->buffer;
+			ring_buffer_record_disable(reader->paused);
+		}
+		/* The reader's page is now the newest. Go on from the oldest instead. */
+		tracing_iter_reset(iter, iter->cpu);
+		return TRACE_TYPE_HANDLED;
+	}
+
+	return iter->idx < reader->records ? TRACE_TYPE_UNHANDLED : TRACE_TYPE_HANDLED;
+}
+
+void kfi_reader_close(struct trace_iterator *iter)
+{
+	struct kfi_reader *reader = iter->private;
+
+	if (reader && reader->paused)
+		ring_buffer_record_enable(reader->paused);
+	kfree(reader);
+	iter->private = NULL;
+}
