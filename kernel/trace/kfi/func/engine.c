@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting the hooks in, changing them under a run, and taking them out */
+#include <linux/mm_types.h>
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
 #include <linux/trace_clock.h>
