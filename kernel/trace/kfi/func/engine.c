@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting the hooks in, changing them under a run, and taking them out */
+#include <linux/cpu.h>
 #include <linux/mm_types.h>
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
@@ -66,23 +67,36 @@ int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func
 	return 0;
 }
 
-/* The engine must be disarmed. This waits for the worker, so do not hold its lock. */
-void kfi_engine_destroy(struct kfi_engine *engine)
+/*
+ * The engine must be disarmed. This waits for the worker, so do not hold its lock.
+ *
+ * Returns false if @engine itself must never be freed: ftrace keeps an ops on
+ * its list when it has no memory to unregister it.
+ */
+bool kfi_engine_destroy(struct kfi_engine *engine)
 {
 	irq_work_sync(&engine->kick);
 	cancel_delayed_work_sync(&engine->work);
 	if (engine->event)
 		event_file_put(engine->event);
-	ftrace_free_filter(&engine->gops.ops);
 	kfi_stats_free(rcu_dereference_protected(engine->stats, true));
 	free_percpu(engine->cpu);
+
+	if (engine->gops.ops.flags & FTRACE_OPS_FL_ENABLED)
+		return false;
+	ftrace_free_filter(&engine->gops.ops);
+	return true;
 }
 
 /* Wait for what the callbacks are doing with interrupts off. */
 void kfi_engine_sync(void)
 {
-	if (kfi_workers_ready)
-		kick_all_cpus_sync();
+	if (!kfi_workers_ready)
+		return;
+
+	/* A CPU that is coming up or going down runs callbacks, but takes no IPI. */
+	guard(cpus_read_lock)();
+	kick_all_cpus_sync();
 }
 
 /* Make the callbacks ignore every call from now on. The run must not be running. */

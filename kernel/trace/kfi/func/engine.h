@@ -144,7 +144,7 @@ void kfi_engine_kick(struct kfi_engine *engine);
 extern bool kfi_workers_ready;
 
 int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func_t worker);
-void kfi_engine_destroy(struct kfi_engine *engine);
+bool kfi_engine_destroy(struct kfi_engine *engine);
 enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block *block,
 			      struct kfi_missing *missing);
 enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_block *block,

@@ -80,8 +80,20 @@ static int add_user(struct trace_array *tr, enum kfi_user user, void *probe, voi
 
 	kfi_settle(kfi);
 	ret = kfi_error_to_errno(kfi_instance_use(kfi, user));
-	if (ret)
-		tracepoint_probe_unregister(&__tracepoint_call, probe, data);
+	if (!ret)
+		return 0;
+
+	/*
+	 * If this fails for a trigger, the core leaves the event in soft mode for
+	 * good. So the trigger stays, with no run; the reason has been reported.
+	 */
+	if (user == KFI_USER_EVENT && (kfi->engine.event->flags & EVENT_FILE_FL_SOFT_MODE)) {
+		set_bit(user, &kfi->users);
+		kfi_instance_refresh(kfi);
+		return 0;
+	}
+
+	tracepoint_probe_unregister(&__tracepoint_call, probe, data);
 	return ret;
 }
 
@@ -99,6 +111,16 @@ static int remove_user(struct trace_array *tr, enum kfi_user user, void *probe, 
 
 	tracepoint_probe_unregister(&__tracepoint_call, probe, data);
 	return 0;
+}
+
+/* @kfi is going. The core has not disabled an event that lack of memory left in soft mode. */
+void kfi_event_detach(struct kfi_instance *kfi)
+{
+	if (!test_bit(KFI_USER_EVENT, &kfi->users))
+		return;
+
+	remove_user(kfi_engine_tr(&kfi->engine), KFI_USER_EVENT, to_instance, kfi->engine.event);
+	tracepoint_synchronize_unregister();
 }
 
 #ifdef CONFIG_PERF_EVENTS

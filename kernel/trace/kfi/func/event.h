@@ -4,9 +4,12 @@
 
 struct kfi_call_entry;
 struct kfi_engine;
+struct kfi_instance;
 
 /* Interrupts off and the guard taken; @irq_flags is what they were before. */
 void kfi_fire_event(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		    unsigned long irq_flags);
+
+void kfi_event_detach(struct kfi_instance *kfi);
 
 #endif /* _KFI_FUNC_EVENT_H */

@@ -5,6 +5,7 @@
 
 #include "../../trace.h"
 #include "../ftrace_hooks.h"
+#include "event.h"
 #include "instance.h"
 #include "sequence.h"
 #include "stats.h"
@@ -59,24 +60,27 @@ struct kfi_instance *kfi_instance_get(struct trace_array *tr)
 	return kfi;
 }
 
-/* @tr is going. Its tracer is nop, its events are off, and none of its files is open. */
+/* @tr is going. Its tracer is nop, its events are gone, and none of its files is open. */
 void kfi_remove_instance(struct trace_array *tr)
 {
 	struct kfi_instance *kfi = tr->kfi;
+	bool unused;
 
 	if (!kfi)
 		return;
 
+	kfi_event_detach(kfi);
 	scoped_guard(mutex, &kfi_lock) {
 		kfi_settle(kfi);
 		list_del(&kfi->node);
 		tr->kfi = NULL;
 	}
 
-	kfi_engine_destroy(&kfi->engine);
+	unused = kfi_engine_destroy(&kfi->engine);
 	kfi_config_free(kfi->config);
 	kfi_config_free(kfi->after_boot);
-	kfree(kfi);
+	if (unused)
+		kfree(kfi);
 }
 
 /* Tell of a failure that has no line of a config to point at. Returns @err. */

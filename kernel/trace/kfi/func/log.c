@@ -12,9 +12,10 @@
 /* The open calls leave this much for the stop record. */
 #define STOP_ROOM		512
 
+/* A snapshot can swap this at any time: commit a record to the buffer that it came from. */
 static struct trace_buffer *buffer_of(const struct kfi_engine *engine)
 {
-	return kfi_engine_tr(engine)->array_buffer.buffer;
+	return READ_ONCE(kfi_engine_tr(engine)->array_buffer.buffer);
 }
 
 /* Does kfi:call write to the buffer? For a trigger's sake it can be on and not do so. */
@@ -92,14 +93,15 @@ void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 	}
 }
 
-static struct ring_buffer_event *reserve(struct kfi_engine *engine, int type, size_t size)
+static struct ring_buffer_event *reserve(struct kfi_engine *engine, struct trace_buffer *buffer,
+					 int type, size_t size)
 {
 	struct ring_buffer_event *event;
 
 	if (!kfi_log_is_wanted(engine) || !tracer_tracing_is_on(kfi_engine_tr(engine)))
 		return NULL;
 
-	event = trace_buffer_lock_reserve(buffer_of(engine), type, size, tracing_gen_ctx());
+	event = trace_buffer_lock_reserve(buffer, type, size, tracing_gen_ctx());
 	if (!event)
 		kfi_count(engine, KFI_LOST);
 	return event;
@@ -108,11 +110,12 @@ static struct ring_buffer_event *reserve(struct kfi_engine *engine, int type, si
 static void write_start(void *data)
 {
 	struct kfi_engine *engine = data;
+	struct trace_buffer *buffer = buffer_of(engine);
 	const struct kfi_run *run = &engine->run;
 	struct ring_buffer_event *event;
 	struct kfi_start_entry *entry;
 
-	event = reserve(engine, TRACE_KFI_START, sizeof(*entry));
+	event = reserve(engine, buffer, TRACE_KFI_START, sizeof(*entry));
 	if (!event)
 		return;
 
@@ -123,7 +126,7 @@ static void write_start(void *data)
 	entry->block = run->block + 1;
 	entry->func = run->started.func;
 	strscpy_pad(entry->started_by, kfi_cause_name(run->started.by));
-	trace_buffer_unlock_commit_nostack(buffer_of(engine), event);
+	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
 /* Returns false if tracing_cpumask leaves this CPU out; kfi_log_late_start() is then due. */
@@ -155,12 +158,13 @@ void kfi_log_late_start(struct kfi_engine *engine)
 static void write_stop(void *data)
 {
 	struct kfi_engine *engine = data;
+	struct trace_buffer *buffer = buffer_of(engine);
 	const struct kfi_run *run = &engine->run;
 	struct ring_buffer_event *event;
 	struct kfi_stop_entry *entry;
 
 	/* In this order, since making room for the record may overwrite others. */
-	event = reserve(engine, TRACE_KFI_STOP, sizeof(*entry));
+	event = reserve(engine, buffer, TRACE_KFI_STOP, sizeof(*entry));
 	kfi_counts_update(engine);
 	if (!event)
 		return;
@@ -174,7 +178,7 @@ static void write_stop(void *data)
 	entry->block = run->block + 1;
 	entry->func = run->stopped.func;
 	strscpy_pad(entry->stopped_by, kfi_cause_name(run->stopped.by));
-	trace_buffer_unlock_commit_nostack(buffer_of(engine), event);
+	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
 /* Make the counts of a closed run final, and write them. */
@@ -193,11 +197,12 @@ struct kfi_module_note {
 static void write_module(void *data)
 {
 	const struct kfi_module_note *note = data;
+	struct trace_buffer *buffer = buffer_of(note->engine);
 	const struct module *mod = note->mod;
 	struct ring_buffer_event *event;
 	struct kfi_module_entry *entry;
 
-	event = reserve(note->engine, TRACE_KFI_MODULE, sizeof(*entry));
+	event = reserve(note->engine, buffer, TRACE_KFI_MODULE, sizeof(*entry));
 	if (!event)
 		return;
 
@@ -207,7 +212,7 @@ static void write_module(void *data)
 	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
 	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
 	strscpy_pad(entry->name, mod->name);
-	trace_buffer_unlock_commit_nostack(buffer_of(note->engine), event);
+	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
 /* A module's symbols go with it. This lets a tool name its functions afterwards. */

@@ -8,7 +8,7 @@
 
 static const char *state_name(const struct kfi_instance *kfi, enum kfi_state state)
 {
-	if (!READ_ONCE(kfi->users))
+	if (!READ_ONCE(kfi->users) || !kfi->engine.run.id)
 		return "idle";
 	if (state == KFI_CLOSED)
 		return "complete";
