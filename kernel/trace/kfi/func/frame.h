@@ -49,14 +49,24 @@ static __always_inline struct ftrace_ret_stack *kfi_frame_entering(void)
 	return fgraph_frame_below(fgraph_stack_top(current));
 }
 
-/* In the entry callback: get a note for the call. NULL if the stack is full. */
+/*
+ * In the entry callback: get a note for the call. NULL if the stack is full.
+ *
+ * The core marks the frame as kfi's only after the callback, and the task may be
+ * preempted before that until the run is over. A start trigger makes that
+ * likely, since it wakes the worker. So a claim shows in the frame at once.
+ */
 static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine, bool ghost)
 {
 	bool shared = kfi_fgraph_is_shared();
 	u64 *note;
 
-	if (!shared && !ghost)
-		return &kfi_frame_entering()->note;
+	if (!shared && !ghost) {
+		struct ftrace_ret_stack *core = kfi_frame_entering();
+
+		*fgraph_frame_tag(core) = fgraph_tag_sole(&engine->gops);
+		return &core->note;
+	}
 
 	/* The other user may have the core take sleep time out of this call. */
 	if (shared && READ_ONCE(engine->quick_mintime))
@@ -91,6 +101,16 @@ static inline bool kfi_frame_read(const struct kfi_engine *engine, unsigned long
 	frame->core = fgraph_frame_below(top);
 	frame->entered = frame->core->calltime - (frame->core->note & ~FGRAPH_NOTE_POSTPONED);
 	if (!(*fgraph_frame_tag(frame->core) & fgraph_tag_user(&engine->gops)))
+		return false;
+	frame->note = fgraph_frame_data(top, &engine->gops, sizeof(*frame->note));
+	return frame->note;
+}
+
+/* After kfi_frame_read() has failed: is the frame still being pushed, with a note claimed? */
+static inline bool kfi_frame_read_pending(const struct kfi_engine *engine, unsigned long *top,
+					  struct kfi_frame *frame)
+{
+	if (!fgraph_frame_pending(frame->core))
 		return false;
 	frame->note = fgraph_frame_data(top, &engine->gops, sizeof(*frame->note));
 	return frame->note;

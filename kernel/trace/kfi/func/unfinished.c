@@ -80,7 +80,8 @@ static void log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 	end = stop ?: fgraph_clock();
 
 	for (void *top = fgraph_stack_top(task); top > (void *)task->ret_stack; top = frame.core) {
-		if (!kfi_frame_read(engine, top, &frame))
+		if (!kfi_frame_read(engine, top, &frame) &&
+		    !kfi_frame_read_pending(engine, top, &frame))
 			continue;
 		if (frame.entered < engine->since)
 			break;
