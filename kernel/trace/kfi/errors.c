@@ -53,6 +53,46 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_TRACING_OFF] = "A run cannot start while tracing_on is 0",
 	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
 	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
+	[KFI_ERR_NEED_WATCH] =
+		"Expected [MODULE:]SYMBOL[+OFFSET][/LENGTH]:MODE or 0xADDRESS/LENGTH:MODE",
+	[KFI_ERR_NEED_MODE] = "Expected a mode: -w-, rw-, r--, or --- to remove",
+	[KFI_ERR_EXECUTE] = "The x mode is not supported; use a kprobe to watch code",
+	[KFI_ERR_NO_READ_MODE] =
+		"This CPU has no read-only mode; use rw-, with count to tell reads apart",
+	[KFI_ERR_WATCH_GLOB] = "A watch cannot be a glob; only *:--- is, and it removes all",
+	[KFI_ERR_WATCH_OPTION] =
+		"Expected stack, changed, stop, count, if, limit, rate or another SYMBOL:MODE",
+	[KFI_ERR_REMOVAL_OPTION] = "The mode --- removes a watch, and takes no options",
+	[KFI_ERR_COUNT_RECORDS] =
+		"count writes no records, so stack, changed, stop and if do not apply",
+	[KFI_ERR_READ_CHANGED] = "A read changes nothing, so r-- with changed would never fire",
+	[KFI_ERR_NEED_TEST] = "Expected ==, !=, <, > or &",
+	[KFI_ERR_TWO_TESTS] = "A watch can have only one if",
+	[KFI_ERR_NEED_INTEGER] = "Expected an unsigned number, in decimal or after 0x",
+	[KFI_ERR_WIDE_VALUE] = "The value does not fit the watched bytes; give a larger /LENGTH",
+	[KFI_ERR_ZERO_AMOUNT] = "A limit or a rate must be at least 1",
+	[KFI_ERR_BAD_LENGTH] = "Bad length; it must be 1, 2, 4, 8 or a larger multiple of 4",
+	[KFI_ERR_LONG_RANGE] = "This length needs more debug registers than the CPU has",
+	[KFI_ERR_MISALIGNED] =
+		"Misaligned; the address must be a multiple of the size, or of 4 above 8 bytes",
+	[KFI_ERR_PAST_END] = "The offset or the length goes past the end of the symbol",
+	[KFI_ERR_NO_SYMBOL] = "Unknown symbol; see /proc/kallsyms, and begin an address with 0x",
+	[KFI_ERR_NO_MODULE] = "No such module is loaded",
+	[KFI_ERR_AMBIGUOUS] =
+		"Ambiguous symbol; put MODULE: or vmlinux: before it, or use its address",
+	[KFI_ERR_USER_ADDRESS] =
+		"Not a kernel address; it is a user address, or a hashed or hidden pointer",
+	[KFI_ERR_NOT_RAM] = "No RAM is mapped at this address",
+	[KFI_ERR_INIT_DATA] = "This is init memory, which is freed",
+	[KFI_ERR_CODE] = "This is code, not a variable; use a kprobe or the kfi tracer",
+	[KFI_ERR_FORBIDDEN] = "The tracer or the exception path itself uses this data",
+	[KFI_ERR_NO_WATCH] = "No watch starts at this address",
+	[KFI_ERR_NO_REGISTER] =
+		"No free debug register; watches share them with perf and debuggers",
+	[KFI_ERR_NO_WATCHPOINTS] = "perf could not set a hardware watchpoint",
+	[KFI_ERR_MANY_REQUESTS] = "More than 64 requests in one write",
+	[KFI_ERR_CAPABILITY] = "Watches need CAP_SYS_ADMIN",
+	[KFI_ERR_LOCKDOWN] = "The kernel is in lockdown, which forbids reading its memory",
 };
 
 /* What a write fails with, where that is not EINVAL */
@@ -65,6 +105,12 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_BLOCKS] = E2BIG,
 	[KFI_ERR_NO_SLOT] = ENOSPC,
 	[KFI_ERR_NO_HOOKS] = ENODEV,
+	[KFI_ERR_NO_WATCH] = ENOENT,
+	[KFI_ERR_NO_REGISTER] = ENOSPC,
+	[KFI_ERR_NO_WATCHPOINTS] = ENODEV,
+	[KFI_ERR_MANY_REQUESTS] = E2BIG,
+	[KFI_ERR_CAPABILITY] = EPERM,
+	[KFI_ERR_LOCKDOWN] = EPERM,
 };
 
 const char *kfi_error_text(enum kfi_error err)

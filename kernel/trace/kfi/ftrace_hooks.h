@@ -43,4 +43,12 @@ static inline bool kfi_refuses_tracer(const struct trace_array *tr, const char *
 }
 #endif
 
+#ifdef CONFIG_KFI_KSYM
+void ksym_remove_instance(struct trace_array *tr);
+bool ksym_has_boot_watch(void);
+#else
+static inline void ksym_remove_instance(struct trace_array *tr) { }
+static inline bool ksym_has_boot_watch(void) { return false; }
+#endif
+
 #endif /* _KFI_FTRACE_HOOKS_H */

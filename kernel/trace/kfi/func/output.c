@@ -4,10 +4,10 @@
  * so it must show every field; entries.h has what trace-cmd prints.
  */
 #include <linux/math64.h>
-#include <linux/ring_buffer.h>
 
 #include "../../trace.h"
 #include "../../trace_output.h"
+#include "../header.h"
 #include "counts.h"
 #include "log.h"
 #include "output.h"
@@ -154,27 +154,10 @@ int __init kfi_register_printers(void)
 
 void kfi_print_header(struct seq_file *m)
 {
-	const struct trace_iterator *iter = m->private;
-	const u32 flags = iter->tr->trace_flags;
-	const bool caller = READ_ONCE(kfi_options.val) & KFI_OPT_CALLER;
-	unsigned long entries = 0, overruns = 0;
+	static const char remark[] =
+		"A call is listed when it returns, so after the calls that it made.";
 
-	if (iter->iter_flags & TRACE_FILE_LAT_FMT) {
-		trace_default_header(m);
-		return;
-	}
-	if (!(flags & TRACE_ITER_CONTEXT_INFO))
-		return;
-
-	if (iter->array_buffer->buffer) {
-		entries = ring_buffer_entries(iter->array_buffer->buffer);
-		overruns = ring_buffer_overruns(iter->array_buffer->buffer);
-	}
-	seq_printf(m, "# entries-in-buffer/entries-written: %lu/%lu   #P:%u\n#\n",
-		   entries, entries + overruns, num_online_cpus());
-	seq_puts(m, "# A call is listed when it returns, so after the calls that it made.\n#\n");
-	seq_printf(m, "#           TASK-PID     %s CPU# %s   TIMESTAMP  ",
-		   flags & TRACE_ITER_RECORD_TGID ? "   TGID   " : "",
-		   flags & TRACE_ITER_IRQ_INFO ? "|||||" : "");
-	seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n", caller ? " <-CALLER" : "");
+	if (kfi_print_common_header(m, remark))
+		seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n",
+			   READ_ONCE(kfi_options.val) & KFI_OPT_CALLER ? " <-CALLER" : "");
 }

@@ -8,3 +8,6 @@ kfi_test-y := calls.o module.o twin.o
 
 # One of the shapes is a tail call, which frame pointers would turn off.
 CFLAGS_calls.o += -foptimize-sibling-calls
+
+obj-$(CONFIG_KFI_KSYM_TEST_MODULE) += ksym_test.o
+ksym_test-y := accesses.o accesses_module.o

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM ksym
+
+#if !defined(_TRACE_KSYM_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_KSYM_H
+
+#include <linux/tracepoint.h>
+
+struct ksym_access_entry;
+
+/* An access to a watched variable. The layout is that of the ksym_access record. */
+TRACE_EVENT(access,
+	    TP_PROTO(const struct ksym_access_entry *access),
+
+	    TP_ARGS(access),
+
+	    TP_STRUCT__entry(__field(unsigned long, addr)
+			     __field(unsigned long, ip)
+			     __field(u64, old)
+			     __field(u64, new)
+			     __field(u32, len)
+			     __array(char, mode, 4)
+			     __array(char, name, 64)),
+
+	    TP_fast_assign(__entry->addr = access->addr;
+			   __entry->ip = access->ip;
+			   __entry->old = access->old;
+			   __entry->new = access->new;
+			   __entry->len = access->len;
+			   memcpy(__entry->mode, access->mode, sizeof(__entry->mode));
+			   memcpy(__entry->name, access->name, sizeof(__entry->name));),
+
+	    TP_printk("name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
+		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,
+		      __entry->old, __entry->new, (void *)__entry->addr, __entry->len));
+
+#endif /* _TRACE_KSYM_H */
+
+#include <trace/define_trace.h>

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The top of the "trace" file */
+#include <linux/ring_buffer.h>
+
+#include "../trace.h"
+#include "header.h"
+
+/**
+ * kfi_print_common_header - print a header up to the tracer's own columns
+ * @m: as given to the tracer's ->print_header()
+ * @remark: a line to put above the columns, or NULL
+ *
+ * Return: true if the caller is to finish the line with the names of its columns.
+ */
+bool kfi_print_common_header(struct seq_file *m, const char *remark)
+{
+	const struct trace_iterator *iter = m->private;
+	const u32 flags = iter->tr->trace_flags;
+	unsigned long entries = 0, overruns = 0;
+
+	if (iter->iter_flags & TRACE_FILE_LAT_FMT) {
+		trace_default_header(m);
+		return false;
+	}
+	if (!(flags & TRACE_ITER_CONTEXT_INFO))
+		return false;
+
+	if (iter->array_buffer->buffer) {
+		entries = ring_buffer_entries(iter->array_buffer->buffer);
+		overruns = ring_buffer_overruns(iter->array_buffer->buffer);
+	}
+	seq_printf(m, "# entries-in-buffer/entries-written: %lu/%lu   #P:%u\n#\n",
+		   entries, entries + overruns, num_online_cpus());
+	if (remark)
+		seq_printf(m, "# %s\n#\n", remark);
+	seq_printf(m, "#           TASK-PID     %s CPU# %s   TIMESTAMP  ",
+		   flags & TRACE_ITER_RECORD_TGID ? "   TGID   " : "",
+		   flags & TRACE_ITER_IRQ_INFO ? "|||||" : "");
+	return true;
+}

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-$(CONFIG_ARM64) += arm64.o
+obj-$(CONFIG_X86) += x86.o

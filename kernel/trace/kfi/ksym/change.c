@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From a text to a change of the watches, which takes effect whole or not at all.
+ *
+ * Each request is first turned into a step, with no lock held. Then the steps
+ * are played on a copy of the set, and the copy replaces the set.
+ */
+#include <linux/hw_breakpoint.h>
+#include <linux/slab.h>
+
+#include "change.h"
+#include "watches.h"
+
+/* The message in errors.c names this limit. */
+#define STEPS_MAX 64
+
+/**
+ * struct ksym_step - a request whose variable has been found
+ * @mark: where its text begins
+ * @for_all: it removes every watch
+ * @range: else, the place of its watch
+ * @owner: the module there, held until the watch is in the set
+ * @watch: what to put there; NULL removes
+ */
+struct ksym_step {
+	size_t			mark;
+	bool			for_all;
+	struct ksym_range	range;
+	struct module		*owner;
+	struct ksym_watch	*watch;
+};
+
+/**
+ * struct ksym_change - the requests of one text
+ * @request: the one being read
+ * @nr_steps: how many of @steps are in use
+ * @steps: in the order of the text
+ */
+struct ksym_change {
+	struct ksym_request	request;
+	unsigned int		nr_steps;
+	struct ksym_step	steps[STEPS_MAX];
+};
+
+static enum kfi_error prepare(struct ksym_step *step, struct ksym_request *request)
+{
+	step->for_all = ksym_request_is_for_all(request);
+	if (step->for_all)
+		return KFI_OK;
+
+	if (!request->mode) {
+		request->len = 1;
+		return ksym_target_find(request, &step->range, &step->owner);
+	}
+
+	return ksym_check_permission() ?: ksym_target_find(request, &step->range, &step->owner) ?:
+	       ksym_target_check(&step->range) ?:
+	       ksym_watch_new(request, &step->range, &step->watch);
+}
+
+static enum kfi_error fail_at(struct kfi_lexer *lex, const struct ksym_step *step,
+			      enum kfi_error err)
+{
+	lex->mark = step->mark;
+	return err;
+}
+
+static enum kfi_error read_steps(struct ksym_change *change, struct kfi_lexer *lex)
+{
+	struct kfi_token token;
+	enum kfi_error err = kfi_lexer_next(lex, &token);
+
+	while (!err && token.text) {
+		struct ksym_step *step;
+
+		if (change->nr_steps == STEPS_MAX)
+			return KFI_ERR_MANY_REQUESTS;
+
+		step = &change->steps[change->nr_steps++];
+		step->mark = lex->mark;
+		err = ksym_request_parse(lex, &token, &change->request);
+		if (err)
+			return err;
+
+		err = prepare(step, &change->request);
+		if (err)
+			return fail_at(lex, step, err);
+	}
+	return err;
+}
+
+/* A watch that has ended counts too, since the next recording arms it again. */
+static bool fits(const struct ksym_set *set)
+{
+	unsigned int registers = 0;
+
+	for (unsigned int i = 0; i < set->nr; i++)
+		registers += ksym_watch_registers(set->watch[i]);
+	return registers <= hw_breakpoint_slots(TYPE_DATA);
+}
+
+static enum kfi_error play(const struct ksym_step *step, struct ksym_set *set)
+{
+	unsigned int index = ksym_set_find(set, &step->range);
+
+	if (step->for_all) {
+		set->nr = 0;
+	} else if (!step->watch) {
+		if (index == set->nr)
+			return KFI_ERR_NO_WATCH;
+		ksym_set_remove(set, index);
+	} else {
+		if (index == ARRAY_SIZE(set->watch))
+			return KFI_ERR_NO_REGISTER;
+		set->watch[index] = step->watch;
+		set->nr = max(set->nr, index + 1);
+	}
+	return fits(set) ? KFI_OK : KFI_ERR_NO_REGISTER;
+}
+
+static enum kfi_error commit(struct ksym_change *change, struct kfi_lexer *lex)
+{
+	struct ksym_step *step, *end = change->steps + change->nr_steps;
+	struct ksym_watch *culprit = NULL;
+	struct ksym_set next;
+	enum kfi_error err;
+
+	guard(mutex)(&ksym_lock);
+
+	ksym_settle();
+	next = ksym_watches;
+	for (step = change->steps; step < end; step++) {
+		err = play(step, &next);
+		if (err)
+			return fail_at(lex, step, err);
+	}
+
+	err = ksym_replace_watches(&next, &culprit);
+
+	for (step = change->steps; step < end; step++) {
+		unsigned int index;
+
+		if (err && step->watch == culprit)
+			return fail_at(lex, step, err);
+
+		index = ksym_set_find(&ksym_watches, &step->range);
+		if (index < ksym_watches.nr && ksym_watches.watch[index] == step->watch)
+			step->watch = NULL;
+	}
+	return err;
+}
+
+/**
+ * ksym_change_watches - do what a text asks for
+ * @lex: has been fed all of the text. After an error it points at the place.
+ *
+ * Return: KFI_OK, or why nothing was changed.
+ */
+enum kfi_error ksym_change_watches(struct kfi_lexer *lex)
+{
+	struct ksym_change *change __free(kfree) = kzalloc(sizeof(*change), GFP_KERNEL);
+	enum kfi_error err;
+
+	if (!change)
+		return KFI_ERR_NO_MEMORY;
+
+	kfi_lexer_end(lex);
+	err = read_steps(change, lex) ?: commit(change, lex);
+
+	for (unsigned int i = 0; i < change->nr_steps; i++) {
+		ksym_watch_free(change->steps[i].watch);
+		module_put(change->steps[i].owner);
+	}
+	return err;
+}
+
+/* Put the reason and the place in error_log. */
+void ksym_refuse(const struct kfi_lexer *lex, const char *source, enum kfi_error err)
+{
+	struct kfi_excerpt excerpt;
+	char where[48];
+
+	kfi_lexer_excerpt(lex, &excerpt);
+	snprintf(where, sizeof(where), "%s:%u", source, excerpt.line);
+	kfi_error_log(top_trace_array(), where, excerpt.text, excerpt.column, err);
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * ksym_trace_filter. As in the original tracer, opening it clears nothing, and
+ * each write takes effect at once, so that the writer sees every error.
+ */
+#include <linux/ctype.h>
+#include <linux/seq_buf.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "change.h"
+#include "tracer.h"
+#include "watches.h"
+
+#define FILE_NAME	"ksym_trace_filter"
+#define REMOVE_ALL	"*:---"
+#define LINE_SIZE	(KFI_NAME_TEXT_SIZE + 160)
+
+static int filter_show(struct seq_file *m, void *unused)
+{
+	bool show_addresses = kallsyms_show_value(m->file->f_cred);
+	char *text __free(kfree) = kmalloc(LINE_SIZE, GFP_KERNEL);
+
+	if (!text)
+		return -ENOMEM;
+
+	guard(mutex)(&ksym_lock);
+	ksym_settle();
+
+	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
+		const struct ksym_watch *watch = ksym_watches.watch[i];
+		enum ksym_end end = ksym_watch_end(watch);
+		struct seq_buf line;
+
+		seq_buf_init(&line, text, LINE_SIZE);
+		ksym_request_print(&line, &watch->request, show_addresses);
+		seq_puts(m, seq_buf_str(&line));
+		if (end)
+			seq_printf(m, "  # %s", ksym_end_text(end));
+		seq_putc(m, '\n');
+	}
+	return 0;
+}
+
+static int filter_open(struct inode *inode, struct file *file)
+{
+	return tracing_check_open_get_tr(NULL) ?: single_open(file, filter_show, NULL);
+}
+
+static enum kfi_error take_text(struct kfi_lexer *lex, const char *text, size_t count,
+				bool mid_line)
+{
+	bool blank = skip_spaces(text) == text + count;
+
+	/* Some programs write the end of a line by itself. */
+	if (blank && mid_line)
+		return KFI_OK;
+
+	return (blank ? kfi_lexer_feed(lex, REMOVE_ALL, strlen(REMOVE_ALL)) :
+			kfi_lexer_feed(lex, text, count)) ?: ksym_change_watches(lex);
+}
+
+static enum kfi_error take_write(struct file *file, struct kfi_lexer *lex, const char __user *buf,
+				 size_t count)
+{
+	struct seq_file *m = file->private_data;
+	char *text __free(kvfree) = NULL;
+	enum kfi_error err;
+
+	/* The opener too, or a privileged program could be handed the file as its output. */
+	if (!file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN))
+		return KFI_ERR_CAPABILITY;
+	if (count > KFI_CONFIG_MAX)
+		return KFI_ERR_TOO_BIG;
+
+	text = kvzalloc(count + 1, GFP_KERNEL);
+	if (!text)
+		return KFI_ERR_NO_MEMORY;
+	if (copy_from_user(text, buf, count))
+		return KFI_ERR_FAULT;
+
+	/* The private data is set while the last write has left its line open. */
+	err = take_text(lex, text, count, READ_ONCE(m->private));
+	WRITE_ONCE(m->private, text[count - 1] == '\n' ? NULL : m);
+	return err;
+}
+
+static ssize_t filter_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	struct kfi_lexer *lex __free(kfree) = kzalloc(sizeof(*lex), GFP_KERNEL);
+	enum kfi_error err;
+
+	if (!lex)
+		return -ENOMEM;
+
+	err = count ? take_write(file, lex, buf, count) : KFI_OK;
+	if (err)
+		ksym_refuse(lex, FILE_NAME, err);
+	kfi_lexer_free(lex);
+
+	if (err)
+		return kfi_error_to_errno(err);
+	return count;
+}
+
+static const struct file_operations filter_fops = {
+	.open		= filter_open,
+	.read		= seq_read,
+	.write		= filter_write,
+	.llseek		= seq_lseek,
+	.release	= single_release,
+};
+
+void __init ksym_create_filter_file(void)
+{
+	trace_create_file(FILE_NAME, TRACE_MODE_WRITE, NULL, NULL, &filter_fops);
+}

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Memory that must not be watched.
+ *
+ * Watchpoints are off while a hit is handled, so most of what the handler uses
+ * could do no harm. But x86 touches some data on the way in, before they are
+ * off, and would trap for ever. And the state of the tracer itself changes with
+ * each hit and each read of the log, which would only record the watching.
+ */
+#include <linux/ioport.h>
+#include <linux/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#include <linux/vmalloc.h>
+#include <asm/sections.h>
+
+#include "../../trace.h"
+#include "target.h"
+
+/* A name that this kernel does not have is skipped. */
+static const char * const forbidden_symbols[] = {
+	/* Any exception */
+	"__per_cpu_offset", "__stack_chk_guard", "context_tracking", "hardirq_context",
+	"hardirqs_enabled", "init_stack", "lockdep_recursion",
+#ifdef CONFIG_X86
+	"bp_per_reg", "cpu_debugreg", "cpu_dr7", "cpu_tlbstate", "cpu_tss_rw", "die_chain",
+	"exception_stacks", "fixed_percpu_data", "gdt_page", "idt_table",
+	"irq_stack_backing_store", "mds_verw_sel", "pcpu_hot", "x86_spec_ctrl_current",
+	"x86_verw_sel",
+#else
+	"__entry_task", "__in_cortex_a76_erratum_1463225_wa", "debug_enabled", "irq_stack",
+	"kde_ref_count", "mde_ref_count", "overflow_stack", "stepped_wps", "stepped_wps_daif",
+	"stepping_kernel_bp", "wp_on_reg",
+#endif
+	/* Writing a record */
+	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
+	"trace_buffered_event_cnt", "trace_taskinfo_save",
+	/* This tracer */
+	"ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pulses", "ksym_stacks", "ksym_users",
+	"ksym_watches", "ksym_work",
+};
+
+static bool overlaps(const struct ksym_range *range, const void *object, size_t size)
+{
+	return ksym_ranges_overlap(range, &(struct ksym_range){ (unsigned long)object, size });
+}
+
+static bool is_forbidden_symbol(const struct ksym_range *range)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(forbidden_symbols); i++) {
+		struct ksym_range symbol;
+
+		if (ksym_kernel_symbol(forbidden_symbols[i], &symbol) &&
+		    ksym_ranges_overlap(range, &symbol))
+			return true;
+	}
+	return false;
+}
+
+/* The stack, and the flags and the preempt count that each exception looks at */
+static bool is_of_task(const struct ksym_range *range, struct task_struct *task)
+{
+	return overlaps(range, task_stack_page(task), THREAD_SIZE) ||
+	       overlaps(range, task_thread_info(task), sizeof(struct thread_info));
+}
+
+static bool is_of_any_task(const struct ksym_range *range)
+{
+	struct task_struct *process, *task;
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (is_of_task(range, idle_task(cpu)))
+			return true;
+	}
+
+	guard(rcu)();
+	for_each_process_thread(process, task) {
+		if (is_of_task(range, task))
+			return true;
+	}
+	return false;
+}
+
+static bool is_of_any_instance(const struct ksym_range *range)
+{
+	struct trace_array *tr;
+
+	guard(mutex)(&trace_types_lock);
+	list_for_each_entry(tr, &ftrace_trace_arrays, list) {
+		if (overlaps(range, tr, sizeof(*tr)))
+			return true;
+	}
+	return false;
+}
+
+static bool is_user_address(unsigned long address)
+{
+	/* The kernel has the upper half on both architectures. */
+	return (long)address >= 0;
+}
+
+/* Reading a device's register may change it, so the tracer reads only RAM. */
+static bool is_ram(unsigned long address)
+{
+	const void *pointer = (const void *)address;
+	const struct page *page;
+
+	if (__is_kernel(address))
+		return true;
+	if (!is_vmalloc_or_module_addr(pointer))
+		return virt_addr_valid(pointer) && page_is_ram(PHYS_PFN(__pa(pointer)));
+
+	page = vmalloc_to_page(pointer);
+	return page && page_is_ram(page_to_pfn(page));
+}
+
+static bool is_init_memory(unsigned long address)
+{
+	const struct module *mod;
+
+	guard(preempt)();
+	mod = __module_address(address);
+	return mod ? within_module_init(address, mod) : init_section_contains((void *)address, 1);
+}
+
+static enum kfi_error check_address(unsigned long address)
+{
+	if (is_user_address(address))
+		return KFI_ERR_USER_ADDRESS;
+	if (is_init_memory(address))
+		return KFI_ERR_INIT_DATA;
+	if (is_kernel_text(address) || is_module_text_address(address))
+		return KFI_ERR_CODE;
+	return is_ram(address) ? KFI_OK : KFI_ERR_NOT_RAM;
+}
+
+/* May @range be watched? If not, say why. */
+enum kfi_error ksym_target_check(const struct ksym_range *range)
+{
+	unsigned long start = ksym_range_on(range, cpumask_first(cpu_possible_mask));
+	enum kfi_error err = check_address(start) ?: check_address(start + range->len - 1);
+
+	if (err)
+		return err;
+	if (!IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : sizeof(u32)))
+		return KFI_ERR_MISALIGNED;
+	if (is_forbidden_symbol(range) || is_of_any_task(range) || is_of_any_instance(range))
+		return KFI_ERR_FORBIDDEN;
+	return KFI_OK;
+}

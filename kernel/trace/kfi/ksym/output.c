@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The records as text. entries.h has what trace-cmd prints. */
+#include "../../trace.h"
+#include "../../trace_output.h"
+#include "../header.h"
+#include "output.h"
+
+/* Memory that has no symbol goes by its address, for a reader who may see that. */
+void ksym_name_for_reader(char text[KSYM_RECORD_NAME_SIZE], const char *name, unsigned long address,
+			  const struct cred *reader)
+{
+	if (strncmp(name, KSYM_NO_NAME, KSYM_RECORD_NAME_SIZE))
+		strscpy(text, name, KSYM_RECORD_NAME_SIZE);
+	else
+		snprintf(text, KSYM_RECORD_NAME_SIZE, "0x%016lx",
+			 !in_nmi() && kallsyms_show_value(reader) ? address : 0);
+}
+
+static enum print_line_t print_access(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	const struct ksym_access_entry *access = (const struct ksym_access_entry *)iter->ent;
+	char name[KSYM_RECORD_NAME_SIZE];
+	struct trace_seq *s = &iter->seq;
+
+	ksym_name_for_reader(name, access->name, access->addr, current_cred());
+	trace_seq_printf(s, "%-24s %-4.*s ", name, (int)sizeof(access->mode), access->mode);
+	seq_print_ip_sym(s, access->ip + iter->tr->text_delta, flags);
+	trace_seq_printf(s, " old=%llu new=%llu (0x%llx -> 0x%llx)\n", access->old, access->new,
+			 access->old, access->new);
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_note(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct ksym_note_entry *note = (const struct ksym_note_entry *)iter->ent;
+	char name[KSYM_RECORD_NAME_SIZE];
+	struct trace_seq *s = &iter->seq;
+
+	ksym_name_for_reader(name, note->name, note->addr, current_cred());
+	trace_seq_printf(s, "ksym_note: %s %.*s", name, (int)sizeof(note->text), note->text);
+	if (note->ip) {
+		trace_seq_puts(s, ", in ");
+		seq_print_ip_sym(s, note->ip + iter->tr->text_delta, flags);
+	}
+	trace_seq_putc(s, '\n');
+	return trace_handle_return(s);
+}
+
+static struct trace_event_functions access_printers = {
+	.trace	= print_access,
+	.raw	= print_access,
+};
+
+static struct trace_event_functions note_printers = {
+	.trace	= print_note,
+	.raw	= print_note,
+};
+
+static struct trace_event ksym_events[] = {
+	{ .type = TRACE_KSYM_ACCESS,	.funcs = &access_printers },
+	{ .type = TRACE_KSYM_NOTE,	.funcs = &note_printers },
+};
+
+/* They are global, since a note goes with the event under any tracer. */
+int __init ksym_register_printers(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(ksym_events); i++) {
+		if (!register_trace_event(&ksym_events[i]))
+			return -EBUSY;
+	}
+	return 0;
+}
+
+void ksym_print_header(struct seq_file *m)
+{
+	if (kfi_print_common_header(m, NULL))
+		seq_printf(m, "%-24s TYPE FUNCTION AND VALUE\n", "SYMBOL");
+}

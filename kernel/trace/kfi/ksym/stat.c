@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0
+/* trace_stat/ksym_tracer: the hits of each watch, and the functions that made the most */
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+
+#include "../../trace_stat.h"
+#include "log.h"
+#include "output.h"
+#include "tracer.h"
+#include "watches.h"
+
+#define NAME_WIDTH	36
+
+static int show_header(struct seq_file *m)
+{
+	seq_printf(m, "  %-11s  %-*s %12s %12s %12s %12s %8s  %s\n", "Access Type", NAME_WIDTH,
+		   "Symbol", "Counter", "Reads", "Writes", "Skipped", "Lost", "State");
+	seq_printf(m, "  %-11s  %-*s %12s %12s %12s %12s %8s  %s\n", "-----------", NAME_WIDTH,
+		   "------", "-------", "-----", "------", "-------", "----", "-----");
+	return 0;
+}
+
+/* @known: the kinds of access that the watch sees, and tells apart */
+static void show_hits(struct seq_file *m, const struct ksym_site *site, enum ksym_mode known)
+{
+	seq_printf(m, " %12llu", ksym_site_hits(site));
+	for (enum ksym_mode mode = KSYM_READ; mode <= KSYM_WRITE; mode++) {
+		if (known & mode)
+			seq_printf(m, " %12llu", site->hits[mode - 1]);
+		else
+			seq_printf(m, " %12s", "-");
+	}
+}
+
+static void show_function(struct seq_file *m, const char *name, const struct ksym_site *site,
+			  enum ksym_mode known)
+{
+	seq_printf(m, "  %-11s    %-*s", "", NAME_WIDTH - 2, name);
+	show_hits(m, site, known);
+	seq_putc(m, '\n');
+}
+
+static const char *state_of(const struct ksym_watch *watch)
+{
+	enum ksym_end end = ksym_watch_end(watch);
+
+	if (end)
+		return ksym_end_text(end);
+	return ksym_watch_is_armed(watch) ? "armed" : "idle";
+}
+
+static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
+		       const struct ksym_summary *summary)
+{
+	enum ksym_mode known = watch->request.mode;
+	char name[KSYM_NAME_LEN];
+
+	if (summary->total.hits[KSYM_EITHER - 1])
+		known = KSYM_NO_ACCESS;
+
+	ksym_name_for_reader(name, watch->pieces[0].name, watch->range.start, m->file->f_cred);
+	seq_printf(m, "  %-11s  %-*s", ksym_mode_names[watch->request.mode], NAME_WIDTH, name);
+	show_hits(m, &summary->total, known);
+	seq_printf(m, " %12llu %8llu  %s\n", summary->skipped, summary->lost, state_of(watch));
+
+	for (unsigned int i = 0; i < summary->nr_functions; i++) {
+		const struct ksym_site *function = &summary->functions[i];
+
+		show_function(m, lookup_symbol_name(function->ip, name) ? "(unloaded)" : name,
+			      function, known);
+	}
+	if (ksym_site_hits(&summary->others))
+		show_function(m, "(others)", &summary->others, known);
+}
+
+static int show_all(struct seq_file *m, void *unused)
+{
+	struct ksym_summary *summary __free(kfree) = kmalloc(sizeof(*summary), GFP_KERNEL);
+
+	if (!summary)
+		return -ENOMEM;
+
+	guard(mutex)(&ksym_lock);
+	ksym_settle();
+
+	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
+		int ret = ksym_counts_summarize(ksym_watches.watch[i]->counts, summary);
+
+		if (ret)
+			return ret;
+		show_watch(m, ksym_watches.watch[i], summary);
+	}
+	return 0;
+}
+
+/* trace_stat keeps its entries for as long as it likes, so the only one is the set. */
+static void *first_entry(struct tracer_stat *stat)
+{
+	return &ksym_watches;
+}
+
+static void *next_entry(void *previous, int index)
+{
+	return NULL;
+}
+
+static struct tracer_stat ksym_stat = {
+	.name		= KSYM_TRACER_NAME,
+	.stat_start	= first_entry,
+	.stat_next	= next_entry,
+	.stat_headers	= show_header,
+	.stat_show	= show_all,
+};
+
+int __init ksym_create_stat_file(void)
+{
+	return register_stat_tracer(&ksym_stat);
+}

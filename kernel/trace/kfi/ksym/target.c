@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the name of a variable to its address and length */
+#include <linux/cleanup.h>
+#include <linux/log2.h>
+#include <linux/minmax.h>
+#include <linux/preempt.h>
+#include <linux/string.h>
+#include <asm/sections.h>
+
+#include "target.h"
+
+#define DEFAULT_LEN	4UL
+/* As a module's name, this stands for the kernel itself. */
+#define KERNEL_NAME	"vmlinux"
+
+/**
+ * struct search - for the symbols of one name
+ * @name: the name
+ * @found: how many addresses have it
+ * @symbol: the first of them. The length is its size, or a bound on that.
+ * @owner: its module, on which a reference is held
+ */
+struct search {
+	const char		*name;
+	unsigned int		found;
+	struct ksym_range	symbol;
+	struct module		*owner;
+};
+
+/* Returns true for the first match. */
+static bool add_match(struct search *search, unsigned long address)
+{
+	if (search->found && address == search->symbol.start)
+		return false;
+	if (search->found++)
+		return false;
+	search->symbol.start = address;
+	return true;
+}
+
+static int match_in_kernel(void *search, unsigned long address)
+{
+	add_match(search, address);
+	return 0;
+}
+
+static int end_at_next(void *data, const char *name, unsigned long address)
+{
+	struct ksym_range *symbol = data;
+
+	if (address > symbol->start)
+		symbol->len = address - symbol->start;
+	return address > symbol->start;
+}
+
+static void search_kernel(struct search *search)
+{
+	struct ksym_range *symbol = &search->symbol;
+
+	kallsyms_on_each_match_symbol(match_in_kernel, search->name, search);
+	if (!search->found)
+		return;
+
+	symbol->percpu = IS_ENABLED(CONFIG_SMP) &&
+			 in_range(symbol->start, (unsigned long)__per_cpu_start,
+				  __per_cpu_end - __per_cpu_start);
+
+	/* Lookup by address misses the per-CPU symbols of x86. They come first, so this is short. */
+	if (!kallsyms_lookup_size_offset(symbol->start, &symbol->len, NULL))
+		kallsyms_on_each_symbol(end_at_next, symbol);
+}
+
+/* Find a variable of the kernel itself. Its length includes the padding after it. */
+bool ksym_kernel_symbol(const char *name, struct ksym_range *range)
+{
+	struct search search = { .name = name };
+
+	search_kernel(&search);
+	*range = search.symbol;
+	return search.found;
+}
+
+static bool overlap(unsigned long a, unsigned long a_len, unsigned long b, unsigned long b_len)
+{
+	return a - b < b_len || b - a < a_len;
+}
+
+/* Does any copy of one overlap any copy of the other? */
+bool ksym_ranges_overlap(const struct ksym_range *a, const struct ksym_range *b)
+{
+	unsigned int cpu;
+
+	if (!a->len || !b->len)
+		return false;
+	if (a->percpu == b->percpu)
+		return overlap(a->start, a->len, b->start, b->len);
+
+	for_each_possible_cpu(cpu) {
+		if (overlap(ksym_range_on(a, cpu), a->len, ksym_range_on(b, cpu), b->len))
+			return true;
+	}
+	return false;
+}
+
+#ifdef CONFIG_MODULES
+static struct ksym_range percpu_area_of(const struct module *mod)
+{
+#ifdef CONFIG_SMP
+	return (struct ksym_range){ (__force unsigned long)mod->percpu, mod->percpu_size, true };
+#else
+	return (struct ksym_range){ };
+#endif
+}
+
+bool ksym_range_in_module(const struct ksym_range *range, const struct module *mod)
+{
+	const struct ksym_range percpu = percpu_area_of(mod);
+
+	return (!range->percpu && within_module(range->start, mod)) ||
+	       ksym_ranges_overlap(range, &percpu);
+}
+
+/*
+ * Only a live module will tell of its end for certain, and the reference
+ * keeps that from coming before the watch is in the list.
+ */
+static bool get_live_module(struct module *mod)
+{
+	return mod->state == MODULE_STATE_LIVE && try_module_get(mod);
+}
+
+/* Unlike the kernel, a module keeps the true size of each symbol. */
+static void describe_module_symbol(const struct module *mod, const char *name,
+				   struct ksym_range *symbol)
+{
+	const struct mod_kallsyms *table = rcu_dereference_sched(mod->kallsyms);
+	const struct ksym_range percpu = percpu_area_of(mod);
+
+	symbol->percpu = in_range(symbol->start, percpu.start, percpu.len);
+	symbol->len = ULONG_MAX - symbol->start;
+
+	for (const Elf_Sym *sym = table->symtab; sym < table->symtab + table->num_symtab; sym++) {
+		if (table->strtab + sym->st_name == name && sym->st_size)
+			symbol->len = sym->st_size;
+	}
+}
+
+static int match_in_module(void *data, const char *name, unsigned long address)
+{
+	struct search *search = data;
+	struct module *mod;
+
+	if (strcmp(name, search->name))
+		return 0;
+
+	guard(preempt)();
+
+	/* A per-CPU variable is not in its module's memory, but its name is. */
+	mod = __module_address((unsigned long)name);
+	if (mod && add_match(search, address) && get_live_module(mod)) {
+		search->owner = mod;
+		describe_module_symbol(mod, name, &search->symbol);
+	}
+	return 0;
+}
+
+static enum kfi_error search_modules(struct search *search, struct kfi_name *name)
+{
+	bool in_kernel = search->found;
+
+	if (kfi_name_is_waiting(name))
+		return KFI_ERR_NO_MODULE;
+
+	module_kallsyms_on_each_symbol(name->module[0] ? name->module : NULL, match_in_module,
+				       search);
+	if (search->owner)
+		strscpy(name->module, search->owner->name);
+	return search->found == 1 && !in_kernel && !search->owner ? KFI_ERR_NO_MODULE : KFI_OK;
+}
+
+static enum kfi_error get_owner_of(unsigned long address, struct module **owner)
+{
+	struct module *mod;
+
+	guard(preempt)();
+
+	mod = __module_address(address);
+	if (mod && !get_live_module(mod))
+		return KFI_ERR_NO_MODULE;
+	*owner = mod;
+	return KFI_OK;
+}
+#else
+static enum kfi_error search_modules(struct search *search, struct kfi_name *name)
+{
+	return name->module[0] ? KFI_ERR_NO_MODULE : KFI_OK;
+}
+
+static enum kfi_error get_owner_of(unsigned long address, struct module **owner)
+{
+	return KFI_OK;
+}
+#endif /* CONFIG_MODULES */
+
+static enum kfi_error find_symbol_named(struct kfi_name *name, struct search *search)
+{
+	bool kernel_only = !strcmp(name->module, KERNEL_NAME);
+	enum kfi_error err;
+
+	if (kernel_only || !name->module[0])
+		search_kernel(search);
+
+	err = kernel_only ? KFI_OK : search_modules(search, name);
+	if (err)
+		return err;
+	if (search->found > 1)
+		return KFI_ERR_AMBIGUOUS;
+	return search->found ? KFI_OK : KFI_ERR_NO_SYMBOL;
+}
+
+/* The kernel's sizes include padding, but an odd address also shows that a variable is small. */
+static unsigned long default_len(const struct ksym_range *symbol, unsigned long room)
+{
+	return min(rounddown_pow_of_two(room), 1UL << __ffs(symbol->start | DEFAULT_LEN));
+}
+
+/**
+ * ksym_target_find - find the memory that a request names
+ * @request: its length and its module's name are filled in
+ * @range: the result
+ * @owner: set to the module of the memory, if it has one. The caller must put
+ *	that, after an error too.
+ *
+ * Return: KFI_OK, or why there is no such memory.
+ */
+enum kfi_error ksym_target_find(struct ksym_request *request, struct ksym_range *range,
+				struct module **owner)
+{
+	struct search search = { .name = request->name.symbol };
+	enum kfi_error err;
+	unsigned long room;
+
+	if (request->name.kind == KFI_NAME_ADDRESS) {
+		request->len = request->len ?: DEFAULT_LEN;
+		*range = (struct ksym_range){ request->name.address, request->len };
+		return get_owner_of(range->start, owner);
+	}
+
+	err = find_symbol_named(&request->name, &search);
+	*owner = search.owner;
+	if (err)
+		return err;
+
+	if (request->offset >= search.symbol.len)
+		return KFI_ERR_PAST_END;
+	room = search.symbol.len - request->offset;
+	request->len = request->len ?: default_len(&search.symbol, room);
+	if (request->len > room)
+		return KFI_ERR_PAST_END;
+
+	*range = search.symbol;
+	range->start += request->offset;
+	range->len = request->len;
+	return KFI_OK;
+}

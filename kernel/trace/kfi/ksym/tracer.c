@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * ksym_tracer: who touched this variable?
+ *
+ * A watch puts a debug register of every CPU on a variable. An access raises an
+ * exception, which writes a record with the function and the values.
+ *
+ * Data flows one way:
+ *
+ *	text -> request.c -> target.c -> watch.c -> registers.c
+ *	     -> arch/ -> hit.c -> log.c, counts.c -> output.c, stat.c
+ *
+ * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
+ */
+#include <linux/ring_buffer.h>
+
+#include "arch/arch.h"
+#include "output.h"
+#include "tracer.h"
+#include "users.h"
+#include "watches.h"
+
+static int ksym_tracer_init(struct trace_array *tr)
+{
+	enum kfi_error err;
+
+	tracing_start_cmdline_record();
+	err = ksym_add_user(tr, NULL);
+	if (err)
+		tracing_stop_cmdline_record();
+	return kfi_error_to_errno(err);
+}
+
+static void ksym_tracer_reset(struct trace_array *tr)
+{
+	ksym_remove_user(tr, NULL);
+	tracing_stop_cmdline_record();
+}
+
+/*
+ * Printing a record may touch a watched variable, and make more of them. So a
+ * reader of "trace" gets as many as there were when it opened the file. Its
+ * private data is that number plus one.
+ */
+static void reader_open(struct trace_iterator *iter)
+{
+	struct trace_buffer *buffer = iter->array_buffer->buffer;
+	unsigned long records;
+
+	iter->private = NULL;
+	if (!buffer)
+		return;
+
+	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)
+		records = ring_buffer_entries(buffer);
+	else
+		records = ring_buffer_entries_cpu(buffer, iter->cpu_file);
+	iter->private = (void *)(records + 1);
+}
+
+static enum print_line_t reader_line(struct trace_iterator *iter)
+{
+	unsigned long bound = (unsigned long)iter->private;
+
+	return bound && iter->idx + 1 >= bound ? TRACE_TYPE_HANDLED : TRACE_TYPE_UNHANDLED;
+}
+
+static void reader_close(struct trace_iterator *iter)
+{
+	iter->private = NULL;
+}
+
+static struct tracer ksym_tracer __read_mostly = {
+	.name			= KSYM_TRACER_NAME,
+	.init			= ksym_tracer_init,
+	.reset			= ksym_tracer_reset,
+	.open			= reader_open,
+	.close			= reader_close,
+	.print_line		= reader_line,
+	.print_header		= ksym_print_header,
+	.allow_instances	= true,
+};
+
+static bool registered __initdata;
+
+static int __init ksym_register(void)
+{
+	int ret = ksym_watches_init() ?: ksym_register_printers() ?: register_tracer(&ksym_tracer);
+
+	registered = !ret;
+	if (registered)
+		ksym_set_boot_watches();
+	return ret;
+}
+ksym_arch_initcall(ksym_register);
+
+static int __init ksym_create_files(void)
+{
+	if (!registered || tracing_init_dentry())
+		return 0;
+
+	ksym_create_filter_file();
+	return ksym_create_stat_file();
+}
+fs_initcall(ksym_create_files);

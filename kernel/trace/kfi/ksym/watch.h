@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * One watch. It is cut into pieces that fit a debug register, and each piece
+ * has a slot on every CPU:
+ *
+ *	watch --+-- piece ---- slot of CPU 0 ---- perf event
+ *		|	  `--- slot of CPU 1 ---- perf event
+ *		`-- piece ---- ...
+ */
+#ifndef _KFI_KSYM_WATCH_H
+#define _KFI_KSYM_WATCH_H
+
+#include <linux/atomic.h>
+#include <linux/stepped_watchpoint.h>
+
+#include "../../trace.h"
+#include "counts.h"
+#include "target.h"
+
+#define KSYM_RECORD_NAME_SIZE	sizeof_field(struct ksym_access_entry, name)
+
+/* In a record, the name of memory that has no symbol */
+#define KSYM_NO_NAME		"-"
+
+/* Why a watch has stopped watching */
+enum ksym_end {
+	KSYM_NOT_ENDED,
+	KSYM_END_LIMIT,
+	KSYM_END_STORM,
+	KSYM_END_STALL,
+	KSYM_END_EXCLUSIVE,
+	KSYM_END_REGISTER,
+	KSYM_END_MODULE,
+	KSYM_NR_ENDS
+};
+
+/**
+ * struct ksym_slot - a piece on one CPU; only that CPU's handler changes it
+ * @watch: its watch
+ * @piece: its piece
+ * @address: of the copy that this CPU watches
+ * @event: holds the debug register; NULL while the watch is not armed here
+ * @write_event: x86: a second register, to tell writes from reads
+ * @hits: all accesses, of which every so many check the CPU's pulse
+ * @value: x86: the last value of a per-CPU variable. arm64: that before the step.
+ * @ip: x86: where @write_event last fired. arm64: the instruction being stepped.
+ * @mode: arm64: what that instruction does
+ * @stepped: arm64: the callbacks around the step
+ */
+struct ksym_slot {
+	struct ksym_watch		*watch;
+	struct ksym_piece		*piece;
+	unsigned long			address;
+	struct perf_event		*event;
+	struct perf_event		*write_event;
+	unsigned int			hits;
+	u64				value;
+	unsigned long			ip;
+	enum ksym_mode			mode;
+	struct stepped_watchpoint	stepped;
+};
+
+/**
+ * struct ksym_piece - 1, 2, 4 or 8 aligned bytes of a watch
+ * @range: which
+ * @slots: one for each CPU
+ * @value: x86: the last value that any CPU saw
+ * @name: as records have it, padded with zeros
+ */
+struct ksym_piece {
+	struct ksym_range		range;
+	struct ksym_slot __percpu	*slots;
+	u64				value;
+	char				name[KSYM_RECORD_NAME_SIZE];
+};
+
+/**
+ * struct ksym_watch - a line of ksym_trace_filter
+ * @armed: in registers.c's list while the watch holds registers
+ * @range: the memory; its start is what the watch is known by
+ * @counts: the hits
+ * @end: an enum ksym_end. Whoever sets it has ended the watch.
+ * @left: the hits that "limit" still allows
+ * @second_began: when the second began whose hits are held against "rate"
+ * @second_hits: those hits
+ * @request: the line
+ * @nr_pieces: how many @pieces there are
+ * @pieces: in the order of their addresses
+ */
+struct ksym_watch {
+	struct list_head		armed;
+	struct ksym_range		range;
+	struct ksym_counts __percpu	*counts;
+	atomic_t			end;
+	atomic64_t			left;
+	u64				second_began;
+	atomic_t			second_hits;
+	struct ksym_request		request;
+	unsigned int			nr_pieces;
+	struct ksym_piece		pieces[] __counted_by(nr_pieces);
+};
+
+static inline enum ksym_end ksym_watch_end(const struct ksym_watch *watch)
+{
+	return atomic_read(&watch->end);
+}
+
+static inline bool ksym_watch_is_armed(const struct ksym_watch *watch)
+{
+	return !list_empty(&watch->armed);
+}
+
+/* watch.c */
+enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct ksym_range *range,
+			      struct ksym_watch **result);
+void ksym_watch_free(struct ksym_watch *watch);
+void ksym_watch_restart(struct ksym_watch *watch);
+unsigned int ksym_watch_registers(const struct ksym_watch *watch);
+const char *ksym_end_name(enum ksym_end end);
+const char *ksym_end_text(enum ksym_end end);
+
+/* registers.c. These need ksym_lock. */
+enum kfi_error ksym_watch_try(struct ksym_watch *watch);
+enum kfi_error ksym_watch_arm(struct ksym_watch *watch);
+void ksym_watch_disarm(struct ksym_watch *watch);
+int ksym_registers_init(void);
+
+#endif /* _KFI_KSYM_WATCH_H */

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Accesses of known number and value. Each is one instruction. */
+#include <linux/completion.h>
+#include <linux/cpu.h>
+#include <linux/sched/clock.h>
+#include <linux/timer.h>
+
+#include "accesses.h"
+
+struct ksym_test_device ksym_test_device __aligned(16);
+u32 ksym_test_value;
+u8 ksym_test_byte;
+atomic_t ksym_test_atomic;
+u64 *ksym_test_heap;
+DEFINE_PER_CPU(u32, ksym_test_percpu);
+
+/* kernel/fork.c has another of this name. */
+static int max_threads __used;
+
+noinline int ksym_test_set(u64 value, u64 unused)
+{
+	WRITE_ONCE(ksym_test_value, value);
+	return 0;
+}
+
+/* The values are 1 to @times. */
+noinline int ksym_test_store(u64 times, u64 unused)
+{
+	for (u32 i = 1; i <= times; i++)
+		WRITE_ONCE(ksym_test_value, i);
+	return 0;
+}
+
+noinline int ksym_test_load(u64 times, u64 unused)
+{
+	while (times--)
+		READ_ONCE(ksym_test_value);
+	return 0;
+}
+
+struct race {
+	atomic_t	missing;
+	u32		times;
+};
+
+noinline void ksym_test_racer(void *data)
+{
+	struct race *race = data;
+	u32 base = smp_processor_id() << 24;
+
+	atomic_dec(&race->missing);
+	while (atomic_read(&race->missing))
+		cpu_relax();
+
+	for (u32 i = 1; i <= race->times; i++)
+		WRITE_ONCE(ksym_test_value, base + i);
+}
+
+/* @times stores on each CPU, all setting off at once */
+int ksym_test_race(u64 times, u64 unused)
+{
+	struct race race = { .times = times };
+
+	guard(cpus_read_lock)();
+	atomic_set(&race.missing, num_online_cpus());
+	on_each_cpu(ksym_test_racer, &race, true);
+	return 0;
+}
+
+/* Stores for @ms, with interrupts off so that nothing else can come to the rescue */
+noinline int ksym_test_storm(u64 ms, u64 unused)
+{
+	u64 end;
+
+	guard(irqsave)();
+	for (end = local_clock() + ms * NSEC_PER_MSEC; local_clock() < end;)
+		WRITE_ONCE(ksym_test_value, 1);
+	return 0;
+}
+
+static __always_inline void *member_at(u64 offset, size_t size)
+{
+	if (offset > sizeof(ksym_test_device) - size || !IS_ALIGNED(offset, size))
+		return NULL;
+	return (u8 *)&ksym_test_device + offset;
+}
+
+noinline int ksym_test_poke8(u64 offset, u64 value)
+{
+	u8 *member = member_at(offset, sizeof(*member));
+
+	if (member)
+		WRITE_ONCE(*member, value);
+	return member ? 0 : -ERANGE;
+}
+
+noinline int ksym_test_poke32(u64 offset, u64 value)
+{
+	u32 *member = member_at(offset, sizeof(*member));
+
+	if (member)
+		WRITE_ONCE(*member, value);
+	return member ? 0 : -ERANGE;
+}
+
+noinline int ksym_test_poke64(u64 offset, u64 value)
+{
+	u64 *member = member_at(offset, sizeof(*member));
+
+	if (member)
+		WRITE_ONCE(*member, value);
+	return member ? 0 : -ERANGE;
+}
+
+/* The first two of the table; on arm64 with one instruction */
+noinline int ksym_test_pair(u64 first, u64 second)
+{
+	u64 *table = ksym_test_device.table;
+
+#ifdef CONFIG_ARM64
+	asm volatile("stp %1, %2, [%0]" : : "r" (table), "r" (first), "r" (second) : "memory");
+#else
+	WRITE_ONCE(table[0], first);
+	WRITE_ONCE(table[1], second);
+#endif
+	return 0;
+}
+
+noinline int ksym_test_set_percpu(u64 value, u64 unused)
+{
+	this_cpu_write(ksym_test_percpu, value);
+	return 0;
+}
+
+noinline int ksym_test_set_heap(u64 value, u64 unused)
+{
+	WRITE_ONCE(*ksym_test_heap, value);
+	return 0;
+}
+
+noinline int ksym_test_add(u64 times, u64 unused)
+{
+	while (times--)
+		atomic_inc(&ksym_test_atomic);
+	return 0;
+}
+
+/* The same as an arm64 CPU without LSE does it, and with interrupts off */
+noinline int ksym_test_add_exclusive(u64 times, u64 unused)
+{
+#ifdef CONFIG_ARM64
+	guard(irqsave)();
+	while (times--)
+		__ll_sc_atomic_add(1, &ksym_test_atomic);
+	return 0;
+#else
+	return -EOPNOTSUPP;
+#endif
+}
+
+struct plot {
+	struct timer_list	timer;
+	struct completion	done;
+	u32			value;
+};
+
+noinline void ksym_test_culprit(u32 value)
+{
+	WRITE_ONCE(ksym_test_device.state, value);
+}
+
+noinline void ksym_test_timer(struct timer_list *timer)
+{
+	struct plot *plot = from_timer(plot, timer, timer);
+
+	ksym_test_culprit(plot->value);
+	complete(&plot->done);
+}
+
+/* A timer on another CPU, if there is one, writes @value to the device's state. */
+int ksym_test_corrupt(u64 value, u64 unused)
+{
+	struct plot plot = { .value = value };
+	unsigned int cpu;
+
+	guard(cpus_read_lock)();
+	cpu = cpumask_any_but(cpu_online_mask, raw_smp_processor_id());
+
+	init_completion(&plot.done);
+	timer_setup_on_stack(&plot.timer, ksym_test_timer, TIMER_PINNED);
+	plot.timer.expires = jiffies + 1;
+	add_timer_on(&plot.timer, cpu < nr_cpu_ids ? cpu : raw_smp_processor_id());
+	wait_for_completion(&plot.done);
+
+	timer_delete_sync(&plot.timer);
+	destroy_timer_on_stack(&plot.timer);
+	return 0;
+}

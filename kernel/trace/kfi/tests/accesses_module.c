@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * ksym_test: makes the accesses of accesses.c on request. In debugfs, under ksym_test/:
+ *
+ *	run		write "ACTION [NUMBER [NUMBER]]"
+ *	atomic		the value of ksym_test_atomic
+ *	heap		the address of some memory that has no symbol
+ */
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "accesses.h"
+
+/* These keep a slip of the finger from locking the machine up. */
+#define TIMES_MAX	1000000
+#define MS_MAX		10000
+
+static const struct action {
+	const char	*name;
+	int		(*call)(u64 a, u64 b);
+	u64		a_max;
+} actions[] = {
+	{ "set",	ksym_test_set,			U32_MAX },
+	{ "store",	ksym_test_store,		TIMES_MAX },
+	{ "load",	ksym_test_load,			TIMES_MAX },
+	{ "race",	ksym_test_race,			TIMES_MAX },
+	{ "storm",	ksym_test_storm,		MS_MAX },
+	{ "poke8",	ksym_test_poke8,		U64_MAX },
+	{ "poke32",	ksym_test_poke32,		U64_MAX },
+	{ "poke64",	ksym_test_poke64,		U64_MAX },
+	{ "pair",	ksym_test_pair,			U64_MAX },
+	{ "percpu",	ksym_test_set_percpu,		U32_MAX },
+	{ "heap",	ksym_test_set_heap,		U64_MAX },
+	{ "add",	ksym_test_add,			TIMES_MAX },
+	{ "exclusive",	ksym_test_add_exclusive,	TIMES_MAX },
+	{ "corrupt",	ksym_test_corrupt,		U32_MAX },
+};
+
+static struct dentry *dir;
+static u64 heap_address;
+
+static ssize_t run_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	char line[64] = "", name[16];
+	u64 a = 0, b = 0;
+
+	if (count >= sizeof(line))
+		return -EINVAL;
+	if (copy_from_user(line, buf, count))
+		return -EFAULT;
+	if (sscanf(line, "%15s %llu %llu", name, &a, &b) < 1)
+		return -EINVAL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
+		if (strcmp(name, actions[i].name))
+			continue;
+		if (a > actions[i].a_max)
+			return -ERANGE;
+		return actions[i].call(a, b) ?: count;
+	}
+	return -EINVAL;
+}
+
+static const struct file_operations run_fops = {
+	.owner	= THIS_MODULE,
+	.write	= run_write,
+};
+
+static int __init ksym_test_init(void)
+{
+	ksym_test_heap = kzalloc(sizeof(*ksym_test_heap), GFP_KERNEL);
+	if (!ksym_test_heap)
+		return -ENOMEM;
+	heap_address = (unsigned long)ksym_test_heap;
+
+	dir = debugfs_create_dir("ksym_test", NULL);
+	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
+	debugfs_create_atomic_t("atomic", 0400, dir, &ksym_test_atomic);
+	debugfs_create_x64("heap", 0400, dir, &heap_address);
+	return 0;
+}
+module_init(ksym_test_init);
+
+static void __exit ksym_test_exit(void)
+{
+	debugfs_remove(dir);
+	kfree(ksym_test_heap);
+}
+module_exit(ksym_test_exit);
+
+MODULE_DESCRIPTION("Accesses of known number and value, for the KFI selftests");
+MODULE_LICENSE("GPL");
