@@ -3,6 +3,6 @@ all:
 
 # kfitest erases the boot run, so it comes second.
 TEST_PROGS := kfiboot kfitest
-TEST_FILES := boot.d functions settings test.d
+TEST_FILES := boot.d functions ksym_functions settings test.d
 
 include ../lib.mk

@@ -20,6 +20,23 @@ expect_failure() {
 	grep -qF -e "$2" err || die "the message does not say '$2'"
 }
 
+vm() {
+	"$TOP/scripts/vm" --arch "$GUEST" --timeout 300 "$@"
+}
+
+# in_tracefs SCRIPT OPTION...: the output is left in ./out
+in_tracefs() {
+	vm "${@:2}" -- sh -c "cd /sys/kernel/tracing; $1" | tee out
+}
+
+expect_lines() {
+	local line
+
+	for line; do
+		grep -qx -e "$line" out || die "no line '$line'"
+	done
+}
+
 run_tests() {
 	local tests name title status number=0 failed=0
 

@@ -68,7 +68,7 @@ static enum kfi_error take_write(struct file *file, struct kfi_lexer *lex, const
 	enum kfi_error err;
 
 	/* The opener too, or a privileged program could be handed the file as its output. */
-	if (!file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN))
+	if (!capable(CAP_SYS_ADMIN) || !file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN))
 		return KFI_ERR_CAPABILITY;
 	if (count > KFI_CONFIG_MAX)
 		return KFI_ERR_TOO_BIG;

@@ -179,7 +179,7 @@ static enum kfi_error parse_option(struct kfi_lexer *lex, struct kfi_token *toke
 	} else if (kfi_token_is(token, "limit")) {
 		err = parse_amount(lex, token, S64_MAX, &options->limit);
 	} else if (kfi_token_is(token, "rate")) {
-		err = parse_amount(lex, token, INT_MAX / 2, &rate);
+		err = parse_amount(lex, token, KSYM_RATE_MAX, &rate);
 		options->rate = rate;
 	} else if (!strncasecmp(token->text, "if", 2) && !isalnum(token->text[2])) {
 		err = parse_test(lex, token, token->text + 2, options);

@@ -15,6 +15,7 @@ struct seq_buf;
 #define KSYM_REGISTERS_MAX	16
 
 #define KSYM_DEFAULT_RATE	10000
+#define KSYM_RATE_MAX		1000000000
 
 /* Of a watch, the accesses that it is for. Of a hit, what it may have been. */
 enum ksym_mode {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the name of a variable to its address and length */
 #include <linux/cleanup.h>
+#include <linux/kallsyms.h>
 #include <linux/log2.h>
 #include <linux/minmax.h>
 #include <linux/preempt.h>
 #include <linux/string.h>
-#include <asm/sections.h>
 
 #include "target.h"
 

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <kunit/test.h>
+#include <linux/seq_buf.h>
+
+#include "../ksym/request.h"
+
+/**
+ * struct outcome - what a text comes to
+ * @err: its first error
+ * @place: the text from that error on
+ * @listing: the requests before it, with " | " between them
+ */
+struct outcome {
+	enum kfi_error	err;
+	const char	*place;
+	char		listing[256];
+};
+
+static struct outcome *parse(struct kunit *test, const char *text)
+{
+	struct ksym_request *request = kunit_kzalloc(test, sizeof(*request), GFP_KERNEL);
+	struct outcome *outcome = kunit_kzalloc(test, sizeof(*outcome), GFP_KERNEL);
+	struct kfi_lexer *lex = kunit_kzalloc(test, sizeof(*lex), GFP_KERNEL);
+	struct kfi_token token;
+	struct seq_buf out;
+
+	KUNIT_ASSERT_TRUE(test, request && outcome && lex);
+	KUNIT_ASSERT_EQ(test, kfi_lexer_feed(lex, text, strlen(text)), KFI_OK);
+	kfi_lexer_end(lex);
+	seq_buf_init(&out, outcome->listing, sizeof(outcome->listing));
+
+	outcome->err = kfi_lexer_next(lex, &token);
+	while (!outcome->err && token.text) {
+		outcome->err = ksym_request_parse(lex, &token, request);
+		if (outcome->err)
+			break;
+		if (outcome->listing[0])
+			strlcat(outcome->listing, " | ", sizeof(outcome->listing));
+		out.len = strlen(outcome->listing);
+		ksym_request_print(&out, request, true);
+	}
+
+	outcome->place = text + lex->mark;
+	kfi_lexer_free(lex);
+	return outcome;
+}
+
+static void spellings(struct kunit *test)
+{
+	static const char * const cases[][2] = {
+		{ "pid_max:-w-",			"pid_max:-w-" },
+		{ "  pid_max:RW-\r\n",			"pid_max:rw-" },
+		{ "pid_max+0x0/0x4:-w-",		"pid_max/4:-w-" },
+		{ "my-mod:count.0+010/16:r--",		"my_mod:count.0+10/16:r--" },
+		{ "0xFFFF0000+8/8:-w-",			"0x00000000ffff0008/8:-w-" },
+		{ "a:---",				"a:---" },
+		{ "*:---",				"*:---" },
+		{ "a:-w- STOP changed Stack",		"a:-w- stack changed stop" },
+		{ "a:-w-,rate,5,limit,7 # b:rw-",	"a:-w- limit 7 rate 5" },
+		{ "a:-w- rate 10000",			"a:-w-" },
+		{ "a:rw- count limit 2",		"a:rw- count limit 2" },
+		{ "a:-w- if == 0",			"a:-w- if == 0" },
+		{ "a:-w- if !=0x10 stack",		"a:-w- stack if != 16" },
+		{ "a:-w- if<5",				"a:-w- if < 5" },
+		{ "a:-w- if> 18446744073709551615",	"a:-w- if > 18446744073709551615" },
+		{ "a:-w- if & 12",			"a:-w- if & 0xc" },
+		{ "a:-w- stack\n\nb:rw-\nc:--- d:-w-",	"a:-w- stack | b:rw- | c:--- | d:-w-" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		const struct outcome *outcome = parse(test, cases[i][0]);
+
+		KUNIT_EXPECT_EQ_MSG(test, outcome->err, KFI_OK, "%s", cases[i][0]);
+		KUNIT_EXPECT_STREQ(test, outcome->listing, cases[i][1]);
+		if (!strchr(cases[i][1], '|'))
+			KUNIT_EXPECT_STREQ(test, parse(test, cases[i][1])->listing, cases[i][1]);
+	}
+}
+
+static void mistakes(struct kunit *test)
+{
+	static const struct {
+		const char	*good;
+		const char	*bad;
+		enum kfi_error	err;
+	} cases[] = {
+		{ "",			"pid_max",		KFI_ERR_NEED_WATCH },
+		{ "",			":-w-",			KFI_ERR_NEED_WATCH },
+		{ "",			"a:b:c:-w-",		KFI_ERR_NEED_WATCH },
+		{ "",			"a/4+4:-w-",		KFI_ERR_BAD_LENGTH },
+		{ "",			"a[1]:-w-",		KFI_ERR_WATCH_GLOB },
+		{ "",			"*:-w-",		KFI_ERR_WATCH_GLOB },
+		{ "",			"mod:*:---",		KFI_ERR_WATCH_GLOB },
+		{ "",			"mod:a",		KFI_ERR_NEED_MODE },
+		{ "",			"a:w",			KFI_ERR_NEED_MODE },
+		{ "",			"a:wr-",		KFI_ERR_NEED_MODE },
+		{ "",			"a:-w--",		KFI_ERR_NEED_MODE },
+		{ "",			"a:rwx",		KFI_ERR_EXECUTE },
+		{ "",			"a/0:-w-",		KFI_ERR_BAD_LENGTH },
+		{ "",			"a/3:-w-",		KFI_ERR_BAD_LENGTH },
+		{ "",			"a/10:-w-",		KFI_ERR_BAD_LENGTH },
+		{ "",			"a/:-w-",		KFI_ERR_BAD_LENGTH },
+		{ "",			"a/132:-w-",		KFI_ERR_LONG_RANGE },
+		{ "",			"a/4294967300:-w-",	KFI_ERR_LONG_RANGE },
+		{ "",			"a+-4:-w-",		KFI_ERR_NEED_INTEGER },
+		{ "",			"0xffffffffffffffff+1:-w-", KFI_ERR_RANGE },
+		{ "a:-w- ",		"stak",			KFI_ERR_WATCH_OPTION },
+		{ "a:-w-\n",		"iface",		KFI_ERR_WATCH_OPTION },
+		{ "a:--- ",		"stack",		KFI_ERR_REMOVAL_OPTION },
+		{ "a:rw- count ",	"stack",		KFI_ERR_COUNT_RECORDS },
+		{ "a:rw- stop ",	"count",		KFI_ERR_COUNT_RECORDS },
+		{ "a:r-- ",		"changed",		KFI_ERR_READ_CHANGED },
+		{ "a:-w- ",		"if",			KFI_ERR_NEED_TEST },
+		{ "a:-w- if ",		"= 5",			KFI_ERR_NEED_TEST },
+		{ "a:-w- if ",		"<= 5",			KFI_ERR_NEED_TEST },
+		{ "a:-w- if ",		"==",			KFI_ERR_NEED_INTEGER },
+		{ "a:-w- if == ",	"-1",			KFI_ERR_NEED_INTEGER },
+		{ "a:-w- if > ",	"18446744073709551616",	KFI_ERR_RANGE },
+		{ "a:-w- if > 1 ",	"if < 5",		KFI_ERR_TWO_TESTS },
+		{ "a:-w- ",		"limit",		KFI_ERR_NEED_NUMBER },
+		{ "a:-w- limit ",	"0",			KFI_ERR_ZERO_AMOUNT },
+		{ "a:-w- rate ",	"0",			KFI_ERR_ZERO_AMOUNT },
+		{ "a:-w- rate ",	"1000000001",		KFI_ERR_RANGE },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		const struct outcome *outcome;
+		char text[64];
+
+		snprintf(text, sizeof(text), "%s%s", cases[i].good, cases[i].bad);
+		outcome = parse(test, text);
+		KUNIT_EXPECT_EQ_MSG(test, outcome->err, cases[i].err, "%s", text);
+		KUNIT_EXPECT_STREQ(test, outcome->place, cases[i].bad);
+	}
+}
+
+static struct kunit_case cases[] = {
+	KUNIT_CASE(spellings),
+	KUNIT_CASE(mistakes),
+	{ }
+};
+
+static struct kunit_suite suite = {
+	.name = "kfi_watch_requests",
+	.test_cases = cases,
+};
+
+kunit_test_suite(suite);
