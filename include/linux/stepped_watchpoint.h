@@ -12,8 +12,8 @@ struct pt_regs;
 /**
  * struct stepped_watchpoint - callbacks around the access that hit a watchpoint
  * @before: the instruction of @regs is about to read, or to @write
- * @after: it has done so. Return false to leave the watchpoint off, which may
- *	last only until the CPU next steps over any watchpoint.
+ * @after: it has done so. Return false to disable the event; until the CPU has
+ *	taken an interrupt, there may be further calls.
  *
  * Make a per-CPU breakpoint event on kernel memory, with this as the context and
  * stepped_watchpoint_handler() as the overflow handler. Both callbacks run in a

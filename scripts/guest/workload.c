@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: workload FILE ROUNDS
+ * usage: workload FILE ROUNDS [TEXT]
  *
  * Open, write, read, stat and close FILE, again and again, and print the CPU
  * time that this took in nanoseconds. Under QEMU's -icount shift=0 that is the
- * number of instructions.
+ * number of instructions. With TEXT, a round only opens, writes that and closes.
  */
 #include <err.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ static long long cpu_time_ns(void)
 	return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-static void one_round(const char *path)
+static void file_round(const char *path)
 {
 	char data[64] = "";
 	const ssize_t size = sizeof(data);
@@ -35,24 +36,41 @@ static void one_round(const char *path)
 		err(1, "%s", path);
 }
 
+static void text_round(const char *path, const char *text)
+{
+	const size_t size = strlen(text);
+	int fd = open(path, O_WRONLY);
+
+	if (fd < 0 || write(fd, text, size) != (ssize_t)size || close(fd))
+		err(1, "%s", path);
+}
+
+static void one_round(const char *path, const char *text)
+{
+	if (text)
+		text_round(path, text);
+	else
+		file_round(path);
+}
+
 int main(int argc, char **argv)
 {
 	long long start;
 	long rounds;
 	char *end;
 
-	if (argc != 3)
-		errx(2, "usage: workload FILE ROUNDS");
+	if (argc != 3 && argc != 4)
+		errx(2, "usage: workload FILE ROUNDS [TEXT]");
 	rounds = strtol(argv[2], &end, 10);
 	if (end == argv[2] || *end || rounds < 0)
 		errx(2, "'%s' is not a number of rounds", argv[2]);
 
 	/* The first round creates the file and takes the page faults. */
-	one_round(argv[1]);
+	one_round(argv[1], argv[3]);
 
 	start = cpu_time_ns();
 	while (rounds--)
-		one_round(argv[1]);
+		one_round(argv[1], argv[3]);
 	printf("%lld\n", cpu_time_ns() - start);
 	return 0;
 }

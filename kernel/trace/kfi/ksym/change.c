@@ -54,7 +54,7 @@ static enum kfi_error prepare(struct ksym_step *step, struct ksym_request *reque
 	}
 
 	return ksym_check_permission() ?: ksym_target_find(request, &step->range, &step->owner) ?:
-	       ksym_target_check(&step->range) ?:
+	       ksym_target_check(&step->range, request->mode) ?:
 	       ksym_watch_new(request, &step->range, &step->watch);
 }
 

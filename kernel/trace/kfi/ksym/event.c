@@ -7,6 +7,7 @@
  * written directly, because a stack or a stop follows only if the filter kept it.
  */
 #include <linux/perf_event.h>
+#include <linux/ring_buffer.h>
 #include <linux/trace_events.h>
 
 #include "log.h"
@@ -22,34 +23,44 @@ static int ksym_event_reg(struct trace_event_call *call, enum trace_reg type, vo
 
 static_assert(sizeof(struct trace_event_raw_access) == sizeof(struct ksym_access_entry));
 
+/* Returns false if the record was built elsewhere, for a filter or a trigger, and found no room. */
+static bool commit(struct trace_event_buffer *record, const struct ksym_hit *hit)
+{
+	struct trace_array *tr = record->trace_file->tr;
+	struct trace_buffer *buffer = record->buffer;
+	int cpu = smp_processor_id();
+	unsigned long dropped = ring_buffer_dropped_events_cpu(buffer, cpu);
+	bool is_on = buffer == tr->array_buffer.buffer && ring_buffer_record_is_on(buffer);
+
+	trace_buffer_unlock_commit_regs(tr, buffer, record->event, hit->context, hit->regs);
+	return is_on && dropped == ring_buffer_dropped_events_cpu(buffer, cpu);
+}
+
+/* Unlike trace_event_buffer_commit(), this leaves out tp_printk, whose lock a hit may be under. */
 enum ksym_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit)
 {
-	struct trace_event_buffer buffer;
+	enum event_trigger_type triggers = ETT_NONE;
+	enum ksym_outcome outcome = KSYM_UNWANTED;
+	struct trace_event_buffer record;
 	struct ksym_access_entry *entry;
-	bool kept;
 
 	if (trace_trigger_soft_disabled(file))
 		return KSYM_UNWANTED;
 	if ((file->flags & EVENT_FILE_FL_PID_FILTER) && trace_event_ignore_this_pid(file))
 		return KSYM_UNWANTED;
 
-	entry = trace_event_buffer_reserve(&buffer, file, sizeof(*entry));
+	entry = trace_event_buffer_reserve(&record, file, sizeof(*entry));
 	if (!entry)
 		return KSYM_REFUSED;
 
-	buffer.regs = hit->regs;
-	buffer.trace_ctx = hit->context;
 	tracing_generic_entry_update(&entry->ent, event_access.event.type, hit->context);
 	ksym_fill_record(entry, hit);
 
-	kept = !(file->flags & EVENT_FILE_FL_FILTERED) ||
-	       filter_match_preds(rcu_dereference_sched(file->filter), entry);
-	trace_event_buffer_commit(&buffer);
-
-	if (!kept)
-		return KSYM_UNWANTED;
-	/* For its triggers, the core finds room for a record that the buffer has refused. */
-	return buffer.buffer == file->tr->array_buffer.buffer ? KSYM_WRITTEN : KSYM_REFUSED;
+	if (!__event_trigger_test_discard(file, record.buffer, record.event, entry, &triggers))
+		outcome = commit(&record, hit) ? KSYM_WRITTEN : KSYM_REFUSED;
+	if (triggers)
+		event_triggers_post_call(file, triggers);
+	return outcome;
 }
 
 void ksym_tell_perf(const struct ksym_hit *hit)

@@ -8,6 +8,7 @@
  * each hit and each read of the log, which would only record the watching.
  */
 #include <linux/ioport.h>
+#include <linux/jiffies.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
@@ -25,12 +26,12 @@ static const char * const forbidden_symbols[] = {
 #ifdef CONFIG_X86
 	"bp_per_reg", "cpu_debugreg", "cpu_dr7", "cpu_tlbstate", "cpu_tss_rw", "die_chain",
 	"exception_stacks", "fixed_percpu_data", "gdt_page", "idt_table",
-	"irq_stack_backing_store", "mds_verw_sel", "pcpu_hot", "x86_spec_ctrl_current",
-	"x86_verw_sel",
+	"irq_stack_backing_store", "mds_verw_sel", "nmi_cr2", "nmi_dr7", "nmi_state", "nmi_stats",
+	"pcpu_hot", "x86_pred_cmd", "x86_spec_ctrl_current", "x86_verw_sel",
 #else
 	"__entry_task", "__in_cortex_a76_erratum_1463225_wa", "debug_enabled", "irq_stack",
-	"kde_ref_count", "mde_ref_count", "overflow_stack", "stepped_wps", "stepped_wps_daif",
-	"stepping_kernel_bp", "wp_on_reg",
+	"kde_ref_count", "mde_ref_count", "overflow_stack", "stepped_wps", "stepping_kernel_bp",
+	"wp_on_reg",
 #endif
 	/* Writing a record */
 	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
@@ -43,6 +44,15 @@ static const char * const forbidden_symbols[] = {
 static bool overlaps(const struct ksym_range *range, const void *object, size_t size)
 {
 	return ksym_ranges_overlap(range, &(struct ksym_range){ (unsigned long)object, size });
+}
+
+/* An NMI reads these before it switches the watchpoints off, and may have interrupted a hit. */
+static bool is_read_by_nmi(const struct ksym_range *range)
+{
+	if (!IS_ENABLED(CONFIG_X86))
+		return false;
+	return overlaps(range, cpu_online_mask, cpumask_size()) ||
+	       (IS_ENABLED(CONFIG_NMI_CHECK_CPU) && overlaps(range, &jiffies_64, sizeof(u64)));
 }
 
 static bool is_forbidden_symbol(const struct ksym_range *range)
@@ -135,8 +145,8 @@ static enum kfi_error check_address(unsigned long address)
 	return is_ram(address) ? KFI_OK : KFI_ERR_NOT_RAM;
 }
 
-/* May @range be watched? If not, say why. */
-enum kfi_error ksym_target_check(const struct ksym_range *range)
+/* May @range be watched in this @mode? If not, say why. */
+enum kfi_error ksym_target_check(const struct ksym_range *range, enum ksym_mode mode)
 {
 	unsigned long start = ksym_range_on(range, cpumask_first(cpu_possible_mask));
 	enum kfi_error err = check_address(start) ?: check_address(start + range->len - 1);
@@ -145,7 +155,8 @@ enum kfi_error ksym_target_check(const struct ksym_range *range)
 		return err;
 	if (!IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : sizeof(u32)))
 		return KFI_ERR_MISALIGNED;
-	if (is_forbidden_symbol(range) || is_of_any_task(range) || is_of_any_instance(range))
+	if (is_forbidden_symbol(range) || is_of_any_task(range) || is_of_any_instance(range) ||
+	    ((mode & KSYM_READ) && is_read_by_nmi(range)))
 		return KFI_ERR_FORBIDDEN;
 	return KFI_OK;
 }

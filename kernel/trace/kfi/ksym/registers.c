@@ -89,7 +89,7 @@ static void release_all(struct ksym_watch *watch)
 {
 	unsigned int cpu;
 
-	for_each_online_cpu(cpu)
+	for_each_possible_cpu(cpu)
 		release_on_cpu(watch, cpu);
 }
 
@@ -151,6 +151,8 @@ static int cpu_came(unsigned int cpu)
 	struct ksym_watch *watch;
 
 	list_for_each_entry(watch, &armed_watches, armed) {
+		/* A CPU that was held halfway down counted as online, and may be armed. */
+		release_on_cpu(watch, cpu);
 		if (!ksym_watch_end(watch) && take_on_cpu(watch, cpu, true))
 			ksym_end_watch(watch, KSYM_END_REGISTER, NULL);
 	}

@@ -47,8 +47,9 @@ static void reader_open(struct trace_iterator *iter)
 	struct trace_buffer *buffer = iter->array_buffer->buffer;
 	unsigned long records;
 
+	/* A dump comes here too. It consumes the records, and has no iterators. */
 	iter->private = NULL;
-	if (!buffer)
+	if (!buffer || !iter->buffer_iter)
 		return;
 
 	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)

@@ -89,7 +89,7 @@ void ksym_remove_user(struct trace_array *tr, struct trace_event_file *event)
 	remove_user(user_of(tr), event);
 }
 
-/* @tr is going. The core has not disabled an event that lack of memory left in soft mode. */
+/* @tr is going. The core will not disable an event that lack of memory left in soft mode. */
 void ksym_remove_instance(struct trace_array *tr)
 {
 	struct ksym_user *user;

@@ -4,6 +4,7 @@
 #include <linux/cpu.h>
 #include <linux/sched/clock.h>
 #include <linux/timer.h>
+#include <linux/uaccess.h>
 
 #include "accesses.h"
 
@@ -12,6 +13,7 @@ u32 ksym_test_value;
 u8 ksym_test_byte;
 atomic_t ksym_test_atomic;
 u64 *ksym_test_heap;
+u32 *ksym_test_edge;
 DEFINE_PER_CPU(u32, ksym_test_percpu);
 
 /* kernel/fork.c has another of this name. */
@@ -136,6 +138,24 @@ noinline int ksym_test_set_heap(u64 value, u64 unused)
 {
 	WRITE_ONCE(*ksym_test_heap, value);
 	return 0;
+}
+
+/* One load of the edge and the guard page after it. It must fault, and leave interrupts on. */
+noinline int ksym_test_straddle(u64 unused, u64 unused2)
+{
+	u64 value;
+	int ret;
+
+	pagefault_disable();
+	__get_kernel_nofault(&value, ksym_test_edge, u64, fault);
+	pagefault_enable();
+	return -EINVAL;
+
+fault:
+	ret = irqs_disabled() ? -EIO : 0;
+	local_irq_enable();
+	pagefault_enable();
+	return ret;
 }
 
 noinline int ksym_test_add(u64 times, u64 unused)

@@ -27,6 +27,7 @@ extern u32 ksym_test_value;
 extern u8 ksym_test_byte;
 extern atomic_t ksym_test_atomic;
 extern u64 *ksym_test_heap;
+extern u32 *ksym_test_edge;
 DECLARE_PER_CPU(u32, ksym_test_percpu);
 
 /* accesses.c says what each does. Those that take numbers return 0 or an errno. */
@@ -41,6 +42,7 @@ int ksym_test_poke64(u64 offset, u64 value);
 int ksym_test_pair(u64 first, u64 second);
 int ksym_test_set_percpu(u64 value, u64 unused);
 int ksym_test_set_heap(u64 value, u64 unused);
+int ksym_test_straddle(u64 unused, u64 unused2);
 int ksym_test_add(u64 times, u64 unused);
 int ksym_test_add_exclusive(u64 times, u64 unused);
 int ksym_test_corrupt(u64 value, u64 unused);

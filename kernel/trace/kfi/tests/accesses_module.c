@@ -5,11 +5,13 @@
  *	run		write "ACTION [NUMBER [NUMBER]]"
  *	atomic		the value of ksym_test_atomic
  *	heap		the address of some memory that has no symbol
+ *	edge		that of the last 4 bytes before a page that is not mapped
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 
 #include "accesses.h"
 
@@ -33,13 +35,15 @@ static const struct action {
 	{ "pair",	ksym_test_pair,			U64_MAX },
 	{ "percpu",	ksym_test_set_percpu,		U32_MAX },
 	{ "heap",	ksym_test_set_heap,		U64_MAX },
+	{ "straddle",	ksym_test_straddle },
 	{ "add",	ksym_test_add,			TIMES_MAX },
 	{ "exclusive",	ksym_test_add_exclusive,	TIMES_MAX },
 	{ "corrupt",	ksym_test_corrupt,		U32_MAX },
 };
 
 static struct dentry *dir;
-static u64 heap_address;
+static u64 heap_address, edge_address;
+static u32 *page;
 
 static ssize_t run_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
@@ -71,14 +75,22 @@ static const struct file_operations run_fops = {
 static int __init ksym_test_init(void)
 {
 	ksym_test_heap = kzalloc(sizeof(*ksym_test_heap), GFP_KERNEL);
-	if (!ksym_test_heap)
+	page = vzalloc(PAGE_SIZE);
+	if (!ksym_test_heap || !page) {
+		kfree(ksym_test_heap);
+		vfree(page);
 		return -ENOMEM;
+	}
+
+	ksym_test_edge = page + PAGE_SIZE / sizeof(*page) - 1;
+	edge_address = (unsigned long)ksym_test_edge;
 	heap_address = (unsigned long)ksym_test_heap;
 
 	dir = debugfs_create_dir("ksym_test", NULL);
 	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
 	debugfs_create_atomic_t("atomic", 0400, dir, &ksym_test_atomic);
 	debugfs_create_x64("heap", 0400, dir, &heap_address);
+	debugfs_create_x64("edge", 0400, dir, &edge_address);
 	return 0;
 }
 module_init(ksym_test_init);
@@ -87,6 +99,7 @@ static void __exit ksym_test_exit(void)
 {
 	debugfs_remove(dir);
 	kfree(ksym_test_heap);
+	vfree(page);
 }
 module_exit(ksym_test_exit);
 
