@@ -21,8 +21,8 @@ test-all: ## The same on every architecture and on the debug kernels, and CONFIG
 lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
 	@scripts/lint
 
-bench: ## Count the instructions that tracing adds to a call
-	@scripts/bench $(ARCH)
+bench: ## Count the instructions that tracing adds to a call, and to a watched store
+	@status=0; scripts/bench $(ARCH) || status=1; scripts/bench-watch $(ARCH) && exit $$status
 
 apply: ## Apply the series to the kernel tree KSRC, all or nothing
 	@test -n "$$KSRC" || { echo 'usage: make apply KSRC=DIR' >&2; exit 2; }

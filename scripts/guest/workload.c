@@ -36,25 +36,31 @@ static void file_round(const char *path)
 		err(1, "%s", path);
 }
 
-static void text_round(const char *path, const char *text)
-{
-	const size_t size = strlen(text);
-	int fd = open(path, O_WRONLY);
+struct job {
+	const char *path;
+	const char *text;
+};
 
-	if (fd < 0 || write(fd, text, size) != (ssize_t)size || close(fd))
-		err(1, "%s", path);
+static void text_round(const struct job *job)
+{
+	const size_t size = strlen(job->text);
+	int fd = open(job->path, O_WRONLY);
+
+	if (fd < 0 || write(fd, job->text, size) != (ssize_t)size || close(fd))
+		err(1, "%s", job->path);
 }
 
-static void one_round(const char *path, const char *text)
+static void one_round(const struct job *job)
 {
-	if (text)
-		text_round(path, text);
+	if (job->text)
+		text_round(job);
 	else
-		file_round(path);
+		file_round(job->path);
 }
 
 int main(int argc, char **argv)
 {
+	struct job job;
 	long long start;
 	long rounds;
 	char *end;
@@ -65,12 +71,14 @@ int main(int argc, char **argv)
 	if (end == argv[2] || *end || rounds < 0)
 		errx(2, "'%s' is not a number of rounds", argv[2]);
 
+	job = (struct job){ .path = argv[1], .text = argv[3] };
+
 	/* The first round creates the file and takes the page faults. */
-	one_round(argv[1], argv[3]);
+	one_round(&job);
 
 	start = cpu_time_ns();
 	while (rounds--)
-		one_round(argv[1], argv[3]);
+		one_round(&job);
 	printf("%lld\n", cpu_time_ns() - start);
 	return 0;
 }

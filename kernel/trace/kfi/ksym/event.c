@@ -23,17 +23,25 @@ static int ksym_event_reg(struct trace_event_call *call, enum trace_reg type, vo
 
 static_assert(sizeof(struct trace_event_raw_access) == sizeof(struct ksym_access_entry));
 
-/* Returns false if the record was built elsewhere, for a filter or a trigger, and found no room. */
-static bool commit(struct trace_event_buffer *record, const struct ksym_hit *hit)
+/* For a filter or a trigger the core builds a record elsewhere, and keeps quiet if it is lost. */
+static enum ksym_outcome commit(struct trace_array *tr, struct trace_buffer *buffer,
+				struct ring_buffer_event *event, const struct ksym_hit *hit)
 {
-	struct trace_array *tr = record->trace_file->tr;
-	struct trace_buffer *buffer = record->buffer;
+	bool is_copy = event == __this_cpu_read(trace_buffered_event);
+	bool is_on = buffer == tr->array_buffer.buffer;
 	int cpu = smp_processor_id();
-	unsigned long dropped = ring_buffer_dropped_events_cpu(buffer, cpu);
-	bool is_on = buffer == tr->array_buffer.buffer && ring_buffer_record_is_on(buffer);
+	unsigned long dropped = 0;
 
-	trace_buffer_unlock_commit_regs(tr, buffer, record->event, hit->context, hit->regs);
-	return is_on && dropped == ring_buffer_dropped_events_cpu(buffer, cpu);
+	if (unlikely(is_copy)) {
+		is_on = ring_buffer_record_is_on(buffer);
+		dropped = ring_buffer_dropped_events_cpu(buffer, cpu);
+	}
+
+	trace_buffer_unlock_commit_regs(tr, buffer, event, hit->context, hit->regs);
+
+	if (!is_on || (is_copy && dropped != ring_buffer_dropped_events_cpu(buffer, cpu)))
+		return KSYM_REFUSED;
+	return KSYM_WRITTEN;
 }
 
 /* Unlike trace_event_buffer_commit(), this leaves out tp_printk, whose lock a hit may be under. */
@@ -41,23 +49,25 @@ enum ksym_outcome ksym_write_event(struct trace_event_file *file, const struct k
 {
 	enum event_trigger_type triggers = ETT_NONE;
 	enum ksym_outcome outcome = KSYM_UNWANTED;
-	struct trace_event_buffer record;
+	struct ring_buffer_event *event;
 	struct ksym_access_entry *entry;
+	struct trace_buffer *buffer;
 
 	if (trace_trigger_soft_disabled(file))
 		return KSYM_UNWANTED;
 	if ((file->flags & EVENT_FILE_FL_PID_FILTER) && trace_event_ignore_this_pid(file))
 		return KSYM_UNWANTED;
 
-	entry = trace_event_buffer_reserve(&record, file, sizeof(*entry));
-	if (!entry)
+	event = trace_event_buffer_lock_reserve(&buffer, file, event_access.event.type,
+						sizeof(*entry), hit->context);
+	if (!event)
 		return KSYM_REFUSED;
 
-	tracing_generic_entry_update(&entry->ent, event_access.event.type, hit->context);
+	entry = ring_buffer_event_data(event);
 	ksym_fill_record(entry, hit);
 
-	if (!__event_trigger_test_discard(file, record.buffer, record.event, entry, &triggers))
-		outcome = commit(&record, hit) ? KSYM_WRITTEN : KSYM_REFUSED;
+	if (!__event_trigger_test_discard(file, buffer, event, entry, &triggers))
+		outcome = commit(file->tr, buffer, event, hit);
 	if (triggers)
 		event_triggers_post_call(file, triggers);
 	return outcome;

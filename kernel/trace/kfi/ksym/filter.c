@@ -18,8 +18,8 @@
 
 static int filter_show(struct seq_file *m, void *unused)
 {
-	bool show_addresses = kallsyms_show_value(m->file->f_cred);
 	char *text __free(kfree) = kmalloc(LINE_SIZE, GFP_KERNEL);
+	bool show_addresses = kallsyms_show_value(m->file->f_cred);
 
 	if (!text)
 		return -ENOMEM;
@@ -63,8 +63,8 @@ static enum kfi_error take_text(struct kfi_lexer *lex, const char *text, size_t 
 static enum kfi_error take_write(struct file *file, struct kfi_lexer *lex, const char __user *buf,
 				 size_t count)
 {
-	struct seq_file *m = file->private_data;
 	char *text __free(kvfree) = NULL;
+	struct seq_file *m = file->private_data;
 	enum kfi_error err;
 
 	/* The opener too, or a privileged program could be handed the file as its output. */

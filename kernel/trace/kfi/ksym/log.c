@@ -55,8 +55,12 @@ static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
 	struct ring_buffer_event *event;
 	struct stack_entry *entry;
 
-	if (!hit->nr_frames)
+	/* The unwinder's calls would fill the log of the kfi tracer. */
+	if (!hit->nr_frames) {
+		pause_graph_tracing();
 		hit->nr_frames = ksym_arch_unwind(hit, frames, STACK_DEPTH);
+		unpause_graph_tracing();
+	}
 
 	event = trace_buffer_lock_reserve(buffer, TRACE_STACK,
 					  struct_size(entry, caller, hit->nr_frames), hit->context);

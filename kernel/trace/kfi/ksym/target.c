@@ -65,7 +65,7 @@ static void search_kernel(struct search *search)
 			 in_range(symbol->start, (unsigned long)__per_cpu_start,
 				  __per_cpu_end - __per_cpu_start);
 
-	/* Lookup by address misses the per-CPU symbols of x86. They come first, so this is short. */
+	/* Lookup by address misses x86's per-CPU symbols. They come first, so this is short. */
 	if (!kallsyms_lookup_size_offset(symbol->start, &symbol->len, NULL))
 		kallsyms_on_each_symbol(end_at_next, symbol);
 }
@@ -139,9 +139,9 @@ static void describe_module_symbol(const struct module *mod, const char *name,
 	symbol->percpu = in_range(symbol->start, percpu.start, percpu.len);
 	symbol->len = ULONG_MAX - symbol->start;
 
-	for (const Elf_Sym *sym = table->symtab; sym < table->symtab + table->num_symtab; sym++) {
-		if (table->strtab + sym->st_name == name && sym->st_size)
-			symbol->len = sym->st_size;
+	for (unsigned int i = 0; i < table->num_symtab; i++) {
+		if (table->strtab + table->symtab[i].st_name == name)
+			symbol->len = table->symtab[i].st_size ?: symbol->len;
 	}
 }
 

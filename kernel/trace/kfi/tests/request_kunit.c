@@ -134,15 +134,15 @@ static void mistakes(struct kunit *test)
 	}
 }
 
-static struct kunit_case cases[] = {
+static struct kunit_case request_tests[] = {
 	KUNIT_CASE(spellings),
 	KUNIT_CASE(mistakes),
 	{ }
 };
 
-static struct kunit_suite suite = {
-	.name = "kfi_watch_requests",
-	.test_cases = cases,
+static struct kunit_suite request_suite = {
+	.name		= "kfi_watch_requests",
+	.test_cases	= request_tests,
 };
 
-kunit_test_suite(suite);
+kunit_test_suite(request_suite);
