@@ -11,7 +11,9 @@
 #define _KFI_KSYM_WATCH_H
 
 #include <linux/atomic.h>
+#ifdef CONFIG_STEPPED_WATCHPOINTS
 #include <linux/stepped_watchpoint.h>
+#endif
 
 #include "../../trace.h"
 #include "counts.h"
@@ -56,8 +58,10 @@ struct ksym_slot {
 	unsigned int			hits;
 	u64				value;
 	unsigned long			ip;
+#ifdef CONFIG_STEPPED_WATCHPOINTS
 	enum ksym_mode			mode;
 	struct stepped_watchpoint	stepped;
+#endif
 };
 
 /**
