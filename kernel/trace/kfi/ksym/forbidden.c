@@ -37,8 +37,8 @@ static const char * const forbidden_symbols[] = {
 	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
 	"trace_buffered_event_cnt", "trace_taskinfo_save",
 	/* This tracer */
-	"ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pulses", "ksym_stacks", "ksym_users",
-	"ksym_watches", "ksym_work",
+	"ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pulses", "ksym_stacks",
+	"ksym_users", "ksym_watches", "ksym_work",
 };
 
 static bool overlaps(const struct ksym_range *range, const void *object, size_t size)

@@ -14,6 +14,7 @@
 #include "watches.h"
 
 #define HITS_PER_PULSE	16
+#define IN_INTERRUPT	((TRACE_FLAG_HARDIRQ | TRACE_FLAG_SOFTIRQ) << 16)
 
 /**
  * ksym_end_watch - make a watch ignore its hits, and say so
@@ -35,8 +36,9 @@ void ksym_end_watch(struct ksym_watch *watch, enum ksym_end end, const struct ks
 }
 
 /* Every access costs an exception, whether or not it is wanted, so every one counts here. */
-static __always_inline enum ksym_end check_storm(struct ksym_slot *slot)
+static __always_inline enum ksym_end check_storm(const struct ksym_hit *hit)
 {
+	struct ksym_slot *slot = hit->slot;
 	struct ksym_watch *watch = slot->watch;
 	u64 now = local_clock();
 
@@ -48,6 +50,8 @@ static __always_inline enum ksym_end check_storm(struct ksym_slot *slot)
 	if (unlikely(atomic_inc_return_relaxed(&watch->second_hits) > watch->request.options.rate))
 		return KSYM_END_STORM;
 
+	if ((hit->context & IN_INTERRUPT) && ksym_load_add(&slot->load, now, READ_ONCE(ksym_hit_ns)))
+		return KSYM_END_STALL;
 	if (unlikely(++slot->hits % HITS_PER_PULSE == 0) && ksym_cpu_is_stalled(now))
 		return KSYM_END_STALL;
 	return KSYM_NOT_ENDED;
@@ -86,7 +90,7 @@ void ksym_take_hit(struct ksym_hit *hit)
 	if (unlikely(ksym_watch_end(watch)))
 		return;
 
-	end = check_storm(hit->slot);
+	end = check_storm(hit);
 	if (unlikely(end)) {
 		ksym_end_watch(watch, end, hit);
 		return;

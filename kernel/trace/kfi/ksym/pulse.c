@@ -2,8 +2,7 @@
 /*
  * Does a CPU that takes hits still get anything else done?
  *
- * A rate does not settle that. If hits are dear enough, a few in each timer
- * interrupt make it longer than the tick, and the CPU never runs a task again.
+ * load.h only estimates that, and only for hits in interrupts.
  * So a CPU with many hits is asked once a second to run a worker.
  */
 #include <linux/irq_work.h>
@@ -11,7 +10,6 @@
 
 #include "hit.h"
 
-#define STALL_NS	(5ULL * NSEC_PER_SEC)
 /* A CPU that is stuck for other reasons, and takes a few hits, is what the user wants to see. */
 #define STALL_CHECKS	8
 
@@ -50,7 +48,7 @@ bool ksym_cpu_is_stalled(u64 now)
 	if (checks) {
 		/* The worker of a CPU that has been offline may run on another. */
 		cmpxchg(&pulse->checks, checks, min(checks + 1, STALL_CHECKS));
-		return checks == STALL_CHECKS && now - pulse->asked > STALL_NS;
+		return checks == STALL_CHECKS && now - pulse->asked > KSYM_STALL_NS;
 	}
 
 	if (now - pulse->asked >= NSEC_PER_SEC) {

@@ -62,6 +62,7 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 		if (watch->range.percpu)
 			slot->value = ksym_read(slot);
 		slot->ip = 0;
+		slot->load = (struct ksym_load){ };
 
 		/* In this order; arch/x86.c says why. */
 		if (ksym_needs_write_event(&watch->request))

@@ -17,6 +17,7 @@
 
 #include "../../trace.h"
 #include "counts.h"
+#include "load.h"
 #include "target.h"
 
 #define KSYM_RECORD_NAME_SIZE	sizeof_field(struct ksym_access_entry, name)
@@ -44,6 +45,7 @@ enum ksym_end {
  * @event: holds the debug register; NULL while the watch is not armed here
  * @write_event: x86: a second register, to tell writes from reads
  * @hits: all accesses, of which every so many check the CPU's pulse
+ * @load: what those in interrupts cost
  * @value: x86: the last value of a per-CPU variable. arm64: that before the step.
  * @ip: x86: where @write_event last fired. arm64: the instruction being stepped.
  * @mode: arm64: what that instruction does
@@ -56,6 +58,7 @@ struct ksym_slot {
 	struct perf_event		*event;
 	struct perf_event		*write_event;
 	unsigned int			hits;
+	struct ksym_load		load;
 	u64				value;
 	unsigned long			ip;
 #ifdef CONFIG_STEPPED_WATCHPOINTS

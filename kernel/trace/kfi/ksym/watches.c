@@ -58,6 +58,12 @@ static void tell_of_end(const struct ksym_watch *watch, enum ksym_end end)
 		pr_warn("%s %s\n", watch->pieces[0].name, ksym_end_text(end));
 }
 
+static enum kfi_error arm(struct ksym_watch *watch)
+{
+	ksym_measure_cost();
+	return ksym_watch_arm(watch);
+}
+
 static void disarm(struct ksym_watch *watch)
 {
 	if (!ksym_watch_is_armed(watch))
@@ -129,7 +135,7 @@ enum kfi_error ksym_start_watches(struct trace_array *tr, bool must_succeed)
 
 		if (!err) {
 			ksym_watch_restart(watch);
-			err = ksym_watch_arm(watch);
+			err = arm(watch);
 		}
 		if (!err)
 			continue;
@@ -167,7 +173,7 @@ static void roll_back(const struct ksym_set *next, unsigned int nr)
 	for (unsigned int i = 0; i < ksym_watches.nr && ksym_has_users(); i++) {
 		struct ksym_watch *watch = ksym_watches.watch[i];
 
-		if (!ksym_watch_is_armed(watch) && !ksym_watch_end(watch) && ksym_watch_arm(watch))
+		if (!ksym_watch_is_armed(watch) && !ksym_watch_end(watch) && arm(watch))
 			give_up(watch);
 	}
 }
@@ -196,7 +202,7 @@ enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_wat
 			continue;
 
 		exchange_counts(counterpart(&ksym_watches, watch), watch);
-		err = ksym_has_users() ? ksym_watch_arm(watch) : ksym_watch_try(watch);
+		err = ksym_has_users() ? arm(watch) : ksym_watch_try(watch);
 		if (err) {
 			roll_back(next, i + 1);
 			*culprit = watch;

@@ -2,7 +2,7 @@
 
 obj-$(CONFIG_KFI_KUNIT_TEST) += kfi_kunit.o
 kfi_kunit-y := lexer_kunit.o parse_kunit.o stats_kunit.o symbols_kunit.o
-kfi_kunit-$(CONFIG_KFI_KSYM) += request_kunit.o
+kfi_kunit-$(CONFIG_KFI_KSYM) += load_kunit.o request_kunit.o
 
 obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o
 kfi_test-y := calls.o module.o twin.o

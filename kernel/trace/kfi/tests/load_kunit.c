@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <kunit/test.h>
+
+#include "../ksym/load.h"
+
+#define TICK	(4 * NSEC_PER_MSEC)
+
+/**
+ * struct ticks - a CPU whose every tick has some hits
+ * @hits: how many
+ * @gap: the time from one of them to the next
+ * @cost: that of a bare hit
+ * @swamped_in: the second, from 0, in which that is found to be too much; -1 for never
+ */
+static const struct ticks {
+	unsigned int	hits;
+	u64		gap;
+	u64		cost;
+	int		swamped_in;
+} machines[] = {
+	/* Hardware, and an emulator that can keep up */
+	{ 13,	2 * NSEC_PER_USEC,	1500,			-1 },
+	{ 13,	100 * NSEC_PER_USEC,	40 * NSEC_PER_USEC,	-1 },
+	/* An emulator that cannot */
+	{ 13,	280 * NSEC_PER_USEC,	100 * NSEC_PER_USEC,	5 },
+	/* As many hits as far apart, but cheap: the time between them is not theirs. */
+	{ 13,	280 * NSEC_PER_USEC,	1500,			-1 },
+	/* Just under two thirds, and just over */
+	{ 1300,	2 * NSEC_PER_USEC,	1500,			-1 },
+	{ 1350,	2 * NSEC_PER_USEC,	1500,			5 },
+};
+
+static int second_of_swamping(const struct ticks *ticks)
+{
+	const u64 start = 1000 * NSEC_PER_SEC;
+	struct ksym_load load = { };
+
+	for (u64 tick = 0; tick < 11 * NSEC_PER_SEC; tick += TICK) {
+		for (unsigned int i = 0; i < ticks->hits; i++) {
+			if (ksym_load_add(&load, start + tick + i * ticks->gap, ticks->cost))
+				return tick / NSEC_PER_SEC;
+		}
+	}
+	return -1;
+}
+
+static void swamping(struct kunit *test)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
+		KUNIT_EXPECT_EQ_MSG(test, second_of_swamping(&machines[i]), machines[i].swamped_in,
+				    "machine %zu", i);
+}
+
+static struct kunit_case load_tests[] = {
+	KUNIT_CASE(swamping),
+	{ }
+};
+
+static struct kunit_suite load_suite = {
+	.name		= "kfi_watch_load",
+	.test_cases	= load_tests,
+};
+
+kunit_test_suite(load_suite);
