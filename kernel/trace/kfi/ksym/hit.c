@@ -50,7 +50,8 @@ static __always_inline enum ksym_end check_storm(const struct ksym_hit *hit)
 	if (unlikely(atomic_inc_return_relaxed(&watch->second_hits) > watch->request.options.rate))
 		return KSYM_END_STORM;
 
-	if ((hit->context & IN_INTERRUPT) && ksym_load_add(&slot->load, now, READ_ONCE(ksym_hit_ns)))
+	if ((hit->context & IN_INTERRUPT) &&
+	    ksym_load_add(&slot->load, now, READ_ONCE(ksym_hit_ns)))
 		return KSYM_END_STALL;
 	if (unlikely(++slot->hits % HITS_PER_PULSE == 0) && ksym_cpu_is_stalled(now))
 		return KSYM_END_STALL;
