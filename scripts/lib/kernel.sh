@@ -121,7 +121,7 @@ build_kernel() {
 	[ "$(cat "$KERNEL/built" 2>/dev/null)" != "$inputs" ] || return 0
 
 	rm -f "$KERNEL/built"
-	[ -d "$OBJ" ] || say "the first build of a kernel takes about 15 minutes of CPU time"
+	[ -d "$OBJ" ] || say "the first build of a kernel takes 15 to 25 minutes of CPU time"
 	step "building the ${KERNEL##*/} kernel" "${KERNEL##*/}" configure_and_build
 	echo "$inputs" >"$KERNEL/built"
 }
