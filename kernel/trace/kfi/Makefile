@@ -2,7 +2,7 @@
 
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += config_file.o errors.o header.o lexer.o operands.o symbols.o
+obj-y += config_file.o errors.o lexer.o listing.o operands.o symbols.o
 obj-$(CONFIG_KFI_FUNCTION) += func/
 obj-$(CONFIG_KFI_KSYM) += ksym/
 obj-y += tests/

@@ -109,14 +109,10 @@ ssize_t kfi_config_file_read(struct file *file, char __user *buf, size_t count, 
 
 static void refuse(struct kfi_config_file *cf, enum kfi_error err)
 {
-	struct kfi_excerpt excerpt;
-	char where[48];
+	unsigned int line = kfi_error_log_at(cf->tr, cf->ops->path, &cf->lexer, err);
 
 	cf->error = err;
-	kfi_lexer_excerpt(&cf->lexer, &excerpt);
-	snprintf(where, sizeof(where), "%s:%u", cf->ops->path, excerpt.line);
-	kfi_error_log(cf->tr, where, excerpt.text, excerpt.column, err);
-	cf->ops->refused(cf->tr, excerpt.line, err);
+	cf->ops->refused(cf->tr, line, err);
 }
 
 static enum kfi_error begin_draft(struct kfi_config_file *cf)

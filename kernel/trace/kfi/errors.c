@@ -4,6 +4,7 @@
 
 #include "../trace.h"
 #include "errors.h"
+#include "lexer.h"
 
 static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_OK] = "No error",
@@ -137,4 +138,25 @@ void kfi_error_log(struct trace_array *tr, const char *where, const char *line,
 		   unsigned int column, enum kfi_error err)
 {
 	tracing_log_err(tr, where, line, (const char **)kfi_error_texts, err, column);
+}
+
+/**
+ * kfi_error_log_at - add an entry for the place that a lexer points at
+ * @tr: the instance
+ * @source: where the text came from, such as a file name
+ * @lex: has failed, or has just given the word at fault
+ * @err: the reason
+ *
+ * Return: the number of the line.
+ */
+unsigned int kfi_error_log_at(struct trace_array *tr, const char *source,
+			      const struct kfi_lexer *lex, enum kfi_error err)
+{
+	struct kfi_excerpt excerpt;
+	char where[48];
+
+	kfi_lexer_excerpt(lex, &excerpt);
+	snprintf(where, sizeof(where), "%s:%u", source, excerpt.line);
+	kfi_error_log(tr, where, excerpt.text, excerpt.column, err);
+	return excerpt.line;
 }

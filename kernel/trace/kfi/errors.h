@@ -2,6 +2,7 @@
 #ifndef _KFI_ERRORS_H
 #define _KFI_ERRORS_H
 
+struct kfi_lexer;
 struct trace_array;
 
 /* Each has a message in errors.c. */
@@ -89,5 +90,7 @@ const char *kfi_error_text(enum kfi_error err);
 int kfi_error_to_errno(enum kfi_error err);
 void kfi_error_log(struct trace_array *tr, const char *where, const char *line,
 		   unsigned int column, enum kfi_error err);
+unsigned int kfi_error_log_at(struct trace_array *tr, const char *source,
+			      const struct kfi_lexer *lex, enum kfi_error err);
 
 #endif /* _KFI_ERRORS_H */

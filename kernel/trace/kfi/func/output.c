@@ -7,7 +7,7 @@
 
 #include "../../trace.h"
 #include "../../trace_output.h"
-#include "../header.h"
+#include "../listing.h"
 #include "counts.h"
 #include "log.h"
 #include "output.h"
@@ -145,11 +145,7 @@ static struct trace_event kfi_events[] = {
 /* They are global, so that a snapshot still reads well under another tracer. */
 int __init kfi_register_printers(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(kfi_events); i++) {
-		if (!register_trace_event(&kfi_events[i]))
-			return -EBUSY;
-	}
-	return 0;
+	return kfi_register_events(kfi_events, ARRAY_SIZE(kfi_events));
 }
 
 void kfi_print_header(struct seq_file *m)

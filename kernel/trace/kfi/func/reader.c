@@ -13,6 +13,7 @@
 #include <linux/slab.h>
 
 #include "../../trace.h"
+#include "../listing.h"
 #include "output.h"
 #include "sequence.h"
 
@@ -28,12 +29,11 @@ struct kfi_reader {
 
 void kfi_reader_open(struct trace_iterator *iter)
 {
-	struct trace_buffer *buffer = iter->array_buffer->buffer;
 	struct kfi_reader *reader;
 
 	/* A dump and kdb come here too, and must not sleep. */
 	iter->private = NULL;
-	if (irqs_disabled() || !buffer)
+	if (irqs_disabled() || !iter->array_buffer->buffer)
 		return;
 
 	scoped_guard(mutex, &kfi_lock)
@@ -43,10 +43,7 @@ void kfi_reader_open(struct trace_iterator *iter)
 	if (!reader)
 		return;
 
-	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)
-		reader->records = ring_buffer_entries(buffer);
-	else
-		reader->records = ring_buffer_entries_cpu(buffer, iter->cpu_file);
+	reader->records = kfi_records_to_read(iter);
 	iter->private = reader;
 }
 

@@ -45,7 +45,7 @@ static bool __init set_watch(const char *value)
 	memset(&lexer, 0, sizeof(lexer));
 	err = kfi_lexer_feed(&lexer, value, strlen(value)) ?: ksym_change_watches(&lexer);
 	if (err) {
-		ksym_refuse(&lexer, PARAMETER, err);
+		kfi_error_log_at(top_trace_array(), PARAMETER, &lexer, err);
 		pr_err(PARAMETER "=%s is ignored: %s\n", value, kfi_error_text(err));
 	}
 	kfi_lexer_free(&lexer);

@@ -138,13 +138,11 @@ static enum kfi_error commit(struct ksym_change *change, struct kfi_lexer *lex)
 	err = ksym_replace_watches(&next, &culprit);
 
 	for (step = change->steps; step < end; step++) {
-		unsigned int index;
-
 		if (err && step->watch == culprit)
 			return fail_at(lex, step, err);
 
-		index = ksym_set_find(&ksym_watches, &step->range);
-		if (index < ksym_watches.nr && ksym_watches.watch[index] == step->watch)
+		/* The set owns it now. */
+		if (step->watch && ksym_set_contains(&ksym_watches, step->watch))
 			step->watch = NULL;
 	}
 	return err;
@@ -172,15 +170,4 @@ enum kfi_error ksym_change_watches(struct kfi_lexer *lex)
 		module_put(change->steps[i].owner);
 	}
 	return err;
-}
-
-/* Put the reason and the place in error_log. */
-void ksym_refuse(const struct kfi_lexer *lex, const char *source, enum kfi_error err)
-{
-	struct kfi_excerpt excerpt;
-	char where[48];
-
-	kfi_lexer_excerpt(lex, &excerpt);
-	snprintf(where, sizeof(where), "%s:%u", source, excerpt.line);
-	kfi_error_log(top_trace_array(), where, excerpt.text, excerpt.column, err);
 }

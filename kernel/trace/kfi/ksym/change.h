@@ -5,6 +5,5 @@
 #include "../lexer.h"
 
 enum kfi_error ksym_change_watches(struct kfi_lexer *lex);
-void ksym_refuse(const struct kfi_lexer *lex, const char *source, enum kfi_error err);
 
 #endif /* _KFI_KSYM_CHANGE_H */

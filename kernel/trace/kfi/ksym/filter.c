@@ -95,7 +95,7 @@ static ssize_t filter_write(struct file *file, const char __user *buf, size_t co
 
 	err = count ? take_write(file, lex, buf, count) : KFI_OK;
 	if (err)
-		ksym_refuse(lex, FILE_NAME, err);
+		kfi_error_log_at(top_trace_array(), FILE_NAME, lex, err);
 	kfi_lexer_free(lex);
 
 	if (err)

@@ -2,7 +2,7 @@
 /* The records as text. entries.h has what trace-cmd prints. */
 #include "../../trace.h"
 #include "../../trace_output.h"
-#include "../header.h"
+#include "../listing.h"
 #include "output.h"
 
 /* Memory that has no symbol goes by its address, for a reader who may see that. */
@@ -66,11 +66,7 @@ static struct trace_event ksym_events[] = {
 /* They are global, since a note goes with the event under any tracer. */
 int __init ksym_register_printers(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(ksym_events); i++) {
-		if (!register_trace_event(&ksym_events[i]))
-			return -EBUSY;
-	}
-	return 0;
+	return kfi_register_events(ksym_events, ARRAY_SIZE(ksym_events));
 }
 
 void ksym_print_header(struct seq_file *m)

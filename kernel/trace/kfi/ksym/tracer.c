@@ -12,8 +12,7 @@
  *
  * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
  */
-#include <linux/ring_buffer.h>
-
+#include "../listing.h"
 #include "arch/arch.h"
 #include "output.h"
 #include "tracer.h"
@@ -44,19 +43,10 @@ static void ksym_tracer_reset(struct trace_array *tr)
  */
 static void reader_open(struct trace_iterator *iter)
 {
-	struct trace_buffer *buffer = iter->array_buffer->buffer;
-	unsigned long records;
-
 	/* A dump comes here too. It consumes the records, and has no iterators. */
 	iter->private = NULL;
-	if (!buffer || !iter->buffer_iter)
-		return;
-
-	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)
-		records = ring_buffer_entries(buffer);
-	else
-		records = ring_buffer_entries_cpu(buffer, iter->cpu_file);
-	iter->private = (void *)(records + 1);
+	if (iter->array_buffer->buffer && iter->buffer_iter)
+		iter->private = (void *)(kfi_records_to_read(iter) + 1);
 }
 
 static enum print_line_t reader_line(struct trace_iterator *iter)

@@ -47,7 +47,7 @@ static struct ksym_watch *counterpart(const struct ksym_set *set, const struct k
 	return index < set->nr ? set->watch[index] : NULL;
 }
 
-static bool contains(const struct ksym_set *set, const struct ksym_watch *watch)
+bool ksym_set_contains(const struct ksym_set *set, const struct ksym_watch *watch)
 {
 	return counterpart(set, watch) == watch;
 }
@@ -164,7 +164,7 @@ static void roll_back(const struct ksym_set *next, unsigned int nr)
 	for (unsigned int i = 0; i < nr; i++) {
 		struct ksym_watch *watch = next->watch[i];
 
-		if (!contains(&ksym_watches, watch)) {
+		if (!ksym_set_contains(&ksym_watches, watch)) {
 			disarm(watch);
 			exchange_counts(counterpart(&ksym_watches, watch), watch);
 		}
@@ -190,7 +190,7 @@ enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_wat
 {
 	/* Those that go may hold the registers that the new ones need. */
 	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		if (!contains(next, ksym_watches.watch[i]))
+		if (!ksym_set_contains(next, ksym_watches.watch[i]))
 			disarm(ksym_watches.watch[i]);
 	}
 
@@ -198,7 +198,7 @@ enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_wat
 		struct ksym_watch *watch = next->watch[i];
 		enum kfi_error err;
 
-		if (contains(&ksym_watches, watch))
+		if (ksym_set_contains(&ksym_watches, watch))
 			continue;
 
 		exchange_counts(counterpart(&ksym_watches, watch), watch);
@@ -211,7 +211,7 @@ enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_wat
 	}
 
 	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		if (!contains(next, ksym_watches.watch[i]))
+		if (!ksym_set_contains(next, ksym_watches.watch[i]))
 			ksym_watch_free(ksym_watches.watch[i]);
 	}
 	ksym_watches = *next;

@@ -34,6 +34,7 @@ enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_wat
 /* These do not. */
 enum kfi_error ksym_check_permission(void);
 unsigned int ksym_set_find(const struct ksym_set *set, const struct ksym_range *range);
+bool ksym_set_contains(const struct ksym_set *set, const struct ksym_watch *watch);
 void ksym_set_remove(struct ksym_set *set, unsigned int index);
 void ksym_kick_worker(void);
 int ksym_watches_init(void);

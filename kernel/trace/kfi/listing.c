@@ -1,9 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The top of the "trace" file */
+/* What the "trace" files of the tracers have in common */
 #include <linux/ring_buffer.h>
 
 #include "../trace.h"
-#include "header.h"
+#include "listing.h"
+
+int __init kfi_register_events(struct trace_event *events, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		if (!register_trace_event(&events[i]))
+			return -EBUSY;
+	}
+	return 0;
+}
+
+/* How many records there now are for a reader of all CPUs, or of one */
+unsigned long kfi_records_to_read(const struct trace_iterator *iter)
+{
+	struct trace_buffer *buffer = iter->array_buffer->buffer;
+
+	if (iter->cpu_file == RING_BUFFER_ALL_CPUS)
+		return ring_buffer_entries(buffer);
+	return ring_buffer_entries_cpu(buffer, iter->cpu_file);
+}
 
 /**
  * kfi_print_common_header - print a header up to the tracer's own columns
