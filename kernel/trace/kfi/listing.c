@@ -25,6 +25,30 @@ unsigned long kfi_records_to_read(const struct trace_iterator *iter)
 }
 
 /**
+ * kfi_end_listing_at - end "trace" once a number of records have been shown
+ * @iter: as given to the tracer's ->print_line()
+ * @records: what kfi_records_to_read() gave when the file was opened
+ *
+ * To print nothing for the later records is not enough. One read() would walk
+ * them all, deaf to signals, and never return if they came as fast as it walked.
+ *
+ * Return: what ->print_line() is to return.
+ */
+enum print_line_t kfi_end_listing_at(struct trace_iterator *iter, unsigned long records)
+{
+	if (iter->idx < records)
+		return TRACE_TYPE_UNHANDLED;
+
+	/*
+	 * s_next() ends the file when asked for a record before ->idx. It then
+	 * leaves ->pos behind, which s_start() would take for a seek.
+	 */
+	iter->idx = LONG_MAX;
+	iter->pos++;
+	return TRACE_TYPE_HANDLED;
+}
+
+/**
  * kfi_print_common_header - print a header up to the tracer's own columns
  * @m: as given to the tracer's ->print_header()
  * @remark: a line to put above the columns, or NULL

@@ -2,14 +2,13 @@
 #ifndef _KFI_LISTING_H
 #define _KFI_LISTING_H
 
-#include <linux/types.h>
+#include <linux/trace_events.h>
 
 struct seq_file;
-struct trace_event;
-struct trace_iterator;
 
 int kfi_register_events(struct trace_event *events, size_t nr);
 unsigned long kfi_records_to_read(const struct trace_iterator *iter);
+enum print_line_t kfi_end_listing_at(struct trace_iterator *iter, unsigned long records);
 bool kfi_print_common_header(struct seq_file *m, const char *remark);
 
 #endif /* _KFI_LISTING_H */

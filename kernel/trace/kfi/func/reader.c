@@ -64,7 +64,7 @@ enum print_line_t kfi_reader_line(struct trace_iterator *iter)
 		return TRACE_TYPE_HANDLED;
 	}
 
-	return iter->idx < reader->records ? TRACE_TYPE_UNHANDLED : TRACE_TYPE_HANDLED;
+	return kfi_end_listing_at(iter, reader->records);
 }
 
 void kfi_reader_close(struct trace_iterator *iter)

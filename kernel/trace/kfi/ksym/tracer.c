@@ -53,7 +53,7 @@ static enum print_line_t reader_line(struct trace_iterator *iter)
 {
 	unsigned long bound = (unsigned long)iter->private;
 
-	return bound && iter->idx + 1 >= bound ? TRACE_TYPE_HANDLED : TRACE_TYPE_UNHANDLED;
+	return bound ? kfi_end_listing_at(iter, bound - 1) : TRACE_TYPE_UNHANDLED;
 }
 
 static void reader_close(struct trace_iterator *iter)
