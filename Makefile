@@ -3,10 +3,11 @@
 
 # Not ?=: a kernel developer's shell often has ARCH set for some other tree.
 ARCH := x86_64
-export KSRC
+export KSRC CROSS_COMPILE DESTDIR
+export PREFIX ?= /usr/local
 
 .DEFAULT_GOAL := help
-.PHONY: demo test test-all lint bench apply refresh clean help
+.PHONY: demo test test-all lint bench tools install apply refresh clean help
 .NOTPARALLEL:
 
 demo: ## Build, boot, trace real work and print the slowest calls; leaves out/trace.dat
@@ -24,6 +25,12 @@ lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
 bench: ## Count the instructions that tracing adds to a call, and to a watched store
 	@status=0; scripts/bench $(ARCH) || status=1; scripts/bench-watch $(ARCH) && exit $$status
 
+tools: ## Build the kfi program and libkptrace in build/; needs no kernel build
+	@scripts/tools build "CROSS_COMPILE=$$CROSS_COMPILE"
+
+install: ## Install them under PREFIX, and /etc/kptrace.conf if there is none
+	@scripts/tools install "CROSS_COMPILE=$$CROSS_COMPILE"
+
 apply: ## Apply the series to the kernel tree KSRC, all or nothing
 	@test -n "$$KSRC" || { echo 'usage: make apply KSRC=DIR' >&2; exit 2; }
 	@scripts/series apply "$$KSRC"
@@ -31,12 +38,14 @@ apply: ## Apply the series to the kernel tree KSRC, all or nothing
 refresh: ## Fold the real files into patches/
 	@scripts/series refresh
 
-clean: ## Remove out/; the kernels in ~/.cache/kfi stay
-	rm -rf out
+clean: ## Remove build/ and out/; the kernels in ~/.cache/kfi stay
+	rm -rf build out
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
 	@echo
 	@echo '  ARCH=arm64     the guest of demo, test and bench (default x86_64)'
 	@echo '  KSRC=DIR       a Linux 6.12.y tree or tarball to use instead of the default'
+	@echo '  CROSS_COMPILE= the prefix of the compiler for tools and install, such as aarch64-linux-gnu-'
+	@echo '  PREFIX=DIR     where install puts the tools (default /usr/local), under DESTDIR if set'
 	@echo '  scripts/vm     a shell or a command in the guest; see scripts/vm --help'

@@ -3,6 +3,12 @@ all:
 
 # kfitest erases the boot run, so it comes second.
 TEST_PROGS := kfiboot kfitest
-TEST_FILES := boot.d functions ksym_functions settings test.d
+TEST_FILES := boot.d functions kptrace_functions ksym_functions settings test.d
+
+# A target with no compiler can still run the tests that need no program.
+ifneq ($(LLVM)$(shell command -v $(CROSS_COMPILE)gcc),)
+TEST_GEN_FILES := kptrace_lib.so kptrace_prog kptrace_prog_nopie kptrace_user
+endif
 
 include ../lib.mk
+include progs/progs.mk

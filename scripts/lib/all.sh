@@ -8,3 +8,4 @@
 . "${BASH_SOURCE[0]%/*}/series.sh"
 . "${BASH_SOURCE[0]%/*}/kernel.sh"
 . "${BASH_SOURCE[0]%/*}/guest.sh"
+. "${BASH_SOURCE[0]%/*}/tools.sh"

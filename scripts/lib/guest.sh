@@ -6,11 +6,14 @@
 
 GUEST_PACKAGES=(busybox-static trace-cmd linux-perf strace make)
 GUEST_PROGRAMS=(trace-cmd perf strace make)
+# For the kfi program. In Debian, those packages depend on them.
+GUEST_LIBRARIES=(libtracefs.so.1 libelf.so.1)
 
-# Unpack Debian's packages into $1, with a private apt that leaves the host alone.
+# fetch_packages DIR PACKAGE...: unpack them, with a private apt that leaves the host alone.
 fetch_packages() {
 	local state=$SCRATCH/apt deb options
 
+	rm -rf "$state"
 	mkdir -p "$state"/{lists,archives}/partial "$1"
 	: >"$state/status"
 	options=(-o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
@@ -26,7 +29,7 @@ fetch_packages() {
 
 	APT_CONFIG=$state/apt.conf apt-get "${options[@]}" update || true
 	APT_CONFIG=$state/apt.conf apt-get "${options[@]}" install -y --download-only \
-		--no-install-recommends "${GUEST_PACKAGES[@]}"
+		--no-install-recommends "${@:2}"
 	for deb in "$state"/archives/*.deb; do
 		dpkg-deb -x "$deb" "$1"
 	done
@@ -57,6 +60,10 @@ interpreter_of() {
 	readelf -l "$1" | sed -n 's/.*program interpreter: \(.*\)\]/\1/p'
 }
 
+find_library() {
+	find_in "$1" "$2" {/usr,}/lib{/"$MACHINE"-linux-gnu,64,}
+}
+
 # copy_with_libraries ROOT FILE TO LIBDIR
 copy_with_libraries() {
 	local library path
@@ -65,23 +72,27 @@ copy_with_libraries() {
 	for library in $(readelf -d "$2" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p') \
 		$(interpreter_of "$2" | sed 's|.*/||'); do
 		[ ! -e "$4/$library" ] || continue
-		path=$(find_in "$1" "$library" {/usr,}/lib{/"$MACHINE"-linux-gnu,64,})
+		path=$(find_library "$1" "$library")
 		copy_with_libraries "$1" "$path" "$4/$library" "$4"
 	done
 }
 
 build_userland() {
-	local out=$1.part usr=$SCRATCH/usr root='' program path loader
+	local out=$1.part usr=$SCRATCH/usr root='' program library path loader
 
 	if is_debian; then
 		root=$SCRATCH/debian
-		fetch_packages "$root"
+		fetch_packages "$root" "${GUEST_PACKAGES[@]}"
 	fi
 
 	rm -rf "$out"
 	for program in "${GUEST_PROGRAMS[@]}"; do
 		path=$(find_program "$root" "$program")
 		copy_with_libraries "$root" "$path" "$usr/bin/$program" "$usr/lib"
+	done
+	for library in "${GUEST_LIBRARIES[@]}"; do
+		path=$(find_library "$root" "$library")
+		copy_with_libraries "$root" "$path" "$usr/lib/$library" "$usr/lib"
 	done
 	ln -s lib "$usr/lib64"
 	ln -s /bin/env "$usr/bin/env"
@@ -103,7 +114,7 @@ build_userland() {
 find_userland() {
 	if ! is_debian; then
 		[ -z "$CROSS" ] || die "a guest of another architecture needs a Debian 12 or 13 host"
-		need busybox=busybox-static trace-cmd perf=linux-perf strace
+		need busybox=busybox-static trace-cmd perf=linux-perf strace "${TOOL_NEEDS[@]}" "${TOOL_LIBRARIES[@]}"
 	fi
 
 	USERLAND=$CACHE/guest-$GUEST-$(digest <"${BASH_SOURCE[0]}")

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Installing what is missing. A need is COMMAND=PACKAGE or <HEADER>=PACKAGE,
-# with Debian's name for the package; a lone word is both.
+# Installing what is missing. A need is COMMAND=PACKAGE, <HEADER>=PACKAGE or
+# LIBRARY.pc=PACKAGE, with Debian's name for the package; a lone word is both.
 
 has_apt() {
 	command -v apt-get >/dev/null && command -v dpkg-deb >/dev/null
@@ -38,6 +38,7 @@ install_packages() {
 is_present() {
 	case $1 in
 	\<*) echo "#include $1" | "${2}gcc" -E -o /dev/null - 2>/dev/null ;;
+	*.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
 	*) command -v "$1" >/dev/null ;;
 	esac
 }

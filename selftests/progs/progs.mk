@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# The rules for the test programs. They need only CC and OUTPUT, not lib.mk.
+
+progs := $(dir $(lastword $(MAKEFILE_LIST)))
+progs_cc = $(CC) -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread $(CFLAGS) $(LDFLAGS) -o $@
+progs_shared := $(progs)prog.c $(progs)prog.h
+
+# How kptrace_user gets libkptrace; "-lkptrace" tests an installed one.
+KPTRACE_SOURCE := $(progs)../../../../tracing/kfi/lib
+KPTRACE_LIBS ?= -I$(KPTRACE_SOURCE) $(KPTRACE_SOURCE)/kptrace.c
+
+.PHONY: kptrace_progs
+kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_prog kptrace_prog_nopie kptrace_user)
+
+$(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
+	$(progs_cc) -fPIE -pie $(filter %.c,$^)
+
+$(OUTPUT)/kptrace_prog_nopie: $(progs)kptrace_prog.c $(progs_shared)
+	$(progs_cc) -fno-PIE -no-pie $(filter %.c,$^)
+
+$(OUTPUT)/kptrace_lib.so: $(addprefix $(progs),kptrace_lib.c kptrace_lib.h kptrace_lib.map prog.h)
+	$(progs_cc) -fPIC -shared -Wl,-soname,$(@F),--version-script=$(filter %.map,$^) $<
+
+$(OUTPUT)/kptrace_user: $(progs)kptrace_user.c $(progs_shared) $(OUTPUT)/kptrace_lib.so
+	$(progs_cc) $(filter %.c %.so,$^) -Wl,-rpath,'$$ORIGIN' $(KPTRACE_LIBS)

@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: GPL-2.0
+# The kfi program and libkptrace
+#
+#   make [O=DIR] [CROSS_COMPILE=PREFIX]   bin/ and lib/ under DIR (default: build)
+#   make man                              the manual pages; needs rst2man
+#   make check                            the unit tests; needs cmocka
+#   make install [PREFIX=] [DESTDIR=]     with the manual pages, if there is rst2man
+
+VERSION := 0.1
+SONAME := libkptrace.so.1
+LINKS := kptrace
+PAGES := kfi.1 kptrace.1 kpprintf.3
+
+here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+docs := $(here)/../../../Documentation/tools/kfi
+out := $(or $(O),build)
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
+SYSCONFDIR ?= /etc
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+PKG_CONFIG ?= $(shell command -v $(CROSS_COMPILE)pkg-config || echo pkg-config)
+RST2MAN ?= rst2man
+CFLAGS ?= -O2 -g
+
+LIBRARIES := libtracefs libelf
+library_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
+library_libs := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES))
+
+KFI_CFLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 \
+	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKFI_VERSION=\"$(VERSION)\" \
+	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src $(library_cflags)
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
+link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
+
+sources := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/src/*.c $(here)/src/*/*.c)))
+tests := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/tests/*.c)))
+objects := $(sources:%.c=$(out)/obj/%.o)
+test_objects := $(patsubst %.c,$(out)/sanitized/%.o,$(tests) $(filter-out src/main.c,$(sources)))
+
+ifeq ($(V),1)
+show = @mkdir -p $(@D)
+else
+show = @mkdir -p $(@D); printf '  %-7s %s\n' $(1) $(@:$(out)/%=%)
+Q := @
+endif
+
+.PHONY: all libs man check install clean cflags FORCE
+.DELETE_ON_ERROR:
+
+all: $(addprefix $(out)/bin/,kfi $(LINKS)) libs
+libs: $(addprefix $(out)/lib/,$(SONAME) libkptrace.so libkptrace.a)
+man: $(PAGES:%=$(out)/man/%)
+
+# Another compiler, other flags or another list of files make everything stale.
+settings = $(subst ','\'',$(compile) $(LDFLAGS) $(library_libs) $(sources) $(tests))
+$(out)/obj/settings: FORCE
+	@mkdir -p $(@D)
+	@echo '$(settings)' | cmp -s - $@ || echo '$(settings)' >$@
+
+# libkptrace needs neither, so "make libs" goes without this.
+$(out)/obj/libraries: $(out)/obj/settings
+	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
+		{ echo 'kfi needs pkg-config and the development files of: $(LIBRARIES)' >&2; exit 1; }
+	@touch $@
+
+$(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
+	$(call show,CC)
+	$(Q)$(compile) -MMD -MP -c -o $@ $<
+
+$(out)/bin/kfi: $(objects)
+	$(call show,LINK)
+	$(Q)$(link) -o $@ $^ $(library_libs) $(LDLIBS)
+
+$(LINKS:%=$(out)/bin/%): | $(out)/bin/kfi
+	$(Q)ln -sf kfi $@
+
+$(out)/obj/lib/kptrace.o: $(here)/lib/kptrace.c $(here)/lib/kptrace.h $(out)/obj/settings
+	$(call show,CC)
+	$(Q)$(compile) -fPIC -c -o $@ $<
+
+$(out)/lib/$(SONAME): $(out)/obj/lib/kptrace.o
+	$(call show,LINK)
+	$(Q)$(link) -shared -Wl,-soname,$(SONAME) -o $@ $<
+
+$(out)/lib/libkptrace.so: | $(out)/lib/$(SONAME)
+	$(Q)ln -sf $(SONAME) $@
+
+$(out)/lib/libkptrace.a: $(out)/obj/lib/kptrace.o
+	$(call show,AR)
+	$(Q)$(AR) rcs $@ $<
+
+$(out)/man/%.1: $(docs)/%.rst
+	$(call show,MAN)
+	$(Q)$(RST2MAN) --strict --strip-comments $< $@
+
+$(out)/man/%.3: $(docs)/%.rst
+	$(call show,MAN)
+	$(Q)$(RST2MAN) --strict --strip-comments $< $@
+
+$(out)/sanitized/%.o: $(here)/%.c $(out)/obj/libraries
+	$(call show,CC)
+	$(Q)$(compile) $(SANITIZE) -MMD -MP -c -o $@ $<
+
+$(out)/sanitized/unit-tests: $(test_objects)
+	$(call show,LINK)
+	$(Q)$(link) $(SANITIZE) -o $@ $^ $(library_libs) -lcmocka $(LDLIBS)
+
+check: $(out)/sanitized/unit-tests
+	@$<
+
+has_rst2man = $(shell command -v $(RST2MAN))
+
+install: all $(if $(has_rst2man),man)
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
+		"$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(SYSCONFDIR)"
+	install $(out)/bin/kfi "$(DESTDIR)$(BINDIR)"
+	for link in $(LINKS); do ln -sf kfi "$(DESTDIR)$(BINDIR)/$$link" || exit; done
+	install -m 644 $(out)/lib/$(SONAME) $(out)/lib/libkptrace.a "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libkptrace.so"
+	install -m 644 $(here)/lib/kptrace.h "$(DESTDIR)$(INCLUDEDIR)"
+	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
+		$(here)/lib/kptrace.pc.in >$(out)/obj/kptrace.pc
+	install -m 644 $(out)/obj/kptrace.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	test -e "$(DESTDIR)$(SYSCONFDIR)/kptrace.conf" || \
+		install -m 644 $(here)/kptrace.conf "$(DESTDIR)$(SYSCONFDIR)"
+	for page in $(if $(has_rst2man),$(PAGES)); do \
+		install -D -m 644 $(out)/man/$$page "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page" || exit; \
+	done
+
+clean:
+	rm -rf $(addprefix $(out)/,bin/kfi $(LINKS:%=bin/%) lib/libkptrace.* $(PAGES:%=man/%) obj sanitized)
+
+# For tools that read the sources, such as clang-tidy
+cflags:
+	@printf '%s\n' $(KFI_CFLAGS)
+
+-include $(objects:.o=.d) $(test_objects:.o=.d)

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * libkptrace. A call is one write() to a file that stays open. There is no
+ * lock, so neither fork() nor a cancelled thread can leave one held.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "kptrace.h"
+
+/* More than the kernel keeps, even with a newline, so that it counts the cut */
+#define TEXT_MAX	1025
+
+/*
+ * A daemon that closes every descriptor would soon reuse a low number, and get
+ * our text in its file. From 64 on, the kernel would have to grow the table.
+ */
+#define FIRST_FD	60
+
+#define PATHS(name)	{ "/sys/kernel/tracing/" name, "/sys/kernel/debug/tracing/" name }
+
+/**
+ * struct channel - a file of tracefs
+ * @paths: where it may be
+ * @fd: -1 until it is open
+ * @retry_at: the second from which it is worth another try
+ */
+struct channel {
+	const char	*paths[2];
+	atomic_int	fd;
+	atomic_long	retry_at;
+};
+
+static struct channel print = { PATHS("kptrace/print"), -1, 0 };
+static struct channel control = { PATHS("kptrace/control"), -1, 0 };
+
+static int open_aside(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC), aside;
+
+	if (fd < 0)
+		return -1;
+	aside = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_FD);
+	if (aside < 0)
+		aside = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	close(fd);
+	return aside;
+}
+
+static int channel_fd(struct channel *channel)
+{
+	int fd = channel->fd, other = -1;
+	struct timespec now;
+
+	if (fd >= 0)
+		return fd;
+
+	/* tracefs may be mounted later, but looking for it must cost little. */
+	if (clock_gettime(CLOCK_MONOTONIC_COARSE, &now) || now.tv_sec < channel->retry_at)
+		return -1;
+
+	fd = open_aside(channel->paths[0]);
+	if (fd < 0)
+		fd = open_aside(channel->paths[1]);
+	if (fd < 0) {
+		channel->retry_at = now.tv_sec + 1;
+		return -1;
+	}
+
+	if (atomic_compare_exchange_strong(&channel->fd, &other, fd))
+		return fd;
+	close(fd);
+	return other;
+}
+
+static bool channel_write(struct channel *channel, const char *text, size_t length)
+{
+	for (int tries = 0; tries < 2; tries++) {
+		int fd = channel_fd(channel);
+
+		if (fd < 0)
+			break;
+		if (write(fd, text, length) >= 0)
+			return true;
+		if (errno != EBADF)
+			break;
+		/* The program has closed it. */
+		atomic_compare_exchange_strong(&channel->fd, &fd, -1);
+	}
+	return false;
+}
+
+int vkpprintf(const char *format, va_list args)
+{
+	int saved_errno = errno, length = 0;
+	char text[TEXT_MAX + 1];
+
+	if (channel_fd(&print) >= 0) {
+		/* For %m */
+		errno = saved_errno;
+		length = vsnprintf(text, sizeof(text), format, args);
+
+		/* A write of no bytes would log nothing. The kernel drops the newline. */
+		if (!length)
+			channel_write(&print, "\n", 1);
+		else if (length > 0 && !channel_write(&print, text, strlen(text)))
+			length = 0;
+	}
+	errno = saved_errno;
+	return length;
+}
+
+int kpprintf(const char *format, ...)
+{
+	va_list args;
+	int length;
+
+	va_start(args, format);
+	length = vkpprintf(format, args);
+	va_end(args);
+	return length;
+}
+
+static void command(const char *line)
+{
+	int saved_errno = errno;
+
+	channel_write(&control, line, strlen(line));
+	errno = saved_errno;
+}
+
+void kptrace_mark(void)
+{
+	command("mark\n");
+}
+
+void kptrace_pause(void)
+{
+	command("pause\n");
+}
+
+void kptrace_restart(void)
+{
+	command("restart\n");
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_KPTRACE_AMENDMENT_H
+#define KFI_KPTRACE_AMENDMENT_H
+
+#include "kptrace/options.h"
+#include "symbols/process.h"
+
+/* Not "user": to switch that on would wake points that the config has left off. */
+#define ATTACH_SET	"attach"
+
+char *kptrace_amendment(const struct kptrace_options *options, const struct functions *functions);
+
+#endif

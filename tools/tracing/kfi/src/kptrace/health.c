@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the user, unasked, of whatever the trace will lack */
+#include <inttypes.h>
+#include <string.h>
+
+#include "kptrace/amendment.h"
+#include "kptrace/health.h"
+#include "kptrace/points.h"
+#include "util/text.h"
+
+/* A config for an old kernel can have a hundred points that are gone. */
+#define POINTS_SHOWN	10
+
+static void show_kernel_warnings(const char *status)
+{
+	for (char *text; (text = next_value(&status, "warning")); free(text)) {
+		/* The shipped config leaves that set for the user to fill. */
+		if (strcmp(text, "none") != 0 && !skip_prefix(text, "set user is on and has no points"))
+			warning("%s", text);
+	}
+}
+
+/* Before the recording. The texts are kptrace/points, which is cut up, and kptrace/status. */
+void kptrace_check_points(char *points, const char *status)
+{
+	unsigned int failed = 0;
+	struct point point;
+
+	while (point_next(&points, &point)) {
+		if (!point_has_failed(&point))
+			continue;
+		/* A config serves many kernels, but this was asked for just now. */
+		if (!strcmp(point.set, ATTACH_SET))
+			die("cannot attach to %s: %s", point.name, point.detail);
+		if (++failed <= POINTS_SHOWN)
+			warning("point %s of set %s is %s: %s", point.name, point.set, point.state,
+				point.detail);
+	}
+	if (failed > POINTS_SHOWN)
+		warning("%u points in all are missing or refused; --list shows them", failed);
+
+	show_kernel_warnings(status);
+	if (!count_of(status, "armed"))
+		warning("no point is armed");
+}
+
+/* After the recording, with the same two files */
+void kptrace_warn_of_misses(char *points, const char *status)
+{
+	uint64_t truncated = count_of(status, "truncated"), skipped = count_of(status, "skipped");
+	uint64_t pegs_dropped = count_of(status, "pegs_dropped");
+	char *state __autofree = value_of(status, "state");
+	unsigned int missing = 0;
+	struct point point;
+
+	while (point_next(&points, &point)) {
+		if (point.misses && ++missing <= POINTS_SHOWN)
+			warning("point %s missed %" PRIu64 " hit%s", point.name, point.misses,
+				plural(point.misses));
+	}
+	if (missing > POINTS_SHOWN)
+		warning("%u points in all missed %" PRIu64 " hits", missing,
+			count_of(status, "misses"));
+
+	if (truncated)
+		warning("the kernel cut %" PRIu64 " long text%s", truncated, plural(truncated));
+	if (pegs_dropped)
+		warning("the table of time pegs had no room for %" PRIu64 " hit%s", pegs_dropped,
+			plural(pegs_dropped));
+
+	if (state && !strcmp(state, "paused"))
+		say("logging was stopped before the end, by a stopon point or a pause");
+	else if (skipped)
+		say("logging was paused for %" PRIu64 " hit%s", skipped, plural(skipped));
+}
+
+/*
+ * By the buffer's own counts. What kptrace/status calls lost is among them, but
+ * that is a sum over every user of the tracer.
+ */
+void kptrace_warn_of_losses(const struct buffer_counts *counts, bool flight_recorder)
+{
+	uint64_t lost = counts->refused + (flight_recorder ? 0 : counts->overwritten);
+
+	if (flight_recorder && counts->overwritten)
+		say("the flight recorder overwrote %" PRIu64 " older records", counts->overwritten);
+	if (lost)
+		warning("lost %" PRIu64 " record%s; try a larger --buffer-size, or fewer points", lost,
+			plural(lost));
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kptrace command */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "kptrace/health.h"
+#include "kptrace/kptrace.h"
+#include "kptrace/setup.h"
+#include "record/recording.h"
+#include "record/undo.h"
+
+/* Not on the stack: the undo steps use them during exit(). */
+static struct kptrace_setup setup;
+static struct output output;
+
+/* It arms the points, since until then a point that is on cannot be told from one that is off. */
+static int list(void)
+{
+	char *points __autofree = NULL;
+	struct ending ending = {};
+	bool restored;
+
+	ending_init(&ending);
+	kptrace_arm(&setup, 0);
+	points = tracing_read(NULL, KPTRACE_POINTS);
+	restored = undo_to(0);
+
+	ending_allow_signals(&ending);
+	fputs(points, stdout);
+	return restored ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static void examine(void (*look)(char *points, const char *status))
+{
+	char *points __autofree = tracing_read(NULL, KPTRACE_POINTS);
+	char *status __autofree = tracing_read(NULL, KPTRACE_STATUS);
+
+	look(points, status);
+}
+
+static int record(const struct kptrace_options *options)
+{
+	struct ending ending = {};
+	struct recording recording = {
+		.instance = &setup.instance,
+		.output = &output,
+		.ending = &ending,
+		.events = "kptrace",
+		.command = options->command,
+		.flight_recorder = options->flight_recorder,
+	};
+	struct buffer_counts counts;
+	bool restored;
+
+	ending_init(&ending);
+	if (setup.process_fd >= 0)
+		ending_add(&ending, setup.process_fd);
+	output_begin(&output, options->output);
+	kptrace_arm(&setup, options->buffer_kb);
+	examine(kptrace_check_points);
+
+	recording_run(&recording);
+	examine(kptrace_warn_of_misses);
+	counts = recording_save(&recording);
+	kptrace_warn_of_losses(&counts, options->flight_recorder);
+
+	/* First, so that the points are not left to slow the machine while the file is made */
+	restored = undo_to(setup.undo);
+	output_finish(&output);
+	undo_to(0);
+	say("wrote %" PRIu64 " record%s to %s", counts.read, plural(counts.read), options->output);
+	return restored ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int kptrace_main(int argc, char **argv)
+{
+	struct kptrace_options options;
+	char *error = kptrace_parse_options(argc, argv, &options);
+
+	if (error)
+		usage_error("%s", error);
+
+	if (options.action == KPTRACE_HELP) {
+		kptrace_show_help();
+		return EXIT_SUCCESS;
+	}
+	if (options.action == KPTRACE_VERSION) {
+		show_version();
+		return EXIT_SUCCESS;
+	}
+
+	kptrace_prepare(&setup, &options);
+	free(options.symbols);
+	return options.action == KPTRACE_LIST ? list() : record(&options);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_KPTRACE_POINTS_H
+#define KFI_KPTRACE_POINTS_H
+
+#include "util/base.h"
+
+/**
+ * struct point - a line of kptrace/points
+ * @set: the set that it is in
+ * @name: as the config has it
+ * @state: armed, off, missing or refused
+ * @detail: the symbol that it is on, or why it is on none
+ * @hits: how often it fired
+ * @misses: how often it was reached and could not
+ */
+struct point {
+	const char	*set;
+	const char	*name;
+	const char	*state;
+	const char	*detail;
+	uint64_t	hits;
+	uint64_t	misses;
+};
+
+bool point_next(char **text, struct point *point);
+bool point_has_failed(const struct point *point);
+
+#endif

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Taking the tracer, and arming it as the command line says */
+#include <errno.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "kptrace/amendment.h"
+#include "kptrace/setup.h"
+#include "record/ending.h"
+#include "record/undo.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define KPTRACE_CONFIG	"kptrace/config"
+
+static void read_config(struct kptrace_setup *setup, const char *given)
+{
+	setup->origin = given ?: KPTRACE_CONF;
+	setup->text = read_file(setup->origin, CONFIG_SIZE_MAX, &setup->size);
+	if (setup->text)
+		return;
+
+	if (errno == EFBIG)
+		die("%s is larger than the %lu KiB that a config can have", setup->origin,
+		    CONFIG_SIZE_MAX / 1024);
+	if (given || errno != ENOENT)
+		die("cannot read %s: %m", setup->origin);
+	say("there is no %s; using the kernel's default sets", setup->origin);
+	setup->origin = NULL;
+}
+
+/* Find all that is needed, and change nothing yet. */
+void kptrace_prepare(struct kptrace_setup *setup, const struct kptrace_options *options)
+{
+	struct functions functions = {};
+
+	*setup = (struct kptrace_setup){
+		.process_fd = -1,
+		.config = { .file = KPTRACE_CONFIG, .status = KPTRACE_STATUS },
+		.instance = { .name = "kfi-kptrace" },
+	};
+	tracing_require("kptrace", KPTRACE_CONFIG, "CONFIG_KFI_KPTRACE");
+	read_config(setup, options->config);
+
+	if (options->pid) {
+		char *error;
+
+		setup->process_fd = open_process(options->pid);
+		error = process_find_functions(options->pid, options->symbols,
+					       options->symbol_count, &functions);
+		if (error)
+			die("%s", error);
+	}
+	setup->amendment = kptrace_amendment(options, &functions);
+	functions_free(&functions);
+}
+
+/* There is one config for the whole machine. The lock lasts as long as we do. */
+static void lock_tracer(void)
+{
+	int fd = tracefs_instance_file_open(NULL, KPTRACE_STATUS, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		die("cannot open %s: %s", KPTRACE_STATUS, tracing_strerror(errno));
+	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		die("another kptrace is recording, and the tracer has only one config");
+}
+
+static bool switch_top_level_on(void *data)
+{
+	(void)data;
+	return !tracefs_trace_on(NULL);
+}
+
+static void mind_other_users(void)
+{
+	char *status __autofree = tracing_read(NULL, KPTRACE_STATUS);
+	char *state __autofree = value_of(status, "state");
+
+	if (!state || !strcmp(state, "idle"))
+		return;
+
+	/* A new config restarts the logging, which would overwrite what a stopon has kept. */
+	if (!strcmp(state, "paused"))
+		die("the tracer is in use and stopped; save that trace, then select nop or restart it");
+
+	warning("the tracer is in use; its other users get this config until the end");
+	/* A freeze in our config acts on their buffer too. */
+	if (tracefs_trace_is_on(NULL) > 0)
+		undo_push(switch_top_level_on, NULL);
+}
+
+/* The buffer is left switched off. Signals must be held back; see ending_init(). */
+void kptrace_arm(struct kptrace_setup *setup, uint64_t buffer_kb)
+{
+	lock_tracer();
+	instance_remove_stale(&setup->instance);
+
+	setup->undo = undo_depth();
+	mind_other_users();
+	config_save(&setup->config);
+	instance_claim(&setup->instance);
+	undo_guard();
+
+	config_replace(&setup->config, setup->origin, setup->text, setup->size);
+	if (*setup->amendment)
+		config_amend(&setup->config, setup->amendment);
+	instance_create(&setup->instance, buffer_kb);
+	instance_set_tracer(&setup->instance, "kptrace");
+}

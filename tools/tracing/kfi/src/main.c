@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kfi program: find the command, by the program's name or by the first argument. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "kptrace/kptrace.h"
+#include "util/base.h"
+
+/**
+ * struct command - a subcommand
+ * @name: as in "kfi NAME"
+ * @link: the name of a link to the program that also runs it, if any
+ * @summary: for --help
+ * @run: returns the exit status
+ */
+struct command {
+	const char	*name;
+	const char	*link;
+	const char	*summary;
+	int		(*run)(int argc, char **argv);
+};
+
+static const struct command commands[] = {
+	{ "kptrace", "kptrace", "Record what the whole system does", kptrace_main },
+};
+
+static void show_help(void)
+{
+	puts("usage: kfi COMMAND [ARG...]\n"
+	     "       kfi --help | --version\n\n"
+	     "Record with the KFI tracers of the kernel.\n");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		printf("  %-10s %s\n", commands[i].name, commands[i].summary);
+	puts("\n\"kfi COMMAND --help\" has the options of a command, and examples.");
+}
+
+static int dispatch(int argc, char **argv)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (commands[i].link && !strcmp(program_invocation_short_name, commands[i].link)) {
+			set_command_name(commands[i].link);
+			return commands[i].run(argc, argv);
+		}
+	}
+
+	if (argc < 2)
+		usage_error("which command?");
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(argv[1], commands[i].name)) {
+			set_command_name(format("kfi %s", argv[1]));
+			return commands[i].run(argc - 1, argv + 1);
+		}
+	}
+
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"))
+		show_help();
+	else if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
+		show_version();
+	else
+		usage_error("unknown %s '%s'", argv[1][0] == '-' ? "option" : "command", argv[1]);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	reserve_standard_fds();
+	status = dispatch(argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		die("cannot write to standard output: %m");
+	return status;
+}

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writing a tracer's config, and putting back the one that was there */
+#include <errno.h>
+#include <string.h>
+
+#include "record/config.h"
+#include "record/error_log.h"
+#include "record/tracing.h"
+#include "record/undo.h"
+#include "util/text.h"
+
+/* Returns NULL, or a message to free. */
+static char *try_write(const struct config *config, const char *origin, int flags,
+		       const void *text, size_t size)
+{
+	char *before __autofree = tracing_try_read(NULL, "error_log");
+	char *after __autofree = NULL;
+	char *reason __autofree = NULL;
+	char *explained;
+
+	if (tracing_try_write(NULL, config->file, flags, text, size)) {
+		/* The config takes effect in close(), which cannot return an error. */
+		char *status __autofree = tracing_try_read(NULL, config->status);
+
+		reason = status ? value_of(status, "error") : NULL;
+		if (reason && !strcmp(reason, "none"))
+			return NULL;
+	} else {
+		reason = format("%s", tracing_strerror(errno));
+	}
+
+	after = tracing_try_read(NULL, "error_log");
+	explained = error_log_explain(before ?: "", after ?: "", config->file, origin);
+	return explained ?: format("%s: %s", origin ?: config->file, reason ?: "no status");
+}
+
+static bool restore(void *data)
+{
+	struct config *config = data;
+	char *error __autofree = try_write(config, NULL, O_TRUNC, config->saved,
+					   strlen(config->saved));
+
+	if (error) {
+		say("cannot put the earlier %s back: %s", config->file, error);
+		/* It may name a module that has gone. The defaults are better than ours. */
+		tracing_try_write(NULL, config->file, O_TRUNC, "", 0);
+	}
+	free(config->saved);
+	return !error;
+}
+
+/* An undo step puts it back. */
+void config_save(struct config *config)
+{
+	config->saved = tracing_read(NULL, config->file);
+	undo_push(restore, config);
+}
+
+/* @text is in any encoding that the kernel takes, and errors are shown as lines of @origin. */
+void config_replace(const struct config *config, const char *origin, const void *text, size_t size)
+{
+	char *error = try_write(config, origin, O_TRUNC, text, size);
+
+	if (error)
+		die("%s", error);
+}
+
+void config_amend(const struct config *config, const char *text)
+{
+	char *error = try_write(config, NULL, O_APPEND, text, strlen(text));
+
+	if (error)
+		die("%s", error);
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The tracefs instance that a recording goes to. Its tracer, size, clock and
+ * options go away with it, and the user's own buffers are never touched.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "record/error_log.h"
+#include "record/instance.h"
+#include "record/undo.h"
+#include "util/text.h"
+
+/* A new instance has the options of the top level. These must be ours. */
+static const struct {
+	const char *file, *value;
+} settings[] = {
+	{ "tracing_on", "0" },
+	/* Only then does the kernel mark in the trace where records are missing. */
+	{ "options/overwrite", "1" },
+	{ "options/record-cmd", "1" },
+	{ "options/stacktrace", "0" },
+	{ "options/userstacktrace", "0" },
+	/* Unlike the default, it puts the records of different CPUs in their true order. */
+	{ "trace_clock", "mono" },
+};
+
+static bool remove_instance(void *data)
+{
+	struct instance *instance = data;
+	char *path __autofree = format("%s/instances/%s", tracefs_tracing_dir(), instance->name);
+
+	/* The files of a process that was killed take a moment to close. */
+	for (int tries = 0; rmdir(path) && errno != ENOENT; tries++) {
+		if (errno != EBUSY || tries == 100) {
+			say("cannot remove %s: %s", path, tracing_strerror(errno));
+			if (instance->handle)
+				tracefs_tracer_clear(instance->handle);
+			return false;
+		}
+		usleep(50000);
+	}
+	return true;
+}
+
+/* One is left behind if a recorder is killed together with its guard. */
+void instance_remove_stale(struct instance *instance)
+{
+	if (!remove_instance(instance))
+		exit(EXIT_FAILURE);
+}
+
+/* Push the step that removes it, ahead of creating it. */
+void instance_claim(struct instance *instance)
+{
+	undo_push(remove_instance, instance);
+}
+
+/* It begins switched off. A size of 0 is the kernel's default. */
+void instance_create(struct instance *instance, uint64_t kb_per_cpu)
+{
+	char *size __autofree = format("%" PRIu64, kb_per_cpu);
+
+	instance->handle = tracefs_instance_create(instance->name);
+	if (!instance->handle)
+		die("cannot create a trace buffer: %s", tracing_strerror(errno));
+
+	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
+		if (tracefs_file_exists(instance->handle, settings[i].file))
+			tracing_set(instance->handle, settings[i].file, settings[i].value);
+	}
+
+	if (kb_per_cpu &&
+	    !tracing_try_write(instance->handle, "buffer_size_kb", O_TRUNC, size, strlen(size)))
+		die("cannot have a buffer of %s KiB for each CPU: %m; try a smaller --buffer-size",
+		    size);
+}
+
+void instance_set_tracer(struct instance *instance, const char *tracer)
+{
+	char *before __autofree = tracing_read(NULL, "error_log");
+	const char *reason;
+	int error;
+
+	if (tracing_try_write(instance->handle, "current_tracer", O_TRUNC, tracer, strlen(tracer)))
+		return;
+
+	error = errno;
+	reason = error_log_explain("", tracing_read(instance->handle, "error_log"), "", NULL);
+	if (!reason)
+		reason = error_log_explain(before, tracing_read(NULL, "error_log"), "", NULL);
+	die("cannot start the %s tracer: %s", tracer, reason ?: tracing_strerror(error));
+}
+
+void instance_switch(struct instance *instance, bool on)
+{
+	tracing_set(instance->handle, "tracing_on", on ? "1" : "0");
+}
+
+/* One more than the highest number that a CPU can have, online or not */
+unsigned int instance_cpus(struct instance *instance)
+{
+	for (unsigned int cpus = 0; ; cpus++) {
+		char *folder __autofree = format("per_cpu/cpu%u", cpus);
+
+		if (!tracefs_dir_exists(instance->handle, folder))
+			return cpus;
+	}
+}
+
+struct buffer_counts instance_counts(struct instance *instance)
+{
+	unsigned int cpus = instance_cpus(instance);
+	struct buffer_counts counts = {};
+
+	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
+		char *file __autofree = format("per_cpu/cpu%u/stats", cpu);
+		char *stats __autofree = tracing_read(instance->handle, file);
+
+		counts.read += count_of(stats, "read events");
+		counts.overwritten += count_of(stats, "overrun");
+		counts.refused += count_of(stats, "commit overrun");
+		counts.refused += count_of(stats, "dropped events");
+	}
+	return counts;
+}

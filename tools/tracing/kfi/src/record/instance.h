@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_INSTANCE_H
+#define KFI_INSTANCE_H
+
+#include "record/tracing.h"
+
+/**
+ * struct instance - a buffer of our own
+ * @name: under instances/; the caller must be its only user
+ * @handle: for libtracefs
+ */
+struct instance {
+	const char		*name;
+	struct tracefs_instance	*handle;
+};
+
+/**
+ * struct buffer_counts - records, over all CPUs
+ * @read: taken out of the buffer
+ * @overwritten: replaced by newer ones before they were read
+ * @refused: never written, for lack of room
+ */
+struct buffer_counts {
+	uint64_t	read;
+	uint64_t	overwritten;
+	uint64_t	refused;
+};
+
+void instance_remove_stale(struct instance *instance);
+void instance_claim(struct instance *instance);
+void instance_create(struct instance *instance, uint64_t kb_per_cpu);
+void instance_set_tracer(struct instance *instance, const char *tracer);
+void instance_switch(struct instance *instance, bool on);
+unsigned int instance_cpus(struct instance *instance);
+struct buffer_counts instance_counts(struct instance *instance);
+
+#endif

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_KALLSYMS_H
+#define KFI_KALLSYMS_H
+
+#include "util/base.h"
+
+bool kallsyms_save(const char *path);
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_OUTPUT_H
+#define KFI_OUTPUT_H
+
+#include "util/base.h"
+
+/**
+ * struct output - a trace.dat in the making
+ * @path: where it goes, with links followed
+ * @folder: holds its parts
+ * @cpus: the number of files of records there
+ * @keep: leave @folder to the user
+ */
+struct output {
+	char		*path;
+	char		*folder;
+	unsigned int	cpus;
+	bool		keep;
+};
+
+void output_begin(struct output *output, const char *path);
+int output_add_cpu(struct output *output);
+void output_finish(struct output *output);
+
+#endif

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finding tracefs, using its files, and saying in words why that fails */
+#include <errno.h>
+#include <string.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+#include <linux/magic.h>
+
+#include "record/tracing.h"
+#include "util/file.h"
+
+#define TRACEFS		"/sys/kernel/tracing"
+#define UNDER_DEBUGFS	"/sys/kernel/debug/tracing"
+
+static bool is_locked_down(void)
+{
+	char *modes __autofree = read_file("/sys/kernel/security/lockdown", SIZE_MAX, NULL);
+
+	return modes && strstr(modes, "[confidentiality]");
+}
+
+const char *tracing_strerror(int error)
+{
+	if (error != EPERM && error != EACCES)
+		return strerror(error);
+	if (geteuid())
+		return "permission denied; tracing needs root";
+	if (is_locked_down())
+		return "the kernel is in lockdown, which forbids tracing";
+	return "not permitted, even to root; the kernel may be in lockdown, or this is a container";
+}
+
+static void find_tracefs(void)
+{
+	static char under_debugfs[] = UNDER_DEBUGFS;
+	const char *path;
+	struct statfs fs;
+
+	if (tracefs_tracing_dir_is_mounted(false, NULL) > 0)
+		return;
+
+	/* debugfs mounts it when the folder is first entered. */
+	if (!statfs(UNDER_DEBUGFS "/.", &fs) && fs.f_type == TRACEFS_MAGIC &&
+	    !tracefs_set_tracing_dir(under_debugfs))
+		return;
+
+	if (access(TRACEFS, F_OK))
+		die("there is no " TRACEFS ": sysfs is not mounted, or the kernel has no tracing");
+	if (tracefs_tracing_dir_is_mounted(true, &path) < 0)
+		die("tracefs is not mounted; as root, run: mount -t tracefs nodev " TRACEFS);
+	say("mounted tracefs at %s", path);
+}
+
+/**
+ * tracing_require - die unless a tracer can be used
+ * @tracer: its name
+ * @file: a file that it has at the top level, and that will be written
+ * @option: the Kconfig option that builds it
+ */
+void tracing_require(const char *tracer, const char *file, const char *option)
+{
+	int fd;
+
+	/* Our messages say more than the library's. */
+	tracefs_set_loglevel(TEP_LOG_NONE);
+	find_tracefs();
+
+	fd = tracefs_instance_file_open(NULL, file, O_RDWR | O_CLOEXEC);
+	if (fd >= 0) {
+		close(fd);
+		return;
+	}
+	if (errno != ENOENT)
+		die("cannot use %s: %s", tracefs_tracing_dir(), tracing_strerror(errno));
+	/* A kernel that boots in lockdown leaves tracefs empty. */
+	if (is_locked_down())
+		die("cannot use %s: %s", tracefs_tracing_dir(), tracing_strerror(EPERM));
+	die("this kernel has no %s tracer; it needs the KFI patches and %s=y", tracer, option);
+}
+
+/* Unlike the library's function, this tells an empty file from a failure. */
+char *tracing_try_read(struct tracefs_instance *instance, const char *file)
+{
+	char *path __autofree = must_have(tracefs_instance_get_file(instance, file));
+
+	return read_file(path, SIZE_MAX, NULL);
+}
+
+/* Unlike the library's function, this takes any bytes. @flags is O_TRUNC or O_APPEND. */
+bool tracing_try_write(struct tracefs_instance *instance, const char *file, int flags,
+		       const void *data, size_t size)
+{
+	char *path __autofree = must_have(tracefs_instance_get_file(instance, file));
+
+	return write_file(path, flags, data, size);
+}
+
+char *tracing_read(struct tracefs_instance *instance, const char *file)
+{
+	char *text = tracing_try_read(instance, file);
+
+	if (!text)
+		die("cannot read %s: %s", file, tracing_strerror(errno));
+	return text;
+}
+
+void tracing_set(struct tracefs_instance *instance, const char *file, const char *value)
+{
+	if (!tracing_try_write(instance, file, O_TRUNC, value, strlen(value)))
+		die("cannot write '%s' to %s: %s", value, file, tracing_strerror(errno));
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Putting things back, on every way out.
+ *
+ * Whatever is about to change the system pushes a step that undoes it. Steps
+ * run in reverse order, at exit() at the latest. For the ways out that run no
+ * code, such as SIGKILL and a crash, a second process holds a copy of the
+ * stack. It is told of each step that has run, and runs the rest when the pipe
+ * between the two is closed.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "record/undo.h"
+#include "util/file.h"
+
+static struct {
+	undo_fn	undo;
+	void	*data;
+} steps[16];
+
+static unsigned char depth;
+static int to_guard = -1;
+static pid_t guard;
+
+unsigned int undo_depth(void)
+{
+	return depth;
+}
+
+/* Run the steps that were pushed since. Returns false if any failed. */
+bool undo_to(unsigned int earlier_depth)
+{
+	bool ok = true;
+
+	while (depth > earlier_depth) {
+		depth--;
+		ok &= steps[depth].undo(steps[depth].data);
+		if (to_guard >= 0)
+			write_fd(to_guard, &depth, 1);
+	}
+
+	if (!depth && to_guard >= 0) {
+		close(to_guard);
+		to_guard = -1;
+		waitpid(guard, NULL, 0);
+	}
+	return ok;
+}
+
+static void undo_all(void)
+{
+	undo_to(0);
+}
+
+/* @data must outlive the step. The step must be harmless if the change was never made. */
+void undo_push(undo_fn undo, void *data)
+{
+	if (depth == ARRAY_SIZE(steps) || (!depth && atexit(undo_all)))
+		abort();
+	steps[depth].undo = undo;
+	steps[depth].data = data;
+	depth++;
+}
+
+static _Noreturn void be_guard(int from_main)
+{
+	unsigned char left;
+	sigset_t all;
+
+	/* Out of the way of what is meant for the main process, or for its group */
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	setsid();
+	prctl(PR_SET_NAME, "kfi-undo");
+
+	while (read(from_main, &left, 1) == 1) {
+		if (left < depth)
+			depth = left;
+	}
+	undo_all();
+	_exit(0);
+}
+
+/* Start the second process. It knows the steps pushed so far, and their data as it is now. */
+void undo_guard(void)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		die("cannot make a pipe: %m");
+	guard = fork();
+	if (guard < 0)
+		die("cannot start a process: %m");
+	if (!guard) {
+		close(ends[1]);
+		be_guard(ends[0]);
+	}
+	close(ends[0]);
+	to_guard = ends[1];
+}

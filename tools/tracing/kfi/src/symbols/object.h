@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_OBJECT_H
+#define KFI_OBJECT_H
+
+#include "util/base.h"
+
+enum symbol_kind {
+	SYMBOL_FUNCTION,
+	SYMBOL_INDIRECT,	/* an ifunc: code that only chooses the function */
+	SYMBOL_THUMB,
+	SYMBOL_DATA,
+};
+
+/**
+ * struct symbol - a definition in an ELF file
+ * @name: without the version
+ * @version: NULL if it has none
+ * @kind: what it is
+ * @offset: of a function, in the file
+ */
+struct symbol {
+	const char		*name;
+	const char		*version;
+	enum symbol_kind	kind;
+	uint64_t		offset;
+};
+
+/* @symbol lasts only for the call. */
+typedef void (*symbol_fn)(const struct symbol *symbol, void *data);
+
+bool object_each_symbol(int fd, symbol_fn visit, void *data);
+bool symbol_matches(const struct symbol *symbol, const char *wanted);
+
+#endif

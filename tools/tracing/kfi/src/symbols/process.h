@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_PROCESS_H
+#define KFI_PROCESS_H
+
+#include <sys/types.h>
+
+#include "util/base.h"
+
+/**
+ * struct function - a function of a running process
+ * @name: its symbol
+ * @path: leads us to its file, in at most 512 bytes with no quote or control character
+ * @offset: in that file
+ */
+struct function {
+	char		*name;
+	char		*path;
+	uint64_t	offset;
+};
+
+struct functions {
+	struct function	*list;
+	size_t		count;
+};
+
+char *process_find_functions(pid_t pid, char * const *names, size_t count, struct functions *found);
+void functions_free(struct functions *functions);
+
+#endif

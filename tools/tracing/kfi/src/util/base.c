@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What every file uses: messages, the ways to fail, and memory */
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "util/base.h"
+
+static const char *command_name = "kfi";
+
+/* @name is kept, not copied. */
+void set_command_name(const char *name)
+{
+	command_name = name;
+}
+
+void show_version(void)
+{
+	puts("kfi " KFI_VERSION);
+}
+
+/* With standard error closed, messages would go to the next file opened. */
+void reserve_standard_fds(void)
+{
+	int fd;
+
+	do {
+		fd = open("/dev/null", O_RDONLY);
+	} while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
+/* In one write, since a traced command shares the terminal */
+static __printf(2, 0) void show(const char *kind, const char *text, va_list args)
+{
+	char *line;
+
+	if (vasprintf(&line, text, args) < 0)
+		line = NULL;
+	fprintf(stderr, "%s: %s%s\n", command_name, kind, line ?: text);
+	free(line);
+}
+
+void say(const char *text, ...)
+{
+	va_list args;
+
+	va_start(args, text);
+	show("", text, args);
+	va_end(args);
+}
+
+void warning(const char *text, ...)
+{
+	va_list args;
+
+	va_start(args, text);
+	show("warning: ", text, args);
+	va_end(args);
+}
+
+/* What has been changed is put back on the way out; see undo.c. */
+void die(const char *text, ...)
+{
+	va_list args;
+
+	va_start(args, text);
+	show("", text, args);
+	va_end(args);
+	exit(EXIT_FAILURE);
+}
+
+void usage_error(const char *text, ...)
+{
+	va_list args;
+
+	va_start(args, text);
+	show("", text, args);
+	va_end(args);
+	say("see '%s --help'", command_name);
+	exit(EXIT_USAGE);
+}
+
+void *must_have(void *memory)
+{
+	if (!memory)
+		die("out of memory");
+	return memory;
+}
+
+/* Make room for one more item in an array of @count that only this has allocated. */
+void *grow_array(void *array, size_t count, size_t size)
+{
+	if (count & (count - 1))
+		return array;
+	return must_have(reallocarray(array, count ? count * 2 : 1, size));
+}
+
+char *format(const char *text, ...)
+{
+	va_list args;
+	char *result;
+
+	va_start(args, text);
+	if (vasprintf(&result, text, args) < 0)
+		result = NULL;
+	va_end(args);
+	return must_have(result);
+}

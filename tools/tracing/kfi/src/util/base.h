@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What every file uses: messages, the ways to fail, and memory */
+#ifndef KFI_BASE_H
+#define KFI_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+#define __printf(text, first)	__attribute__((__format__(__printf__, text, first)))
+
+static inline void free_pointer_at(void *variable)
+{
+	free(*(void **)variable);
+}
+
+/* A variable whose memory is freed at the end of its scope */
+#define __autofree		__attribute__((__cleanup__(free_pointer_at)))
+
+#define EXIT_USAGE		2
+
+void set_command_name(const char *name);
+void show_version(void);
+void reserve_standard_fds(void);
+
+/* Each is a line on standard error, after the command's name. */
+__printf(1, 2) void say(const char *text, ...);
+__printf(1, 2) void warning(const char *text, ...);
+__printf(1, 2) _Noreturn void die(const char *text, ...);
+__printf(1, 2) _Noreturn void usage_error(const char *text, ...);
+
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/* These die if memory runs out. */
+void *must_have(void *memory);
+void *grow_array(void *array, size_t count, size_t size);
+__printf(1, 2) char *format(const char *text, ...);
+
+#endif

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whole files. A failure leaves its reason in errno. */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+/* Keeps errno. */
+void close_quietly(int fd)
+{
+	int error = errno;
+
+	close(fd);
+	errno = error;
+}
+
+/**
+ * read_fd - read to the end of a file
+ * @fd: need not be one that knows its size
+ * @limit: more bytes than this are EFBIG
+ * @size: receives the number of bytes, unless it is NULL
+ *
+ * Return: the bytes with a NUL after them, or NULL.
+ */
+char *read_fd(int fd, size_t limit, size_t *size)
+{
+	size_t used = 0, room = 0;
+	char *data = NULL;
+	ssize_t got;
+
+	do {
+		if (used == room) {
+			room = room ? room * 2 : 4096;
+			data = must_have(realloc(data, room + 1));
+		}
+		got = read(fd, data + used, room - used);
+		if (got < 0 || (size_t)got > limit - used) {
+			int error = got < 0 ? errno : EFBIG;
+
+			free(data);
+			errno = error;
+			return NULL;
+		}
+		used += got;
+	} while (got);
+
+	data[used] = '\0';
+	if (size)
+		*size = used;
+	return data;
+}
+
+char *read_file(const char *path, size_t limit, size_t *size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *data;
+
+	if (fd < 0)
+		return NULL;
+	data = read_fd(fd, limit, size);
+	close_quietly(fd);
+	return data;
+}
+
+bool write_fd(int fd, const void *data, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t put = write(fd, (const char *)data + done, size - done);
+
+		if (put < 0)
+			return false;
+		done += put;
+	}
+	return true;
+}
+
+/* @flags are for open(), besides O_WRONLY. */
+bool write_file(const char *path, int flags, const void *data, size_t size)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC | flags, 0600);
+
+	if (fd < 0)
+		return false;
+	if (write_fd(fd, data, size))
+		return !close(fd);
+	close_quietly(fd);
+	return false;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Whole files. A failure leaves its reason in errno. */
+#ifndef KFI_FILE_H
+#define KFI_FILE_H
+
+#include "util/base.h"
+
+char *read_fd(int fd, size_t limit, size_t *size);
+char *read_file(const char *path, size_t limit, size_t *size);
+bool write_fd(int fd, const void *data, size_t size);
+bool write_file(const char *path, int flags, const void *data, size_t size);
+void close_quietly(int fd);
+
+#endif
