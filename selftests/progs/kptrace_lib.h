@@ -6,4 +6,9 @@ long lib_work(long a, long b);
 long lib_versioned(long a);
 long lib_indirect(long a);
 
+/* Not exported, so they are only in .symtab */
+long lib_hidden(long a);
+long lib_first(long a);
+long lib_second(long a);
+
 #endif

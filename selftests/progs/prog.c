@@ -37,7 +37,7 @@ long number(const char *text)
 	errno = 0;
 	value = strtoul(text, &end, 0);
 	if (errno || end == text || *end)
-		errx(2, "'%s' is not a number", text);
+		errx(2, "'%s' is not an integer", text);
 	return (long)value;
 }
 

@@ -10,6 +10,10 @@
 #define __probed __attribute__((__noipa__))
 #endif
 
+/* The functions of kptrace_prog that tests put points on */
+long work(long a, long b);
+long nest(long n);
+
 struct action {
 	const char	*name;
 	const char	*usage;

@@ -23,7 +23,8 @@
  */
 #define FIRST_FD	60
 
-#define PATHS(name)	{ "/sys/kernel/tracing/" name, "/sys/kernel/debug/tracing/" name }
+#define FOLDER		"/sys/kernel/tracing/kptrace/"
+#define OLD_FOLDER	"/sys/kernel/debug/tracing/kptrace/"
 
 /**
  * struct channel - a file of tracefs
@@ -37,8 +38,8 @@ struct channel {
 	atomic_long	retry_at;
 };
 
-static struct channel print = { PATHS("kptrace/print"), -1, 0 };
-static struct channel control = { PATHS("kptrace/control"), -1, 0 };
+static struct channel print = { { FOLDER "print", OLD_FOLDER "print" }, -1, 0 };
+static struct channel control = { { FOLDER "control", OLD_FOLDER "control" }, -1, 0 };
 
 static int open_aside(const char *path)
 {

@@ -11,11 +11,13 @@
 /* A config for an old kernel can have a hundred points that are gone. */
 #define POINTS_SHOWN	10
 
+/* No fault: the shipped config leaves that set for the user to fill. */
+#define USER_SET_EMPTY	"set user is on and has no points"
+
 static void show_kernel_warnings(const char *status)
 {
 	for (char *text; (text = next_value(&status, "warning")); free(text)) {
-		/* The shipped config leaves that set for the user to fill. */
-		if (strcmp(text, "none") != 0 && !skip_prefix(text, "set user is on and has no points"))
+		if (strcmp(text, "none") != 0 && !skip_prefix(text, USER_SET_EMPTY))
 			warning("%s", text);
 	}
 }
@@ -47,9 +49,9 @@ void kptrace_check_points(char *points, const char *status)
 /* After the recording, with the same two files */
 void kptrace_warn_of_misses(char *points, const char *status)
 {
+	char *state __free(free) = value_of(status, "state");
 	uint64_t truncated = count_of(status, "truncated"), skipped = count_of(status, "skipped");
 	uint64_t pegs_dropped = count_of(status, "pegs_dropped");
-	char *state __autofree = value_of(status, "state");
 	unsigned int missing = 0;
 	struct point point;
 
@@ -74,17 +76,20 @@ void kptrace_warn_of_misses(char *points, const char *status)
 		say("logging was paused for %" PRIu64 " hit%s", skipped, plural(skipped));
 }
 
-/*
- * By the buffer's own counts. What kptrace/status calls lost is among them, but
- * that is a sum over every user of the tracer.
- */
-void kptrace_warn_of_losses(const struct buffer_counts *counts, bool flight_recorder)
+void kptrace_warn_of_losses(const struct buffer_counts *counts, const char *status,
+			    bool flight_recorder)
 {
-	uint64_t lost = counts->refused + (flight_recorder ? 0 : counts->overwritten);
+	uint64_t lost = count_of(status, "lost");
+
+	/* The tracer and the buffer both count a record that the buffer refuses. */
+	if (lost < counts->refused)
+		lost = counts->refused;
+	if (!flight_recorder)
+		lost += counts->overwritten;
 
 	if (flight_recorder && counts->overwritten)
 		say("the flight recorder overwrote %" PRIu64 " older records", counts->overwritten);
 	if (lost)
-		warning("lost %" PRIu64 " record%s; try a larger --buffer-size, or fewer points", lost,
-			plural(lost));
+		warning("lost %" PRIu64 " record%s; try a larger --buffer-size, or fewer points",
+			lost, plural(lost));
 }

@@ -6,6 +6,7 @@
 
 void kptrace_check_points(char *points, const char *status);
 void kptrace_warn_of_misses(char *points, const char *status);
-void kptrace_warn_of_losses(const struct buffer_counts *counts, bool flight_recorder);
+void kptrace_warn_of_losses(const struct buffer_counts *counts, const char *status,
+			    bool flight_recorder);
 
 #endif

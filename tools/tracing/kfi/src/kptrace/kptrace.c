@@ -2,6 +2,7 @@
 /* The kptrace command */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "kptrace/health.h"
 #include "kptrace/kptrace.h"
@@ -16,7 +17,7 @@ static struct output output;
 /* It arms the points, since until then a point that is on cannot be told from one that is off. */
 static int list(void)
 {
-	char *points __autofree = NULL;
+	char *points __free(free) = NULL;
 	struct ending ending = {};
 	bool restored;
 
@@ -30,12 +31,29 @@ static int list(void)
 	return restored ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void examine(void (*look)(char *points, const char *status))
+static void check_points(void)
 {
-	char *points __autofree = tracing_read(NULL, KPTRACE_POINTS);
-	char *status __autofree = tracing_read(NULL, KPTRACE_STATUS);
+	char *points __free(free) = tracing_read(NULL, KPTRACE_POINTS);
+	char *status __free(free) = tracing_read(NULL, KPTRACE_STATUS);
 
-	look(points, status);
+	kptrace_check_points(points, status);
+}
+
+/* The kernel's counters are read first: saving the last records would add to them. */
+static uint64_t finish_recording(struct recording *recording)
+{
+	char *pegs __free(free) = tracing_try_read(NULL, "trace_stat/timepegs");
+	char *points __free(free) = tracing_read(NULL, KPTRACE_POINTS);
+	char *status __free(free) = tracing_read(NULL, KPTRACE_STATUS);
+	struct buffer_counts counts = recording_save(recording);
+
+	kptrace_warn_of_misses(points, status);
+	kptrace_warn_of_losses(&counts, status, recording->flight_recorder);
+
+	/* The table is not in the trace, and goes away with our config. Its rows are indented. */
+	if (pegs && strstr(pegs, "\n "))
+		fputs(pegs, stdout);
+	return counts.read;
 }
 
 static int record(const struct kptrace_options *options)
@@ -45,11 +63,10 @@ static int record(const struct kptrace_options *options)
 		.instance = &setup.instance,
 		.output = &output,
 		.ending = &ending,
-		.events = "kptrace",
 		.command = options->command,
 		.flight_recorder = options->flight_recorder,
 	};
-	struct buffer_counts counts;
+	uint64_t records;
 	bool restored;
 
 	ending_init(&ending);
@@ -57,18 +74,16 @@ static int record(const struct kptrace_options *options)
 		ending_add(&ending, setup.process_fd);
 	output_begin(&output, options->output);
 	kptrace_arm(&setup, options->buffer_kb);
-	examine(kptrace_check_points);
+	check_points();
 
 	recording_run(&recording);
-	examine(kptrace_warn_of_misses);
-	counts = recording_save(&recording);
-	kptrace_warn_of_losses(&counts, options->flight_recorder);
+	records = finish_recording(&recording);
 
 	/* First, so that the points are not left to slow the machine while the file is made */
 	restored = undo_to(setup.undo);
 	output_finish(&output);
 	undo_to(0);
-	say("wrote %" PRIu64 " record%s to %s", counts.read, plural(counts.read), options->output);
+	say("wrote %" PRIu64 " record%s to %s", records, plural(records), options->output);
 	return restored ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

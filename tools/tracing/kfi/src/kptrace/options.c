@@ -141,7 +141,7 @@ char *kptrace_parse_options(int argc, char **argv, struct kptrace_options *optio
 		/* After --attach a word is a symbol. Otherwise the command begins. */
 		if (option == OPERAND && !options->pid) {
 			if (!strcmp(optarg, "report"))
-				return format("'report' is reserved; to run a program, put -- first");
+				return format("'report' is reserved; put -- before a program");
 			optind = at;
 			break;
 		}

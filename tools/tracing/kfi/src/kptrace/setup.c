@@ -74,15 +74,15 @@ static bool switch_top_level_on(void *data)
 
 static void mind_other_users(void)
 {
-	char *status __autofree = tracing_read(NULL, KPTRACE_STATUS);
-	char *state __autofree = value_of(status, "state");
+	char *status __free(free) = tracing_read(NULL, KPTRACE_STATUS);
+	char *state __free(free) = value_of(status, "state");
 
 	if (!state || !strcmp(state, "idle"))
 		return;
 
 	/* A new config restarts the logging, which would overwrite what a stopon has kept. */
 	if (!strcmp(state, "paused"))
-		die("the tracer is in use and stopped; save that trace, then select nop or restart it");
+		die("the tracer is in use and stopped; save that trace, then select nop");
 
 	warning("the tracer is in use; its other users get this config until the end");
 	/* A freeze in our config acts on their buffer too. */

@@ -13,14 +13,14 @@
 static char *try_write(const struct config *config, const char *origin, int flags,
 		       const void *text, size_t size)
 {
-	char *before __autofree = tracing_try_read(NULL, "error_log");
-	char *after __autofree = NULL;
-	char *reason __autofree = NULL;
+	char *before __free(free) = tracing_try_read(NULL, "error_log");
+	char *after __free(free) = NULL;
+	char *reason __free(free) = NULL;
 	char *explained;
 
 	if (tracing_try_write(NULL, config->file, flags, text, size)) {
 		/* The config takes effect in close(), which cannot return an error. */
-		char *status __autofree = tracing_try_read(NULL, config->status);
+		char *status __free(free) = tracing_try_read(NULL, config->status);
 
 		reason = status ? value_of(status, "error") : NULL;
 		if (reason && !strcmp(reason, "none"))
@@ -36,10 +36,10 @@ static char *try_write(const struct config *config, const char *origin, int flag
 
 static bool restore(void *data)
 {
+	char *error __free(free) = NULL;
 	struct config *config = data;
-	char *error __autofree = try_write(config, NULL, O_TRUNC, config->saved,
-					   strlen(config->saved));
 
+	error = try_write(config, NULL, O_TRUNC, config->saved, strlen(config->saved));
 	if (error) {
 		say("cannot put the earlier %s back: %s", config->file, error);
 		/* It may name a module that has gone. The defaults are better than ours. */

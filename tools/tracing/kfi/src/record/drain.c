@@ -16,7 +16,7 @@
 #include "record/undo.h"
 #include "util/file.h"
 
-#define PIPE_SIZE	(1024 * 1024)
+#define PIPE_SIZE	(1024 * 1024UL)
 
 /* Being behind is moving this many times the buffer's size with no chance to sleep. */
 #define BEHIND_BUFFERS	4
@@ -79,7 +79,7 @@ struct drain *drain_open(struct instance *instance, struct output *output)
 	drain->size = tracefs_instance_get_buffer_size(instance->handle, -1) * 1024ULL;
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		char *file __autofree = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
+		char *file __free(free) = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
 
 		drain->files[cpu] = output_add_cpu(output);
 		drain->buffers[cpu] = tracefs_instance_file_open(instance->handle, file,
@@ -168,8 +168,7 @@ enum drain_result drain_until(struct drain *drain, int wake_fd)
 
 static bool drain_cpu(struct drain *drain, unsigned int cpu)
 {
-	size_t page_size = getpagesize();
-	char *page __autofree = must_have(malloc(page_size));
+	char *page __free(free) = must_have(malloc(getpagesize()));
 	ssize_t size;
 
 	do {
@@ -178,7 +177,7 @@ static bool drain_cpu(struct drain *drain, unsigned int cpu)
 	if (size < 0)
 		return false;
 
-	while ((size = read(drain->buffers[cpu], page, page_size)) > 0) {
+	while ((size = read(drain->buffers[cpu], page, getpagesize())) > 0) {
 		if (!write_fd(drain->files[cpu], page, size))
 			return false;
 	}

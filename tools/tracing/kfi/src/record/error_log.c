@@ -37,8 +37,8 @@ static const char *last_entry(const char *log)
 char *error_log_explain(const char *before, const char *after, const char *file,
 			const char *origin)
 {
+	char *head __free(free) = NULL;
 	const char *entry = last_entry(after), *place, *reason, *line, *caret, *number;
-	char *head __autofree = NULL;
 	int column;
 
 	if (!entry || strstr(before, entry))
@@ -60,7 +60,7 @@ char *error_log_explain(const char *before, const char *after, const char *file,
 	if (caret == line + strlen(COMMAND_TAG))
 		return format("%s%.*s", head ?: "", (int)(line - reason), reason);
 
-	column = (int)strspn(caret + 1, " ") - (int)strlen(COMMAND_TAG + 1);
+	column = (int)strspn(caret + 1, " ") - (int)(strlen(COMMAND_TAG) - strlen("\n"));
 	return format("%s%.*s\n    %.*s\n    %*s^", head ?: "", (int)(line - reason), reason,
 		      (int)(caret - line - strlen(COMMAND_TAG)), line + strlen(COMMAND_TAG),
 		      column > 0 ? column : 0, "");

@@ -29,8 +29,10 @@ static const struct {
 
 static bool remove_instance(void *data)
 {
+	char *path __free(free) = NULL;
 	struct instance *instance = data;
-	char *path __autofree = format("%s/instances/%s", tracefs_tracing_dir(), instance->name);
+
+	path = format("%s/instances/%s", tracefs_tracing_dir(), instance->name);
 
 	/* The files of a process that was killed take a moment to close. */
 	for (int tries = 0; rmdir(path) && errno != ENOENT; tries++) {
@@ -61,7 +63,7 @@ void instance_claim(struct instance *instance)
 /* It begins switched off. A size of 0 is the kernel's default. */
 void instance_create(struct instance *instance, uint64_t kb_per_cpu)
 {
-	char *size __autofree = format("%" PRIu64, kb_per_cpu);
+	char *size __free(free) = format("%" PRIu64, kb_per_cpu);
 
 	instance->handle = tracefs_instance_create(instance->name);
 	if (!instance->handle)
@@ -80,7 +82,7 @@ void instance_create(struct instance *instance, uint64_t kb_per_cpu)
 
 void instance_set_tracer(struct instance *instance, const char *tracer)
 {
-	char *before __autofree = tracing_read(NULL, "error_log");
+	char *before __free(free) = tracing_read(NULL, "error_log");
 	const char *reason;
 	int error;
 
@@ -103,7 +105,7 @@ void instance_switch(struct instance *instance, bool on)
 unsigned int instance_cpus(struct instance *instance)
 {
 	for (unsigned int cpus = 0; ; cpus++) {
-		char *folder __autofree = format("per_cpu/cpu%u", cpus);
+		char *folder __free(free) = format("per_cpu/cpu%u", cpus);
 
 		if (!tracefs_dir_exists(instance->handle, folder))
 			return cpus;
@@ -116,8 +118,8 @@ struct buffer_counts instance_counts(struct instance *instance)
 	struct buffer_counts counts = {};
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		char *file __autofree = format("per_cpu/cpu%u/stats", cpu);
-		char *stats __autofree = tracing_read(instance->handle, file);
+		char *file __free(free) = format("per_cpu/cpu%u/stats", cpu);
+		char *stats __free(free) = tracing_read(instance->handle, file);
 
 		counts.read += count_of(stats, "read events");
 		counts.overwritten += count_of(stats, "overrun");

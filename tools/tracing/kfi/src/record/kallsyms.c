@@ -14,7 +14,7 @@
 /* At 2, addresses are hidden even from root. That is decided when the file is opened. */
 static int open_unhidden(void)
 {
-	char *level __autofree = read_file(KPTR_RESTRICT, SIZE_MAX, NULL);
+	char *level __free(free) = read_file(KPTR_RESTRICT, SIZE_MAX, NULL);
 	bool lowered = level && *level == '2' && write_file(KPTR_RESTRICT, 0, "1", 1);
 	int fd = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
 
@@ -36,7 +36,7 @@ static bool has_addresses(const char *symbols)
 /* A trace with no symbols is still a trace, so only a failure to write is one. */
 bool kallsyms_save(const char *path)
 {
-	char *symbols __autofree = NULL;
+	char *symbols __free(free) = NULL;
 	int fd = open_unhidden();
 	size_t size = 0;
 

@@ -24,10 +24,10 @@
 
 static bool is_in_path(const char *program)
 {
-	char *folders __autofree = must_have(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
+	char *folders __free(free) = must_have(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
 
 	for (char *rest = folders, *folder; (folder = strsep(&rest, ":"));) {
-		char *path __autofree = format("%s/%s", *folder ? folder : ".", program);
+		char *path __free(free) = format("%s/%s", *folder ? folder : ".", program);
 
 		if (!access(path, X_OK))
 			return true;
@@ -82,7 +82,7 @@ static char *cpu_path(const struct output *output, unsigned int cpu)
 /* Returns the open file for the next CPU's pages. */
 int output_add_cpu(struct output *output)
 {
-	char *path __autofree = cpu_path(output, output->cpus++);
+	char *path __free(free) = cpu_path(output, output->cpus++);
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
 	if (fd < 0)
@@ -94,11 +94,11 @@ int output_add_cpu(struct output *output)
  * What it prints is shown only if it fails. It inherits the blocked signals, so
  * a second Ctrl-C costs neither the trace nor the kptr_restrict that it changes.
  */
-static bool run_trace_cmd(const char **args)
+static bool run_trace_cmd(const char * const *args)
 {
+	char *printed __free(free) = NULL;
 	int log = memfd_create("trace-cmd", MFD_CLOEXEC), status = -1;
 	posix_spawn_file_actions_t actions;
-	char *printed __autofree = NULL;
 	pid_t pid;
 
 	posix_spawn_file_actions_init(&actions);
@@ -126,8 +126,10 @@ static bool run_trace_cmd(const char **args)
 /* The event formats, the symbols and the names of the tasks */
 static bool write_head(const struct output *output, const char *head)
 {
-	char *symbols __autofree = format("%s/kallsyms", output->folder);
-	const char *args[] = { "trace-cmd", "restore", "-c", "-k", symbols, "-o", head, NULL };
+	char *symbols __free(free) = format("%s/kallsyms", output->folder);
+	const char * const args[] = {
+		"trace-cmd", "restore", "-c", "-k", symbols, "-o", head, NULL
+	};
 
 	if (!kallsyms_save(symbols)) {
 		say("cannot write %s: %m", symbols);
@@ -138,9 +140,9 @@ static bool write_head(const struct output *output, const char *head)
 
 static bool join_parts(const struct output *output, const char *head, const char *whole)
 {
-	const char *options[] = { "trace-cmd", "restore", "-i", head, "-o", whole };
+	const char * const options[] = { "trace-cmd", "restore", "-i", head, "-o", whole };
 	size_t count = ARRAY_SIZE(options);
-	const char **args __autofree = must_have(calloc(count + output->cpus + 1, sizeof(*args)));
+	const char **args = must_have(calloc(count + output->cpus + 1, sizeof(*args)));
 	bool ok;
 
 	memcpy(args, options, sizeof(options));
@@ -149,14 +151,15 @@ static bool join_parts(const struct output *output, const char *head, const char
 	ok = run_trace_cmd(args);
 	for (unsigned int cpu = 0; cpu < output->cpus; cpu++)
 		free((char *)args[count + cpu]);
+	free(args);
 	return ok;
 }
 
 /* The files of output_add_cpu() must be complete. */
 void output_finish(struct output *output)
 {
-	char *head __autofree = format("%s/head", output->folder);
-	char *whole __autofree = format("%s/whole", output->folder);
+	char *head __free(free) = format("%s/head", output->folder);
+	char *whole __free(free) = format("%s/whole", output->folder);
 
 	if (!write_head(output, head))
 		die("could not write %s", output->path);

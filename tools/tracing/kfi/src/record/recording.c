@@ -6,17 +6,14 @@
 
 /*
  * With enough points on the way to the disk, saving a page makes more than a
- * page of records, and an idle machine fills its disk. A tracer cannot leave a
- * task out, but its events can. They cost more, so they are the last resort.
+ * page of records, and an idle machine fills its disk. This is the last resort,
+ * since it also hides the interrupts that the recorder takes.
  */
 static void leave_out_recorder(const struct recording *recording)
 {
-	struct tracefs_instance *handle = recording->instance->handle;
-	char *enable __autofree = format("events/%s/enable", recording->events);
-	char *pid __autofree = format("%d", getpid());
+	char *pid __free(free) = format("%d", getpid());
 
-	tracing_set(handle, "set_event_notrace_pid", pid);
-	tracing_set(handle, enable, "1");
+	tracing_set(recording->instance->handle, "set_event_notrace_pid", pid);
 	warning("records come as fast as they are saved; the recorder's own are now left out");
 }
 

@@ -10,7 +10,6 @@
  * @instance: the buffer, with its tracer chosen
  * @output: where the records go
  * @ending: what ends it
- * @events: the system of the events that can stand in for the tracer's entries
  * @command: what to run meanwhile, or NULL
  * @flight_recorder: leave the records in the buffer until the end
  * @drain: set by recording_run()
@@ -19,7 +18,6 @@ struct recording {
 	struct instance	*instance;
 	struct output	*output;
 	struct ending	*ending;
-	const char	*events;
 	char		**command;
 	bool		flight_recorder;
 	struct drain	*drain;

@@ -2,19 +2,16 @@
 /* Finding tracefs, using its files, and saying in words why that fails */
 #include <errno.h>
 #include <string.h>
-#include <sys/vfs.h>
 #include <unistd.h>
-#include <linux/magic.h>
 
 #include "record/tracing.h"
 #include "util/file.h"
 
-#define TRACEFS		"/sys/kernel/tracing"
-#define UNDER_DEBUGFS	"/sys/kernel/debug/tracing"
+#define TRACEFS	"/sys/kernel/tracing"
 
 static bool is_locked_down(void)
 {
-	char *modes __autofree = read_file("/sys/kernel/security/lockdown", SIZE_MAX, NULL);
+	char *modes __free(free) = read_file("/sys/kernel/security/lockdown", SIZE_MAX, NULL);
 
 	return modes && strstr(modes, "[confidentiality]");
 }
@@ -32,23 +29,21 @@ const char *tracing_strerror(int error)
 
 static void find_tracefs(void)
 {
-	static char under_debugfs[] = UNDER_DEBUGFS;
 	const char *path;
-	struct statfs fs;
 
-	if (tracefs_tracing_dir_is_mounted(false, NULL) > 0)
-		return;
+	/* With only debugfs mounted, this is the folder there. */
+	if (tracefs_tracing_dir_is_mounted(false, &path) <= 0) {
+		if (access(TRACEFS, F_OK))
+			die("no " TRACEFS ": sysfs is not mounted, or the kernel has no tracing");
+		if (tracefs_tracing_dir_is_mounted(true, &path) < 0)
+			die("tracefs is not mounted; as root, run: mount -t tracefs nodev %s",
+			    TRACEFS);
+		say("mounted tracefs at %s", path);
+	}
 
-	/* debugfs mounts it when the folder is first entered. */
-	if (!statfs(UNDER_DEBUGFS "/.", &fs) && fs.f_type == TRACEFS_MAGIC &&
-	    !tracefs_set_tracing_dir(under_debugfs))
-		return;
-
-	if (access(TRACEFS, F_OK))
-		die("there is no " TRACEFS ": sysfs is not mounted, or the kernel has no tracing");
-	if (tracefs_tracing_dir_is_mounted(true, &path) < 0)
-		die("tracefs is not mounted; as root, run: mount -t tracefs nodev " TRACEFS);
-	say("mounted tracefs at %s", path);
+	/* Left to look for itself, the library would mount another, without a word. */
+	if (tracefs_set_tracing_dir((char *)path))
+		die("out of memory");
 }
 
 /**
@@ -81,7 +76,7 @@ void tracing_require(const char *tracer, const char *file, const char *option)
 /* Unlike the library's function, this tells an empty file from a failure. */
 char *tracing_try_read(struct tracefs_instance *instance, const char *file)
 {
-	char *path __autofree = must_have(tracefs_instance_get_file(instance, file));
+	char *path __free(free) = must_have(tracefs_instance_get_file(instance, file));
 
 	return read_file(path, SIZE_MAX, NULL);
 }
@@ -90,7 +85,7 @@ char *tracing_try_read(struct tracefs_instance *instance, const char *file)
 bool tracing_try_write(struct tracefs_instance *instance, const char *file, int flags,
 		       const void *data, size_t size)
 {
-	char *path __autofree = must_have(tracefs_instance_get_file(instance, file));
+	char *path __free(free) = must_have(tracefs_instance_get_file(instance, file));
 
 	return write_file(path, flags, data, size);
 }

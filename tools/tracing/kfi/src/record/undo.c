@@ -66,7 +66,7 @@ void undo_push(undo_fn undo, void *data)
 	depth++;
 }
 
-static _Noreturn void be_guard(int from_main)
+static __noreturn void be_guard(int from_main)
 {
 	unsigned char left;
 	sigset_t all;

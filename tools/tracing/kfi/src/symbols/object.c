@@ -104,10 +104,11 @@ static void visit_table(const struct object *object, GElf_Word type, symbol_fn v
 		return;
 
 	for (int i = 0; gelf_getsym(table, i, &entry); i++) {
-		struct symbol symbol = { .name = elf_strptr(object->elf, header.sh_link, entry.st_name) };
-		char *bare __autofree = NULL;
+		char *bare __free(free) = NULL;
+		struct symbol symbol = {};
 		const char *at;
 
+		symbol.name = elf_strptr(object->elf, header.sh_link, entry.st_name);
 		if (!symbol.name || !classify(object, &entry, &symbol))
 			continue;
 

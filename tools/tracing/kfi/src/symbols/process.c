@@ -118,7 +118,7 @@ static char *path_to(pid_t pid, const struct mapping *mapping)
 
 static void search_file(struct search *search, pid_t pid, const struct mapping *mapping)
 {
-	char *path __autofree = path_to(pid, mapping);
+	char *path __free(free) = path_to(pid, mapping);
 	int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 
 	if (fd < 0) {
@@ -163,11 +163,11 @@ static char *judge(const struct search *search, const struct wanted *wanted, pid
  */
 char *process_find_functions(pid_t pid, char * const *names, size_t count, struct functions *found)
 {
-	struct wanted *wanted __autofree = must_have(calloc(count + 1, sizeof(*wanted)));
+	struct wanted *wanted __free(free) = must_have(calloc(count + 1, sizeof(*wanted)));
+	char *path __free(free) = format("/proc/%d/maps", pid);
+	char *maps __free(free) = read_file(path, SIZE_MAX, NULL);
+	struct mapping *mappings __free(free) = NULL;
 	struct search search = { .wanted = wanted, .count = count, .found = found };
-	char *path __autofree = format("/proc/%d/maps", pid);
-	char *maps __autofree = read_file(path, SIZE_MAX, NULL);
-	struct mapping *mappings __autofree = NULL;
 	char *error = NULL;
 	size_t files;
 
@@ -175,7 +175,7 @@ char *process_find_functions(pid_t pid, char * const *names, size_t count, struc
 		return format("cannot read %s: %m", path);
 	files = maps_parse(maps, &mappings);
 	if (!files)
-		return format("process %d has no program: it has exited, or is a kernel thread", pid);
+		return format("process %d has exited, or is a kernel thread", pid);
 
 	for (size_t i = 0; i < count; i++)
 		wanted[i].name = names[i];

@@ -7,6 +7,8 @@
 
 #include "util/base.h"
 
+#define WARNING_TAG	"warning: "
+
 static const char *command_name = "kfi";
 
 /* @name is kept, not copied. */
@@ -57,7 +59,7 @@ void warning(const char *text, ...)
 	va_list args;
 
 	va_start(args, text);
-	show("warning: ", text, args);
+	show(WARNING_TAG, text, args);
 	va_end(args);
 }
 

@@ -10,14 +10,15 @@
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #define __printf(text, first)	__attribute__((__format__(__printf__, text, first)))
+#define __noreturn		__attribute__((__noreturn__))
 
-static inline void free_pointer_at(void *variable)
+/* As in the kernel: "char *text __free(free)" is freed at the end of its scope. */
+#define __free(how)		__attribute__((__cleanup__(cleanup_##how)))
+
+static inline void cleanup_free(void *variable)
 {
 	free(*(void **)variable);
 }
-
-/* A variable whose memory is freed at the end of its scope */
-#define __autofree		__attribute__((__cleanup__(free_pointer_at)))
 
 #define EXIT_USAGE		2
 
@@ -28,8 +29,8 @@ void reserve_standard_fds(void);
 /* Each is a line on standard error, after the command's name. */
 __printf(1, 2) void say(const char *text, ...);
 __printf(1, 2) void warning(const char *text, ...);
-__printf(1, 2) _Noreturn void die(const char *text, ...);
-__printf(1, 2) _Noreturn void usage_error(const char *text, ...);
+__printf(1, 2) __noreturn void die(const char *text, ...);
+__printf(1, 2) __noreturn void usage_error(const char *text, ...);
 
 static inline const char *plural(uint64_t count)
 {

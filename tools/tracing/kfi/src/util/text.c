@@ -81,7 +81,7 @@ char *value_of(const char *text, const char *key)
 /* Returns 0 if there is no such key. */
 uint64_t count_of(const char *text, const char *key)
 {
-	char *value __autofree = value_of(text, key);
+	char *value __free(free) = value_of(text, key);
 	uint64_t count;
 
 	return value && parse_digits(value, &count) ? count : 0;

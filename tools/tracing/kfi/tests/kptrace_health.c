@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "kptrace/health.h"
+#include "kptrace/points.h"
+#include "unit.h"
+
+static FILE *real_stderr;
+static char *said;
+
+static void listen_in(void)
+{
+	static size_t size;
+
+	real_stderr = stderr;
+	stderr = open_memstream(&said, &size);
+}
+
+static char *heard(void)
+{
+	fclose(stderr);
+	stderr = real_stderr;
+	return said;
+}
+
+static char *describe_next(char **text)
+{
+	struct point p;
+
+	if (!point_next(text, &p))
+		return NULL;
+	return format("%s|%s|%s|%s|%ju|%ju", p.set, p.name, p.state, p.detail, (uintmax_t)p.hits,
+		      (uintmax_t)p.misses);
+}
+
+TEST(a_point_has_blanks_in_its_reason_and_its_name)
+{
+	char points[] = "# SET NAME STATE TARGET 1 2\n"
+			"syscalls   sys_read   armed    sys_enter     5000000000     0\n"
+			"\nuser cut armed\nuser cut armed x 1\n"
+			"user /a\\040b:0x10 missing  No such file, or 2 of them   0 3\n"
+			"user bare off 7 8  ";
+	char *rest = points;
+
+	assert_text(describe_next(&rest), "syscalls|sys_read|armed|sys_enter|5000000000|0");
+	assert_text(describe_next(&rest), "user|/a b:0x10|missing|No such file, or 2 of them|0|3");
+	assert_text(describe_next(&rest), "user|bare|off||7|8");
+	assert_text(describe_next(&rest), NULL);
+}
+
+TEST(points_that_failed_and_the_kernels_warnings_are_shown)
+{
+	char points[] = "s a armed a 0 0\ns b off b 0 0\n"
+			"s c missing Gone 0 0\ns d refused Not so 0 0\n";
+
+	listen_in();
+	kptrace_check_points(points, "armed: 1\n"
+				     "warning: set user is on and has no points; add some\n"
+				     "warning: set users is on and has no points\n");
+	assert_text(heard(), "kfi: warning: point c of set s is missing: Gone\n"
+			     "kfi: warning: point d of set s is refused: Not so\n"
+			     "kfi: warning: set users is on and has no points\n");
+}
+
+TEST(a_long_list_of_points_is_cut_and_counted)
+{
+	static const char line[] = "s p missing Gone 0 2\n";
+	char points[12 * sizeof(line)], *end = points, *text;
+
+	for (int i = 0; i < 12; i++)
+		end = stpcpy(end, line);
+
+	listen_in();
+	kptrace_check_points(points, "armed: 0\nwarning: none\n");
+	text = heard();
+	assert_string_equal(text + 10 * strlen("kfi: warning: point p of set s is missing: Gone\n"),
+			    "kfi: warning: 12 points in all are missing or refused; --list shows them\n"
+			    "kfi: warning: no point is armed\n");
+	free(text);
+}
+
+TEST(what_the_trace_lacks_is_told_and_nothing_else)
+{
+	char clean[] = "s a armed a 9 0\n", missed[] = "s a armed a 9 1\ns b armed b 0 4\n";
+
+	listen_in();
+	kptrace_warn_of_misses(clean, "skipped: 0\ntruncated: 0\npegs_dropped: 0\n");
+	kptrace_warn_of_losses(&(struct buffer_counts){ .read = 9 }, "lost: 0\n", false);
+	assert_text(heard(), "");
+
+	listen_in();
+	kptrace_warn_of_misses(missed, "skipped: 5\ntruncated: 2\npegs_dropped: 3\n");
+	assert_text(heard(), "kfi: warning: point a missed 1 hit\n"
+			     "kfi: warning: point b missed 4 hits\n"
+			     "kfi: warning: the kernel cut 2 long texts\n"
+			     "kfi: warning: the table of time pegs had no room for 3 hits\n"
+			     "kfi: logging was paused for 5 hits\n");
+}
+
+TEST(what_a_flight_recorder_overwrites_is_not_lost)
+{
+	struct buffer_counts counts = { .read = 9, .overwritten = 100, .refused = 1 };
+
+	listen_in();
+	kptrace_warn_of_losses(&counts, "lost: 3\n", false);
+	kptrace_warn_of_losses(&counts, "lost: 0\n", true);
+	assert_text(heard(),
+		    "kfi: warning: lost 103 records; try a larger --buffer-size, or fewer points\n"
+		    "kfi: the flight recorder overwrote 100 older records\n"
+		    "kfi: warning: lost 1 record; try a larger --buffer-size, or fewer points\n");
+}
