@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: workload FILE ROUNDS [TEXT]
+ * usage: workload FILE ROUNDS [TEXT [once]]
  *
  * Open, write, read, stat and close FILE, again and again, and print the CPU
  * time that this took in nanoseconds. Under QEMU's -icount shift=0 that is the
  * number of instructions. With TEXT, a round only opens, writes that and closes.
+ * With "once", it is the round before those that is timed.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -65,8 +66,8 @@ int main(int argc, char **argv)
 	long rounds;
 	char *end;
 
-	if (argc != 3 && argc != 4)
-		errx(2, "usage: workload FILE ROUNDS [TEXT]");
+	if (argc < 3 || argc > 5 || (argc == 5 && strcmp(argv[4], "once") != 0))
+		errx(2, "usage: workload FILE ROUNDS [TEXT [once]]");
 	rounds = strtol(argv[2], &end, 10);
 	if (end == argv[2] || *end || rounds < 0)
 		errx(2, "'%s' is not a number of rounds", argv[2]);
@@ -74,9 +75,11 @@ int main(int argc, char **argv)
 	job = (struct job){ .path = argv[1], .text = argv[3] };
 
 	/* The first round creates the file and takes the page faults. */
+	start = cpu_time_ns();
 	one_round(&job);
 
-	start = cpu_time_ns();
+	if (argc != 5)
+		start = cpu_time_ns();
 	while (rounds--)
 		one_round(&job);
 	printf("%lld\n", cpu_time_ns() - start);

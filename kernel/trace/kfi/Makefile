@@ -5,4 +5,5 @@ ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 obj-y += config_file.o errors.o lexer.o listing.o operands.o symbols.o
 obj-$(CONFIG_KFI_FUNCTION) += func/
 obj-$(CONFIG_KFI_KSYM) += ksym/
+obj-$(CONFIG_KFI_KPTRACE) += kptrace/
 obj-y += tests/

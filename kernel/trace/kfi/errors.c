@@ -94,6 +94,41 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_REQUESTS] = "More than 64 requests in one write",
 	[KFI_ERR_CAPABILITY] = "Watches need CAP_SYS_ADMIN",
 	[KFI_ERR_LOCKDOWN] = "The kernel is in lockdown, which forbids reading its memory",
+	[KFI_ERR_POINT_STATEMENT] =
+		"Unknown statement; expected set, tracepoint, starton, stopon, peg, stackdepth, pid or freeze",
+	[KFI_ERR_NEED_SET] = "Expected a set's name: up to 31 letters, digits, _ and -",
+	[KFI_ERR_NEED_ON_OFF] = "Expected on or off",
+	[KFI_ERR_NEED_POINT] =
+		"Expected a point: NAME, MODULE:NAME, a glob, 0xADDRESS or /PATH:OFFSET",
+	[KFI_ERR_NEED_OFFSET] =
+		"Expected /PATH:OFFSET[=NAME], with the offset in decimal or after 0x",
+	[KFI_ERR_NEED_YES_NO] = "Expected yes or no, for the call stack",
+	[KFI_ERR_NEED_PEG] = "Expected a peg's name, of up to 31 bytes",
+	[KFI_ERR_STACK_DEPTH] = "The stack depth must be 1 to 64",
+	[KFI_ERR_ZERO_PID] = "A process id is at least 1",
+	[KFI_ERR_MANY_SETS] = "More than 64 sets",
+	[KFI_ERR_MANY_LINES] = "More than 4096 points are listed",
+	[KFI_ERR_MANY_ACTIONS] = "More than 64 starton, stopon and peg statements",
+	[KFI_ERR_MANY_PROBES] = "The config names more than 2048 functions",
+	[KFI_ERR_START_AND_STOP] = "One point cannot be both a starton and a stopon",
+	[KFI_ERR_TWO_PEGS] = "Another peg is at this place",
+	[KFI_ERR_NO_RETURN] = "This point has no return",
+	[KFI_ERR_NOT_BUILT] = "Not in this kernel's configuration or architecture",
+	[KFI_ERR_WAITING] = "Waiting for its module to be loaded",
+	[KFI_ERR_NOT_FUNCTION] = "This symbol is data, not a function",
+	[KFI_ERR_INIT_CODE] = "This is init code, which is freed",
+	[KFI_ERR_NOKPROBE] = "kprobes forbids this function: it is entry, noinstr or NOKPROBE code",
+	[KFI_ERR_PROBE_NOTRACE] = "This function is notrace, so a probe on it could recurse",
+	[KFI_ERR_KPROBE_FAILED] = "kprobes cannot probe this function's first instruction",
+	[KFI_ERR_NO_FILE] = "No such file, or no access to it",
+	[KFI_ERR_NOT_REGULAR] = "Not a regular file",
+	[KFI_ERR_PAST_FILE] = "The offset is past the end of the file",
+	[KFI_ERR_NO_PROCESS] = "No process has the config's pid",
+	[KFI_ERR_NO_UPROBES] = "Points in user space need CONFIG_UPROBE_EVENTS",
+	[KFI_ERR_UPROBE_FAILED] =
+		"uprobes cannot probe this instruction, or files of this file system",
+	[KFI_ERR_LOG_COMMAND] = "Expected pause, restart or mark [TEXT]",
+	[KFI_ERR_NOT_LOGGING] = "Select the kptrace tracer, or enable a kptrace event, first",
 };
 
 /* What a write fails with, where that is not EINVAL */
@@ -112,6 +147,10 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_REQUESTS] = E2BIG,
 	[KFI_ERR_CAPABILITY] = EPERM,
 	[KFI_ERR_LOCKDOWN] = EPERM,
+	[KFI_ERR_MANY_SETS] = E2BIG,
+	[KFI_ERR_MANY_LINES] = E2BIG,
+	[KFI_ERR_MANY_ACTIONS] = E2BIG,
+	[KFI_ERR_MANY_PROBES] = E2BIG,
 };
 
 const char *kfi_error_text(enum kfi_error err)

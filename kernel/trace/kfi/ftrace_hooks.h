@@ -51,4 +51,10 @@ static inline void ksym_remove_instance(struct trace_array *tr) { }
 static inline bool ksym_has_boot_watch(void) { return false; }
 #endif
 
+#ifdef CONFIG_KFI_KPTRACE
+void kptrace_remove_instance(struct trace_array *tr);
+#else
+static inline void kptrace_remove_instance(struct trace_array *tr) { }
+#endif
+
 #endif /* _KFI_FTRACE_HOOKS_H */

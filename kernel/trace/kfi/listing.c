@@ -48,6 +48,31 @@ enum print_line_t kfi_end_listing_at(struct trace_iterator *iter, unsigned long 
 	return TRACE_TYPE_HANDLED;
 }
 
+/*
+ * A tracer's ->open(), ->print_line() and ->close(). Printing a record may make
+ * more of them, so a reader of "trace" gets as many as there were when it opened
+ * the file. Its private data is that number plus one.
+ */
+void kfi_bounded_open(struct trace_iterator *iter)
+{
+	/* A dump comes here too. It consumes the records, and has no iterators. */
+	iter->private = NULL;
+	if (iter->array_buffer->buffer && iter->buffer_iter)
+		iter->private = (void *)(kfi_records_to_read(iter) + 1);
+}
+
+enum print_line_t kfi_bounded_line(struct trace_iterator *iter)
+{
+	unsigned long bound = (unsigned long)iter->private;
+
+	return bound ? kfi_end_listing_at(iter, bound - 1) : TRACE_TYPE_UNHANDLED;
+}
+
+void kfi_bounded_close(struct trace_iterator *iter)
+{
+	iter->private = NULL;
+}
+
 /**
  * kfi_print_common_header - print a header up to the tracer's own columns
  * @m: as given to the tracer's ->print_header()

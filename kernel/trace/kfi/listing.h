@@ -9,6 +9,9 @@ struct seq_file;
 int kfi_register_events(struct trace_event *events, size_t nr);
 unsigned long kfi_records_to_read(const struct trace_iterator *iter);
 enum print_line_t kfi_end_listing_at(struct trace_iterator *iter, unsigned long records);
+void kfi_bounded_open(struct trace_iterator *iter);
+enum print_line_t kfi_bounded_line(struct trace_iterator *iter);
+void kfi_bounded_close(struct trace_iterator *iter);
 bool kfi_print_common_header(struct seq_file *m, const char *remark);
 
 #endif /* _KFI_LISTING_H */

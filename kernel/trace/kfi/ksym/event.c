@@ -7,7 +7,6 @@
  * written directly, because a stack or a stop follows only if the filter kept it.
  */
 #include <linux/perf_event.h>
-#include <linux/ring_buffer.h>
 #include <linux/trace_events.h>
 
 #include "log.h"
@@ -23,54 +22,15 @@ static int ksym_event_reg(struct trace_event_call *call, enum trace_reg type, vo
 
 static_assert(sizeof(struct trace_event_raw_access) == sizeof(struct ksym_access_entry));
 
-/* For a filter or a trigger the core builds a record elsewhere, and keeps quiet if it is lost. */
-static enum ksym_outcome commit(struct trace_array *tr, struct trace_buffer *buffer,
-				struct ring_buffer_event *event, const struct ksym_hit *hit)
+static __always_inline void fill(void *entry, const void *hit)
 {
-	bool is_copy = event == __this_cpu_read(trace_buffered_event);
-	bool is_on = buffer == tr->array_buffer.buffer;
-	int cpu = smp_processor_id();
-	unsigned long dropped = 0;
-
-	if (unlikely(is_copy)) {
-		is_on = ring_buffer_record_is_on(buffer);
-		dropped = ring_buffer_dropped_events_cpu(buffer, cpu);
-	}
-
-	trace_buffer_unlock_commit_regs(tr, buffer, event, hit->context, hit->regs);
-
-	if (!is_on || (is_copy && dropped != ring_buffer_dropped_events_cpu(buffer, cpu)))
-		return KSYM_REFUSED;
-	return KSYM_WRITTEN;
+	ksym_fill_record(entry, hit);
 }
 
-/* Unlike trace_event_buffer_commit(), this leaves out tp_printk, whose lock a hit may be under. */
-enum ksym_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit)
+enum kfi_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit)
 {
-	enum event_trigger_type triggers = ETT_NONE;
-	enum ksym_outcome outcome = KSYM_UNWANTED;
-	struct ring_buffer_event *event;
-	struct ksym_access_entry *entry;
-	struct trace_buffer *buffer;
-
-	if (trace_trigger_soft_disabled(file))
-		return KSYM_UNWANTED;
-	if ((file->flags & EVENT_FILE_FL_PID_FILTER) && trace_event_ignore_this_pid(file))
-		return KSYM_UNWANTED;
-
-	event = trace_event_buffer_lock_reserve(&buffer, file, event_access.event.type,
-						sizeof(*entry), hit->context);
-	if (!event)
-		return KSYM_REFUSED;
-
-	entry = ring_buffer_event_data(event);
-	ksym_fill_record(entry, hit);
-
-	if (!__event_trigger_test_discard(file, buffer, event, entry, &triggers))
-		outcome = commit(file->tr, buffer, event, hit);
-	if (triggers)
-		event_triggers_post_call(file, triggers);
-	return outcome;
+	return kfi_write_event(file, sizeof(struct ksym_access_entry), hit->context, hit->regs,
+			       fill, hit);
 }
 
 void ksym_tell_perf(const struct ksym_hit *hit)

@@ -15,45 +15,34 @@ const char ksym_mode_names[KSYM_EITHER + 1][sizeof_field(struct ksym_access_entr
 
 static DEFINE_PER_CPU(unsigned long [STACK_DEPTH], ksym_stacks);
 
-/* A snapshot can swap this at any time: commit a record to the buffer that it came from. */
-static __always_inline struct trace_buffer *buffer_of(const struct trace_array *tr)
-{
-	return READ_ONCE(tr->array_buffer.buffer);
-}
-
-/* A record is not lost if the user has switched the buffer off, or this CPU's. */
 static void count_refusal(const struct ksym_watch *watch, struct trace_array *tr)
 {
-	if (tracer_tracing_is_on(tr) &&
-	    cpumask_test_cpu(raw_smp_processor_id(), tr->tracing_cpumask))
+	if (kfi_refusal_is_loss(tr))
 		this_cpu_inc(watch->counts->lost);
 }
 
-static __always_inline enum ksym_outcome write_entry(struct trace_array *tr,
-						     const struct ksym_hit *hit)
+static __always_inline enum kfi_outcome write_entry(struct trace_array *tr,
+						    const struct ksym_hit *hit)
 {
-	struct trace_buffer *buffer = buffer_of(tr);
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
 	struct ksym_access_entry *entry;
 
 	event = ring_buffer_lock_reserve(buffer, sizeof(*entry));
 	if (unlikely(!event))
-		return KSYM_REFUSED;
+		return KFI_REFUSED;
 
 	entry = ring_buffer_event_data(event);
 	tracing_generic_entry_update(&entry->ent, TRACE_KSYM_ACCESS, hit->context);
 	ksym_fill_record(entry, hit);
 	trace_buffer_unlock_commit_nostack(buffer, event);
-	return KSYM_WRITTEN;
+	return KFI_WRITTEN;
 }
 
-/* ftrace's own record of a stack, which every tool knows. It begins at the access. */
+/* The stack begins at the access. */
 static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
 {
 	unsigned long *frames = this_cpu_ptr(ksym_stacks);
-	struct trace_buffer *buffer = buffer_of(tr);
-	struct ring_buffer_event *event;
-	struct stack_entry *entry;
 
 	/* The unwinder's calls would fill the log of the kfi tracer. */
 	if (!hit->nr_frames) {
@@ -62,37 +51,22 @@ static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
 		unpause_graph_tracing();
 	}
 
-	event = trace_buffer_lock_reserve(buffer, TRACE_STACK,
-					  struct_size(entry, caller, hit->nr_frames), hit->context);
-	if (!event) {
+	if (!kfi_write_stack(tr, frames, hit->nr_frames, hit->context))
 		count_refusal(hit->slot->watch, tr);
-		return;
-	}
-
-	entry = ring_buffer_event_data(event);
-	entry->size = hit->nr_frames;
-	memcpy(entry->caller, frames, flex_array_size(entry, caller, hit->nr_frames));
-	trace_buffer_unlock_commit_nostack(buffer, event);
-}
-
-/* For a trigger's sake the event can be on and write nothing. */
-static __always_inline bool is_logged(const struct trace_event_file *event)
-{
-	return event && !(READ_ONCE(event->flags) & EVENT_FILE_FL_SOFT_DISABLED);
 }
 
 static __always_inline void log_for(const struct ksym_user *user, struct ksym_hit *hit)
 {
 	const struct ksym_options *options = &hit->slot->watch->request.options;
 	struct trace_event_file *event = READ_ONCE(user->event);
-	enum ksym_outcome outcome = KSYM_UNWANTED;
+	enum kfi_outcome outcome = KFI_UNWANTED;
 	struct trace_array *tr = user->tr;
 	bool stack = options->stack;
 
 	if (event)
 		outcome = ksym_write_event(event, hit);
 
-	if (is_logged(event)) {
+	if (kfi_event_is_logged(event)) {
 		/* With this option the core has written the stack of an event. */
 		stack &= !(tr->trace_flags & TRACE_ITER_STACKTRACE);
 	} else if (READ_ONCE(user->selected)) {
@@ -102,13 +76,13 @@ static __always_inline void log_for(const struct ksym_user *user, struct ksym_hi
 		return;
 	}
 
-	if (unlikely(outcome == KSYM_REFUSED))
+	if (unlikely(outcome == KFI_REFUSED))
 		count_refusal(hit->slot->watch, tr);
-	else if (unlikely(stack) && outcome == KSYM_WRITTEN)
+	else if (unlikely(stack) && outcome == KFI_WRITTEN)
 		write_stack(tr, hit);
 
 	/* The core has the kfi tracer log the open calls first. */
-	if (unlikely(options->stop) && outcome != KSYM_UNWANTED)
+	if (unlikely(options->stop) && outcome != KFI_UNWANTED)
 		tracer_tracing_off(tr);
 }
 
@@ -125,7 +99,7 @@ void ksym_log_hit(struct ksym_hit *hit)
 static void write_note(struct trace_array *tr, const struct ksym_watch *watch, enum ksym_end end,
 		       const struct ksym_hit *cause)
 {
-	struct trace_buffer *buffer = buffer_of(tr);
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
 	struct ksym_note_entry *entry;
 
@@ -153,7 +127,7 @@ void ksym_log_note(const struct ksym_watch *watch, enum ksym_end end, const stru
 	guard(preempt_notrace)();
 
 	ksym_for_each_user(user) {
-		if (READ_ONCE(user->selected) || is_logged(READ_ONCE(user->event)))
+		if (READ_ONCE(user->selected) || kfi_event_is_logged(READ_ONCE(user->event)))
 			write_note(user->tr, watch, end, cause);
 	}
 }

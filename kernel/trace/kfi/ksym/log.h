@@ -3,14 +3,8 @@
 #ifndef _KFI_KSYM_LOG_H
 #define _KFI_KSYM_LOG_H
 
+#include "../writing.h"
 #include "hit.h"
-
-/* What became of a hit in one instance */
-enum ksym_outcome {
-	KSYM_UNWANTED,
-	KSYM_WRITTEN,
-	KSYM_REFUSED,	/* by the buffer, which may be off */
-};
 
 extern const char ksym_mode_names[KSYM_EITHER + 1][sizeof_field(struct ksym_access_entry, mode)];
 
@@ -34,7 +28,7 @@ void ksym_log_hit(struct ksym_hit *hit);
 void ksym_log_note(const struct ksym_watch *watch, enum ksym_end end, const struct ksym_hit *cause);
 
 /* event.c */
-enum ksym_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit);
+enum kfi_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit);
 void ksym_tell_perf(const struct ksym_hit *hit);
 
 #endif /* _KFI_KSYM_LOG_H */

@@ -36,38 +36,13 @@ static void ksym_tracer_reset(struct trace_array *tr)
 	tracing_stop_cmdline_record();
 }
 
-/*
- * Printing a record may touch a watched variable, and make more of them. So a
- * reader of "trace" gets as many as there were when it opened the file. Its
- * private data is that number plus one.
- */
-static void reader_open(struct trace_iterator *iter)
-{
-	/* A dump comes here too. It consumes the records, and has no iterators. */
-	iter->private = NULL;
-	if (iter->array_buffer->buffer && iter->buffer_iter)
-		iter->private = (void *)(kfi_records_to_read(iter) + 1);
-}
-
-static enum print_line_t reader_line(struct trace_iterator *iter)
-{
-	unsigned long bound = (unsigned long)iter->private;
-
-	return bound ? kfi_end_listing_at(iter, bound - 1) : TRACE_TYPE_UNHANDLED;
-}
-
-static void reader_close(struct trace_iterator *iter)
-{
-	iter->private = NULL;
-}
-
 static struct tracer ksym_tracer __read_mostly = {
 	.name			= KSYM_TRACER_NAME,
 	.init			= ksym_tracer_init,
 	.reset			= ksym_tracer_reset,
-	.open			= reader_open,
-	.close			= reader_close,
-	.print_line		= reader_line,
+	.open			= kfi_bounded_open,
+	.close			= kfi_bounded_close,
+	.print_line		= kfi_bounded_line,
 	.print_header		= ksym_print_header,
 	.allow_instances	= true,
 };

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0
+
+# A hit must not be traced, and notrace code cannot be probed.
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-y += config.o config_text.o parse.o parse_point.o
+obj-y += aliases.o catalog.o duties.o plan.o resolve.o search.o
+obj-y += arming.o engine.o events.o kprobes.o tracepoints.o users.o
+obj-y += api.o hit.o log.o pegs.o records.o stack.o
+obj-y += config_file.o control.o files.o points.o show.o stat.o status.o tracer.o
+obj-$(CONFIG_UPROBES) += uprobes.o
+obj-y += sets/

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kptrace/config */
+#include <linux/namei.h>
+#include <linux/seq_buf.h>
+#include <linux/slab.h>
+
+#include "../config_file.h"
+#include "engine.h"
+#include "files.h"
+#include "parse.h"
+
+/* Now, since the path is the writer's. A point whose file is not found is "missing". */
+static enum kfi_error find_file(struct kptrace_line *line)
+{
+	char *path __free(kfree) = kstrdup(line->symbol, GFP_KERNEL);
+	int ret;
+
+	if (!path)
+		return KFI_ERR_NO_MEMORY;
+	*strrchr(path, ':') = '\0';
+
+	/* A writer that exits with the file open has lost its root by the time of the close. */
+	ret = current->fs ? kern_path(path, LOOKUP_FOLLOW, &line->file) : -ENOENT;
+	if (ret)
+		line->file = (struct path){ };
+	return ret == -ENOMEM ? KFI_ERR_NO_MEMORY : KFI_OK;
+}
+
+/* Try a config of this line alone, so that the write fails, with the caret at the name. */
+static enum kfi_error try_trigger(const struct kptrace_set *set, const struct kptrace_line *line)
+{
+	struct kptrace_config *config = kptrace_config_new();
+	struct kptrace_plan *plan = NULL;
+	struct kptrace_set *copy;
+	const char *culprit;
+	enum kfi_error err;
+
+	if (!config)
+		return KFI_ERR_NO_MEMORY;
+
+	guard(mutex)(&kptrace_lock);
+
+	err = kptrace_config_set(config, set->name, &copy) ?:
+	      kptrace_config_add(config, copy, line) ?:
+	      kptrace_plan_new(config, &plan) ?:
+	      kptrace_plan_check(plan, &culprit);
+	kptrace_plan_free(plan);
+	kptrace_config_free(config);
+	return err;
+}
+
+static enum kfi_error check_line(const struct kptrace_set *set, struct kptrace_line *line)
+{
+	enum kfi_error err = kptrace_in_user_space(line) ? find_file(line) : KFI_OK;
+
+	if (!err && set->on && kptrace_is_trigger(line))
+		err = try_trigger(set, line);
+	return err;
+}
+
+static void config_print(struct trace_array *tr, struct seq_buf *out)
+{
+	const struct kptrace_config *config;
+
+	guard(mutex)(&kptrace_lock);
+
+	config = kptrace_current_config();
+	if (config)
+		kptrace_config_print(config, out);
+}
+
+static struct kptrace_config *copy_current_config(void)
+{
+	const struct kptrace_config *config;
+
+	guard(mutex)(&kptrace_lock);
+
+	config = kptrace_current_config();
+	return config ? kptrace_config_copy(config) : NULL;
+}
+
+/**
+ * struct draft - a config that is being written
+ * @parser: has it
+ * @amends: it began as the current one
+ */
+struct draft {
+	struct kptrace_parser	parser;
+	bool			amends;
+};
+
+static void *config_begin(struct trace_array *tr, bool amend)
+{
+	struct draft *draft __free(kfree) = kzalloc(sizeof(*draft), GFP_KERNEL);
+
+	if (!draft)
+		return NULL;
+
+	draft->amends = amend;
+	draft->parser.check = check_line;
+	draft->parser.config = amend ? copy_current_config() : kptrace_config_new();
+	return draft->parser.config ? no_free_ptr(draft) : NULL;
+}
+
+static enum kfi_error config_token(void *data, const struct kfi_token *token)
+{
+	struct draft *draft = data;
+
+	return kptrace_parse_token(&draft->parser, token);
+}
+
+static enum kfi_error config_commit(struct trace_array *tr, void *data)
+{
+	struct draft *draft = data;
+	struct kptrace_parser *parser = &draft->parser;
+	enum kfi_error err = kptrace_parse_end(parser);
+
+	if (err)
+		return err;
+
+	if (!parser->begun && !draft->amends) {
+		kptrace_config_free(parser->config);
+		parser->config = NULL;
+	}
+
+	guard(mutex)(&kptrace_lock);
+	return kptrace_configure(&parser->config);
+}
+
+static void config_free(void *data)
+{
+	struct draft *draft = data;
+
+	kptrace_parser_release(&draft->parser);
+	kfree(draft);
+}
+
+static void config_refused(struct trace_array *tr, unsigned int line, enum kfi_error err)
+{
+	guard(mutex)(&kptrace_lock);
+	snprintf(kptrace_error, sizeof(kptrace_error), "line %u: %s", line, kfi_error_text(err));
+}
+
+static const struct kfi_config_ops config_ops = {
+	.path		= "kptrace/config",
+	.print		= config_print,
+	.begin		= config_begin,
+	.token		= config_token,
+	.commit		= config_commit,
+	.free		= config_free,
+	.refused	= config_refused,
+};
+
+static int config_open(struct inode *inode, struct file *file)
+{
+	return kfi_config_file_open(inode, file, &config_ops);
+}
+
+const struct file_operations kptrace_config_fops = {
+	.open		= config_open,
+	.read		= kfi_config_file_read,
+	.write		= kfi_config_file_write,
+	.llseek		= default_llseek,
+	.release	= kfi_config_file_release,
+};

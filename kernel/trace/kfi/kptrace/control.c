@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kptrace/control and kptrace/print: the API, for user space. One write is one command. */
+#include <linux/ctype.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "../../trace.h"
+#include "api.h"
+#include "files.h"
+
+/* More than a record takes, after any command, so that a cut is seen and counted */
+#define LINE_MAX	(KPTRACE_TEXT_SIZE + 16)
+
+static char *get_line(const char __user *buf, size_t count)
+{
+	return memdup_user_nul(buf, min_t(size_t, count, LINE_MAX));
+}
+
+static enum kfi_error obey(const char *line)
+{
+	const size_t mark = strlen("mark");
+	bool active;
+
+	if (!strcasecmp(line, "pause"))
+		active = kptrace_set_logging(false, "kptrace/control", 0);
+	else if (!strcasecmp(line, "restart"))
+		active = kptrace_set_logging(true, "kptrace/control", 0);
+	else if (!strncasecmp(line, "mark", mark) && (!line[mark] || isspace(line[mark])))
+		active = kptrace_note(KPTRACE_RECORD_MARK, skip_spaces(line + mark), 0);
+	else
+		return KFI_ERR_LOG_COMMAND;
+	return active ? KFI_OK : KFI_ERR_NOT_LOGGING;
+}
+
+/* strim() would take the last byte of some UTF-8 characters for a blank. */
+static char *trim(char *line)
+{
+	size_t len = strlen(line);
+
+	while (len && isascii(line[len - 1]) && isspace(line[len - 1]))
+		line[--len] = '\0';
+	return skip_spaces(line);
+}
+
+static ssize_t control_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	char *line __free(kfree) = get_line(buf, count);
+	enum kfi_error err;
+	char *command;
+
+	if (IS_ERR(line))
+		return PTR_ERR(line);
+
+	/* Some programs write the newline by itself. */
+	command = trim(line);
+	err = command[0] ? obey(command) : KFI_OK;
+	if (!err)
+		return count;
+
+	command[strnlen(command, 80)] = '\0';
+	kptrace_make_printable(command, strlen(command));
+	kfi_error_log(top_trace_array(), "kptrace/control", command, 0, err);
+	return kfi_error_to_errno(err);
+}
+
+const struct file_operations kptrace_control_fops = {
+	.open		= tracing_open_generic,
+	.write		= control_write,
+	.llseek		= noop_llseek,
+};
+
+/* Programs call it whether or not anybody listens, so that is quick, and no error. */
+static ssize_t print_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	char *line __free(kfree) = NULL;
+
+	if (!count || !READ_ONCE(kptrace_run.active))
+		return count;
+
+	line = get_line(buf, count);
+	if (IS_ERR(line))
+		return PTR_ERR(line);
+	kptrace_note(KPTRACE_RECORD_PRINT, line, 0);
+	return count;
+}
+
+const struct file_operations kptrace_print_fops = {
+	.open		= tracing_open_generic,
+	.write		= print_write,
+	.llseek		= noop_llseek,
+};

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the lines of the config, taken in order, want of each point */
+#include "pegs.h"
+#include "plan.h"
+
+static void apply_tracepoint(const struct kptrace_item *item, struct kptrace_point *point)
+{
+	point->owner = item;
+	point->wanted = 0;
+	if (item->line->answer == KPTRACE_OFF)
+		return;
+
+	point->wanted |= KPTRACE_LOG_ENTRY;
+	if (point->has_return)
+		point->wanted |= KPTRACE_LOG_RETURN;
+	if (item->line->answer == KPTRACE_YES)
+		point->wanted |= KPTRACE_LOG_STACK;
+}
+
+static enum kfi_error apply_trigger(const struct kptrace_line *line, struct kptrace_point *point)
+{
+	bool starts = line->verb == KPTRACE_STARTON;
+
+	if (point->wanted & (starts ? KPTRACE_STOPS : KPTRACE_STARTS))
+		return KFI_ERR_START_AND_STOP;
+
+	point->wanted |= KPTRACE_LOG_ENTRY | (starts ? KPTRACE_STARTS : KPTRACE_STOPS);
+	if (line->answer == KPTRACE_YES)
+		point->wanted |= KPTRACE_LOG_STACK;
+	return KFI_OK;
+}
+
+static enum kfi_error apply_peg(struct kptrace_plan *plan, const struct kptrace_line *line,
+				struct kptrace_point *point)
+{
+	bool at_return = line->answer == KPTRACE_RETURN;
+	unsigned int duty = at_return ? KPTRACE_PEG_RETURN : KPTRACE_PEG_ENTRY;
+
+	if (at_return && !point->has_return)
+		return KFI_ERR_NO_RETURN;
+	if (point->wanted & duty)
+		return KFI_ERR_TWO_PEGS;
+
+	point->wanted |= duty;
+	if (plan->pegs)
+		point->pegs[at_return] = kptrace_pegs_find(plan->pegs, line->peg);
+	return KFI_OK;
+}
+
+/* It can be done again, when there are new rows: the old points come out the same. */
+enum kfi_error kptrace_assign_duties(struct kptrace_plan *plan)
+{
+	enum kfi_error err = KFI_OK;
+	struct kptrace_item *item;
+	struct kptrace_row *row;
+
+	kptrace_for_each_row(plan, item, row) {
+		row->point->wanted = 0;
+		row->point->owner = item;
+	}
+
+	/* These first, since one that is "off" leaves a trigger or a peg in place. */
+	kptrace_for_each_row(plan, item, row) {
+		if (item->line->verb == KPTRACE_TRACEPOINT)
+			apply_tracepoint(item, row->point);
+	}
+
+	kptrace_for_each_row(plan, item, row) {
+		if (item->line->verb == KPTRACE_PEG) {
+			row->trouble = apply_peg(plan, item->line, row->point);
+		} else if (kptrace_is_trigger(item->line)) {
+			row->trouble = apply_trigger(item->line, row->point);
+			err = err ?: row->trouble;
+		}
+	}
+	return err;
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The one config, and its plan, which runs while there is a user */
+#include <linux/module.h>
+#include <linux/security.h>
+
+#include "../../trace.h"
+#include "catalog.h"
+#include "engine.h"
+
+DEFINE_MUTEX(kptrace_lock);
+char kptrace_error[160];
+
+/* Both are made when they are first needed. A stopped plan is kept for its counts. */
+static struct kptrace_config *config;
+static struct kptrace_plan *plan;
+
+static bool in_use;
+/* trace_event= enables events before there are kprobes. */
+static bool ready;
+
+const struct kptrace_config *kptrace_current_config(void)
+{
+	lockdep_assert_held(&kptrace_lock);
+
+	config = config ?: kptrace_config_default();
+	return config;
+}
+
+const struct kptrace_plan *kptrace_current_plan(void)
+{
+	if (!plan && kptrace_current_config())
+		kptrace_plan_new(config, &plan);
+	return plan;
+}
+
+static void log_point(struct trace_array *tr, const char *point, enum kfi_error err)
+{
+	kfi_error_log(tr, "kptrace/config", point, 0, err);
+}
+
+/* Replace the plan with one of @wanted, or change nothing. */
+static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_config *wanted)
+{
+	struct kptrace_plan *new = NULL, *old = plan;
+	const char *culprit = NULL;
+	enum kfi_error err;
+
+	err = kptrace_plan_new(wanted, &new) ?: kptrace_plan_check(new, &culprit);
+	if (!err && in_use)
+		err = kptrace_plan_arm(new) ?: kptrace_plan_check(new, &culprit);
+	if (err) {
+		if (culprit)
+			log_point(tr, culprit, err);
+		kptrace_plan_free(new);
+		return err;
+	}
+
+	if (old && old->armed)
+		kptrace_plan_retire(old);
+	if (in_use)
+		kptrace_plan_publish(new);
+	plan = new;
+	kptrace_plan_free(old);
+	return KFI_OK;
+}
+
+/* A function that is in kallsyms and yet cannot be probed is a surprise, so say why. */
+static void log_refusals(void)
+{
+	const struct kptrace_item *item;
+	const struct kptrace_row *row;
+
+	kptrace_for_each_row(plan, item, row) {
+		enum kfi_error err = kptrace_row_trouble(row);
+
+		if (row->point->source == KPTRACE_FUNCTION && row->point->wanted && err &&
+		    !kfi_is_glob(item->line->symbol))
+			log_point(top_trace_array(), item->label, err);
+	}
+}
+
+/* Put *@wanted into effect, and leave the old config in its place. NULL means the defaults. */
+enum kfi_error kptrace_configure(struct kptrace_config **wanted)
+{
+	enum kfi_error err;
+
+	lockdep_assert_held(&kptrace_lock);
+
+	if (security_locked_down(LOCKDOWN_KPROBES))
+		return KFI_ERR_LOCKDOWN;
+
+	if (!*wanted && !in_use) {
+		kptrace_plan_free(plan);
+		plan = NULL;
+	} else {
+		*wanted = *wanted ?: kptrace_config_default();
+		err = *wanted ? replace_plan(top_trace_array(), *wanted) : KFI_ERR_NO_MEMORY;
+		if (err)
+			return err;
+		log_refusals();
+	}
+
+	swap(config, *wanted);
+	kptrace_error[0] = '\0';
+	return KFI_OK;
+}
+
+/* There is a user in @tr. The first gets a new plan: processes and modules may have gone. */
+enum kfi_error kptrace_start(struct trace_array *tr)
+{
+	enum kfi_error err;
+
+	lockdep_assert_held(&kptrace_lock);
+
+	in_use = true;
+	if (!ready || (plan && plan->armed))
+		return KFI_OK;
+
+	err = kptrace_current_config() ? replace_plan(tr, config) : KFI_ERR_NO_MEMORY;
+	if (err == KFI_ERR_LOCKDOWN || err == KFI_ERR_NO_MEMORY || err == KFI_ERR_MANY_PROBES ||
+	    err == KFI_ERR_START_AND_STOP)
+		log_point(tr, "", err);
+	if (err)
+		strscpy(kptrace_error, kfi_error_text(err));
+	return err;
+}
+
+void kptrace_stop(void)
+{
+	lockdep_assert_held(&kptrace_lock);
+
+	in_use = false;
+	if (plan && plan->armed) {
+		kptrace_plan_retire(plan);
+		kptrace_plan_disarm(plan);
+	}
+}
+
+static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+{
+	guard(mutex)(&kptrace_lock);
+
+	if (plan)
+		kptrace_plan_follow_module(plan, mod, state);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = {
+	.notifier_call	= module_changed,
+	/* After kprobes, which adds the module's blacklist, and after jump labels */
+	.priority	= -1,
+};
+
+int __init kptrace_engine_init(void)
+{
+	int ret = register_module_notifier(&module_notifier);
+
+	if (ret)
+		return ret;
+
+	guard(mutex)(&kptrace_lock);
+
+	kptrace_fill_syscall_table();
+	ready = true;
+	if (in_use)
+		kptrace_start(top_trace_array());
+	return 0;
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "log.h"
+#include "scratch.h"
+
+struct kptrace_scratch __percpu *kptrace_scratch __read_mostly;
+
+bool kptrace_anybody_records(void)
+{
+	const struct kptrace_user *user;
+
+	kptrace_for_each_user(user) {
+		if (tracer_tracing_is_on(user->tr))
+			return true;
+	}
+	return READ_ONCE(kptrace_perf_kinds);
+}
+
+/* What comes after the record, whether or not that was written */
+void kptrace_finish_hit(const struct kptrace_hit *hit)
+{
+	const struct kptrace_user *user;
+
+	if (!(hit->duties & KPTRACE_STOPS) || !READ_ONCE(kptrace_run.freeze))
+		return;
+
+	/* The core has the kfi tracer log the open calls first. */
+	kptrace_for_each_user(user)
+		tracer_tracing_off(user->tr);
+}
+
+void kptrace_refused(const struct kptrace_hit *hit, struct trace_array *tr)
+{
+	if (kfi_refusal_is_loss(tr))
+		kptrace_count_loss(KPTRACE_LOST);
+	kptrace_finish_hit(hit);
+}
+
+void *kptrace_reserve_aside(const struct kptrace_hit *hit, unsigned int size)
+{
+	void *room = kptrace_scratch_get(size);
+
+	if (!room) {
+		kptrace_count_loss(KPTRACE_LOST);
+		kptrace_finish_hit(hit);
+	}
+	return room;
+}
+
+struct original {
+	const struct trace_entry	*entry;
+	unsigned int			size;
+	enum kptrace_kind		kind;
+	unsigned int			context;
+};
+
+static __always_inline void copy_fields(void *copy, const void *source)
+{
+	const struct original *original = source;
+
+	memcpy(copy + sizeof(struct trace_entry), original->entry + 1,
+	       original->size - sizeof(struct trace_entry));
+}
+
+static enum kfi_outcome write_entry(struct trace_array *tr, const struct original *original)
+{
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
+	struct ring_buffer_event *event;
+
+	if (kptrace_ignores_task(tr))
+		return KFI_UNWANTED;
+
+	event = trace_buffer_lock_reserve(buffer, kptrace_entry_types[original->kind],
+					  original->size, original->context);
+	if (!event)
+		return KFI_REFUSED;
+
+	copy_fields(ring_buffer_event_data(event), original);
+	trace_buffer_unlock_commit_nostack(buffer, event);
+	return KFI_WRITTEN;
+}
+
+static void send_to_user(const struct kptrace_user *user, const struct kptrace_hit *hit,
+			 const struct original *original)
+{
+	struct trace_event_file *file = READ_ONCE(user->events[original->kind]);
+	enum kfi_outcome outcome = KFI_UNWANTED;
+	struct trace_array *tr = user->tr;
+	bool stack = kptrace_wants_stack(hit, tr);
+
+	if (file)
+		outcome = kfi_write_event(file, original->size, original->context, NULL,
+					  copy_fields, original);
+
+	/* The event replaces the entry. With this option the core has written its stack. */
+	if (kfi_event_is_logged(file))
+		stack &= !(tr->trace_flags & TRACE_ITER_STACKTRACE);
+	else if (READ_ONCE(user->selected))
+		outcome = write_entry(tr, original);
+	else
+		return;
+
+	if (unlikely(outcome == KFI_REFUSED) && kfi_refusal_is_loss(tr))
+		kptrace_count_loss(KPTRACE_LOST);
+	if (unlikely(stack) && outcome == KFI_WRITTEN)
+		kptrace_log_stack(hit, tr, original->context);
+}
+
+static void send_to_perf(const struct original *original)
+{
+#ifdef CONFIG_PERF_EVENTS
+	struct trace_event_call *call = kptrace_events[original->kind];
+	void (*probe)(void *call, const struct trace_entry *record, unsigned int size);
+
+	probe = call->class->perf_probe;
+	probe(call, original->entry, original->size);
+#endif
+}
+
+/* @entry is from kptrace_reserve_aside(), and is given back. */
+void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,
+			 struct trace_entry *entry, unsigned int size, unsigned int context)
+{
+	const struct original original = { entry, size, kind, context };
+	const struct kptrace_user *user;
+
+	kptrace_for_each_user(user)
+		send_to_user(user, hit, &original);
+	if (unlikely(test_bit(kind, &kptrace_perf_kinds)))
+		send_to_perf(&original);
+
+	kptrace_scratch_put(size);
+	kptrace_finish_hit(hit);
+}

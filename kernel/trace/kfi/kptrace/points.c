@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kptrace/points: what the config names, and then the predefined points that it does not */
+#include <linux/seq_file.h>
+
+#include "catalog.h"
+#include "files.h"
+#include "show.h"
+
+static enum kptrace_state state_of(const struct kptrace_point *point, enum kfi_error trouble)
+{
+	switch (trouble) {
+	case KFI_OK:
+		return point && point->armed ? KPTRACE_STATE_ARMED : KPTRACE_STATE_OFF;
+	case KFI_ERR_NOT_BUILT:
+		return KPTRACE_STATE_OFF;
+	case KFI_ERR_BAD_ADDRESS:
+	case KFI_ERR_NO_FILE:
+	case KFI_ERR_NO_FUNC:
+	case KFI_ERR_NO_MATCH:
+	case KFI_ERR_NO_MODULE_FUNC:
+	case KFI_ERR_NO_PROCESS:
+	case KFI_ERR_WAITING:
+		return KPTRACE_STATE_MISSING;
+	default:
+		return KPTRACE_STATE_REFUSED;
+	}
+}
+
+static struct kptrace_listing listing_of(const char *set, const char *name,
+					 const struct kptrace_point *point, enum kfi_error trouble)
+{
+	return (struct kptrace_listing){ set, name, state_of(point, trouble), trouble, point };
+}
+
+static const char *name_in(const struct kptrace_item *item, const struct kptrace_point *point)
+{
+	return item->name && item->name->kind == KFI_NAME_GLOB ? point->name : item->label;
+}
+
+static bool is_overridden(const struct kptrace_item *item, const struct kptrace_point *point)
+{
+	return item->line->verb == KPTRACE_TRACEPOINT && point->owner != item &&
+	       !strcmp(name_in(item, point), name_in(point->owner, point));
+}
+
+void kptrace_for_each_listing(const struct kptrace_plan *plan,
+			      void (*visit)(const struct kptrace_listing *listing, void *data),
+			      void *data)
+{
+	const struct kptrace_item *item;
+	struct kptrace_listing listing;
+	const struct kptrace_row *row;
+
+	list_for_each_entry(item, &plan->items, node) {
+		if (list_empty(&item->rows)) {
+			listing = listing_of(item->set->name, item->label, NULL,
+					     kptrace_item_trouble(item));
+			visit(&listing, data);
+		}
+		list_for_each_entry(row, &item->rows, node) {
+			if (is_overridden(item, row->point))
+				continue;
+			listing = listing_of(item->set->name, name_in(item, row->point), row->point,
+					     kptrace_row_trouble(row));
+			visit(&listing, data);
+		}
+	}
+
+	for (unsigned int i = 0; i < plan->nr_statics; i++) {
+		const struct kptrace_point *point = &plan->statics[i];
+
+		if (!point->name || point->owner)
+			continue;
+		listing = listing_of(kptrace_set_names[point->def->set], point->name, point,
+				     point->trouble);
+		visit(&listing, data);
+	}
+}
+
+static void show_listing(const struct kptrace_listing *listing, void *data)
+{
+	static const char * const states[KPTRACE_NR_STATES] = {
+		[KPTRACE_STATE_ARMED]	= "armed",
+		[KPTRACE_STATE_OFF]	= "off",
+		[KPTRACE_STATE_MISSING]	= "missing",
+		[KPTRACE_STATE_REFUSED]	= "refused",
+	};
+	const struct kptrace_sums sums = kptrace_sum(listing->point);
+	struct seq_file *m = data;
+
+	kptrace_show_word(m, listing->set, 22);
+	kptrace_show_word(m, listing->name, 28);
+	kptrace_show_word(m, states[listing->state], 7);
+	if (listing->trouble)
+		seq_printf(m, "%-28s ", kfi_error_text(listing->trouble));
+	else
+		kptrace_show_word(m, listing->point ? listing->point->target : "", 28);
+	seq_printf(m, "%10llu %8llu\n", sums.hits, sums.misses);
+}
+
+int kptrace_show_points(struct seq_file *m, const struct kptrace_plan *plan)
+{
+	seq_printf(m, "%-22s %-28s %-7s %-28s %10s %8s\n", "# SET", "NAME", "STATE",
+		   "SYMBOL OR REASON", "HITS", "MISSES");
+	kptrace_for_each_listing(plan, show_listing, m);
+	return 0;
+}

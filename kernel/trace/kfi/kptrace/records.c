@@ -1,0 +1,388 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Filling in the records of include/trace/events/kptrace.h. hit.h has the rules. */
+#include "catalog.h"
+#include "events.h"
+#include "log.h"
+
+#define trace_event_reg kptrace_event_reg
+#define CREATE_TRACE_POINTS
+#include <trace/events/kptrace.h>
+#undef trace_event_reg
+
+struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
+	[KPTRACE_RECORD_SYSCALL]		= &event_kptrace_syscall,
+	[KPTRACE_RECORD_SYSCALL_RETURN]		= &event_kptrace_syscall_return,
+	[KPTRACE_RECORD_CALL]			= &event_kptrace_call,
+	[KPTRACE_RECORD_RETURN]			= &event_kptrace_return,
+	[KPTRACE_RECORD_IRQ]			= &event_kptrace_irq,
+	[KPTRACE_RECORD_IRQ_RETURN]		= &event_kptrace_irq_return,
+	[KPTRACE_RECORD_SOFTIRQ]		= &event_kptrace_softirq,
+	[KPTRACE_RECORD_SOFTIRQ_RETURN]		= &event_kptrace_softirq_return,
+	[KPTRACE_RECORD_CALLBACK]		= &event_kptrace_callback,
+	[KPTRACE_RECORD_CALLBACK_RETURN]	= &event_kptrace_callback_return,
+	[KPTRACE_RECORD_SWITCH]			= &event_kptrace_switch,
+	[KPTRACE_RECORD_TASK]			= &event_kptrace_task,
+	[KPTRACE_RECORD_TIMER]			= &event_kptrace_timer,
+	[KPTRACE_RECORD_MEMORY]			= &event_kptrace_memory,
+	[KPTRACE_RECORD_PACKET]			= &event_kptrace_packet,
+	[KPTRACE_RECORD_SOCKET]			= &event_kptrace_socket,
+	[KPTRACE_RECORD_BLOCK]			= &event_kptrace_block,
+	[KPTRACE_RECORD_PRINT]			= &event_kptrace_print,
+	[KPTRACE_RECORD_MARK]			= &event_kptrace_mark,
+	[KPTRACE_RECORD_PAUSE]			= &event_kptrace_pause,
+	[KPTRACE_RECORD_RESTART]		= &event_kptrace_restart,
+};
+
+/* A line end in a path or a note would forge a line of the log. */
+void kptrace_make_printable(char *text, unsigned int len)
+{
+	for (char *c = text; c < text + len; c++) {
+		if (unlikely((unsigned char)*c < ' ' || *c == 0x7f))
+			*c = '?';
+	}
+}
+
+static __always_inline struct kptrace_text name_of(const struct kptrace_hit *hit)
+{
+	return (struct kptrace_text){ hit->point->name, hit->point->name_size };
+}
+
+static struct kptrace_text measure(const char *text)
+{
+	size_t len;
+
+	if (!text)
+		return KPTRACE_NO_TEXT;
+
+	len = strnlen(text, KPTRACE_TEXT_SIZE - 1);
+	if (unlikely(text[len]))
+		kptrace_count_loss(KPTRACE_TRUNCATED);
+	return (struct kptrace_text){ text, len + 1 };
+}
+
+static __always_inline u32 data_loc(unsigned int offset, unsigned int size)
+{
+	return size << 16 | offset;
+}
+
+/* Append a string. Returns its __data_loc. */
+static __always_inline u32 put(struct kptrace_record *record, struct kptrace_text text)
+{
+	char *place = (char *)record->entry + record->used;
+
+	if (text.size > 1)
+		memcpy(place, text.bytes, text.size - 1);
+	place[text.size - 1] = '\0';
+	record->used += text.size;
+	return data_loc(record->used - text.size, text.size);
+}
+
+/* The same for one that a user has chosen */
+static __always_inline u32 put_printable(struct kptrace_record *record, struct kptrace_text text)
+{
+	char *place = (char *)record->entry + record->used;
+	u32 loc = put(record, text);
+
+	kptrace_make_printable(place, text.size - 1);
+	return loc;
+}
+
+/* The six fields lie side by side, at @offset. */
+static __always_inline void put_args(struct kptrace_record *record, unsigned int offset,
+				     const unsigned long *args, unsigned int nr)
+{
+	u64 *fields = (void *)record->entry + offset;
+
+#pragma GCC unroll 6
+	for (unsigned int i = 0; i < KPTRACE_NR_ARGS; i++)
+		fields[i] = i < nr ? args[i] : 0;
+}
+
+void kptrace_log_syscall(struct kptrace_hit *hit, int nr, const unsigned long *args,
+			 const struct kptrace_text paths[2])
+{
+	struct trace_event_raw_kptrace_syscall *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL, sizeof(*entry),
+				name.size + paths[0].size + paths[1].size);
+	if (!entry)
+		return;
+	entry->nr = nr;
+	entry->nr_args = hit->point->def->nr_args;
+	put_args(&record, offsetof(typeof(*entry), arg0), args, entry->nr_args);
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_path = put(&record, paths[0]);
+	entry->__data_loc_path2 = put(&record, paths[1]);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_syscall_return(struct kptrace_hit *hit, int nr, long ret, struct kptrace_text path)
+{
+	struct trace_event_raw_kptrace_syscall_return *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL_RETURN, sizeof(*entry),
+				name.size + path.size);
+	if (!entry)
+		return;
+	entry->ret = ret;
+	entry->duration = hit->duration;
+	entry->nr = nr;
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_path = put(&record, path);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigned long *args,
+		      unsigned int nr_args)
+{
+	struct trace_event_raw_kptrace_call *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_CALL, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->func = func;
+	entry->call_site = hit->ip;
+	entry->nr_args = nr_args;
+	put_args(&record, offsetof(typeof(*entry), arg0), args, nr_args);
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, long ret)
+{
+	struct trace_event_raw_kptrace_return *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_RETURN, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->ret = ret;
+	entry->duration = hit->duration;
+	entry->func = func;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_interrupt(struct kptrace_hit *hit, enum kptrace_kind kind, int irq,
+			   const char *handler)
+{
+	struct trace_event_raw_kptrace_interrupt *entry;
+	const struct kptrace_text name = measure(handler);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, kind, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->irq = irq;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_interrupt_return(struct kptrace_hit *hit, enum kptrace_kind kind, int irq,
+				  const char *handler, int ret)
+{
+	struct trace_event_raw_kptrace_interrupt_return *entry;
+	const struct kptrace_text name = measure(handler);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, kind, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->duration = hit->duration;
+	entry->irq = irq;
+	entry->ret = ret;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_callback(struct kptrace_hit *hit, const void *func, const void *object)
+{
+	struct trace_event_raw_kptrace_callback *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_CALLBACK, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->func = (unsigned long)func;
+	entry->object = (unsigned long)object;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_callback_return(struct kptrace_hit *hit, const void *func, const void *object)
+{
+	struct trace_event_raw_kptrace_callback_return *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_CALLBACK_RETURN, sizeof(*entry),
+				name.size);
+	if (!entry)
+		return;
+	entry->duration = hit->duration;
+	entry->func = (unsigned long)func;
+	entry->object = (unsigned long)object;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_switch(struct kptrace_hit *hit, const struct task_struct *prev, const char *state,
+			const struct task_struct *next)
+{
+	struct trace_event_raw_kptrace_switch *entry;
+	const struct kptrace_text letters = { state, 2 + !!state[1] };
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SWITCH, sizeof(*entry), letters.size);
+	if (!entry)
+		return;
+	memcpy(entry->prev_comm, prev->comm, TASK_COMM_LEN);
+	memcpy(entry->next_comm, next->comm, TASK_COMM_LEN);
+	entry->prev_pid = prev->pid;
+	entry->next_pid = next->pid;
+	entry->prev_prio = prev->prio;
+	entry->next_prio = next->prio;
+	entry->__data_loc_prev_state = put(&record, letters);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_task(struct kptrace_hit *hit, const struct task_struct *task, const char *key,
+		      int value, const char *text)
+{
+	const struct kptrace_text name = name_of(hit), label = measure(key), more = measure(text);
+	struct trace_event_raw_kptrace_task *entry;
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_TASK, sizeof(*entry),
+				name.size + label.size + more.size);
+	if (!entry)
+		return;
+	memcpy(entry->comm, task->comm, TASK_COMM_LEN);
+	entry->pid = task->pid;
+	entry->value = value;
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_key = put(&record, label);
+	entry->__data_loc_text = put_printable(&record, more);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_timer(struct kptrace_hit *hit, const void *timer, const void *func, s64 timeout,
+		       u64 interval)
+{
+	struct trace_event_raw_kptrace_timer *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_TIMER, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->timeout = timeout;
+	entry->interval = interval;
+	entry->func = (unsigned long)func;
+	entry->timer = (unsigned long)timer;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long bytes, gfp_t gfp,
+			unsigned long call_site)
+{
+	struct trace_event_raw_kptrace_memory *entry;
+	const struct kptrace_text name = name_of(hit);
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_MEMORY, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->ptr = (unsigned long)ptr;
+	entry->bytes = bytes;
+	entry->call_site = call_site;
+	entry->gfp = (__force unsigned int)gfp;
+	entry->__data_loc_name = put(&record, name);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_packet(struct kptrace_hit *hit, const void *skb, unsigned int bytes,
+			unsigned int protocol, const char *device)
+{
+	const struct kptrace_text name = name_of(hit), where = measure(device);
+	struct trace_event_raw_kptrace_packet *entry;
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_PACKET, sizeof(*entry),
+				name.size + where.size);
+	if (!entry)
+		return;
+	entry->skb = (unsigned long)skb;
+	entry->bytes = bytes;
+	entry->protocol = protocol;
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_device = put_printable(&record, where);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *protocol, int ret,
+			int flags)
+{
+	const struct kptrace_text name = name_of(hit), family = measure(protocol);
+	struct trace_event_raw_kptrace_socket *entry;
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SOCKET, sizeof(*entry),
+				name.size + family.size);
+	if (!entry)
+		return;
+	entry->sock = (unsigned long)sock;
+	entry->ret = ret;
+	entry->flags = flags;
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_protocol = put(&record, family);
+	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *rwbs, u64 sector,
+		       unsigned int bytes, int error)
+{
+	const struct kptrace_text name = name_of(hit), disk = measure(device), op = measure(rwbs);
+	struct trace_event_raw_kptrace_block *entry;
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_BLOCK, sizeof(*entry),
+				name.size + disk.size + op.size);
+	if (!entry)
+		return;
+	entry->sector = sector;
+	entry->bytes = bytes;
+	entry->error = error;
+	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_device = put(&record, disk);
+	entry->__data_loc_rwbs = put(&record, op);
+	kptrace_commit(&record, hit);
+}
+
+/* It is logged even while paused. A line end at the end of @text is dropped. */
+void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip)
+{
+	const struct kptrace_hit hit = { .ip = ip };
+	struct trace_event_raw_kptrace_note *entry;
+	struct kptrace_text note = measure(text);
+	struct kptrace_record record;
+
+	while (note.size > 1 && (text[note.size - 2] == '\n' || text[note.size - 2] == '\r'))
+		note.size--;
+
+	entry = kptrace_reserve(&record, &hit, kind, sizeof(*entry), note.size);
+	if (!entry)
+		return;
+	entry->ip = ip;
+	entry->__data_loc_text = put_printable(&record, note);
+	kptrace_commit(&record, &hit);
+}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The call stack of a hit, in ftrace's own records. hit.h has the rules. */
+#include <linux/stacktrace.h>
+
+#include "config.h"
+#include "log.h"
+#include "scratch.h"
+
+/* Room for the frames of the tracer itself, which are then cut off */
+#define OWN_FRAMES	12
+#define FRAMES_SIZE	((KPTRACE_DEPTH_MAX + OWN_FRAMES) * sizeof(unsigned long))
+
+/* Both of these return where in @frames the stack begins, and set @nr. */
+static unsigned long *unwind_tracepoint(const struct kptrace_hit *hit, unsigned long *frames,
+					unsigned int *nr)
+{
+	unsigned int saved = stack_trace_save(frames, *nr + OWN_FRAMES, 0), first = 0;
+
+	while (first < saved && frames[first] != hit->ip)
+		first++;
+
+	/* With no static calls, a probe returns to the tracepoint's iterator. */
+	if (first < saved)
+		first += hit->point && !IS_ENABLED(CONFIG_HAVE_STATIC_CALL);
+	else
+		first = 0;
+	*nr = min(*nr, saved - first);
+	return frames + first;
+}
+
+static unsigned long *unwind_entry(const struct kptrace_hit *hit, unsigned long *frames,
+				   unsigned int *nr)
+{
+	unsigned int saved = stack_trace_save_regs(hit->regs, frames + 1, *nr, 0);
+
+	if (IS_ENABLED(CONFIG_X86) || !saved || (saved > 1 && frames[2] == hit->ip)) {
+		*nr = saved;
+		return frames + 1;
+	}
+
+	/* The caller is in the link register and in no frame yet, so the unwinder missed it. */
+	frames[0] = frames[1];
+	frames[1] = hit->ip;
+	*nr = min(*nr, saved + 1);
+	return frames;
+}
+
+static bool write_kernel_stack(const struct kptrace_hit *hit, struct trace_array *tr,
+			       unsigned int context)
+{
+	unsigned long *frames = kptrace_scratch_get(FRAMES_SIZE);
+	unsigned int nr = READ_ONCE(kptrace_run.stack_depth);
+	bool written;
+
+	if (!frames)
+		return false;
+
+	/* The unwinder's calls would fill the log of the kfi tracer. */
+	pause_graph_tracing();
+	if (hit->regs && !user_mode(hit->regs))
+		frames = unwind_entry(hit, frames, &nr);
+	else
+		frames = unwind_tracepoint(hit, frames, &nr);
+	unpause_graph_tracing();
+
+	written = kfi_write_stack(tr, frames, nr, context);
+	kptrace_scratch_put(FRAMES_SIZE);
+	return written;
+}
+
+/* It follows frame pointers, and ftrace's record has room for 8. */
+static bool write_user_stack(struct trace_array *tr, unsigned int context)
+{
+#ifdef CONFIG_USER_STACKTRACE_SUPPORT
+	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
+	struct ring_buffer_event *event;
+	struct userstack_entry *entry;
+
+	stack_trace_save_user(frames, min_t(unsigned int, READ_ONCE(kptrace_run.stack_depth),
+					    ARRAY_SIZE(frames)));
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
+	if (!event)
+		return false;
+
+	entry = ring_buffer_event_data(event);
+	entry->tgid = current->tgid;
+	memcpy(entry->caller, frames, sizeof(frames));
+	trace_buffer_unlock_commit_nostack(buffer, event);
+#endif
+	return true;
+}
+
+/* A system call has both stacks, and a point in a program has only its own. */
+void kptrace_log_stack(const struct kptrace_hit *hit, struct trace_array *tr, unsigned int context)
+{
+	bool from_user = hit->regs && user_mode(hit->regs);
+	bool written = true;
+
+	if (!from_user || hit->point->source != KPTRACE_PROGRAM)
+		written = write_kernel_stack(hit, tr, context);
+	if (from_user && written)
+		written = write_user_stack(tr, context);
+
+	if (!written && kfi_refusal_is_loss(tr))
+		kptrace_count_loss(KPTRACE_LOST);
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kptrace/status */
+#include <linux/seq_file.h>
+
+#include "engine.h"
+#include "files.h"
+#include "hit.h"
+#include "show.h"
+
+static void count_state(const struct kptrace_listing *listing, void *data)
+{
+	unsigned int *states = data;
+
+	states[listing->state]++;
+}
+
+static void add_sums(const struct kptrace_sums *sums, void *data)
+{
+	struct kptrace_sums *all = data;
+
+	all->hits += sums->hits;
+	all->misses += sums->misses;
+}
+
+/* They are those of the last run, so a plan that has not run has none. */
+static void show_losses(struct seq_file *m, const struct kptrace_plan *plan)
+{
+	static const char * const keys[KPTRACE_NR_LOSSES] = {
+		[KPTRACE_SKIPPED]	= "skipped",
+		[KPTRACE_LOST]		= "lost",
+		[KPTRACE_TRUNCATED]	= "truncated",
+		[KPTRACE_PEGS_DROPPED]	= "pegs_dropped",
+	};
+
+	for (enum kptrace_loss loss = 0; loss < KPTRACE_NR_LOSSES; loss++) {
+		u64 sum = 0;
+		int cpu;
+
+		for_each_possible_cpu(cpu)
+			sum += per_cpu(kptrace_losses, cpu)[loss];
+		seq_printf(m, "%s: %llu\n", keys[loss], plan->pegs ? sum : 0);
+	}
+}
+
+static bool has_items(const struct kptrace_plan *plan, const struct kptrace_set *set)
+{
+	const struct kptrace_item *item;
+
+	list_for_each_entry(item, &plan->items, node) {
+		if (item->set == set)
+			return true;
+	}
+	return false;
+}
+
+static void show_warnings(struct seq_file *m, const struct kptrace_plan *plan)
+{
+	const struct kptrace_set *set;
+	size_t before = m->count;
+	bool any_on = false;
+
+	list_for_each_entry(set, &plan->config->sets, node) {
+		any_on |= set->on;
+		if (set->on && !has_items(plan, set))
+			seq_printf(m, "warning: set %s is on and has no points%s\n", set->name,
+				   set->id == KPTRACE_USER ? "" :
+				   "; \"tracepoint * no\" is the whole set");
+	}
+	if (!any_on)
+		seq_puts(m, "warning: no set is on; a set that a config does not mention is off\n");
+	if (plan->late_error)
+		seq_printf(m, "warning: some points of a module were left out: %s\n",
+			   kfi_error_text(plan->late_error));
+	if (m->count == before)
+		seq_puts(m, "warning: none\n");
+}
+
+int kptrace_show_status(struct seq_file *m, const struct kptrace_plan *plan)
+{
+	unsigned int states[KPTRACE_NR_STATES] = { };
+	struct kptrace_sums all = { };
+
+	kptrace_for_each_listing(plan, count_state, states);
+	kptrace_for_each_sum(plan, add_sums, &all);
+
+	seq_printf(m, "state: %s\n",
+		   !plan->armed ? "idle" : READ_ONCE(kptrace_run.logging) ? "logging" : "paused");
+	seq_printf(m, "armed: %u\nmissing: %u\nrefused: %u\n", states[KPTRACE_STATE_ARMED],
+		   states[KPTRACE_STATE_MISSING], states[KPTRACE_STATE_REFUSED]);
+	seq_printf(m, "hits: %llu\nmisses: %llu\n", all.hits, all.misses);
+	show_losses(m, plan);
+	show_warnings(m, plan);
+	seq_printf(m, "error: %s\n", kptrace_error[0] ? kptrace_error : "none");
+	return 0;
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kptrace: what was the system doing?
+ *
+ * A config names points, in sets. A point is one of the kernel's tracepoints, a
+ * kprobe or a uprobe, and each hit of it is a record. Data flows one way:
+ *
+ *	text -> parse.c -> config.c -> resolve.c, search.c -> duties.c -> arming.c
+ *	     -> sets/, kprobes.c, uprobes.c -> hit.h -> records.c -> log.h
+ *
+ * The name, the language and the API are those of STMicroelectronics' KPTrace.
+ */
+#include "../listing.h"
+#include "engine.h"
+#include "events.h"
+#include "files.h"
+#include "users.h"
+
+static int kptrace_tracer_init(struct trace_array *tr)
+{
+	enum kfi_error err;
+
+	tracing_start_cmdline_record();
+	err = kptrace_add_tracer(tr);
+	if (err)
+		tracing_stop_cmdline_record();
+	return kfi_error_to_errno(err);
+}
+
+static void kptrace_tracer_reset(struct trace_array *tr)
+{
+	kptrace_remove_tracer(tr);
+	tracing_stop_cmdline_record();
+}
+
+static void print_header(struct seq_file *m)
+{
+	if (kfi_print_common_header(m, NULL))
+		seq_puts(m, "RECORD\n");
+}
+
+static struct tracer kptrace_tracer __read_mostly = {
+	.name			= "kptrace",
+	.init			= kptrace_tracer_init,
+	.reset			= kptrace_tracer_reset,
+	.open			= kfi_bounded_open,
+	.close			= kfi_bounded_close,
+	.print_line		= kfi_bounded_line,
+	.print_header		= print_header,
+	.allow_instances	= true,
+};
+
+static bool registered __initdata;
+
+/* After kprobes, and before bootconfig, which may select the tracer */
+static int __init kptrace_register(void)
+{
+	int ret = kptrace_register_entries() ?: kptrace_engine_init() ?:
+		  register_tracer(&kptrace_tracer);
+
+	registered = !ret;
+	return ret;
+}
+core_initcall(kptrace_register);
+
+static int __init kptrace_init_files(void)
+{
+	return registered && !tracing_init_dentry() ? kptrace_create_files() : 0;
+}
+fs_initcall(kptrace_init_files);

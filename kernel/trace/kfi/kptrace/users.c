@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+
+#include "../ftrace_hooks.h"
+#include "engine.h"
+#include "users.h"
+
+LIST_HEAD(kptrace_users);
+unsigned long kptrace_perf_kinds __read_mostly;
+struct trace_array *kptrace_sole_tracer __read_mostly;
+
+static struct kptrace_user *user_of(const struct trace_array *tr)
+{
+	struct kptrace_user *user;
+
+	list_for_each_entry(user, &kptrace_users, node) {
+		if (user->tr == tr)
+			return user;
+	}
+	return NULL;
+}
+
+static struct kptrace_user *get_user_of(struct trace_array *tr)
+{
+	struct kptrace_user *user = user_of(tr);
+
+	if (!user) {
+		user = kzalloc(sizeof(*user), GFP_KERNEL);
+		if (!user)
+			return NULL;
+		user->tr = tr;
+		list_add_tail_rcu(&user->node, &kptrace_users);
+	}
+	return user;
+}
+
+static bool has_events(const struct kptrace_user *user)
+{
+	return memchr_inv(user->events, 0, sizeof(user->events));
+}
+
+static void choose_sole_tracer(void)
+{
+	struct kptrace_user *user = list_first_entry_or_null(&kptrace_users, typeof(*user), node);
+	bool sole = list_is_singular(&kptrace_users) && !has_events(user) && !kptrace_perf_kinds;
+
+	WRITE_ONCE(kptrace_sole_tracer, sole ? user->tr : NULL);
+}
+
+/*
+ * @user, or perf if that is NULL, wants less than before. The core waits for
+ * running hits before it frees an event's file, so only a user that goes does.
+ */
+static void after_removal(struct kptrace_user *user)
+{
+	bool unused = user && !user->selected && !has_events(user);
+
+	if (unused)
+		list_del_rcu(&user->node);
+	choose_sole_tracer();
+	if (list_empty(&kptrace_users) && !kptrace_perf_kinds)
+		kptrace_stop();
+	if (unused)
+		kfree_rcu_mightsleep(user);
+}
+
+static enum kfi_error after_addition(struct trace_array *tr)
+{
+	choose_sole_tracer();
+	return kptrace_start(tr);
+}
+
+enum kfi_error kptrace_add_tracer(struct trace_array *tr)
+{
+	struct kptrace_user *user;
+	enum kfi_error err;
+
+	guard(mutex)(&kptrace_lock);
+
+	user = get_user_of(tr);
+	if (!user)
+		return KFI_ERR_NO_MEMORY;
+
+	WRITE_ONCE(user->selected, true);
+	err = after_addition(tr);
+	if (err) {
+		WRITE_ONCE(user->selected, false);
+		after_removal(user);
+	}
+	return err;
+}
+
+void kptrace_remove_tracer(struct trace_array *tr)
+{
+	scoped_guard(mutex, &kptrace_lock) {
+		struct kptrace_user *user = user_of(tr);
+
+		if (user)
+			WRITE_ONCE(user->selected, false);
+		after_removal(user);
+	}
+
+	/* The next tracer must find no record of ours. */
+	synchronize_rcu();
+}
+
+enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kind kind)
+{
+	struct kptrace_user *user;
+	enum kfi_error err;
+
+	guard(mutex)(&kptrace_lock);
+
+	user = get_user_of(file->tr);
+	if (!user)
+		return KFI_ERR_NO_MEMORY;
+
+	WRITE_ONCE(user->events[kind], file);
+	err = after_addition(file->tr);
+
+	/* If it fails to enable a trigger's event, the core leaves that in soft mode for good. */
+	if (!err || (file->flags & EVENT_FILE_FL_SOFT_MODE))
+		return KFI_OK;
+
+	WRITE_ONCE(user->events[kind], NULL);
+	after_removal(user);
+	return err;
+}
+
+void kptrace_remove_event(struct trace_event_file *file, enum kptrace_kind kind)
+{
+	struct kptrace_user *user;
+
+	guard(mutex)(&kptrace_lock);
+
+	user = user_of(file->tr);
+	if (user)
+		WRITE_ONCE(user->events[kind], NULL);
+	after_removal(user);
+}
+
+/* @tr is going. The core will not disable an event that lack of memory left in soft mode. */
+void kptrace_remove_instance(struct trace_array *tr)
+{
+	struct kptrace_user *user;
+
+	guard(mutex)(&kptrace_lock);
+
+	user = user_of(tr);
+	if (!user)
+		return;
+
+	for (enum kptrace_kind kind = 0; kind < KPTRACE_NR_KINDS; kind++)
+		WRITE_ONCE(user->events[kind], NULL);
+	after_removal(user);
+}
+
+/* perf counts its own users of an event, and tells of the first and the last. */
+enum kfi_error kptrace_add_perf(enum kptrace_kind kind)
+{
+	enum kfi_error err;
+
+	guard(mutex)(&kptrace_lock);
+
+	set_bit(kind, &kptrace_perf_kinds);
+	err = after_addition(top_trace_array());
+	if (err) {
+		clear_bit(kind, &kptrace_perf_kinds);
+		after_removal(NULL);
+	}
+	return err;
+}
+
+void kptrace_remove_perf(enum kptrace_kind kind)
+{
+	guard(mutex)(&kptrace_lock);
+
+	clear_bit(kind, &kptrace_perf_kinds);
+	after_removal(NULL);
+}
