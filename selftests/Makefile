@@ -7,7 +7,7 @@ TEST_FILES := boot.d functions kptrace_functions ksym_functions settings test.d
 
 # A target with no compiler can still run the tests that need no program.
 ifneq ($(LLVM)$(shell command -v $(CROSS_COMPILE)gcc),)
-TEST_GEN_FILES := kptrace_lib.so kptrace_prog kptrace_prog_nopie kptrace_user
+TEST_GEN_FILES := kptrace_lib.so kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user
 endif
 
 include ../lib.mk

@@ -42,7 +42,7 @@ find_toolchain() {
 	fi
 
 	arch=$(debian_arch_of "$prefix")
-	if [ -z "$arch" ] || ! is_debian; then
+	if [ -z "$arch" ] || [ -n "${PKG_CONFIG:-}" ] || ! is_debian; then
 		command -v "${prefix}gcc" >/dev/null || die "there is no ${prefix}gcc"
 		return
 	fi

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A user of shared libraries: libkptrace, and one to attach to */
+/* For the tests of the command and the library: it uses libkptrace, and a library to attach to */
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <kptrace.h>
+#include <pty.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "kptrace_lib.h"
@@ -85,6 +88,27 @@ static void do_daemon(char **args)
 	kpprintf("after");
 }
 
+/* Run a command on a terminal, and type Ctrl-C there once the FIFO has been opened. */
+static void do_interrupt(char **args)
+{
+	int terminal, status;
+	pid_t pid = forkpty(&terminal, NULL, NULL, NULL);
+
+	if (pid < 0)
+		err(1, "forkpty");
+	if (!pid) {
+		signal(SIGINT, SIG_DFL);
+		execvp(args[1], args + 1);
+		err(1, "%s", args[1]);
+	}
+
+	wait_for_writer(args[0]);
+	if (write(terminal, "\003", 1) != 1 || waitpid(pid, &status, 0) < 0)
+		err(1, "Ctrl-C");
+	if (status)
+		errx(1, "%s ended with the wait status %#x", args[1], status);
+}
+
 static const struct action actions[] = {
 	{ "calls", "N FIFO", 2, 2, do_calls },
 	{ "print", "TEXT...", 1, 100, do_print },
@@ -93,6 +117,7 @@ static const struct action actions[] = {
 	{ "control", "", 0, 0, do_control },
 	{ "exec", "COMMAND...", 1, 100, do_exec },
 	{ "daemon", "FILE", 1, 1, do_daemon },
+	{ "interrupt", "FIFO COMMAND...", 2, 100, do_interrupt },
 	{}
 };
 

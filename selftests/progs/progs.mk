@@ -4,13 +4,14 @@
 progs := $(dir $(lastword $(MAKEFILE_LIST)))
 progs_cc = $(CC) -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread $(CFLAGS) $(LDFLAGS) -o $@
 progs_shared := $(progs)prog.c $(progs)prog.h
+progs_library := $(addprefix $(progs),kptrace_lib.c kptrace_lib.h kptrace_lib.map prog.h)
 
 # How kptrace_user gets libkptrace; "-lkptrace" tests an installed one.
 KPTRACE_SOURCE := $(progs)../../../../tracing/kfi/lib
 KPTRACE_LIBS ?= -I$(KPTRACE_SOURCE) $(KPTRACE_SOURCE)/kptrace.c
 
 .PHONY: kptrace_progs
-kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_prog kptrace_prog_nopie kptrace_user)
+kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user)
 
 $(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
 	$(progs_cc) -fPIE -pie $(filter %.c,$^)
@@ -18,8 +19,9 @@ $(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
 $(OUTPUT)/kptrace_prog_nopie: $(progs)kptrace_prog.c $(progs_shared)
 	$(progs_cc) -fno-PIE -no-pie $(filter %.c,$^)
 
-$(OUTPUT)/kptrace_lib.so: $(addprefix $(progs),kptrace_lib.c kptrace_lib.h kptrace_lib.map prog.h)
-	$(progs_cc) -fPIC -shared -Wl,-soname,$(@F),--version-script=$(filter %.map,$^) $<
+$(OUTPUT)/kptrace_lib.so $(OUTPUT)/kptrace_lib_stripped.so: $(progs_library)
+	$(progs_cc) $(if $(findstring stripped,$(@F)),-s) -fPIC -shared \
+		-Wl,-soname,kptrace_lib.so,--version-script=$(filter %.map,$^) $<
 
 $(OUTPUT)/kptrace_user: $(progs)kptrace_user.c $(progs_shared) $(OUTPUT)/kptrace_lib.so
-	$(progs_cc) $(filter %.c %.so,$^) -Wl,-rpath,'$$ORIGIN' $(KPTRACE_LIBS)
+	$(progs_cc) $(filter %.c %.so,$^) -Wl,-rpath,'$$ORIGIN' $(KPTRACE_LIBS) -lutil

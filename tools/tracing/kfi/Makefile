@@ -137,6 +137,7 @@ install: all $(if $(has_rst2man),man)
 	for page in $(if $(has_rst2man),$(PAGES)); do \
 		install -D -m 644 $(out)/man/$$page "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page" || exit; \
 	done
+	$(if $(DESTDIR)$(CROSS_COMPILE),,-ldconfig)
 
 clean:
 	rm -rf $(addprefix $(out)/,bin/kfi $(LINKS:%=bin/%) lib/libkptrace.* $(PAGES:%=man/%) obj sanitized)

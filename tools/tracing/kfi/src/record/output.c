@@ -6,9 +6,9 @@
  * instance. The parts are kept beside the result, since /tmp may be RAM, and
  * an earlier file is replaced only by a complete one.
  */
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +19,7 @@
 
 #include "record/kallsyms.h"
 #include "record/output.h"
+#include "record/tracing.h"
 #include "record/undo.h"
 #include "util/file.h"
 
@@ -35,22 +36,18 @@ static bool is_in_path(const char *program)
 	return false;
 }
 
+static int remove_part(const char *path, const struct stat *file, int type, struct FTW *place)
+{
+	(void)file, (void)type, (void)place;
+	return remove(path);
+}
+
 static bool remove_parts(void *data)
 {
 	struct output *output = data;
-	struct dirent *entry;
-	DIR *folder;
 
-	if (output->keep)
-		return true;
-
-	folder = opendir(output->folder);
-	if (folder) {
-		while ((entry = readdir(folder)))
-			unlinkat(dirfd(folder), entry->d_name, 0);
-		closedir(folder);
-	}
-	if (rmdir(output->folder))
+	/* Its links into tracefs must not be followed. */
+	if (!output->keep && nftw(output->folder, remove_part, 2, FTW_DEPTH | FTW_PHYS))
 		warning("cannot remove %s: %m", output->folder);
 	return true;
 }
@@ -123,12 +120,36 @@ static bool run_trace_cmd(const char * const *args)
 	return !status;
 }
 
+/*
+ * Make the folder look like a tracefs that has only the tracers' own entries.
+ * The formats of all events would add megabytes, and seconds to each reading.
+ */
+static bool link_tracefs(const struct output *output)
+{
+	static const char * const needed[] = {
+		"events/ftrace", "events/header_event", "events/header_page",
+		"printk_formats", "saved_cmdlines",
+	};
+	char *events __free(free) = format("%s/events", output->folder);
+	bool ok = !mkdir(events, 0700);
+
+	for (size_t i = 0; ok && i < ARRAY_SIZE(needed); i++) {
+		char *target __free(free) = format("%s/%s", tracefs_tracing_dir(), needed[i]);
+		char *link __free(free) = format("%s/%s", output->folder, needed[i]);
+
+		ok = !symlink(target, link);
+	}
+	return ok;
+}
+
 /* The event formats, the symbols and the names of the tasks */
 static bool write_head(const struct output *output, const char *head)
 {
 	char *symbols __free(free) = format("%s/kallsyms", output->folder);
 	const char * const args[] = {
-		"trace-cmd", "restore", "-c", "-k", symbols, "-o", head, NULL
+		"trace-cmd", "restore", "-c", "-k", symbols, "-o", head,
+		/* FAT has no links. Then the real tracefs will do. */
+		link_tracefs(output) ? "-t" : NULL, output->folder, NULL
 	};
 
 	if (!kallsyms_save(symbols)) {
