@@ -27,7 +27,8 @@ kernel_path() {
 real_files() (
 	cd "$TOP" || exit
 	for dir in Documentation include kernel selftests tools; do
-		[ ! -d "$dir" ] || find "$dir" -type f ! -name '.*.sw?' ! -name '*~' ! -name '*.orig'
+		[ ! -d "$dir" ] || find "$dir" -type f ! -path "$TOOLS/build/*" \
+			! -name '.*.sw?' ! -name '*~' ! -name '*.orig'
 	done | sed "s|^selftests|$SELFTESTS|" | sort
 )
 

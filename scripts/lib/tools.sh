@@ -105,5 +105,5 @@ add_guest_tools() (
 	mkdir -p "$1"/{bin,etc,lib}
 	cp -P "$GUEST_TOOLS"/out/bin/* "$1/bin"
 	cp "$GUEST_TOOLS"/out/lib/*.so.* "$1/lib"
-	[ ! -e "$TOP/$TOOLS/kptrace.conf" ] || cp "$TOP/$TOOLS/kptrace.conf" "$1/etc"
+	cp "$TOP/$TOOLS/kptrace.conf" "$1/etc"
 )

@@ -18,7 +18,7 @@
 
 #define PIPE_SIZE	(1024 * 1024UL)
 
-/* Being behind is moving this many times the buffer's size with no chance to sleep. */
+/* Being behind is moving this many times a buffer's size, with no chance to sleep. */
 #define BEHIND_BUFFERS	4
 
 /**
@@ -28,7 +28,7 @@
  * @files: where its pages go
  * @polls: @buffers, and one more for the caller's descriptor
  * @pipe: splice() needs one in between
- * @size: of all the buffers, in bytes
+ * @size: of one CPU's buffer, in bytes
  */
 struct drain {
 	unsigned int	cpus;
@@ -76,7 +76,7 @@ struct drain *drain_open(struct instance *instance, struct output *output)
 	/* A smaller pipe only takes more calls. */
 	fcntl(drain->pipe[0], F_SETPIPE_SZ, PIPE_SIZE);
 	tracing_set(instance->handle, "buffer_percent", "25");
-	drain->size = tracefs_instance_get_buffer_size(instance->handle, -1) * 1024ULL;
+	drain->size = tracefs_instance_get_buffer_size(instance->handle, 0) * 1024ULL;
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
 		char *file __free(free) = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
@@ -159,7 +159,9 @@ enum drain_result drain_until(struct drain *drain, int wake_fd)
 				say("cannot save the records: %m");
 				return DRAIN_FAILED;
 			}
-			moved += size;
+			/* Each CPU has its own buffer, so the busiest counts. */
+			if ((uint64_t)size > moved)
+				moved = size;
 		}
 		unrested = moved ? unrested + moved : 0;
 	}
