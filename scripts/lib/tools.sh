@@ -66,7 +66,7 @@ make_tools() {
 
 guest_tool_sources() (
 	cd "$TOP" || exit
-	find $TOOLS/{Makefile,lib,src} selftests/progs -type f ! -name '.*' ! -name '*~' | sort
+	find $TOOLS/{Makefile,kptrace.conf,lib,src} selftests/progs -type f ! -name '.*' ! -name '*~' | sort
 )
 
 # From a copy that is updated by content, so that all clones share the objects
@@ -105,5 +105,5 @@ add_guest_tools() (
 	mkdir -p "$1"/{bin,etc,lib}
 	cp -P "$GUEST_TOOLS"/out/bin/* "$1/bin"
 	cp "$GUEST_TOOLS"/out/lib/*.so.* "$1/lib"
-	cp "$TOP/$TOOLS/kptrace.conf" "$1/etc"
+	cp "$GUEST_TOOLS/out/etc/kptrace.conf" "$1/etc"
 )

@@ -24,7 +24,7 @@ struct trace_entry;
 #define KPTRACE_TAIL	(size - sizeof(*__entry))
 
 /* Not __print_array(), which older versions of trace-cmd print in decimal */
-#define KPTRACE_ARGS_FORMAT "args={0x%llx,0x%llx,0x%llx,0x%llx,0x%llx,0x%llx}"
+#define KPTRACE_ARGS_FORMAT "args={0x%lx,0x%lx,0x%lx,0x%lx,0x%lx,0x%lx}"
 #define KPTRACE_ARGS \
 	__entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5
 
@@ -35,19 +35,19 @@ struct trace_entry;
 TRACE_EVENT(kptrace_syscall,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
-	    TP_STRUCT__entry(__field(u64, arg0)
-			     __field(u64, arg1)
-			     __field(u64, arg2)
-			     __field(u64, arg3)
-			     __field(u64, arg4)
-			     __field(u64, arg5)
+	    TP_STRUCT__entry(__field(unsigned long, arg0)
+			     __field(unsigned long, arg1)
+			     __field(unsigned long, arg2)
+			     __field(unsigned long, arg3)
+			     __field(unsigned long, arg4)
+			     __field(unsigned long, arg5)
+			     __array(char, name, 32)
 			     __field(int, nr)
 			     __field(u32, nr_args)
-			     __dynamic_array(char, name, KPTRACE_TAIL)
-			     __dynamic_array(char, path, 0)
+			     __dynamic_array(char, path, KPTRACE_TAIL)
 			     __dynamic_array(char, path2, 0)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s " KPTRACE_ARGS_FORMAT " nr=%d%s%s%s%s", __get_str(name), KPTRACE_ARGS,
+	    TP_printk("%s " KPTRACE_ARGS_FORMAT " nr=%d%s%s%s%s", __entry->name, KPTRACE_ARGS,
 		      __entry->nr, KPTRACE_LABEL(path, " path="), __get_str(path),
 		      KPTRACE_LABEL(path2, " path2="), __get_str(path2)));
 
@@ -56,23 +56,23 @@ TRACE_EVENT(kptrace_syscall_return,
 	    TP_ARGS(record, size),
 	    TP_STRUCT__entry(__field(s64, ret)
 			     __field(u64, duration)
+			     __array(char, name, 32)
 			     __field(int, nr)
-			     __dynamic_array(char, name, KPTRACE_TAIL)
-			     __dynamic_array(char, path, 0)),
+			     __dynamic_array(char, path, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s ret=%lld duration=%llu%s%s", __get_str(name), __entry->ret,
+	    TP_printk("%s ret=%lld duration=%llu%s%s", __entry->name, __entry->ret,
 		      __entry->duration, KPTRACE_LABEL(path, " path="), __get_str(path)));
 
 /* A function begins, in the kernel or in a program. */
 TRACE_EVENT(kptrace_call,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
-	    TP_STRUCT__entry(__field(u64, arg0)
-			     __field(u64, arg1)
-			     __field(u64, arg2)
-			     __field(u64, arg3)
-			     __field(u64, arg4)
-			     __field(u64, arg5)
+	    TP_STRUCT__entry(__field(unsigned long, arg0)
+			     __field(unsigned long, arg1)
+			     __field(unsigned long, arg2)
+			     __field(unsigned long, arg3)
+			     __field(unsigned long, arg4)
+			     __field(unsigned long, arg5)
 			     __field(unsigned long, func)
 			     __field(unsigned long, call_site)
 			     __field(u32, nr_args)

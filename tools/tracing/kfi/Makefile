@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The kfi program and libkptrace
 #
-#   make [O=DIR] [CROSS_COMPILE=PREFIX]   bin/ and lib/ under DIR (default: build)
+#   make [O=DIR] [CROSS_COMPILE=PREFIX]   bin/, lib/ and etc/ under DIR (default: build)
 #   make man                              the manual pages; needs rst2man
 #   make check                            the unit tests; needs cmocka
 #   make install [PREFIX=] [DESTDIR=]     with the manual pages, if there is rst2man
@@ -58,7 +58,7 @@ endif
 .PHONY: all libs man check install clean cflags FORCE
 .DELETE_ON_ERROR:
 
-all: $(addprefix $(out)/bin/,kfi $(LINKS)) libs
+all: $(addprefix $(out)/bin/,kfi $(LINKS)) libs $(out)/etc/kptrace.conf
 libs: $(addprefix $(out)/lib/,$(SONAME) libkptrace.so libkptrace.a)
 man: $(PAGES:%=$(out)/man/%)
 
@@ -100,6 +100,13 @@ $(out)/lib/libkptrace.a: $(out)/obj/lib/kptrace.o
 	$(call show,AR)
 	$(Q)$(AR) rcs $@ $<
 
+# Without the other architecture's system calls: sys_open would stand for sys_openat there.
+machine = $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+foreign = $(if $(filter x86_64,$(machine)),arm64,$(if $(filter aarch64,$(machine)),x86_64,none))
+$(out)/etc/kptrace.conf: $(here)/kptrace.conf $(out)/obj/settings
+	$(call show,GEN)
+	$(Q)sed '/# $(foreign) only$$/d' $< >$@
+
 $(out)/man/%.1: $(docs)/%.rst
 	$(call show,MAN)
 	$(Q)$(RST2MAN) --strict --strip-comments $< $@
@@ -133,14 +140,14 @@ install: all $(if $(has_rst2man),man)
 		$(here)/lib/kptrace.pc.in >$(out)/obj/kptrace.pc
 	install -m 644 $(out)/obj/kptrace.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	test -e "$(DESTDIR)$(SYSCONFDIR)/kptrace.conf" || \
-		install -m 644 $(here)/kptrace.conf "$(DESTDIR)$(SYSCONFDIR)"
+		install -m 644 $(out)/etc/kptrace.conf "$(DESTDIR)$(SYSCONFDIR)"
 	for page in $(if $(has_rst2man),$(PAGES)); do \
 		install -D -m 644 $(out)/man/$$page "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page" || exit; \
 	done
 	$(if $(DESTDIR)$(CROSS_COMPILE),,-ldconfig)
 
 clean:
-	rm -rf $(addprefix $(out)/,bin/kfi $(LINKS:%=bin/%) lib/libkptrace.* $(PAGES:%=man/%) obj sanitized)
+	rm -rf $(addprefix $(out)/,bin/kfi $(LINKS:%=bin/%) lib/libkptrace.* $(PAGES:%=man/%) etc obj sanitized)
 
 # For tools that read the sources, such as clang-tidy
 cflags:

@@ -18,31 +18,30 @@ bool kptrace_switch_logging(bool on, const char *cause, unsigned long ip)
 	return true;
 }
 
-void kptrace_hit_peg(const struct kptrace_hit *hit, bool at_return)
+void kptrace_hit_peg(const struct kptrace_point *point, bool at_return)
 {
 	struct kptrace_pegs *pegs = READ_ONCE(kptrace_run.pegs);
 
 	if (pegs)
-		kptrace_pegs_hit(pegs, hit->point->pegs[at_return]);
+		kptrace_pegs_hit(pegs, point->pegs[at_return]);
 }
 
-bool kptrace_enter_with_actions(struct kptrace_hit *hit)
+/* Pass a peg, start or stop. Returns @duties, with KPTRACE_STOPS only if this hit has stopped. */
+unsigned int kptrace_act(struct kptrace_point *point, unsigned int duties)
 {
-	if (hit->duties & KPTRACE_PEG_ENTRY)
-		kptrace_hit_peg(hit, false);
-	if (hit->duties & KPTRACE_STARTS)
+	if (duties & KPTRACE_PEG_ENTRY)
+		kptrace_hit_peg(point, false);
+	if (duties & KPTRACE_STARTS)
 		kptrace_switch_logging(true, "starton", 0);
 
 	/* A recorder sets up with its buffer off. That is no time to stop. */
-	if ((hit->duties & KPTRACE_STOPS) && kptrace_anybody_records()) {
+	if ((duties & KPTRACE_STOPS) && kptrace_anybody_records()) {
 		/* The other CPUs stop at once. This one logs its record, and then freezes. */
 		if (kptrace_switch_logging(false, "stopon, at the next record", 0))
-			return true;
-		kptrace_finish_hit(hit);
+			return duties;
+		kptrace_finish_hit(duties);
 	}
-
-	hit->duties &= ~KPTRACE_STOPS;
-	return (hit->duties & KPTRACE_LOG_ENTRY) && kptrace_is_logging();
+	return duties & ~KPTRACE_STOPS;
 }
 
 /* A handler that cannot sleep begins. What interrupts this leaves the depth as it found it. */

@@ -83,9 +83,14 @@ static __always_inline struct kptrace_hit kptrace_hit(struct kptrace_point *poin
 	};
 }
 
+/* For a rare call. A hit that is passed whole, even by value, has to live in memory. */
+#define KPTRACE_HIT_COPY(hit) (&(const struct kptrace_hit){				\
+	(hit)->point, (hit)->duties, (hit)->ip, (hit)->regs, (hit)->duration })
+
+/* The local trace clock, without its turning preemption off once more */
 static __always_inline u64 kptrace_clock(void)
 {
-	return sched_clock();
+	return sched_clock_noinstr();
 }
 
 static __always_inline bool kptrace_is_logging(void)
@@ -97,8 +102,8 @@ static __always_inline bool kptrace_is_logging(void)
 }
 
 /* hit.c */
-bool kptrace_enter_with_actions(struct kptrace_hit *hit);
-void kptrace_hit_peg(const struct kptrace_hit *hit, bool at_return);
+unsigned int kptrace_act(struct kptrace_point *point, unsigned int duties);
+void kptrace_hit_peg(const struct kptrace_point *point, bool at_return);
 bool kptrace_switch_logging(bool on, const char *cause, unsigned long ip);
 void kptrace_push(const struct kptrace_hit *hit, const void *func);
 bool kptrace_pop(struct kptrace_hit *hit, const void **func);
@@ -110,8 +115,11 @@ static __always_inline bool kptrace_enter(struct kptrace_hit *hit)
 		return false;
 
 	this_cpu_inc(hit->point->counts->hits);
-	if (unlikely(hit->duties & (KPTRACE_STARTS | KPTRACE_STOPS | KPTRACE_PEG_ENTRY)))
-		return kptrace_enter_with_actions(hit);
+	if (unlikely(hit->duties & (KPTRACE_STARTS | KPTRACE_STOPS | KPTRACE_PEG_ENTRY))) {
+		hit->duties = kptrace_act(hit->point, hit->duties);
+		if (hit->duties & KPTRACE_STOPS)
+			return true;
+	}
 	return (hit->duties & KPTRACE_LOG_ENTRY) && kptrace_is_logging();
 }
 
@@ -124,7 +132,7 @@ static __always_inline bool kptrace_leave(struct kptrace_hit *hit, u64 entered)
 		return false;
 
 	/* The stamps may be those of two CPUs. */
-	hit->duration = entered ? max_t(s64, kptrace_clock() - entered, 0) : 0;
+	hit->duration = likely(entered) ? max_t(s64, kptrace_clock() - entered, 0) : 0;
 
 	counts = hit->point->counts;
 	this_cpu_inc(counts->returns);
@@ -133,7 +141,7 @@ static __always_inline bool kptrace_leave(struct kptrace_hit *hit, u64 entered)
 		__this_cpu_write(counts->max, hit->duration);
 
 	if (unlikely(hit->duties & KPTRACE_PEG_RETURN))
-		kptrace_hit_peg(hit, true);
+		kptrace_hit_peg(hit->point, true);
 
 	/* A stack and a stop go with the entry. */
 	hit->duties &= KPTRACE_LOG_RETURN;

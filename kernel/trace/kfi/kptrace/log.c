@@ -16,11 +16,11 @@ bool kptrace_anybody_records(void)
 }
 
 /* What comes after the record, whether or not that was written */
-void kptrace_finish_hit(const struct kptrace_hit *hit)
+void kptrace_finish_hit(unsigned int duties)
 {
 	const struct kptrace_user *user;
 
-	if (!(hit->duties & KPTRACE_STOPS) || !READ_ONCE(kptrace_run.freeze))
+	if (!(duties & KPTRACE_STOPS) || !READ_ONCE(kptrace_run.freeze))
 		return;
 
 	/* The core has the kfi tracer log the open calls first. */
@@ -28,20 +28,28 @@ void kptrace_finish_hit(const struct kptrace_hit *hit)
 		tracer_tracing_off(user->tr);
 }
 
-void kptrace_refused(const struct kptrace_hit *hit, struct trace_array *tr)
+void kptrace_follow_record(const struct kptrace_hit *hit, struct trace_array *tr,
+			   unsigned int context)
+{
+	if (kptrace_wants_stack(hit, tr))
+		kptrace_log_stack(hit, tr, context);
+	kptrace_finish_hit(hit->duties);
+}
+
+void kptrace_refused(unsigned int duties, struct trace_array *tr)
 {
 	if (kfi_refusal_is_loss(tr))
 		kptrace_count_loss(KPTRACE_LOST);
-	kptrace_finish_hit(hit);
+	kptrace_finish_hit(duties);
 }
 
-void *kptrace_reserve_aside(const struct kptrace_hit *hit, unsigned int size)
+void *kptrace_reserve_aside(unsigned int duties, unsigned int size)
 {
 	void *room = kptrace_scratch_get(size);
 
 	if (!room) {
 		kptrace_count_loss(KPTRACE_LOST);
-		kptrace_finish_hit(hit);
+		kptrace_finish_hit(duties);
 	}
 	return room;
 }
@@ -129,5 +137,5 @@ void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,
 		send_to_perf(&original);
 
 	kptrace_scratch_put(size);
-	kptrace_finish_hit(hit);
+	kptrace_finish_hit(hit->duties);
 }

@@ -18,7 +18,6 @@
  * @context: from tracing_gen_ctx()
  * @tr: the sole tracer's instance, or NULL if it is built aside
  * @buffer: that instance's buffer
- * @event: the place in it
  */
 struct kptrace_record {
 	struct trace_entry		*entry;
@@ -28,7 +27,6 @@ struct kptrace_record {
 	unsigned int			context;
 	struct trace_array		*tr;
 	struct trace_buffer		*buffer;
-	struct ring_buffer_event	*event;
 };
 
 /* The type of the tracer's entry of each kind */
@@ -36,11 +34,13 @@ extern u16 kptrace_entry_types[KPTRACE_NR_KINDS];
 
 /* log.c */
 bool kptrace_anybody_records(void);
-void *kptrace_reserve_aside(const struct kptrace_hit *hit, unsigned int size);
+void *kptrace_reserve_aside(unsigned int duties, unsigned int size);
 void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,
 			 struct trace_entry *entry, unsigned int size, unsigned int context);
-void kptrace_refused(const struct kptrace_hit *hit, struct trace_array *tr);
-void kptrace_finish_hit(const struct kptrace_hit *hit);
+void kptrace_refused(unsigned int duties, struct trace_array *tr);
+void kptrace_follow_record(const struct kptrace_hit *hit, struct trace_array *tr,
+			   unsigned int context);
+void kptrace_finish_hit(unsigned int duties);
 
 /* stack.c */
 void kptrace_log_stack(const struct kptrace_hit *hit, struct trace_array *tr, unsigned int context);
@@ -57,54 +57,102 @@ static __always_inline bool kptrace_wants_stack(const struct kptrace_hit *hit,
 	return (hit->duties & KPTRACE_LOG_STACK) || (tr->trace_flags & TRACE_ITER_STACKTRACE);
 }
 
-/* Room for a record of @size bytes and @tail more for its strings, or NULL if the hit is over */
-static __always_inline void *kptrace_reserve(struct kptrace_record *record,
-					     const struct kptrace_hit *hit, enum kptrace_kind kind,
-					     unsigned int size, unsigned int tail)
+/* ring_buffer_event_data(), without the call for a short record that has no time stamp before it */
+static __always_inline void *kptrace_event_data(struct ring_buffer_event *event)
 {
+	if (likely(event->type_len && event->type_len <= RINGBUF_TYPE_DATA_TYPE_LEN_MAX))
+		return event->array;
+	return ring_buffer_event_data(event);
+}
+
+/*
+ * Room for a record of @size bytes and @tail more for its strings, or NULL if
+ * the hit is over. The caller has set the context in @record.
+ */
+static __always_inline void *__kptrace_reserve(struct kptrace_record *record,
+					       const struct kptrace_hit *hit, enum kptrace_kind kind,
+					       unsigned int size, unsigned int tail)
+{
+	struct ring_buffer_event *event;
+
 	record->kind = kind;
 	record->used = size;
 	record->size = size + tail;
-	record->context = tracing_gen_ctx();
 	record->tr = READ_ONCE(kptrace_sole_tracer);
 	record->buffer = NULL;
-	record->event = NULL;
 
 	if (unlikely(!record->tr)) {
-		record->entry = kptrace_reserve_aside(hit, record->size);
+		record->entry = kptrace_reserve_aside(hit->duties, record->size);
 		return record->entry;
 	}
 
 	if (unlikely(kptrace_ignores_task(record->tr))) {
-		kptrace_finish_hit(hit);
+		kptrace_finish_hit(hit->duties);
 		return NULL;
 	}
 
 	record->buffer = kfi_buffer_of(record->tr);
-	record->event = ring_buffer_lock_reserve(record->buffer, record->size);
-	if (unlikely(!record->event)) {
-		kptrace_refused(hit, record->tr);
+	event = ring_buffer_lock_reserve(record->buffer, record->size);
+	if (unlikely(!event)) {
+		kptrace_refused(hit->duties, record->tr);
 		return NULL;
 	}
 
-	record->entry = ring_buffer_event_data(record->event);
+	record->entry = kptrace_event_data(event);
 	tracing_generic_entry_update(record->entry, kptrace_entry_types[kind], record->context);
 	return record->entry;
+}
+
+static __always_inline void *kptrace_reserve(struct kptrace_record *record,
+					     const struct kptrace_hit *hit, enum kptrace_kind kind,
+					     unsigned int size, unsigned int tail)
+{
+	record->context = tracing_gen_ctx();
+	return __kptrace_reserve(record, hit, kind, size, tail);
+}
+
+static __always_inline u32 kptrace_data_loc(unsigned int offset, unsigned int size)
+{
+	return size << 16 | offset;
+}
+
+/* Append a string. Returns its __data_loc. */
+static __always_inline u32 kptrace_put(struct kptrace_record *record, struct kptrace_text text)
+{
+	char *place = (char *)record->entry + record->used;
+
+	if (text.size > 1)
+		memcpy(place, text.bytes, text.size - 1);
+	place[text.size - 1] = '\0';
+	record->used += text.size;
+	return kptrace_data_loc(record->used - text.size, text.size);
+}
+
+/* Clear those of the six @args that only hold what happened to be in their registers. */
+static __always_inline void kptrace_trim_args(unsigned long *args, unsigned int nr)
+{
+#pragma GCC unroll 6
+	for (int i = KPTRACE_NR_ARGS - 1; i >= 0; i--) {
+		if (i < nr)
+			break;
+		WRITE_ONCE(args[i], 0);
+	}
 }
 
 static __always_inline void kptrace_commit(const struct kptrace_record *record,
 					   const struct kptrace_hit *hit)
 {
 	if (unlikely(!record->tr)) {
-		kptrace_send_copies(hit, record->kind, record->entry, record->size, record->context);
+		kptrace_send_copies(KPTRACE_HIT_COPY(hit), record->kind, record->entry, record->size,
+				    record->context);
 		return;
 	}
 
-	trace_buffer_unlock_commit_nostack(record->buffer, record->event);
-	if (unlikely(kptrace_wants_stack(hit, record->tr)))
-		kptrace_log_stack(hit, record->tr, record->context);
-	if (unlikely(hit->duties & KPTRACE_STOPS))
-		kptrace_finish_hit(hit);
+	/* All that trace_buffer_unlock_commit_nostack() does for a record that is no event */
+	__this_cpu_write(trace_taskinfo_save, true);
+	ring_buffer_unlock_commit(record->buffer);
+	if (unlikely((hit->duties & KPTRACE_STOPS) || kptrace_wants_stack(hit, record->tr)))
+		kptrace_follow_record(KPTRACE_HIT_COPY(hit), record->tr, record->context);
 }
 
 #endif /* _KFI_KPTRACE_LOG_H */

@@ -1,13 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Filling in the records of include/trace/events/kptrace.h. hit.h has the rules. */
-#include "catalog.h"
+#include <linux/unaligned.h>
+#include <linux/wordpart.h>
+
 #include "events.h"
 #include "log.h"
+#include "syscall_records.h"
 
 #define trace_event_reg kptrace_event_reg
 #define CREATE_TRACE_POINTS
 #include <trace/events/kptrace.h>
 #undef trace_event_reg
+
+/* The system calls' records are filled in elsewhere, through structures of the same layout. */
+#define SAME_PLACE(record, event, member, field) \
+	static_assert(offsetof(struct record, member) == offsetof(struct trace_event_raw_##event, field))
+
+SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, name, name);
+SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, nr, nr);
+SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, paths[1], __data_loc_path2);
+SAME_PLACE(kptrace_syscall_return, kptrace_syscall_return, name, name);
+SAME_PLACE(kptrace_syscall_return, kptrace_syscall_return, path, __data_loc_path);
 
 struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
 	[KPTRACE_RECORD_SYSCALL]		= &event_kptrace_syscall,
@@ -36,9 +49,18 @@ struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
 /* A line end in a path or a note would forge a line of the log. */
 void kptrace_make_printable(char *text, unsigned int len)
 {
-	for (char *c = text; c < text + len; c++) {
-		if (unlikely((unsigned char)*c < ' ' || *c == 0x7f))
-			*c = '?';
+	char *end = text + len;
+
+	/* Skip the words that have no byte below a blank, which is usually all of them. */
+	for (; end - text >= sizeof(long); text += sizeof(long)) {
+		unsigned long word = get_unaligned((unsigned long *)text);
+
+		if ((word - REPEAT_BYTE(' ')) & ~word & REPEAT_BYTE(0x80))
+			break;
+	}
+	for (; text < end; text++) {
+		if ((unsigned char)*text < ' ')
+			*text = '?';
 	}
 }
 
@@ -60,80 +82,14 @@ static struct kptrace_text measure(const char *text)
 	return (struct kptrace_text){ text, len + 1 };
 }
 
-static __always_inline u32 data_loc(unsigned int offset, unsigned int size)
-{
-	return size << 16 | offset;
-}
-
-/* Append a string. Returns its __data_loc. */
-static __always_inline u32 put(struct kptrace_record *record, struct kptrace_text text)
-{
-	char *place = (char *)record->entry + record->used;
-
-	if (text.size > 1)
-		memcpy(place, text.bytes, text.size - 1);
-	place[text.size - 1] = '\0';
-	record->used += text.size;
-	return data_loc(record->used - text.size, text.size);
-}
-
-/* The same for one that a user has chosen */
+/* Append a string that a user has chosen. */
 static __always_inline u32 put_printable(struct kptrace_record *record, struct kptrace_text text)
 {
 	char *place = (char *)record->entry + record->used;
-	u32 loc = put(record, text);
+	u32 loc = kptrace_put(record, text);
 
 	kptrace_make_printable(place, text.size - 1);
 	return loc;
-}
-
-/* The six fields lie side by side, at @offset. */
-static __always_inline void put_args(struct kptrace_record *record, unsigned int offset,
-				     const unsigned long *args, unsigned int nr)
-{
-	u64 *fields = (void *)record->entry + offset;
-
-#pragma GCC unroll 6
-	for (unsigned int i = 0; i < KPTRACE_NR_ARGS; i++)
-		fields[i] = i < nr ? args[i] : 0;
-}
-
-void kptrace_log_syscall(struct kptrace_hit *hit, int nr, const unsigned long *args,
-			 const struct kptrace_text paths[2])
-{
-	struct trace_event_raw_kptrace_syscall *entry;
-	const struct kptrace_text name = name_of(hit);
-	struct kptrace_record record;
-
-	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL, sizeof(*entry),
-				name.size + paths[0].size + paths[1].size);
-	if (!entry)
-		return;
-	entry->nr = nr;
-	entry->nr_args = hit->point->def->nr_args;
-	put_args(&record, offsetof(typeof(*entry), arg0), args, entry->nr_args);
-	entry->__data_loc_name = put(&record, name);
-	entry->__data_loc_path = put(&record, paths[0]);
-	entry->__data_loc_path2 = put(&record, paths[1]);
-	kptrace_commit(&record, hit);
-}
-
-void kptrace_log_syscall_return(struct kptrace_hit *hit, int nr, long ret, struct kptrace_text path)
-{
-	struct trace_event_raw_kptrace_syscall_return *entry;
-	const struct kptrace_text name = name_of(hit);
-	struct kptrace_record record;
-
-	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL_RETURN, sizeof(*entry),
-				name.size + path.size);
-	if (!entry)
-		return;
-	entry->ret = ret;
-	entry->duration = hit->duration;
-	entry->nr = nr;
-	entry->__data_loc_name = put(&record, name);
-	entry->__data_loc_path = put(&record, path);
-	kptrace_commit(&record, hit);
 }
 
 void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigned long *args,
@@ -142,6 +98,7 @@ void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigne
 	struct trace_event_raw_kptrace_call *entry;
 	const struct kptrace_text name = name_of(hit);
 	struct kptrace_record record;
+	unsigned long *fields;
 
 	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_CALL, sizeof(*entry), name.size);
 	if (!entry)
@@ -149,8 +106,10 @@ void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigne
 	entry->func = func;
 	entry->call_site = hit->ip;
 	entry->nr_args = nr_args;
-	put_args(&record, offsetof(typeof(*entry), arg0), args, nr_args);
-	entry->__data_loc_name = put(&record, name);
+	fields = (void *)entry + offsetof(typeof(*entry), arg0);
+	memcpy(fields, args, KPTRACE_NR_ARGS * sizeof(*args));
+	kptrace_trim_args(fields, nr_args);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -166,7 +125,7 @@ void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, long ret)
 	entry->ret = ret;
 	entry->duration = hit->duration;
 	entry->func = func;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -181,7 +140,7 @@ void kptrace_log_interrupt(struct kptrace_hit *hit, enum kptrace_kind kind, int 
 	if (!entry)
 		return;
 	entry->irq = irq;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -198,7 +157,7 @@ void kptrace_log_interrupt_return(struct kptrace_hit *hit, enum kptrace_kind kin
 	entry->duration = hit->duration;
 	entry->irq = irq;
 	entry->ret = ret;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -213,7 +172,7 @@ void kptrace_log_callback(struct kptrace_hit *hit, const void *func, const void 
 		return;
 	entry->func = (unsigned long)func;
 	entry->object = (unsigned long)object;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -230,7 +189,7 @@ void kptrace_log_callback_return(struct kptrace_hit *hit, const void *func, cons
 	entry->duration = hit->duration;
 	entry->func = (unsigned long)func;
 	entry->object = (unsigned long)object;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -250,7 +209,7 @@ void kptrace_log_switch(struct kptrace_hit *hit, const struct task_struct *prev,
 	entry->next_pid = next->pid;
 	entry->prev_prio = prev->prio;
 	entry->next_prio = next->prio;
-	entry->__data_loc_prev_state = put(&record, letters);
+	entry->__data_loc_prev_state = kptrace_put(&record, letters);
 	kptrace_commit(&record, hit);
 }
 
@@ -268,8 +227,8 @@ void kptrace_log_task(struct kptrace_hit *hit, const struct task_struct *task, c
 	memcpy(entry->comm, task->comm, TASK_COMM_LEN);
 	entry->pid = task->pid;
 	entry->value = value;
-	entry->__data_loc_name = put(&record, name);
-	entry->__data_loc_key = put(&record, label);
+	entry->__data_loc_name = kptrace_put(&record, name);
+	entry->__data_loc_key = kptrace_put(&record, label);
 	entry->__data_loc_text = put_printable(&record, more);
 	kptrace_commit(&record, hit);
 }
@@ -288,7 +247,7 @@ void kptrace_log_timer(struct kptrace_hit *hit, const void *timer, const void *f
 	entry->interval = interval;
 	entry->func = (unsigned long)func;
 	entry->timer = (unsigned long)timer;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -306,7 +265,7 @@ void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long 
 	entry->bytes = bytes;
 	entry->call_site = call_site;
 	entry->gfp = (__force unsigned int)gfp;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }
 
@@ -324,7 +283,7 @@ void kptrace_log_packet(struct kptrace_hit *hit, const void *skb, unsigned int b
 	entry->skb = (unsigned long)skb;
 	entry->bytes = bytes;
 	entry->protocol = protocol;
-	entry->__data_loc_name = put(&record, name);
+	entry->__data_loc_name = kptrace_put(&record, name);
 	entry->__data_loc_device = put_printable(&record, where);
 	kptrace_commit(&record, hit);
 }
@@ -343,8 +302,8 @@ void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *p
 	entry->sock = (unsigned long)sock;
 	entry->ret = ret;
 	entry->flags = flags;
-	entry->__data_loc_name = put(&record, name);
-	entry->__data_loc_protocol = put(&record, family);
+	entry->__data_loc_name = kptrace_put(&record, name);
+	entry->__data_loc_protocol = kptrace_put(&record, family);
 	kptrace_commit(&record, hit);
 }
 
@@ -362,9 +321,9 @@ void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *
 	entry->sector = sector;
 	entry->bytes = bytes;
 	entry->error = error;
-	entry->__data_loc_name = put(&record, name);
-	entry->__data_loc_device = put(&record, disk);
-	entry->__data_loc_rwbs = put(&record, op);
+	entry->__data_loc_name = kptrace_put(&record, name);
+	entry->__data_loc_device = kptrace_put(&record, disk);
+	entry->__data_loc_rwbs = kptrace_put(&record, op);
 	kptrace_commit(&record, hit);
 }
 

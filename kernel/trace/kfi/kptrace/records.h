@@ -53,9 +53,6 @@ extern struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS];
 
 void kptrace_make_printable(char *text, unsigned int len);
 
-void kptrace_log_syscall(struct kptrace_hit *hit, int nr, const unsigned long *args,
-			 const struct kptrace_text paths[2]);
-void kptrace_log_syscall_return(struct kptrace_hit *hit, int nr, long ret, struct kptrace_text path);
 void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigned long *args,
 		      unsigned int nr_args);
 void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, long ret);

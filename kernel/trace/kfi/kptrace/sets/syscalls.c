@@ -1,30 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * System calls. Two probes serve them all, and the table is made from the
- * kernel's own, so it has the calls of this architecture and configuration.
+ * The two probes that serve all system calls. They run in the task. Preemption
+ * is off, as it no longer is for these tracepoints from Linux 6.13 on.
  */
 #include <linux/compat.h>
 #include <linux/ftrace.h>
+#include <linux/nospec.h>
 #include <linux/uaccess.h>
-#include <asm/syscall.h>
 #include <trace/events/syscalls.h>
-#include <trace/syscall.h>
 
-#include "../catalog.h"
+#include "../log.h"
 #include "../scratch.h"
+#include "syscalls.h"
 
-/* The rows after those of the numbers */
-enum {
-	UNKNOWN_CALL = NR_syscalls,
-	COMPAT_CALL,
-	NR_ROWS
-};
+/* One more than a record takes, so that a cut is seen */
+#define PATH_ROOM	(KPTRACE_TEXT_SIZE + 1)
 
-#define PATHS_SIZE	(2 * (KPTRACE_TEXT_SIZE + 1))
+/* In task_struct::kptrace_nr, beside the row: the page of the path was not in memory. */
+#define PATH_IS_OWED	BIT(30)
 
-static struct kptrace_def defs[NR_ROWS] __ro_after_init;
+/* A system call begins and ends with interrupts and preemption on, and in no handler. */
+#define TASK_CONTEXT	0
 
-const struct kptrace_table kptrace_syscall_table = KPTRACE_TABLE(defs);
+#define NO_PATH(entry)	kptrace_data_loc(offsetofend(typeof(*(entry)), name) - 1, 1)
 
 static __always_inline unsigned int row_of(long nr, struct pt_regs *regs)
 {
@@ -35,158 +33,154 @@ static __always_inline unsigned int row_of(long nr, struct pt_regs *regs)
 	if (unlikely((unsigned long)nr >= NR_syscalls))
 		return UNKNOWN_CALL;
 	nr = array_index_nospec(nr, NR_syscalls);
-	return likely(defs[nr].name) ? nr : UNKNOWN_CALL;
+	return likely(kptrace_syscall_names[nr].text[0]) ? nr : UNKNOWN_CALL;
 }
 
-/* It is empty if its page is not in memory, which it will be by the return. */
-static struct kptrace_text read_path(char *room, unsigned long address)
+/* The path in the argument @which, from 1. Its size is 0 if it could not be read. */
+static __always_inline struct kptrace_text read_path(char *room, struct pt_regs *regs,
+						     unsigned int which)
 {
-	long size = address ? strncpy_from_user_nofault(room, (const void __user *)address,
-							KPTRACE_TEXT_SIZE + 1) : 0;
+	unsigned long args[KPTRACE_NR_ARGS] __uninitialized;
+	long size;
 
-	if (size <= 0)
+	syscall_get_arguments(current, regs, args);
+	if (!room || !args[which - 1])
+		return (struct kptrace_text){ };
+
+	size = strncpy_from_user_nofault(room, (const void __user *)args[which - 1], PATH_ROOM);
+	if (size < 0)
+		return (struct kptrace_text){ };
+	if (!size)
 		return KPTRACE_NO_TEXT;
-	if (unlikely(size > KPTRACE_TEXT_SIZE)) {
+
+	if (unlikely(size == PATH_ROOM)) {
 		kptrace_count_loss(KPTRACE_TRUNCATED);
-		size = KPTRACE_TEXT_SIZE;
+		size--;
 	}
 	kptrace_make_printable(room, size - 1);
 	return (struct kptrace_text){ room, size };
 }
 
-static void log_with_paths(struct kptrace_hit *hit, int nr, const unsigned long *args)
+static __always_inline void log_entry(const struct kptrace_hit *hit, unsigned int row, int nr,
+				      struct kptrace_text path, struct kptrace_text path2)
 {
-	struct kptrace_text paths[2] = { KPTRACE_NO_TEXT, KPTRACE_NO_TEXT };
-	const u8 *which = hit->point->def->paths;
-	char *room = kptrace_scratch_get(PATHS_SIZE);
+	struct kptrace_record record = { .context = TASK_CONTEXT };
+	struct kptrace_syscall_entry *entry;
 
-	for (unsigned int i = 0; room && i < 2 && which[i]; i++)
-		paths[i] = read_path(room + i * PATHS_SIZE / 2, args[which[i] - 1]);
-	kptrace_log_syscall(hit, nr, args, paths);
+	entry = __kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL, sizeof(*entry),
+				  path.size + path2.size);
+	if (!entry)
+		return;
+	entry->name = kptrace_syscall_names[row];
+	entry->nr = nr;
+	entry->nr_args = hit->point->def->nr_args;
+	syscall_get_arguments(current, hit->regs, entry->args);
+	kptrace_trim_args(entry->args, entry->nr_args);
+	entry->paths[0] = path.size ? kptrace_put(&record, path) : NO_PATH(entry);
+	entry->paths[1] = path2.size ? kptrace_put(&record, path2) : NO_PATH(entry);
+	kptrace_commit(&record, hit);
+}
+
+/* Returns PATH_IS_OWED or 0. */
+static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit, unsigned int row)
+{
+	const u8 *which = hit->point->def->paths;
+	char *room = kptrace_scratch_get(2 * PATH_ROOM);
+	struct kptrace_text path = read_path(room, hit->regs, which[0]), path2 = { };
+
+	if (which[1] && room)
+		path2 = read_path(room + PATH_ROOM, hit->regs, which[1]);
+	log_entry(hit, row, row, path, path2);
 	if (room)
-		kptrace_scratch_put(PATHS_SIZE);
+		kptrace_scratch_put(2 * PATH_ROOM);
+	return path.size ? 0 : PATH_IS_OWED;
 }
 
 static void entered(void *points, struct pt_regs *regs, long nr)
 {
-	static const struct kptrace_text no_paths[2] = { { "", 1 }, { "", 1 } };
-	unsigned long args[KPTRACE_NR_ARGS];
-	struct kptrace_hit hit;
-	unsigned int row;
+	unsigned int row = row_of(nr, regs);
+	struct kptrace_hit hit = kptrace_hit((struct kptrace_point *)points + row);
 
-	/* Later kernels call this with preemption on. */
-	guard(preempt_notrace)();
-
-	row = row_of(nr, regs);
-	hit = kptrace_hit((struct kptrace_point *)points + row);
+	lockdep_assert_preemption_disabled();
 	if (kptrace_enter(&hit)) {
 		hit.regs = regs;
-		syscall_get_arguments(current, regs, args);
-		if (defs[row].paths[0])
-			log_with_paths(&hit, nr, args);
+		if (hit.point->def->paths[0])
+			row |= log_entry_with_paths(KPTRACE_HIT_COPY(&hit), row);
 		else
-			kptrace_log_syscall(&hit, nr, args, no_paths);
+			log_entry(&hit, row, nr, (struct kptrace_text){ }, (struct kptrace_text){ });
 	}
 	kptrace_stamp_task(&hit, row);
 }
 
-static void log_return_with_path(struct kptrace_hit *hit, int nr, struct pt_regs *regs, long ret)
+static __always_inline void log_return(const struct kptrace_hit *hit, unsigned int row, int nr,
+				       long ret, struct kptrace_text path)
 {
-	const struct kptrace_def *def = hit->point->def;
-	char *room = kptrace_scratch_get(PATHS_SIZE);
-	struct kptrace_text path = KPTRACE_NO_TEXT;
-	unsigned long args[KPTRACE_NR_ARGS];
+	struct kptrace_record record = { .context = TASK_CONTEXT };
+	struct kptrace_syscall_return *entry;
 
-	if (room && (ret || def->quirk != KPTRACE_EXECS)) {
-		syscall_get_arguments(current, regs, args);
-		path = read_path(room, args[def->paths[0] - 1]);
-	}
-	kptrace_log_syscall_return(hit, nr, ret, path);
-	if (room)
-		kptrace_scratch_put(PATHS_SIZE);
+	entry = __kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL_RETURN, sizeof(*entry),
+				  path.size);
+	if (!entry)
+		return;
+	entry->ret = ret;
+	entry->duration = hit->duration;
+	entry->name = kptrace_syscall_names[row];
+	entry->nr = nr;
+	entry->path = path.size ? kptrace_put(&record, path) : NO_PATH(entry);
+	kptrace_commit(&record, hit);
 }
 
-/* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */
-static void returned(void *points, struct pt_regs *regs, long ret)
+/* A failure has the path again, so that a filter on the result shows it. */
+static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int row,
+					struct pt_regs *regs, long ret)
 {
-	unsigned int row = current->kptrace_nr;
-	struct kptrace_hit hit;
-	int nr;
+	const struct kptrace_def *def = hit->point->def;
+	struct kptrace_text path = { };
+	char *room = NULL;
 
-	guard(preempt_notrace)();
+	if (def->paths[0] && (ret || def->quirk != KPTRACE_EXECS)) {
+		room = kptrace_scratch_get(PATH_ROOM);
+		path = read_path(room, regs, def->paths[0]);
+	}
+	log_return(hit, row, row < NR_syscalls ? row : syscall_get_nr(current, regs), ret, path);
+	if (room)
+		kptrace_scratch_put(PATH_ROOM);
+}
 
-	if (row >= NR_ROWS)
-		return;
-	hit = kptrace_hit((struct kptrace_point *)points + row);
+static __always_inline void leave(struct kptrace_point *point, unsigned int stamped,
+				  struct pt_regs *regs, long ret)
+{
+	const unsigned int row = stamped & ~PATH_IS_OWED;
+	struct kptrace_hit hit = kptrace_hit(point);
+
 	if (!kptrace_take_stamp(&hit))
 		return;
 
 	/* A child is born with its parent's stamp. On arm64 it gets here only in its next call. */
-	if (unlikely(defs[row].quirk == KPTRACE_FORKS) &&
+	if (unlikely(point->def->quirk == KPTRACE_FORKS) &&
 	    (!ret || syscall_get_nr(current, regs) != row))
 		return;
 	if (!kptrace_leave(&hit, current->kptrace_entered))
 		return;
 
-	nr = likely(row < NR_syscalls) ? row : syscall_get_nr(current, regs);
-	if (defs[row].paths[0])
-		log_return_with_path(&hit, nr, regs, ret);
+	if (unlikely(stamped >= NR_syscalls || ret < 0))
+		log_unusual_return(KPTRACE_HIT_COPY(&hit), row, regs, ret);
 	else
-		kptrace_log_syscall_return(&hit, nr, ret, KPTRACE_NO_TEXT);
+		log_return(&hit, row, row, ret, (struct kptrace_text){ });
 }
 
-static const struct kptrace_hook hooks[] = {
+/* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */
+static void returned(void *points, struct pt_regs *regs, long ret)
+{
+	const unsigned int stamped = current->kptrace_nr, row = stamped & ~PATH_IS_OWED;
+
+	lockdep_assert_preemption_disabled();
+	if (likely(row < NR_ROWS))
+		leave((struct kptrace_point *)points + row, stamped, regs, ret);
+}
+
+const struct kptrace_hook kptrace_syscall_hooks[] = {
 	KPTRACE_HOOK(sys_enter, entered),
 	KPTRACE_HOOK(sys_exit, returned),
 	{ }
 };
-
-static bool __init is_path(const struct syscall_metadata *call, int arg)
-{
-	static const char * const names[] __initconst = {
-		"_path", "dev_name", "dir_name", "filename", "from_pathname", "library", "name",
-		"new_root", "newname", "oldname", "path", "pathname", "put_old", "special",
-		"specialfile", "to_pathname", "u_name", "uname",
-	};
-
-	/* A name that has a length, as a host's does, need not end in a NUL. */
-	if (arg + 1 < call->nb_args && !strcmp(call->args[arg + 1], "len"))
-		return false;
-	return strstr(call->types[arg], "char ") &&
-	       match_string(names, ARRAY_SIZE(names), call->args[arg]) >= 0;
-}
-
-static void __init describe(struct kptrace_def *def, const struct syscall_metadata *call)
-{
-	unsigned int nr_paths = 0;
-
-	def->name = call->name;
-	def->nr_args = call->nb_args;
-	for (int arg = 0; arg < call->nb_args && nr_paths < ARRAY_SIZE(def->paths); arg++) {
-		if (is_path(call, arg))
-			def->paths[nr_paths++] = arg + 1;
-	}
-
-	if (strstarts(def->name, "sys_clone") || strstr(def->name, "fork"))
-		def->quirk = KPTRACE_FORKS;
-	else if (strstarts(def->name, "sys_execve"))
-		def->quirk = KPTRACE_EXECS;
-}
-
-extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
-
-void __init kptrace_fill_syscall_table(void)
-{
-	struct syscall_metadata **call;
-
-	for (unsigned int row = 0; row < NR_ROWS; row++)
-		defs[row] = (struct kptrace_def){ NULL, KPTRACE_SYSCALLS, hooks, true,
-						  .nr_args = KPTRACE_NR_ARGS };
-	defs[UNKNOWN_CALL].name = "sys_ni_syscall";
-	defs[COMPAT_CALL].name = "compat_syscall";
-
-	for (call = __start_syscalls_metadata; call < __stop_syscalls_metadata; call++) {
-		if ((unsigned int)(*call)->syscall_nr < NR_syscalls)
-			describe(&defs[(*call)->syscall_nr], *call);
-	}
-}

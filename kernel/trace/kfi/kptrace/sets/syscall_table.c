@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of system calls. Made from the kernel's own, it fits any architecture and config. */
+#include <trace/syscall.h>
+
+#include "syscalls.h"
+
+struct kptrace_def kptrace_syscall_defs[NR_ROWS] __ro_after_init;
+struct kptrace_syscall_name kptrace_syscall_names[NR_ROWS] __ro_after_init;
+
+const struct kptrace_table kptrace_syscall_table = KPTRACE_TABLE(kptrace_syscall_defs);
+
+static bool __init is_path(const struct syscall_metadata *call, int arg)
+{
+	static const char * const names[] __initconst = {
+		"_path", "dev_name", "dir_name", "filename", "from_pathname", "library", "name",
+		"new_root", "newname", "oldname", "path", "pathname", "put_old", "special",
+		"specialfile", "to_pathname", "u_name", "uname",
+	};
+
+	/* A name that has a length, as a host's does, need not end in a NUL. */
+	if (arg + 1 < call->nb_args && !strcmp(call->args[arg + 1], "len"))
+		return false;
+	return strstr(call->types[arg], "char ") &&
+	       match_string(names, ARRAY_SIZE(names), call->args[arg]) >= 0;
+}
+
+static void __init describe(struct kptrace_def *def, const struct syscall_metadata *call)
+{
+	unsigned int nr_paths = 0;
+
+	def->name = call->name;
+	def->nr_args = call->nb_args;
+	for (int arg = 0; arg < call->nb_args && nr_paths < ARRAY_SIZE(def->paths); arg++) {
+		if (is_path(call, arg))
+			def->paths[nr_paths++] = arg + 1;
+	}
+
+	if (strstarts(def->name, "sys_clone") || strstr(def->name, "fork"))
+		def->quirk = KPTRACE_FORKS;
+	else if (strstarts(def->name, "sys_execve"))
+		def->quirk = KPTRACE_EXECS;
+}
+
+extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
+
+void __init kptrace_fill_syscall_table(void)
+{
+	const struct kptrace_def blank = { NULL, KPTRACE_SYSCALLS, kptrace_syscall_hooks, true,
+					   .nr_args = KPTRACE_NR_ARGS };
+	struct syscall_metadata **call;
+
+	for (unsigned int row = 0; row < NR_ROWS; row++)
+		kptrace_syscall_defs[row] = blank;
+	kptrace_syscall_defs[UNKNOWN_CALL].name = "sys_ni_syscall";
+	kptrace_syscall_defs[COMPAT_CALL].name = "compat_syscall";
+
+	for (call = __start_syscalls_metadata; call < __stop_syscalls_metadata; call++) {
+		if ((unsigned int)(*call)->syscall_nr < NR_syscalls)
+			describe(&kptrace_syscall_defs[(*call)->syscall_nr], *call);
+	}
+
+	for (unsigned int row = 0; row < NR_ROWS; row++)
+		strscpy(kptrace_syscall_names[row].text, kptrace_syscall_defs[row].name ?: "");
+}

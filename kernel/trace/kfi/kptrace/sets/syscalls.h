@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _KFI_KPTRACE_SETS_SYSCALLS_H
+#define _KFI_KPTRACE_SETS_SYSCALLS_H
+
+#include <asm/syscall.h>
+#include <asm/unistd.h>
+
+#include "../catalog.h"
+#include "../syscall_records.h"
+
+/* A system call's row is its number. These come after them. */
+enum {
+	UNKNOWN_CALL = NR_syscalls,
+	COMPAT_CALL,
+	NR_ROWS
+};
+
+/* syscall_table.c */
+extern struct kptrace_def kptrace_syscall_defs[NR_ROWS];
+extern struct kptrace_syscall_name kptrace_syscall_names[NR_ROWS];
+
+/* syscalls.c */
+extern const struct kptrace_hook kptrace_syscall_hooks[];
+
+#endif /* _KFI_KPTRACE_SETS_SYSCALLS_H */
