@@ -22,8 +22,10 @@ test-all: ## The same on every architecture and on the debug kernels, and CONFIG
 lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
 	@scripts/lint
 
-bench: ## Count the instructions that tracing adds to a call, and to a watched store
-	@status=0; scripts/bench $(ARCH) || status=1; scripts/bench-watch $(ARCH) && exit $$status
+bench: ## Count the instructions that tracing adds to a call, a watched store and a system call
+	@status=0; for bench in bench bench-watch bench-kptrace; do \
+		scripts/$$bench $(ARCH) || status=1; \
+	done; exit $$status
 
 tools: ## Build the kfi program and libkptrace in build/; needs no kernel build
 	@scripts/tools build "CROSS_COMPILE=$$CROSS_COMPILE"

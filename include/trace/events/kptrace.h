@@ -58,10 +58,12 @@ TRACE_EVENT(kptrace_syscall_return,
 			     __field(u64, duration)
 			     __array(char, name, 32)
 			     __field(int, nr)
-			     __dynamic_array(char, path, KPTRACE_TAIL)),
+			     __dynamic_array(char, path, KPTRACE_TAIL)
+			     __dynamic_array(char, path2, 0)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s ret=%lld duration=%llu%s%s", __entry->name, __entry->ret,
-		      __entry->duration, KPTRACE_LABEL(path, " path="), __get_str(path)));
+	    TP_printk("%s ret=%lld duration=%llu%s%s%s%s", __entry->name, __entry->ret,
+		      __entry->duration, KPTRACE_LABEL(path, " path="), __get_str(path),
+		      KPTRACE_LABEL(path2, " path2="), __get_str(path2)));
 
 /* A function begins, in the kernel or in a program. */
 TRACE_EVENT(kptrace_call,
@@ -236,6 +238,20 @@ TRACE_EVENT(kptrace_block,
 	    TP_printk("%s device=%s rwbs=%s sector=%llu bytes=%u error=%d", __get_str(name),
 		      __get_str(device), __get_str(rwbs), __entry->sector, __entry->bytes,
 		      __entry->error));
+
+/* A module is loaded. */
+TRACE_EVENT(kptrace_module,
+	    TP_PROTO(KPTRACE_PROTO),
+	    TP_ARGS(record, size),
+	    TP_STRUCT__entry(__field(unsigned long, text)
+			     __field(unsigned long, init_text)
+			     __field(u32, text_size)
+			     __field(u32, init_text_size)
+			     __dynamic_array(char, name, KPTRACE_TAIL)),
+	    TP_fast_assign(KPTRACE_COPY),
+	    TP_printk("%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u",
+		      __get_str(name), __entry->text, __entry->text_size, __entry->init_text,
+		      __entry->init_text_size));
 
 /* A call of the API, or the like of it. ip is the caller, if that is in the kernel. */
 DECLARE_EVENT_CLASS(kptrace_note,

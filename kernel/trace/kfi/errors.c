@@ -110,6 +110,8 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_LINES] = "More than 4096 points are listed",
 	[KFI_ERR_MANY_ACTIONS] = "More than 64 starton, stopon and peg statements",
 	[KFI_ERR_MANY_PROBES] = "The config names more than 2048 functions",
+	[KFI_ERR_SLOTS_MEMORY] =
+		"The returns of so many functions need over half of the free memory; try entry",
 	[KFI_ERR_START_AND_STOP] = "One point cannot be both a starton and a stopon",
 	[KFI_ERR_TWO_PEGS] = "Another peg is at this place",
 	[KFI_ERR_NO_RETURN] = "This point has no return",
@@ -151,6 +153,7 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_LINES] = E2BIG,
 	[KFI_ERR_MANY_ACTIONS] = E2BIG,
 	[KFI_ERR_MANY_PROBES] = E2BIG,
+	[KFI_ERR_SLOTS_MEMORY] = ENOMEM,
 };
 
 const char *kfi_error_text(enum kfi_error err)

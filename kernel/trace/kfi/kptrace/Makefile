@@ -10,5 +10,6 @@ obj-y += aliases.o catalog.o duties.o plan.o resolve.o search.o
 obj-y += arming.o engine.o events.o kprobes.o tracepoints.o users.o
 obj-y += api.o hit.o log.o pegs.o records.o stack.o
 obj-y += config_file.o control.o files.o points.o show.o stat.o status.o tracer.o
+obj-$(CONFIG_MODULES) += modules.o
 obj-$(CONFIG_UPROBES) += uprobes.o
 obj-y += sets/

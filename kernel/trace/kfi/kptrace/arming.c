@@ -53,6 +53,8 @@ enum kfi_error kptrace_plan_arm(struct kptrace_plan *plan)
 
 	/* Again, to give the pegs their numbers. A conflict is in its row. */
 	kptrace_assign_duties(plan);
+	if (!kptrace_functions_fit(plan))
+		return KFI_ERR_SLOTS_MEMORY;
 
 	plan->armed = true;
 	for (unsigned int i = 0; i < plan->nr_statics; i++) {
@@ -69,7 +71,8 @@ enum kfi_error kptrace_plan_arm(struct kptrace_plan *plan)
 	return kptrace_tracepoints_arm(plan);
 }
 
-static void set_duties(struct kptrace_plan *plan, bool on)
+/* Let the armed points do their duties, or none. */
+void kptrace_plan_set_duties(struct kptrace_plan *plan, bool on)
 {
 	struct kptrace_item *item;
 	struct kptrace_row *row;
@@ -98,13 +101,13 @@ void kptrace_plan_publish(struct kptrace_plan *plan)
 	smp_store_release(&kptrace_run.pegs, plan->pegs);
 	/* Pairs with is_active() in api.c. */
 	smp_store_release(&kptrace_run.active, true);
-	set_duties(plan, true);
+	kptrace_plan_set_duties(plan, true);
 }
 
 /* Hits that have begun run on, until kptrace_plan_disarm() returns. */
 void kptrace_plan_retire(struct kptrace_plan *plan)
 {
-	set_duties(plan, false);
+	kptrace_plan_set_duties(plan, false);
 	WRITE_ONCE(kptrace_run.active, false);
 	WRITE_ONCE(kptrace_run.pegs, NULL);
 }
@@ -118,28 +121,4 @@ void kptrace_plan_disarm(struct kptrace_plan *plan)
 	kptrace_uprobes_disarm(plan);
 	kptrace_tracepoints_disarm(plan);
 	plan->armed = false;
-}
-
-static enum kfi_error take_in_module(struct kptrace_plan *plan, struct module *mod)
-{
-	enum kfi_error err = kptrace_search(plan, mod), arming = KFI_OK;
-
-	/* What was found before an error is used all the same. */
-	kptrace_assign_duties(plan);
-	if (plan->armed) {
-		arming = kptrace_plan_arm(plan);
-		set_duties(plan, true);
-	}
-	return err ?: arming;
-}
-
-/* For the current plan, which is running if it is armed. @state is a module notifier's. */
-void kptrace_plan_follow_module(struct kptrace_plan *plan, struct module *mod, unsigned long state)
-{
-	if (state != MODULE_STATE_COMING)
-		kptrace_functions_forget(plan, mod, state == MODULE_STATE_LIVE);
-
-	/* When it is live too, for a plan that was made while its init ran. */
-	if (state != MODULE_STATE_GOING)
-		plan->late_error = take_in_module(plan, mod) ?: plan->late_error;
 }

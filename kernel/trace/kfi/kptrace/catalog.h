@@ -62,8 +62,8 @@ struct kptrace_def {
 						      const struct kptrace_call *call, long ret);
 	u8				paths[2];
 	enum {
-		KPTRACE_FORKS = 1,	/* it returns in the child too */
-		KPTRACE_EXECS,		/* if it succeeds, its arguments are gone */
+		KPTRACE_EXECS = 1,	/* if it succeeds, its arguments are gone */
+		KPTRACE_BY_NAME,	/* no program makes it, so no glob finds it */
 	} quirk;
 };
 

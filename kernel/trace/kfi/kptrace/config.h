@@ -43,6 +43,7 @@ enum kptrace_verb {
 enum kptrace_answer {
 	KPTRACE_NO,
 	KPTRACE_YES,
+	KPTRACE_ENTRY,
 	KPTRACE_OFF,
 	KPTRACE_RETURN,
 };

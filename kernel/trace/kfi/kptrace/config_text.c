@@ -17,6 +17,7 @@ const char * const kptrace_verbs[KPTRACE_PEG + 1] = {
 const char * const kptrace_answers[KPTRACE_RETURN + 1] = {
 	[KPTRACE_NO]		= "no",
 	[KPTRACE_YES]		= "yes",
+	[KPTRACE_ENTRY]		= "entry",
 	[KPTRACE_OFF]		= "off",
 	[KPTRACE_RETURN]	= "return",
 };

@@ -57,6 +57,10 @@ static ssize_t control_write(struct file *file, const char __user *buf, size_t c
 	if (!err)
 		return count;
 
+	/* A program may set marks all day with nobody listening. error_log is short. */
+	if (err == KFI_ERR_NOT_LOGGING && xchg(&file->private_data, file))
+		return kfi_error_to_errno(err);
+
 	command[strnlen(command, 80)] = '\0';
 	kptrace_make_printable(command, strlen(command));
 	kfi_error_log(top_trace_array(), "kptrace/control", command, 0, err);

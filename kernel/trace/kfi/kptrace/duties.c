@@ -11,7 +11,7 @@ static void apply_tracepoint(const struct kptrace_item *item, struct kptrace_poi
 		return;
 
 	point->wanted |= KPTRACE_LOG_ENTRY;
-	if (point->has_return)
+	if (point->has_return && item->line->answer != KPTRACE_ENTRY)
 		point->wanted |= KPTRACE_LOG_RETURN;
 	if (item->line->answer == KPTRACE_YES)
 		point->wanted |= KPTRACE_LOG_STACK;

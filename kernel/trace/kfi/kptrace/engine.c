@@ -15,7 +15,8 @@ static struct kptrace_config *config;
 static struct kptrace_plan *plan;
 
 static bool in_use;
-/* trace_event= enables events before there are kprobes. */
+static bool start_failed;
+/* The command line and bootconfig add users before there are kprobes. */
 static bool ready;
 
 const struct kptrace_config *kptrace_current_config(void)
@@ -42,6 +43,7 @@ static void log_point(struct trace_array *tr, const char *point, enum kfi_error 
 static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_config *wanted)
 {
 	struct kptrace_plan *new = NULL, *old = plan;
+	bool was_running = old && old->armed;
 	const char *culprit = NULL;
 	enum kfi_error err;
 
@@ -49,16 +51,22 @@ static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_
 	if (!err && in_use)
 		err = kptrace_plan_arm(new) ?: kptrace_plan_check(new, &culprit);
 	if (err) {
-		if (culprit)
-			log_point(tr, culprit, err);
+		/* The config file has its own entry, with a line that need not be the culprit's. */
+		if (culprit || wanted == config)
+			log_point(tr, culprit ?: "", err);
 		kptrace_plan_free(new);
 		return err;
 	}
 
-	if (old && old->armed)
+	if (was_running)
 		kptrace_plan_retire(old);
 	if (in_use)
 		kptrace_plan_publish(new);
+	if (was_running) {
+		/* A pause ends here, and the calls that are open will have no return. */
+		guard(preempt)();
+		kptrace_log_note(KPTRACE_RECORD_RESTART, "new config", 0);
+	}
 	plan = new;
 	kptrace_plan_free(old);
 	return KFI_OK;
@@ -117,11 +125,9 @@ enum kfi_error kptrace_start(struct trace_array *tr)
 		return KFI_OK;
 
 	err = kptrace_current_config() ? replace_plan(tr, config) : KFI_ERR_NO_MEMORY;
-	if (err == KFI_ERR_LOCKDOWN || err == KFI_ERR_NO_MEMORY || err == KFI_ERR_MANY_PROBES ||
-	    err == KFI_ERR_START_AND_STOP)
-		log_point(tr, "", err);
-	if (err)
-		strscpy(kptrace_error, kfi_error_text(err));
+	if (err || start_failed)
+		strscpy(kptrace_error, err ? kfi_error_text(err) : "");
+	start_failed = err;
 	return err;
 }
 
@@ -140,7 +146,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 {
 	guard(mutex)(&kptrace_lock);
 
-	if (plan)
+	if (IS_ENABLED(CONFIG_MODULES) && plan)
 		kptrace_plan_follow_module(plan, mod, state);
 	return NOTIFY_DONE;
 }
@@ -153,16 +159,16 @@ static struct notifier_block module_notifier = {
 
 int __init kptrace_engine_init(void)
 {
-	int ret = register_module_notifier(&module_notifier);
+	kptrace_fill_syscall_table();
+	return register_module_notifier(&module_notifier);
+}
 
-	if (ret)
-		return ret;
-
+/* On arm64, kprobes has no memory for its instructions until the core initcalls are done. */
+void __init kptrace_engine_ready(void)
+{
 	guard(mutex)(&kptrace_lock);
 
-	kptrace_fill_syscall_table();
 	ready = true;
 	if (in_use)
 		kptrace_start(top_trace_array());
-	return 0;
 }

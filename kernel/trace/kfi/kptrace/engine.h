@@ -18,6 +18,7 @@ extern struct mutex kptrace_lock;
 extern char kptrace_error[160];
 
 int kptrace_engine_init(void);
+void kptrace_engine_ready(void);
 
 /* Under kptrace_lock. The first two return NULL if they are out of memory. */
 const struct kptrace_config *kptrace_current_config(void);

@@ -4,6 +4,7 @@
  * return. When it has no slot left it sees neither, and counts a miss, so no
  * entry is logged whose return is lost.
  */
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/sched/stat.h>
 #include <linux/slab.h>
@@ -167,8 +168,6 @@ static const char *record_name(const struct kptrace_item *item, const struct kpt
 {
 	const char *typed = item->line->symbol;
 
-	if (item->def)
-		return item->def->name;
 	if (kfi_is_glob(typed) || strstarts(typed, "0x"))
 		return symbol->name;
 	return strchr(typed, ':') ? strchr(typed, ':') + 1 : typed;
@@ -189,9 +188,8 @@ static struct kptrace_function *new_function(const struct kptrace_item *item,
 		.name = memcpy(function->text, name, name_size),
 		.name_size = name_size,
 		.target = memcpy(function->text + name_size, target, target_size),
-		.def = item->def,
 		.source = KPTRACE_FUNCTION,
-		.has_return = can_return(symbol->name) && !(item->def && item->def->log_entry),
+		.has_return = can_return(symbol->name),
 	};
 	place(function, symbol);
 	return function;
@@ -242,6 +240,14 @@ enum kfi_error kptrace_function_add(struct kptrace_plan *plan, struct kptrace_it
 		list_add_tail(&function->point.node, &plan->points);
 		plan->nr_functions++;
 	}
+
+	/* A predefined point keeps its records, whoever else names its function. */
+	if (item->def && !function->point.armed) {
+		function->point.def = item->def;
+		function->point.name = item->def->name;
+		function->point.name_size = strlen(item->def->name) + 1;
+		function->point.has_return &= !item->def->log_entry;
+	}
 	return kptrace_add_row(item, &function->point);
 }
 
@@ -258,6 +264,28 @@ unsigned long kptrace_function_misses(const struct kptrace_point *point)
 	       READ_ONCE(function->probe.kp.nmissed);
 }
 
+/* Every task may go to sleep in a function, and more may be born. */
+static unsigned int nr_slots(void)
+{
+	return clamp(2 * data_race(nr_threads), SLOTS_MIN, SLOTS_MAX);
+}
+
+/* kprobes would rather wake the OOM killer than fail, so ask before it allocates. */
+bool kptrace_functions_fit(const struct kptrace_plan *plan)
+{
+	size_t each = nr_slots() * (sizeof(struct kretprobe_instance) + sizeof(u64)) +
+		      roundup_pow_of_two(nr_slots()) * sizeof(void *) * num_possible_cpus();
+	const struct kptrace_point *point;
+	unsigned long pages = 0;
+
+	list_for_each_entry(point, &plan->points, node) {
+		if (point->source == KPTRACE_FUNCTION && !point->armed && !point->trouble &&
+		    (point->wanted & KPTRACE_RETURN_DUTIES))
+			pages += DIV_ROUND_UP(each, PAGE_SIZE);
+	}
+	return pages <= si_mem_available() / 2;
+}
+
 enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 {
 	struct kptrace_function *function = function_of(point, point);
@@ -272,8 +300,7 @@ enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 		probe->handler = returned;
 		probe->data_size = keeps_args(point) ? sizeof(struct kptrace_call) :
 						       offsetofend(struct kptrace_call, entered);
-		/* Every task may go to sleep in it, and more may be born. */
-		probe->maxactive = clamp(2 * data_race(nr_threads), SLOTS_MIN, SLOTS_MAX);
+		probe->maxactive = nr_slots();
 		ret = register_kretprobe(probe);
 	} else {
 		probe->kp.pre_handler = entered_for_good;

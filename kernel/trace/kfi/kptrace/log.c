@@ -133,7 +133,7 @@ void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,
 
 	kptrace_for_each_user(user)
 		send_to_user(user, hit, &original);
-	if (unlikely(test_bit(kind, &kptrace_perf_kinds)))
+	if (unlikely(test_bit(kind, &kptrace_perf_kinds)) && !(hit->duties & KPTRACE_SPARE_PERF))
 		send_to_perf(&original);
 
 	kptrace_scratch_put(size);

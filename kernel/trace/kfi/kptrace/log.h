@@ -15,7 +15,7 @@
  * @size: in all
  * @used: where its next string goes
  * @kind: which it is
- * @context: from tracing_gen_ctx()
+ * @context: from tracing_gen_ctx_dec(), which leaves out the probe's own preempt count
  * @tr: the sole tracer's instance, or NULL if it is built aside
  * @buffer: that instance's buffer
  */
@@ -107,7 +107,7 @@ static __always_inline void *kptrace_reserve(struct kptrace_record *record,
 					     const struct kptrace_hit *hit, enum kptrace_kind kind,
 					     unsigned int size, unsigned int tail)
 {
-	record->context = tracing_gen_ctx();
+	record->context = tracing_gen_ctx_dec();
 	return __kptrace_reserve(record, hit, kind, size, tail);
 }
 

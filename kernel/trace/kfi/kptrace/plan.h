@@ -111,6 +111,9 @@ enum kfi_error kptrace_plan_arm(struct kptrace_plan *plan);
 void kptrace_plan_publish(struct kptrace_plan *plan);
 void kptrace_plan_retire(struct kptrace_plan *plan);
 void kptrace_plan_disarm(struct kptrace_plan *plan);
+void kptrace_plan_set_duties(struct kptrace_plan *plan, bool on);
+
+/* modules.c */
 void kptrace_plan_follow_module(struct kptrace_plan *plan, struct module *mod,
 				unsigned long state);
 

@@ -23,6 +23,7 @@ bool kptrace_is_freed_code(const struct kptrace_symbol *symbol);
 enum kfi_error kptrace_function_add(struct kptrace_plan *plan, struct kptrace_item *item,
 				    const struct kptrace_symbol *symbol);
 void kptrace_function_free(struct kptrace_point *point);
+bool kptrace_functions_fit(const struct kptrace_plan *plan);
 enum kfi_error kptrace_function_arm(struct kptrace_point *point);
 unsigned long kptrace_function_misses(const struct kptrace_point *point);
 void kptrace_functions_disarm(struct kptrace_plan *plan);

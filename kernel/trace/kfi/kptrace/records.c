@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Filling in the records of include/trace/events/kptrace.h. hit.h has the rules. */
+#include <linux/module.h>
 #include <linux/unaligned.h>
 #include <linux/wordpart.h>
 
@@ -20,7 +21,7 @@ SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, name, name);
 SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, nr, nr);
 SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, paths[1], __data_loc_path2);
 SAME_PLACE(kptrace_syscall_return, kptrace_syscall_return, name, name);
-SAME_PLACE(kptrace_syscall_return, kptrace_syscall_return, path, __data_loc_path);
+SAME_PLACE(kptrace_syscall_return, kptrace_syscall_return, paths[1], __data_loc_path2);
 
 struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
 	[KPTRACE_RECORD_SYSCALL]		= &event_kptrace_syscall,
@@ -40,6 +41,7 @@ struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
 	[KPTRACE_RECORD_PACKET]			= &event_kptrace_packet,
 	[KPTRACE_RECORD_SOCKET]			= &event_kptrace_socket,
 	[KPTRACE_RECORD_BLOCK]			= &event_kptrace_block,
+	[KPTRACE_RECORD_MODULE]			= &event_kptrace_module,
 	[KPTRACE_RECORD_PRINT]			= &event_kptrace_print,
 	[KPTRACE_RECORD_MARK]			= &event_kptrace_mark,
 	[KPTRACE_RECORD_PAUSE]			= &event_kptrace_pause,
@@ -326,6 +328,26 @@ void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *
 	entry->__data_loc_rwbs = kptrace_put(&record, op);
 	kptrace_commit(&record, hit);
 }
+
+#ifdef CONFIG_MODULES
+void kptrace_log_module(const struct module *mod)
+{
+	const struct kptrace_text name = { mod->name, strlen(mod->name) + 1 };
+	struct trace_event_raw_kptrace_module *entry;
+	const struct kptrace_hit hit = { };
+	struct kptrace_record record;
+
+	entry = kptrace_reserve(&record, &hit, KPTRACE_RECORD_MODULE, sizeof(*entry), name.size);
+	if (!entry)
+		return;
+	entry->text = (unsigned long)mod->mem[MOD_TEXT].base;
+	entry->text_size = mod->mem[MOD_TEXT].size;
+	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
+	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
+	entry->__data_loc_name = kptrace_put(&record, name);
+	kptrace_commit(&record, &hit);
+}
+#endif
 
 /* It is logged even while paused. A line end at the end of @text is dropped. */
 void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip)

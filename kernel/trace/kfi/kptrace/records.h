@@ -8,6 +8,7 @@
 
 #include "hit.h"
 
+struct module;
 struct trace_event_call;
 
 enum kptrace_kind {
@@ -28,6 +29,7 @@ enum kptrace_kind {
 	KPTRACE_RECORD_PACKET,
 	KPTRACE_RECORD_SOCKET,
 	KPTRACE_RECORD_BLOCK,
+	KPTRACE_RECORD_MODULE,
 	KPTRACE_RECORD_PRINT,
 	KPTRACE_RECORD_MARK,
 	KPTRACE_RECORD_PAUSE,
@@ -76,6 +78,7 @@ void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *p
 			int flags);
 void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *rwbs, u64 sector,
 		       unsigned int bytes, int error);
+void kptrace_log_module(const struct module *mod);
 void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip);
 
 #endif /* _KFI_KPTRACE_RECORDS_H */

@@ -44,6 +44,16 @@ static __always_inline unsigned long kptrace_user_call_site(struct pt_regs *regs
 #endif
 }
 
+/* At a return, what the stack pointer was at the entry */
+static __always_inline unsigned long kptrace_user_entry_sp(struct pt_regs *regs)
+{
+#ifdef CONFIG_X86_64
+	return regs->sp - (user_64bit_mode(regs) ? 8 : 4);
+#else
+	return user_stack_pointer(regs);
+#endif
+}
+
 /* A tracer may have put its trampoline there, for this call or for one that jumped here. */
 static __always_inline unsigned long kptrace_call_site(struct pt_regs *regs)
 {

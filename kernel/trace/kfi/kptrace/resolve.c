@@ -103,7 +103,8 @@ static enum kfi_error resolve_glob(struct kptrace_plan *plan, const struct kptra
 		const struct kptrace_def *def = plan->statics[i].def;
 		enum kfi_error err;
 
-		if (!def->name || def->set != id || !glob_match(line->symbol, def->name))
+		if (!def->name || def->set != id || def->quirk == KPTRACE_BY_NAME ||
+		    !glob_match(line->symbol, def->name))
 			continue;
 		item = add_item(plan, set, line, def->name);
 		err = item ? take_def(plan, item, i) : KFI_ERR_NO_MEMORY;

@@ -1,14 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The call stack of a hit, in ftrace's own records. hit.h has the rules. */
+#include <linux/kallsyms.h>
 #include <linux/stacktrace.h>
 
-#include "config.h"
+#include "catalog.h"
 #include "log.h"
 #include "scratch.h"
 
 /* Room for the frames of the tracer itself, which are then cut off */
 #define OWN_FRAMES	12
 #define FRAMES_SIZE	((KPTRACE_DEPTH_MAX + OWN_FRAMES) * sizeof(unsigned long))
+
+/* A tracepoint calls its probes through one if it has several, or has no static calls. */
+static bool returns_to_iterator(const struct kptrace_hit *hit)
+{
+	const struct kptrace_hook *hook = hit->point && hit->point->def ? hit->point->def->hooks : NULL;
+	unsigned long size, offset;
+
+	/* This takes no lock. */
+	if (!hook || !kallsyms_lookup_size_offset(hit->ip, &size, &offset))
+		return false;
+
+	for (; hook->tracepoint; hook++) {
+		if ((unsigned long)hook->tracepoint->iterator == hit->ip - offset)
+			return true;
+	}
+	return false;
+}
 
 /* Both of these return where in @frames the stack begins, and set @nr. */
 static unsigned long *unwind_tracepoint(const struct kptrace_hit *hit, unsigned long *frames,
@@ -19,11 +37,7 @@ static unsigned long *unwind_tracepoint(const struct kptrace_hit *hit, unsigned 
 	while (first < saved && frames[first] != hit->ip)
 		first++;
 
-	/* With no static calls, a probe returns to the tracepoint's iterator. */
-	if (first < saved)
-		first += hit->point && !IS_ENABLED(CONFIG_HAVE_STATIC_CALL);
-	else
-		first = 0;
+	first = first < saved ? first + returns_to_iterator(hit) : 0;
 	*nr = min(*nr, saved - first);
 	return frames + first;
 }

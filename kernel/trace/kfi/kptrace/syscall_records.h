@@ -30,7 +30,7 @@ struct kptrace_syscall_return {
 	u64				duration;
 	struct kptrace_syscall_name	name;
 	int				nr;
-	u32				path;
+	u32				paths[2];
 };
 
 #endif /* _KFI_KPTRACE_SYSCALL_RECORDS_H */

@@ -52,7 +52,7 @@ static struct tracer kptrace_tracer __read_mostly = {
 
 static bool registered __initdata;
 
-/* After kprobes, and before bootconfig, which may select the tracer */
+/* Before bootconfig, which may select the tracer */
 static int __init kptrace_register(void)
 {
 	int ret = kptrace_register_entries() ?: kptrace_engine_init() ?:
@@ -62,6 +62,14 @@ static int __init kptrace_register(void)
 	return ret;
 }
 core_initcall(kptrace_register);
+
+static int __init kptrace_allow_arming(void)
+{
+	if (registered)
+		kptrace_engine_ready();
+	return 0;
+}
+postcore_initcall(kptrace_allow_arming);
 
 static int __init kptrace_init_files(void)
 {

@@ -2,6 +2,7 @@
 /* Points in programs. The handlers run in the task, with preemption on. */
 #include <linux/fs.h>
 #include <linux/hash.h>
+#include <linux/jhash.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uprobes.h>
@@ -13,7 +14,8 @@
 
 /*
  * A uprobe has no data for each call, so the times of entry are in a table, by
- * thread and depth. A call whose slot has gone to another has a duration of 0.
+ * thread, point and stack pointer. A call whose slot has gone to another has a
+ * duration of 0.
  */
 struct kptrace_stamp {
 	u32	key;
@@ -42,16 +44,17 @@ struct kptrace_uprobe {
 
 #define uprobe_of(pointer, member) container_of(pointer, struct kptrace_uprobe, member)
 
-static struct kptrace_stamp *stamp_for(const struct kptrace_uprobe *up, unsigned int depth, u32 *key)
+/* @sp is that of the entry. Unlike the depth of uprobes, it is right after a longjmp() too. */
+static struct kptrace_stamp *stamp_for(const struct kptrace_uprobe *up, unsigned long sp, u32 *key)
 {
-	*key = current->pid * (MAX_URETPROBE_DEPTH + 1) + depth;
-	return &up->stamps[(hash_32(current->pid, STAMP_BITS) + depth) % BIT(STAMP_BITS)];
+	*key = jhash_3words(current->pid, sp, hash32_ptr(up), 0) ?: 1;
+	return &up->stamps[*key % BIT(STAMP_BITS)];
 }
 
-static void put_stamp(const struct kptrace_uprobe *up, unsigned int depth)
+static void put_stamp(const struct kptrace_uprobe *up, unsigned long sp)
 {
 	u32 key;
-	struct kptrace_stamp *stamp = stamp_for(up, depth, &key);
+	struct kptrace_stamp *stamp = stamp_for(up, sp, &key);
 
 	WRITE_ONCE(stamp->key, 0);
 	/* With the barrier in get_stamp(): the last owner does not take this time for its own. */
@@ -60,10 +63,10 @@ static void put_stamp(const struct kptrace_uprobe *up, unsigned int depth)
 	WRITE_ONCE(stamp->key, key);
 }
 
-static u64 get_stamp(const struct kptrace_uprobe *up, unsigned int depth)
+static u64 get_stamp(const struct kptrace_uprobe *up, unsigned long sp)
 {
 	u32 key;
-	const struct kptrace_stamp *stamp = stamp_for(up, depth, &key);
+	const struct kptrace_stamp *stamp = stamp_for(up, sp, &key);
 	u64 entered = READ_ONCE(stamp->entered);
 
 	/* See put_stamp(). */
@@ -97,7 +100,6 @@ static bool is_traced(const struct kptrace_uprobe *up)
 static int entered(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
 	struct kptrace_uprobe *up = uprobe_of(consumer, consumer);
-	unsigned int depth = current->utask->depth;
 	unsigned long args[KPTRACE_NR_ARGS];
 	struct kptrace_hit hit;
 
@@ -117,8 +119,8 @@ static int entered(struct uprobe_consumer *consumer, struct pt_regs *regs)
 
 	if (!(hit.duties & KPTRACE_RETURN_DUTIES))
 		return 0;
-	if (depth < MAX_URETPROBE_DEPTH)
-		put_stamp(up, depth + 1);
+	if (current->utask->depth < MAX_URETPROBE_DEPTH)
+		put_stamp(up, user_stack_pointer(regs));
 	else
 		this_cpu_inc(up->point.counts->misses);
 	return 0;
@@ -132,7 +134,7 @@ static int returned(struct uprobe_consumer *consumer, unsigned long func, struct
 	guard(preempt_notrace)();
 
 	hit = kptrace_hit(&up->point);
-	if (is_traced(up) && kptrace_leave(&hit, get_stamp(up, current->utask->depth)))
+	if (is_traced(up) && kptrace_leave(&hit, get_stamp(up, kptrace_user_entry_sp(regs))))
 		kptrace_log_return(&hit, func, regs_return_value(regs));
 	return 0;
 }
@@ -148,9 +150,11 @@ static struct pid *get_process(const struct kptrace_config *config)
 	return task ? get_pid(task_tgid(task)) : NULL;
 }
 
-static enum kfi_error check_place(const struct kptrace_line *line)
+static enum kfi_error check_place(const struct kptrace_config *config,
+				  const struct kptrace_line *line)
 {
-	if (!line->file.dentry)
+	/* A file that has been replaced is of use only for a process that has it mapped. */
+	if (!line->file.dentry || (d_unlinked(line->file.dentry) && !config->pid))
 		return KFI_ERR_NO_FILE;
 	if (!d_is_reg(line->file.dentry))
 		return KFI_ERR_NOT_REGULAR;
@@ -167,7 +171,7 @@ enum kfi_error kptrace_uprobe_add(struct kptrace_plan *plan, struct kptrace_item
 	struct kptrace_uprobe *up;
 	struct inode *inode;
 
-	item->trouble = check_place(line);
+	item->trouble = check_place(plan->config, line);
 	if (item->trouble)
 		return KFI_OK;
 

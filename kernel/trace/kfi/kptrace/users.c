@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/slab.h>
 
+#include "../../trace.h"
+#include "../../ftrace_internal.h"
 #include "../ftrace_hooks.h"
 #include "engine.h"
 #include "users.h"
@@ -13,7 +15,7 @@ static struct kptrace_user *user_of(const struct trace_array *tr)
 {
 	struct kptrace_user *user;
 
-	list_for_each_entry(user, &kptrace_users, node) {
+	list_for_each_entry_rcu(user, &kptrace_users, node, lockdep_is_held(&kptrace_lock)) {
 		if (user->tr == tr)
 			return user;
 	}
@@ -42,27 +44,39 @@ static bool has_events(const struct kptrace_user *user)
 static void choose_sole_tracer(void)
 {
 	struct kptrace_user *user = list_first_entry_or_null(&kptrace_users, typeof(*user), node);
-	bool sole = list_is_singular(&kptrace_users) && !has_events(user) && !kptrace_perf_kinds;
+	bool sole = list_is_singular(&kptrace_users) && user->selected && !has_events(user) &&
+		    !kptrace_perf_kinds;
 
 	WRITE_ONCE(kptrace_sole_tracer, sole ? user->tr : NULL);
 }
 
 /*
- * @user, or perf if that is NULL, wants less than before. The core waits for
- * running hits before it frees an event's file, so only a user that goes does.
+ * Somebody wants less than before. The core waits for running hits before it
+ * frees an event's file or an instance, so there is no need to here.
  */
-static void after_removal(struct kptrace_user *user)
+static void after_removal(void)
 {
-	bool unused = user && !user->selected && !has_events(user);
+	struct kptrace_user *user, *next;
 
-	if (unused)
+	list_for_each_entry_safe(user, next, &kptrace_users, node) {
+		if (user->selected || has_events(user))
+			continue;
 		list_del_rcu(&user->node);
+		kfree_rcu(user, rcu);
+	}
+
 	choose_sole_tracer();
 	if (list_empty(&kptrace_users) && !kptrace_perf_kinds)
 		kptrace_stop();
-	if (unused)
-		kfree_rcu_mightsleep(user);
 }
+
+static void catch_up(struct work_struct *work)
+{
+	guard(mutex)(&kptrace_lock);
+	after_removal();
+}
+
+static DECLARE_WORK(removal_work, catch_up);
 
 static enum kfi_error after_addition(struct trace_array *tr)
 {
@@ -85,7 +99,7 @@ enum kfi_error kptrace_add_tracer(struct trace_array *tr)
 	err = after_addition(tr);
 	if (err) {
 		WRITE_ONCE(user->selected, false);
-		after_removal(user);
+		after_removal();
 	}
 	return err;
 }
@@ -97,7 +111,7 @@ void kptrace_remove_tracer(struct trace_array *tr)
 
 		if (user)
 			WRITE_ONCE(user->selected, false);
-		after_removal(user);
+		after_removal();
 	}
 
 	/* The next tracer must find no record of ours. */
@@ -123,20 +137,27 @@ enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kin
 		return KFI_OK;
 
 	WRITE_ONCE(user->events[kind], NULL);
-	after_removal(user);
+	after_removal();
 	return err;
 }
 
 void kptrace_remove_event(struct trace_event_file *file, enum kptrace_kind kind)
 {
-	struct kptrace_user *user;
+	scoped_guard(rcu) {
+		struct kptrace_user *user = user_of(file->tr);
 
-	guard(mutex)(&kptrace_lock);
+		if (user)
+			WRITE_ONCE(user->events[kind], NULL);
+	}
 
-	user = user_of(file->tr);
-	if (user)
-		WRITE_ONCE(user->events[kind], NULL);
-	after_removal(user);
+#ifdef CONFIG_DYNAMIC_FTRACE
+	/* ftrace holds this when it frees an enable_event command. Removing a kprobe takes it. */
+	if (mutex_is_locked(&ftrace_lock)) {
+		queue_work(system_unbound_wq, &removal_work);
+		return;
+	}
+#endif
+	catch_up(&removal_work);
 }
 
 /* @tr is going. The core will not disable an event that lack of memory left in soft mode. */
@@ -152,7 +173,7 @@ void kptrace_remove_instance(struct trace_array *tr)
 
 	for (enum kptrace_kind kind = 0; kind < KPTRACE_NR_KINDS; kind++)
 		WRITE_ONCE(user->events[kind], NULL);
-	after_removal(user);
+	after_removal();
 }
 
 /* perf counts its own users of an event, and tells of the first and the last. */
@@ -166,7 +187,7 @@ enum kfi_error kptrace_add_perf(enum kptrace_kind kind)
 	err = after_addition(top_trace_array());
 	if (err) {
 		clear_bit(kind, &kptrace_perf_kinds);
-		after_removal(NULL);
+		after_removal();
 	}
 	return err;
 }
@@ -176,5 +197,5 @@ void kptrace_remove_perf(enum kptrace_kind kind)
 	guard(mutex)(&kptrace_lock);
 
 	clear_bit(kind, &kptrace_perf_kinds);
-	after_removal(NULL);
+	after_removal();
 }

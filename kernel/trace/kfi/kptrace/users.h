@@ -13,13 +13,15 @@
  * @node: in kptrace_users
  * @tr: the instance
  * @selected: the tracer is its current one
- * @events: its files of the events that are enabled
+ * @events: its files of the events that are enabled; one may be cleared with no lock
+ * @rcu: to free it
  */
 struct kptrace_user {
 	struct list_head	node;
 	struct trace_array	*tr;
 	bool			selected;
 	struct trace_event_file	*events[KPTRACE_NR_KINDS];
+	struct rcu_head		rcu;
 };
 
 /* All changed under kptrace_lock, and read with preemption off */
@@ -31,7 +33,7 @@ extern struct trace_array *kptrace_sole_tracer;
 
 #define kptrace_for_each_user(user) list_for_each_entry_lockless(user, &kptrace_users, node)
 
-/* These take kptrace_lock. */
+/* These take kptrace_lock, or have a worker do so. */
 enum kfi_error kptrace_add_tracer(struct trace_array *tr);
 void kptrace_remove_tracer(struct trace_array *tr);
 enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kind kind);

@@ -169,13 +169,15 @@ static unsigned int hold_ms;
 
 static void kptrace_test_let_go(struct work_struct *work)
 {
+	while (list_empty(&semaphore.wait_list))
+		msleep(20);
 	msleep(hold_ms);
 	up(&semaphore);
 }
 
 static DECLARE_WORK(let_go, kptrace_test_let_go);
 
-/* Each kind once. The second down() has to wait. */
+/* Each kind once. The second down() has to wait for @ms. */
 int kptrace_test_do_locks(unsigned int ms)
 {
 	int ret;

@@ -75,7 +75,7 @@ static void spellings(struct kunit *test)
 		  DEPTH "set user on peg \"a b\" f return peg \"set\" \"pid\" peg return g" },
 		{ "tracepoint /bin/x:4096 no tracepoint \"/a b:c/x:0X1F=f@V1\" yes",
 		  DEPTH "set user on tracepoint /bin/x:0x1000 no tracepoint \"/a b:c/x:0x1f=f@V1\" yes" },
-		{ "tracepoint 0XFF00 no", DEPTH "set user on tracepoint 0xff00 no" },
+		{ "tracepoint 0XFF00 Entry", DEPTH "set user on tracepoint 0xff00 entry" },
 		{ "freeze pid 7 stackdepth 1 stackdepth 64 pid 1", "stackdepth 64 pid 1 freeze" },
 	};
 

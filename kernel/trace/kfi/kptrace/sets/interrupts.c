@@ -23,13 +23,17 @@ static __always_inline void begins(struct kptrace_point *point, enum kptrace_kin
 	kptrace_push(&hit, NULL);
 }
 
+/* perf wakes its reader with an irq_work, so a sample of the end of one would cause the next. */
 static __always_inline void ends(struct kptrace_point *point, enum kptrace_kind kind, int irq,
-				 const char *name, int ret)
+				 const char *name, int ret, bool spare_perf)
 {
 	struct kptrace_hit hit = kptrace_hit(point);
 
-	if (kptrace_pop(&hit, NULL))
-		kptrace_log_interrupt_return(&hit, kind, irq, name, ret);
+	if (!kptrace_pop(&hit, NULL))
+		return;
+	if (spare_perf)
+		hit.duties |= KPTRACE_SPARE_PERF;
+	kptrace_log_interrupt_return(&hit, kind, irq, name, ret);
 }
 
 static void irq_begins(void *point, int irq, struct irqaction *action)
@@ -39,7 +43,8 @@ static void irq_begins(void *point, int irq, struct irqaction *action)
 
 static void irq_ends(void *point, int irq, struct irqaction *action, int ret)
 {
-	ends(point, KPTRACE_RECORD_IRQ_RETURN, irq, action->name, ret);
+	ends(point, KPTRACE_RECORD_IRQ_RETURN, irq, action->name, ret,
+	     !IS_ENABLED(CONFIG_X86) && action->name && !strcmp(action->name, "IPI"));
 }
 
 #ifdef CONFIG_X86_LOCAL_APIC
@@ -51,16 +56,25 @@ static void name##_begins(void *point, int vector)				\
 }										\
 static void name##_ends(void *point, int vector)				\
 {										\
-	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED);		\
+	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED, false);	\
 }
 
 VECTOR_PROBES(local_timer)
-VECTOR_PROBES(irq_work)
 #ifdef CONFIG_SMP
 VECTOR_PROBES(reschedule)
 VECTOR_PROBES(call_function)
 VECTOR_PROBES(call_function_single)
 #endif
+
+static void irq_work_begins(void *point, int vector)
+{
+	begins(point, KPTRACE_RECORD_IRQ, -1, "irq_work");
+}
+
+static void irq_work_ends(void *point, int vector)
+{
+	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, "irq_work", IRQ_HANDLED, true);
+}
 #endif
 
 static const struct kptrace_hook irq_hooks[] = {
@@ -91,7 +105,7 @@ static void softirq_begins(void *points, unsigned int nr)
 static void softirq_ends(void *points, unsigned int nr)
 {
 	ends((struct kptrace_point *)points + nr, KPTRACE_RECORD_SOFTIRQ_RETURN, nr,
-	     softirq_to_name[nr], IRQ_HANDLED);
+	     softirq_to_name[nr], IRQ_HANDLED, false);
 }
 
 static const struct kptrace_hook softirq_hooks[] = {

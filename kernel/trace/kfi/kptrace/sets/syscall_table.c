@@ -35,10 +35,10 @@ static void __init describe(struct kptrace_def *def, const struct syscall_metada
 			def->paths[nr_paths++] = arg + 1;
 	}
 
-	if (strstarts(def->name, "sys_clone") || strstr(def->name, "fork"))
-		def->quirk = KPTRACE_FORKS;
-	else if (strstarts(def->name, "sys_execve"))
+	if (strstarts(def->name, "sys_execve"))
 		def->quirk = KPTRACE_EXECS;
+	else if (!strcmp(def->name, "sys_uretprobe"))
+		def->quirk = KPTRACE_BY_NAME;
 }
 
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];

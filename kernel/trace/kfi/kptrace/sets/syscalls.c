@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The two probes that serve all system calls. They run in the task. Preemption
+ * The probes that serve all system calls. They run in the task. Preemption
  * is off, as it no longer is for these tracepoints from Linux 6.13 on.
  */
 #include <linux/compat.h>
 #include <linux/ftrace.h>
 #include <linux/nospec.h>
 #include <linux/uaccess.h>
+#include <trace/events/sched.h>
 #include <trace/events/syscalls.h>
 
 #include "../log.h"
@@ -16,7 +17,7 @@
 /* One more than a record takes, so that a cut is seen */
 #define PATH_ROOM	(KPTRACE_TEXT_SIZE + 1)
 
-/* In task_struct::kptrace_nr, beside the row: the page of the path was not in memory. */
+/* In task_struct::kptrace_nr, beside the row: the page of a path was not in memory. */
 #define PATH_IS_OWED	BIT(30)
 
 /* A system call begins and ends with interrupts and preemption on, and in no handler. */
@@ -93,7 +94,7 @@ static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit,
 	log_entry(hit, row, row, path, path2);
 	if (room)
 		kptrace_scratch_put(2 * PATH_ROOM);
-	return path.size ? 0 : PATH_IS_OWED;
+	return path.size && (path2.size || !which[1]) ? 0 : PATH_IS_OWED;
 }
 
 static void entered(void *points, struct pt_regs *regs, long nr)
@@ -113,38 +114,42 @@ static void entered(void *points, struct pt_regs *regs, long nr)
 }
 
 static __always_inline void log_return(const struct kptrace_hit *hit, unsigned int row, int nr,
-				       long ret, struct kptrace_text path)
+				       long ret, struct kptrace_text path, struct kptrace_text path2)
 {
 	struct kptrace_record record = { .context = TASK_CONTEXT };
 	struct kptrace_syscall_return *entry;
 
 	entry = __kptrace_reserve(&record, hit, KPTRACE_RECORD_SYSCALL_RETURN, sizeof(*entry),
-				  path.size);
+				  path.size + path2.size);
 	if (!entry)
 		return;
 	entry->ret = ret;
 	entry->duration = hit->duration;
 	entry->name = kptrace_syscall_names[row];
 	entry->nr = nr;
-	entry->path = path.size ? kptrace_put(&record, path) : NO_PATH(entry);
+	entry->paths[0] = path.size ? kptrace_put(&record, path) : NO_PATH(entry);
+	entry->paths[1] = path2.size ? kptrace_put(&record, path2) : NO_PATH(entry);
 	kptrace_commit(&record, hit);
 }
 
-/* A failure has the path again, so that a filter on the result shows it. */
+/* A failure has the paths again, so that a filter on the result shows them. */
 static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int row,
 					struct pt_regs *regs, long ret)
 {
 	const struct kptrace_def *def = hit->point->def;
-	struct kptrace_text path = { };
+	struct kptrace_text path = { }, path2 = { };
 	char *room = NULL;
 
 	if (def->paths[0] && (ret || def->quirk != KPTRACE_EXECS)) {
-		room = kptrace_scratch_get(PATH_ROOM);
+		room = kptrace_scratch_get(2 * PATH_ROOM);
 		path = read_path(room, regs, def->paths[0]);
+		if (def->paths[1] && room)
+			path2 = read_path(room + PATH_ROOM, regs, def->paths[1]);
 	}
-	log_return(hit, row, row < NR_syscalls ? row : syscall_get_nr(current, regs), ret, path);
+	log_return(hit, row, row < NR_syscalls ? row : syscall_get_nr(current, regs), ret, path,
+		   path2);
 	if (room)
-		kptrace_scratch_put(PATH_ROOM);
+		kptrace_scratch_put(2 * PATH_ROOM);
 }
 
 static __always_inline void leave(struct kptrace_point *point, unsigned int stamped,
@@ -153,20 +158,13 @@ static __always_inline void leave(struct kptrace_point *point, unsigned int stam
 	const unsigned int row = stamped & ~PATH_IS_OWED;
 	struct kptrace_hit hit = kptrace_hit(point);
 
-	if (!kptrace_take_stamp(&hit))
-		return;
-
-	/* A child is born with its parent's stamp. On arm64 it gets here only in its next call. */
-	if (unlikely(point->def->quirk == KPTRACE_FORKS) &&
-	    (!ret || syscall_get_nr(current, regs) != row))
-		return;
-	if (!kptrace_leave(&hit, current->kptrace_entered))
+	if (!kptrace_take_stamp(&hit) || !kptrace_leave(&hit, current->kptrace_entered))
 		return;
 
 	if (unlikely(stamped >= NR_syscalls || ret < 0))
 		log_unusual_return(KPTRACE_HIT_COPY(&hit), row, regs, ret);
 	else
-		log_return(&hit, row, row, ret, (struct kptrace_text){ });
+		log_return(&hit, row, row, ret, (struct kptrace_text){ }, (struct kptrace_text){ });
 }
 
 /* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */
@@ -179,7 +177,14 @@ static void returned(void *points, struct pt_regs *regs, long ret)
 		leave((struct kptrace_point *)points + row, stamped, regs, ret);
 }
 
+/* The child has not run yet, and has a copy of its parent's stamp. */
+static void forked(void *points, struct task_struct *parent, struct task_struct *child)
+{
+	child->kptrace_run = 0;
+}
+
 const struct kptrace_hook kptrace_syscall_hooks[] = {
+	KPTRACE_HOOK(sched_process_fork, forked),
 	KPTRACE_HOOK(sys_enter, entered),
 	KPTRACE_HOOK(sys_exit, returned),
 	{ }
