@@ -18,15 +18,14 @@
 struct trace_entry;
 
 #define KPTRACE_PROTO	const struct trace_entry *record, unsigned int size
-#define KPTRACE_COPY	memcpy((void *)__entry + sizeof(*record), record + 1, size - sizeof(*record))
+#define KPTRACE_COPY \
+	memcpy((void *)__entry + sizeof(*record), record + 1, size - sizeof(*record))
 
 /* The first string asks for the room of all. The copy then brings their true places. */
 #define KPTRACE_TAIL	(size - sizeof(*__entry))
 
 /* Not __print_array(), which older versions of trace-cmd print in decimal */
-#define KPTRACE_ARGS_FORMAT "args={0x%lx,0x%lx,0x%lx,0x%lx,0x%lx,0x%lx}"
-#define KPTRACE_ARGS \
-	__entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5
+#define KPTRACE_ARGS	"args={0x%lx,0x%lx,0x%lx,0x%lx,0x%lx,0x%lx}"
 
 /* A string's label, or nothing if it is empty */
 #define KPTRACE_LABEL(field, label) (__get_dynamic_array_len(field) > 1 ? label : "")
@@ -47,8 +46,9 @@ TRACE_EVENT(kptrace_syscall,
 			     __dynamic_array(char, path, KPTRACE_TAIL)
 			     __dynamic_array(char, path2, 0)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s " KPTRACE_ARGS_FORMAT " nr=%d%s%s%s%s", __entry->name, KPTRACE_ARGS,
-		      __entry->nr, KPTRACE_LABEL(path, " path="), __get_str(path),
+	    TP_printk("%s " KPTRACE_ARGS " nr=%d%s%s%s%s", __entry->name,
+		      __entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4,
+		      __entry->arg5, __entry->nr, KPTRACE_LABEL(path, " path="), __get_str(path),
 		      KPTRACE_LABEL(path2, " path2="), __get_str(path2)));
 
 TRACE_EVENT(kptrace_syscall_return,
@@ -80,8 +80,9 @@ TRACE_EVENT(kptrace_call,
 			     __field(u32, nr_args)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s " KPTRACE_ARGS_FORMAT " func=%ps call_site=%pS", __get_str(name),
-		      KPTRACE_ARGS, (void *)__entry->func, (void *)__entry->call_site));
+	    TP_printk("%s " KPTRACE_ARGS " func=%ps call_site=%pS", __get_str(name),
+		      __entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4,
+		      __entry->arg5, (void *)__entry->func, (void *)__entry->call_site));
 
 TRACE_EVENT(kptrace_return,
 	    TP_PROTO(KPTRACE_PROTO),
@@ -117,8 +118,10 @@ DECLARE_EVENT_CLASS(kptrace_interrupt_return,
 		    TP_printk("%s irq=%d ret=%d duration=%llu", __get_str(name), __entry->irq,
 			      __entry->ret, __entry->duration));
 
-DEFINE_EVENT(kptrace_interrupt_return, kptrace_irq_return, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
-DEFINE_EVENT(kptrace_interrupt_return, kptrace_softirq_return, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_interrupt_return, kptrace_irq_return, TP_PROTO(KPTRACE_PROTO),
+	     TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_interrupt_return, kptrace_softirq_return, TP_PROTO(KPTRACE_PROTO),
+	     TP_ARGS(record, size));
 
 /* The function of a timer, a tasklet or a work item begins. */
 TRACE_EVENT(kptrace_callback,
@@ -170,7 +173,8 @@ TRACE_EVENT(kptrace_task,
 			     __dynamic_array(char, text, 0)),
 	    TP_fast_assign(KPTRACE_COPY),
 	    TP_printk("%s comm=%s pid=%d %s=%d%s%s", __get_str(name), __entry->comm, __entry->pid,
-		      __get_str(key), __entry->value, KPTRACE_LABEL(text, " text="), __get_str(text)));
+		      __get_str(key), __entry->value, KPTRACE_LABEL(text, " text="),
+		      __get_str(text)));
 
 /* A timer is set. */
 TRACE_EVENT(kptrace_timer,

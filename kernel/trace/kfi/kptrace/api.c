@@ -107,7 +107,7 @@ EXPORT_SYMBOL_GPL(kptrace_mark);
  */
 void kptrace_pause(void)
 {
-	kptrace_set_logging(false, "kptrace_pause()", _RET_IP_);
+	kptrace_set_logging(false, __func__, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(kptrace_pause);
 
@@ -116,7 +116,7 @@ EXPORT_SYMBOL_GPL(kptrace_pause);
  */
 void kptrace_restart(void)
 {
-	kptrace_set_logging(true, "kptrace_restart()", _RET_IP_);
+	kptrace_set_logging(true, __func__, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(kptrace_restart);
 

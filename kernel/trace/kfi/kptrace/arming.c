@@ -77,11 +77,13 @@ void kptrace_plan_set_duties(struct kptrace_plan *plan, bool on)
 	struct kptrace_item *item;
 	struct kptrace_row *row;
 
-	kptrace_for_each_row(plan, item, row) {
-		struct kptrace_point *point = row->point;
+	list_for_each_entry(item, &plan->items, node) {
+		list_for_each_entry(row, &item->rows, node) {
+			struct kptrace_point *point = row->point;
 
-		/* Pairs with kptrace_hit(). */
-		smp_store_release(&point->duties, on && point->armed ? point->wanted : 0);
+			/* Pairs with kptrace_hit(). */
+			smp_store_release(&point->duties, on && point->armed ? point->wanted : 0);
+		}
 	}
 }
 

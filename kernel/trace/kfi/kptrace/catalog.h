@@ -14,11 +14,11 @@ struct kptrace_hook {
 	void			*probe;
 };
 
-/* The sizeof makes the compiler check the probe's prototype. */
-#define KPTRACE_HOOK(event, function) {							\
-	&__tracepoint_##event,								\
-	__builtin_choose_expr(sizeof(typeof(check_trace_callback_type_##event(function)) *),	\
-			      function, NULL)						\
+/* The probe's prototype is checked as register_trace_*() would check it. */
+#define KPTRACE_HOOK(event, function) {					\
+	&__tracepoint_##event,						\
+	(char *)(function) +						\
+	0 * sizeof(check_trace_callback_type_##event((typeof(function) *)NULL), 0)	\
 }
 
 #define KPTRACE_HOOKS(hooks...)	((const struct kptrace_hook []){ hooks, { } })
@@ -71,8 +71,6 @@ struct kptrace_table {
 	const struct kptrace_def	*defs;
 	unsigned int			nr;
 };
-
-#define KPTRACE_TABLE(defs)	{ defs, ARRAY_SIZE(defs) }
 
 /* sets/ */
 extern const struct kptrace_table kptrace_block_table, kptrace_irq_table, kptrace_lock_table,

@@ -39,8 +39,8 @@ void kptrace_line_free(struct kptrace_line *line)
 
 static struct kptrace_line *copy_line(const struct kptrace_line *line)
 {
-	struct kptrace_line *copy = kmemdup(line, struct_size(line, symbol, strlen(line->symbol) + 1),
-					    GFP_KERNEL);
+	size_t size = struct_size(line, symbol, strlen(line->symbol) + 1);
+	struct kptrace_line *copy = kmemdup(line, size, GFP_KERNEL);
 
 	if (copy && copy->file.dentry)
 		path_get(&copy->file);

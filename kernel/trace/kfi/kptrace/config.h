@@ -110,10 +110,6 @@ struct kptrace_config {
 	bool			freeze;
 };
 
-#define kptrace_for_each_line(config, set, line)		\
-	list_for_each_entry(set, &(config)->sets, node)		\
-		list_for_each_entry(line, &(set)->lines, node)
-
 static inline bool kptrace_in_user_space(const struct kptrace_line *line)
 {
 	return line->symbol[0] == '/';

@@ -47,6 +47,23 @@ static enum kfi_error apply_peg(struct kptrace_plan *plan, const struct kptrace_
 	return KFI_OK;
 }
 
+static enum kfi_error apply_action(struct kptrace_plan *plan, const struct kptrace_item *item)
+{
+	const struct kptrace_line *line = item->line;
+	enum kfi_error err = KFI_OK;
+	struct kptrace_row *row;
+
+	list_for_each_entry(row, &item->rows, node) {
+		if (line->verb == KPTRACE_PEG) {
+			row->trouble = apply_peg(plan, line, row->point);
+		} else {
+			row->trouble = apply_trigger(line, row->point);
+			err = err ?: row->trouble;
+		}
+	}
+	return err;
+}
+
 /* It can be done again, when there are new rows: the old points come out the same. */
 enum kfi_error kptrace_assign_duties(struct kptrace_plan *plan)
 {
@@ -54,24 +71,24 @@ enum kfi_error kptrace_assign_duties(struct kptrace_plan *plan)
 	struct kptrace_item *item;
 	struct kptrace_row *row;
 
-	kptrace_for_each_row(plan, item, row) {
-		row->point->wanted = 0;
-		row->point->owner = item;
+	list_for_each_entry(item, &plan->items, node) {
+		list_for_each_entry(row, &item->rows, node) {
+			row->point->wanted = 0;
+			row->point->owner = item;
+		}
 	}
 
 	/* These first, since one that is "off" leaves a trigger or a peg in place. */
-	kptrace_for_each_row(plan, item, row) {
-		if (item->line->verb == KPTRACE_TRACEPOINT)
+	list_for_each_entry(item, &plan->items, node) {
+		if (item->line->verb != KPTRACE_TRACEPOINT)
+			continue;
+		list_for_each_entry(row, &item->rows, node)
 			apply_tracepoint(item, row->point);
 	}
 
-	kptrace_for_each_row(plan, item, row) {
-		if (item->line->verb == KPTRACE_PEG) {
-			row->trouble = apply_peg(plan, item->line, row->point);
-		} else if (kptrace_is_trigger(item->line)) {
-			row->trouble = apply_trigger(item->line, row->point);
-			err = err ?: row->trouble;
-		}
+	list_for_each_entry(item, &plan->items, node) {
+		if (item->line->verb != KPTRACE_TRACEPOINT)
+			err = apply_action(plan, item) ?: err;
 	}
 	return err;
 }

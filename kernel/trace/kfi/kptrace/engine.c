@@ -7,7 +7,7 @@
 #include "catalog.h"
 #include "engine.h"
 
-DEFINE_MUTEX(kptrace_lock);
+DEFINE_MUTEX(kptrace_lock);	/* see engine.h */
 char kptrace_error[160];
 
 /* Both are made when they are first needed. A stopped plan is kept for its counts. */
@@ -78,12 +78,14 @@ static void log_refusals(void)
 	const struct kptrace_item *item;
 	const struct kptrace_row *row;
 
-	kptrace_for_each_row(plan, item, row) {
-		enum kfi_error err = kptrace_row_trouble(row);
+	list_for_each_entry(item, &plan->items, node) {
+		list_for_each_entry(row, &item->rows, node) {
+			enum kfi_error err = kptrace_row_trouble(row);
 
-		if (row->point->source == KPTRACE_FUNCTION && row->point->wanted && err &&
-		    !kfi_is_glob(item->line->symbol))
-			log_point(top_trace_array(), item->label, err);
+			if (row->point->source == KPTRACE_FUNCTION && row->point->wanted && err &&
+			    !kfi_is_glob(item->line->symbol))
+				log_point(top_trace_array(), item->label, err);
+		}
 	}
 }
 

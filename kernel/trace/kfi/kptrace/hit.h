@@ -84,8 +84,18 @@ static __always_inline struct kptrace_hit kptrace_hit(struct kptrace_point *poin
 }
 
 /* For a rare call. A hit that is passed whole, even by value, has to live in memory. */
-#define KPTRACE_HIT_COPY(hit) (&(const struct kptrace_hit){				\
-	(hit)->point, (hit)->duties, (hit)->ip, (hit)->regs, (hit)->duration })
+static __always_inline const struct kptrace_hit *kptrace_copy_hit(struct kptrace_hit *copy,
+								  const struct kptrace_hit *hit)
+{
+	copy->point = hit->point;
+	copy->duties = hit->duties;
+	copy->ip = hit->ip;
+	copy->regs = hit->regs;
+	copy->duration = hit->duration;
+	return copy;
+}
+
+#define KPTRACE_HIT_COPY(hit)	kptrace_copy_hit(&(struct kptrace_hit){ }, hit)
 
 /* The local trace clock, without its turning preemption off once more */
 static __always_inline u64 kptrace_clock(void)

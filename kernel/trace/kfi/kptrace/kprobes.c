@@ -58,7 +58,8 @@ static __always_inline void enter(struct kptrace_function *function, struct kptr
 	if (def && def->log_entry)
 		def->log_entry(hit, args);
 	else
-		kptrace_log_call(hit, function->address, args, def ? def->nr_args : KPTRACE_NR_ARGS);
+		kptrace_log_call(hit, function->address, args,
+				 def ? def->nr_args : KPTRACE_NR_ARGS);
 }
 
 static int entered_for_good(struct kprobe *kp, struct pt_regs *regs)
@@ -159,8 +160,10 @@ static void place(struct kptrace_function *function, const struct kptrace_symbol
 	function->mod = symbol->mod;
 	if (within_kprobe_blacklist(symbol->address))
 		function->point.trouble = KFI_ERR_NOKPROBE;
+	else if (is_notrace(symbol->address))
+		function->point.trouble = KFI_ERR_PROBE_NOTRACE;
 	else
-		function->point.trouble = is_notrace(symbol->address) ? KFI_ERR_PROBE_NOTRACE : KFI_OK;
+		function->point.trouble = KFI_OK;
 }
 
 /* The records go by the name that was asked for, if that was one. */
@@ -174,7 +177,8 @@ static const char *record_name(const struct kptrace_item *item, const struct kpt
 }
 
 static struct kptrace_function *new_function(const struct kptrace_item *item,
-					     const struct kptrace_symbol *symbol, const char *target)
+					     const struct kptrace_symbol *symbol,
+					     const char *target)
 {
 	const char *name = record_name(item, symbol);
 	size_t name_size = strlen(name) + 1, target_size = strlen(target) + 1;
@@ -197,7 +201,8 @@ static struct kptrace_function *new_function(const struct kptrace_item *item,
 
 /* The point at this address or, if its module has come back, the one that it had */
 static struct kptrace_function *find_function(struct kptrace_plan *plan,
-					      const struct kptrace_symbol *symbol, const char *target)
+					      const struct kptrace_symbol *symbol,
+					      const char *target)
 {
 	struct kptrace_function *gone = NULL;
 	struct kptrace_point *point;
@@ -267,7 +272,7 @@ unsigned long kptrace_function_misses(const struct kptrace_point *point)
 /* Every task may go to sleep in a function, and more may be born. */
 static unsigned int nr_slots(void)
 {
-	return clamp(2 * data_race(nr_threads), SLOTS_MIN, SLOTS_MAX);
+	return clamp(2 * READ_ONCE(nr_threads), SLOTS_MIN, SLOTS_MAX);
 }
 
 /* kprobes would rather wake the OOM killer than fail, so ask before it allocates. */

@@ -70,8 +70,9 @@ static __always_inline void *kptrace_event_data(struct ring_buffer_event *event)
  * the hit is over. The caller has set the context in @record.
  */
 static __always_inline void *__kptrace_reserve(struct kptrace_record *record,
-					       const struct kptrace_hit *hit, enum kptrace_kind kind,
-					       unsigned int size, unsigned int tail)
+					       const struct kptrace_hit *hit,
+					       enum kptrace_kind kind, unsigned int size,
+					       unsigned int tail)
 {
 	struct ring_buffer_event *event;
 
@@ -143,8 +144,8 @@ static __always_inline void kptrace_commit(const struct kptrace_record *record,
 					   const struct kptrace_hit *hit)
 {
 	if (unlikely(!record->tr)) {
-		kptrace_send_copies(KPTRACE_HIT_COPY(hit), record->kind, record->entry, record->size,
-				    record->context);
+		kptrace_send_copies(KPTRACE_HIT_COPY(hit), record->kind, record->entry,
+				    record->size, record->context);
 		return;
 	}
 

@@ -45,7 +45,8 @@ static enum kfi_error parse_place(const char *text, struct kptrace_line **line)
 	if (!parse_offset(number, &offset) || (label && !is_label(label)))
 		return KFI_ERR_NEED_OFFSET;
 
-	symbol = kasprintf(GFP_KERNEL, "%s:0x%llx%s%s", path, offset, label ? "=" : "", label ?: "");
+	symbol = kasprintf(GFP_KERNEL, "%s:0x%llx%s%s", path, offset, label ? "=" : "",
+			   label ?: "");
 	if (!symbol)
 		return KFI_ERR_NO_MEMORY;
 	if (strlen(symbol) > KFI_WORD_MAX)

@@ -81,10 +81,6 @@ struct kptrace_plan {
 	struct kptrace_point		statics[] __counted_by(nr_statics);
 };
 
-#define kptrace_for_each_row(plan, item, row)			\
-	list_for_each_entry(item, &(plan)->items, node)		\
-		list_for_each_entry(row, &(item)->rows, node)
-
 static inline enum kfi_error kptrace_row_trouble(const struct kptrace_row *row)
 {
 	return row->trouble ?: row->point->trouble;

@@ -43,9 +43,9 @@ static bool is_overridden(const struct kptrace_item *item, const struct kptrace_
 	       !strcmp(name_in(item, point), name_in(point->owner, point));
 }
 
-void kptrace_for_each_listing(const struct kptrace_plan *plan,
-			      void (*visit)(const struct kptrace_listing *listing, void *data),
-			      void *data)
+void kptrace_visit_listings(const struct kptrace_plan *plan,
+			    void (*visit)(const struct kptrace_listing *listing, void *data),
+			    void *data)
 {
 	const struct kptrace_item *item;
 	struct kptrace_listing listing;
@@ -102,6 +102,6 @@ int kptrace_show_points(struct seq_file *m, const struct kptrace_plan *plan)
 {
 	seq_printf(m, "%-22s %-28s %-7s %-28s %10s %8s\n", "# SET", "NAME", "STATE",
 		   "SYMBOL OR REASON", "HITS", "MISSES");
-	kptrace_for_each_listing(plan, show_listing, m);
+	kptrace_visit_listings(plan, show_listing, m);
 	return 0;
 }

@@ -15,7 +15,8 @@
 
 /* The system calls' records are filled in elsewhere, through structures of the same layout. */
 #define SAME_PLACE(record, event, member, field) \
-	static_assert(offsetof(struct record, member) == offsetof(struct trace_event_raw_##event, field))
+	static_assert(offsetof(struct record, member) == \
+		      offsetof(struct trace_event_raw_##event, field))
 
 SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, name, name);
 SAME_PLACE(kptrace_syscall_entry, kptrace_syscall, nr, nr);

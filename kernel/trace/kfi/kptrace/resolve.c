@@ -217,12 +217,14 @@ enum kfi_error kptrace_resolve(struct kptrace_plan *plan)
 	const struct kptrace_line *line;
 	const struct kptrace_set *set;
 
-	kptrace_for_each_line(plan->config, set, line) {
-		enum kfi_error err = resolve_line(plan, set, line);
+	list_for_each_entry(set, &plan->config->sets, node) {
+		list_for_each_entry(line, &set->lines, node) {
+			enum kfi_error err = resolve_line(plan, set, line);
 
-		if (err)
-			return err;
-		cond_resched();
+			if (err)
+				return err;
+			cond_resched();
+		}
 	}
 	return find_functions(plan);
 }

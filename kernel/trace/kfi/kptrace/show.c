@@ -46,8 +46,8 @@ struct kptrace_sums kptrace_sum(const struct kptrace_point *point)
 }
 
 /* Each point once, whatever the number of its names */
-void kptrace_for_each_sum(const struct kptrace_plan *plan,
-			  void (*visit)(const struct kptrace_sums *sums, void *data), void *data)
+void kptrace_visit_sums(const struct kptrace_plan *plan,
+			void (*visit)(const struct kptrace_sums *sums, void *data), void *data)
 {
 	const struct kptrace_point *point;
 	struct kptrace_sums sums;

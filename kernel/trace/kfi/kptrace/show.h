@@ -45,12 +45,12 @@ struct kptrace_sums {
 void kptrace_show_word(struct seq_file *m, const char *word, unsigned int width);
 void kptrace_show_time(struct seq_file *m, u64 ns);
 struct kptrace_sums kptrace_sum(const struct kptrace_point *point);
-void kptrace_for_each_sum(const struct kptrace_plan *plan,
-			  void (*visit)(const struct kptrace_sums *sums, void *data), void *data);
+void kptrace_visit_sums(const struct kptrace_plan *plan,
+			void (*visit)(const struct kptrace_sums *sums, void *data), void *data);
 
 /* points.c */
-void kptrace_for_each_listing(const struct kptrace_plan *plan,
-			      void (*visit)(const struct kptrace_listing *listing, void *data),
-			      void *data);
+void kptrace_visit_listings(const struct kptrace_plan *plan,
+			    void (*visit)(const struct kptrace_listing *listing, void *data),
+			    void *data);
 
 #endif /* _KFI_KPTRACE_SHOW_H */

@@ -14,7 +14,8 @@
 /* A tracepoint calls its probes through one if it has several, or has no static calls. */
 static bool returns_to_iterator(const struct kptrace_hit *hit)
 {
-	const struct kptrace_hook *hook = hit->point && hit->point->def ? hit->point->def->hooks : NULL;
+	const struct kptrace_def *def = hit->point ? hit->point->def : NULL;
+	const struct kptrace_hook *hook = def ? def->hooks : NULL;
 	unsigned long size, offset;
 
 	/* This takes no lock. */

@@ -51,7 +51,7 @@ int kptrace_show_stat(struct seq_file *m, const struct kptrace_plan *plan)
 	if (!table)
 		return -ENOMEM;
 
-	kptrace_for_each_sum(plan, collect, table);
+	kptrace_visit_sums(plan, collect, table);
 	sort(table->rows, table->nr, sizeof(*table->rows), by_hits, NULL);
 
 	seq_printf(m, "# %-28s %10s %10s %14s %14s %14s %8s  %s\n", "POINT", "HITS", "RETURNS",

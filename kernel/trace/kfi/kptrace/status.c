@@ -80,8 +80,8 @@ int kptrace_show_status(struct seq_file *m, const struct kptrace_plan *plan)
 	unsigned int states[KPTRACE_NR_STATES] = { };
 	struct kptrace_sums all = { };
 
-	kptrace_for_each_listing(plan, count_state, states);
-	kptrace_for_each_sum(plan, add_sums, &all);
+	kptrace_visit_listings(plan, count_state, states);
+	kptrace_visit_sums(plan, add_sums, &all);
 
 	seq_printf(m, "state: %s\n",
 		   !plan->armed ? "idle" : READ_ONCE(kptrace_run.logging) ? "logging" : "paused");

@@ -18,13 +18,14 @@
 #if __has_attribute(__noipa__)
 #define probed __attribute__((__noipa__))
 #else
-#define probed noinline __used
+#define probed noinline
 #endif
 
 #define TASKS_MAX 1000
 
 probed long kptrace_test_sum(long a, long b, long c, long d, long e, long f)
 {
+	barrier();
 	return a + b + c + d + e + f;
 }
 
@@ -45,6 +46,7 @@ static probed void kptrace_test_forbidden(void)
 {
 	barrier();
 }
+
 NOKPROBE_SYMBOL(kptrace_test_forbidden);
 
 static probed notrace void kptrace_test_notrace(void)
@@ -121,8 +123,8 @@ int kptrace_test_do_block(unsigned int tasks)
 		return -ERANGE;
 
 	while (tasks--) {
-		struct task_struct *task = kthread_create(kptrace_test_sleeper,
-							  (void *)(long)nr_sleepers, "kptrace_test");
+		void *id = (void *)(long)nr_sleepers;
+		struct task_struct *task = kthread_create(kptrace_test_sleeper, id, "kptrace_test");
 
 		if (IS_ERR(task))
 			return PTR_ERR(task);
@@ -151,7 +153,7 @@ probed int kptrace_test_do_memory(unsigned int bytes)
 	void *object = cache ? kmem_cache_alloc(cache, GFP_KERNEL) : NULL;
 	struct page *pages = alloc_pages(GFP_KERNEL, 5);
 
-	kpprintf("memory %px %px %px %px", small, large, object, pages);
+	kpprintf("memory %lx %lx %lx %lx", (long)small, (long)large, (long)object, (long)pages);
 	kfree(small);
 	vfree(large);
 	if (object)
@@ -182,7 +184,7 @@ int kptrace_test_do_locks(unsigned int ms)
 {
 	int ret;
 
-	kpprintf("locks %px %px %px", &mutex, &rwsem, &semaphore);
+	kpprintf("locks %lx %lx %lx", (long)&mutex, (long)&rwsem, (long)&semaphore);
 	mutex_lock(&mutex);
 	mutex_unlock(&mutex);
 	down_read(&rwsem);

@@ -7,6 +7,7 @@
 
 #define TEXT_SIZE	SZ_128K
 #define DEPTH		"stackdepth 16 "
+#define ALL		" tracepoint * no "
 
 /**
  * struct outcome - what a text comes to
@@ -65,7 +66,7 @@ static void spellings(struct kunit *test)
 		  DEPTH "set syscalls on tracepoint sys_read yes" },
 		{ "stopon show_cpuinfo no starton zoneinfo_show no",
 		  DEPTH "set user on stopon show_cpuinfo no starton zoneinfo_show no" },
-		{ "set a off #tracepoint x no\nset b on tracepoint my-mod:f no set a on tracepoint g no",
+		{ "set a off #pid 1\nset b on tracepoint my-mod:f no set a on tracepoint g no",
 		  DEPTH "set a on tracepoint g no set b on tracepoint my_mod:f no" },
 		{ "tracepoint f yes tracepoint * no tracepoint f off stopon f no",
 		  DEPTH "set user on tracepoint * no tracepoint f off stopon f no" },
@@ -73,8 +74,9 @@ static void spellings(struct kunit *test)
 		  DEPTH "set user on peg b f return peg c f" },
 		{ "peg \"a b\" f RETURN peg \"set\" \"pid\" peg return g",
 		  DEPTH "set user on peg \"a b\" f return peg \"set\" \"pid\" peg return g" },
-		{ "tracepoint /bin/x:4096 no tracepoint \"/a b:c/x:0X1F=f@V1\" yes",
-		  DEPTH "set user on tracepoint /bin/x:0x1000 no tracepoint \"/a b:c/x:0x1f=f@V1\" yes" },
+		{ "tracepoint /bin/x:4096 no", DEPTH "set user on tracepoint /bin/x:0x1000 no" },
+		{ "tracepoint \"/a b:c/x:0X1F=f@V1\" yes",
+		  DEPTH "set user on tracepoint \"/a b:c/x:0x1f=f@V1\" yes" },
 		{ "tracepoint 0XFF00 Entry", DEPTH "set user on tracepoint 0xff00 entry" },
 		{ "freeze pid 7 stackdepth 1 stackdepth 64 pid 1", "stackdepth 64 pid 1 freeze" },
 	};
@@ -135,7 +137,11 @@ static void amending_the_defaults(struct kunit *test)
 					"tracepoint f no set memory_events on set syscalls on tracepoint sys_read off");
 
 	KUNIT_EXPECT_STREQ(test, outcome->text,
-			   DEPTH "set core_kernel_events on tracepoint * no set syscalls on tracepoint * no tracepoint sys_read off set network_events on tracepoint * no set timer_events on tracepoint * no set block_events on tracepoint * no set memory_events on tracepoint * no set synchronization_events off tracepoint * no set user on tracepoint f no");
+			   DEPTH "set core_kernel_events on" ALL
+			   "set syscalls on" ALL "tracepoint sys_read off set network_events on" ALL
+			   "set timer_events on" ALL "set block_events on" ALL
+			   "set memory_events on" ALL "set synchronization_events off" ALL
+			   "set user on tracepoint f no");
 }
 
 static void expect_limit(struct kunit *test, const char *before, const char *after,

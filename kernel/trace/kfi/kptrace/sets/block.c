@@ -46,15 +46,18 @@ static void completed(void *point, struct request *rq, blk_status_t status, unsi
 		log_io(&hit, rq->q->disk, rq->cmd_flags, blk_rq_trace_sector(rq), bytes, status);
 }
 
-#define BLOCK_HOOK(event, probe)	KPTRACE_HOOKS(KPTRACE_HOOK(event, probe))
+static const struct kptrace_def defs[] = {
+	{ "block_bio_queue", KPTRACE_BLOCK, KPTRACE_HOOKS(KPTRACE_HOOK(block_bio_queue, queued)) },
+	{ "block_rq_issue", KPTRACE_BLOCK, KPTRACE_HOOKS(KPTRACE_HOOK(block_rq_issue, issued)) },
+	{ "block_rq_complete", KPTRACE_BLOCK,
+	  KPTRACE_HOOKS(KPTRACE_HOOK(block_rq_complete, completed)) },
+};
 #else
-#define BLOCK_HOOK(event, probe)	NULL
+static const struct kptrace_def defs[] = {
+	{ "block_bio_queue", KPTRACE_BLOCK },
+	{ "block_rq_issue", KPTRACE_BLOCK },
+	{ "block_rq_complete", KPTRACE_BLOCK },
+};
 #endif
 
-static const struct kptrace_def defs[] = {
-	{ "block_bio_queue",	KPTRACE_BLOCK, BLOCK_HOOK(block_bio_queue, queued) },
-	{ "block_rq_issue",	KPTRACE_BLOCK, BLOCK_HOOK(block_rq_issue, issued) },
-	{ "block_rq_complete",	KPTRACE_BLOCK, BLOCK_HOOK(block_rq_complete, completed) },
-};
-
-const struct kptrace_table kptrace_block_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_block_table = { defs, ARRAY_SIZE(defs) };

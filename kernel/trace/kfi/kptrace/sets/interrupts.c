@@ -99,7 +99,8 @@ static const struct kptrace_hook irq_hooks[] = {
 
 static void softirq_begins(void *points, unsigned int nr)
 {
-	begins((struct kptrace_point *)points + nr, KPTRACE_RECORD_SOFTIRQ, nr, softirq_to_name[nr]);
+	begins((struct kptrace_point *)points + nr, KPTRACE_RECORD_SOFTIRQ, nr,
+	       softirq_to_name[nr]);
 }
 
 static void softirq_ends(void *points, unsigned int nr)
@@ -174,4 +175,4 @@ static const struct kptrace_def defs[] = {
 
 static_assert(NR_SOFTIRQS == 10, "each softirq needs a row");
 
-const struct kptrace_table kptrace_irq_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_irq_table = { defs, ARRAY_SIZE(defs) };

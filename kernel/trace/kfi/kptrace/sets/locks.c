@@ -3,27 +3,28 @@
 #include "../catalog.h"
 
 /* lockdep gives some of them another name. */
-#define LOCK_FUNCTION(name) { name, KPTRACE_LOCKS, .symbols = { name, name "_nested" }, .nr_args = 1 }
+#define LOCK_FUNCTION(name) \
+	{ #name, KPTRACE_LOCKS, .symbols = { #name, #name "_nested" }, .nr_args = 1 }
 
 static const struct kptrace_def defs[] = {
-	LOCK_FUNCTION("mutex_lock"),
-	LOCK_FUNCTION("mutex_lock_interruptible"),
-	LOCK_FUNCTION("mutex_lock_killable"),
-	LOCK_FUNCTION("mutex_trylock"),
-	LOCK_FUNCTION("mutex_unlock"),
-	LOCK_FUNCTION("down"),
-	LOCK_FUNCTION("down_interruptible"),
-	LOCK_FUNCTION("down_killable"),
-	LOCK_FUNCTION("down_trylock"),
-	LOCK_FUNCTION("up"),
-	LOCK_FUNCTION("down_read"),
-	LOCK_FUNCTION("down_read_killable"),
-	LOCK_FUNCTION("down_read_trylock"),
-	LOCK_FUNCTION("up_read"),
-	LOCK_FUNCTION("down_write"),
-	LOCK_FUNCTION("down_write_killable"),
-	LOCK_FUNCTION("down_write_trylock"),
-	LOCK_FUNCTION("up_write"),
+	LOCK_FUNCTION(mutex_lock),
+	LOCK_FUNCTION(mutex_lock_interruptible),
+	LOCK_FUNCTION(mutex_lock_killable),
+	LOCK_FUNCTION(mutex_trylock),
+	LOCK_FUNCTION(mutex_unlock),
+	LOCK_FUNCTION(down),
+	LOCK_FUNCTION(down_interruptible),
+	LOCK_FUNCTION(down_killable),
+	LOCK_FUNCTION(down_trylock),
+	LOCK_FUNCTION(up),
+	LOCK_FUNCTION(down_read),
+	LOCK_FUNCTION(down_read_killable),
+	LOCK_FUNCTION(down_read_trylock),
+	LOCK_FUNCTION(up_read),
+	LOCK_FUNCTION(down_write),
+	LOCK_FUNCTION(down_write_killable),
+	LOCK_FUNCTION(down_write_trylock),
+	LOCK_FUNCTION(up_write),
 };
 
-const struct kptrace_table kptrace_lock_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_lock_table = { defs, ARRAY_SIZE(defs) };

@@ -70,7 +70,8 @@ static const struct kptrace_def defs[] = {
 	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_alloc, object_allocated)) },
 	{ "kmem_cache_free", KPTRACE_MEMORY,
 	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_free, object_freed)) },
-	{ "alloc_pages", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_alloc, pages_allocated)) },
+	{ "alloc_pages", KPTRACE_MEMORY,
+	  KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_alloc, pages_allocated)) },
 	{ "free_pages", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_free, pages_freed)) },
 	{ "vmalloc", KPTRACE_MEMORY, .symbols = { "__vmalloc_node_range_noprof" }, .nr_args = 1,
 	  .log_return = log_vmalloc },
@@ -79,4 +80,4 @@ static const struct kptrace_def defs[] = {
 	{ "page_fault", KPTRACE_MEMORY, .symbols = { "handle_mm_fault" }, .nr_args = 3 },
 };
 
-const struct kptrace_table kptrace_memory_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_memory_table = { defs, ARRAY_SIZE(defs) };

@@ -47,4 +47,4 @@ static const struct kptrace_def defs[] = {
 	{ "sock_recvmsg",	KPTRACE_NETWORK, NET_HOOK(sock_recv_length, at_socket) },
 };
 
-const struct kptrace_table kptrace_network_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_network_table = { defs, ARRAY_SIZE(defs) };

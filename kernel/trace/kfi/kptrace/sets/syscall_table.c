@@ -7,7 +7,7 @@
 struct kptrace_def kptrace_syscall_defs[NR_ROWS] __ro_after_init;
 struct kptrace_syscall_name kptrace_syscall_names[NR_ROWS] __ro_after_init;
 
-const struct kptrace_table kptrace_syscall_table = KPTRACE_TABLE(kptrace_syscall_defs);
+const struct kptrace_table kptrace_syscall_table = { kptrace_syscall_defs, NR_ROWS };
 
 static bool __init is_path(const struct syscall_metadata *call, int arg)
 {

@@ -23,6 +23,7 @@
 /* A system call begins and ends with interrupts and preemption on, and in no handler. */
 #define TASK_CONTEXT	0
 
+#define UNREAD		((struct kptrace_text){ })
 #define NO_PATH(entry)	kptrace_data_loc(offsetofend(typeof(*(entry)), name) - 1, 1)
 
 static __always_inline unsigned int row_of(long nr, struct pt_regs *regs)
@@ -46,11 +47,11 @@ static __always_inline struct kptrace_text read_path(char *room, struct pt_regs 
 
 	syscall_get_arguments(current, regs, args);
 	if (!room || !args[which - 1])
-		return (struct kptrace_text){ };
+		return UNREAD;
 
 	size = strncpy_from_user_nofault(room, (const void __user *)args[which - 1], PATH_ROOM);
 	if (size < 0)
-		return (struct kptrace_text){ };
+		return UNREAD;
 	if (!size)
 		return KPTRACE_NO_TEXT;
 
@@ -108,13 +109,14 @@ static void entered(void *points, struct pt_regs *regs, long nr)
 		if (hit.point->def->paths[0])
 			row |= log_entry_with_paths(KPTRACE_HIT_COPY(&hit), row);
 		else
-			log_entry(&hit, row, nr, (struct kptrace_text){ }, (struct kptrace_text){ });
+			log_entry(&hit, row, nr, UNREAD, UNREAD);
 	}
 	kptrace_stamp_task(&hit, row);
 }
 
 static __always_inline void log_return(const struct kptrace_hit *hit, unsigned int row, int nr,
-				       long ret, struct kptrace_text path, struct kptrace_text path2)
+				       long ret, struct kptrace_text path,
+				       struct kptrace_text path2)
 {
 	struct kptrace_record record = { .context = TASK_CONTEXT };
 	struct kptrace_syscall_return *entry;
@@ -164,7 +166,7 @@ static __always_inline void leave(struct kptrace_point *point, unsigned int stam
 	if (unlikely(stamped >= NR_syscalls || ret < 0))
 		log_unusual_return(KPTRACE_HIT_COPY(&hit), row, regs, ret);
 	else
-		log_return(&hit, row, row, ret, (struct kptrace_text){ }, (struct kptrace_text){ });
+		log_return(&hit, row, row, ret, UNREAD, UNREAD);
 }
 
 /* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */

@@ -88,10 +88,11 @@ static const struct kptrace_def defs[] = {
 	{ "sched_process_exit", KPTRACE_CORE,
 	  KPTRACE_HOOKS(KPTRACE_HOOK(sched_process_exit, exiting)) },
 	{ "task_rename", KPTRACE_CORE, KPTRACE_HOOKS(KPTRACE_HOOK(task_rename, renaming)) },
-	{ "signal_generate", KPTRACE_CORE, KPTRACE_HOOKS(KPTRACE_HOOK(signal_generate, signalled)) },
+	{ "signal_generate", KPTRACE_CORE,
+	  KPTRACE_HOOKS(KPTRACE_HOOK(signal_generate, signalled)) },
 	{ "signal_deliver", KPTRACE_CORE, KPTRACE_HOOKS(KPTRACE_HOOK(signal_deliver, delivering)) },
 	{ "kthread_create", KPTRACE_CORE, .symbols = { "kthread_create_on_node" }, .nr_args = 2 },
 	{ "kernel_thread", KPTRACE_CORE, .symbols = { "kernel_thread" }, .nr_args = 2 },
 };
 
-const struct kptrace_table kptrace_task_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_task_table = { defs, ARRAY_SIZE(defs) };

@@ -62,7 +62,8 @@ static const struct kptrace_def defs[] = {
 	{ "timer_expire", KPTRACE_TIMERS,
 	  KPTRACE_HOOKS(KPTRACE_HOOK(timer_expire_entry, timer_begins),
 			KPTRACE_HOOK(timer_expire_exit, timer_ends)), true },
-	{ "hrtimer_start", KPTRACE_TIMERS, KPTRACE_HOOKS(KPTRACE_HOOK(hrtimer_start, hrtimer_set)) },
+	{ "hrtimer_start", KPTRACE_TIMERS,
+	  KPTRACE_HOOKS(KPTRACE_HOOK(hrtimer_start, hrtimer_set)) },
 	{ "hrtimer_expire", KPTRACE_TIMERS,
 	  KPTRACE_HOOKS(KPTRACE_HOOK(hrtimer_expire_entry, hrtimer_begins),
 			KPTRACE_HOOK(hrtimer_expire_exit, hrtimer_ends)), true },
@@ -71,4 +72,4 @@ static const struct kptrace_def defs[] = {
 	  .symbols = { IS_ENABLED(CONFIG_POSIX_TIMERS) ? "it_real_fn" : NULL }, .nr_args = 1 },
 };
 
-const struct kptrace_table kptrace_timer_table = KPTRACE_TABLE(defs);
+const struct kptrace_table kptrace_timer_table = { defs, ARRAY_SIZE(defs) };
