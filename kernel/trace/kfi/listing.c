@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the "trace" files of the tracers have in common */
+/* What the "trace" and trace_stat files of the tracers have in common */
 #include <linux/ring_buffer.h>
 
 #include "../trace.h"
@@ -105,4 +105,13 @@ bool kfi_print_common_header(struct seq_file *m, const char *remark)
 		   flags & TRACE_ITER_RECORD_TGID ? "   TGID   " : "",
 		   flags & TRACE_ITER_IRQ_INFO ? "|||||" : "");
 	return true;
+}
+
+/*
+ * A ->stat_next() for a table that is one entry, and is printed whole under its
+ * owner's lock: trace_stat keeps its entries for as long as it likes.
+ */
+void *kfi_no_next_stat(void *previous, int index)
+{
+	return NULL;
 }

@@ -35,7 +35,8 @@ static const struct {
 	{ "printk",		"_printk" },
 };
 
-static bool made_of(const char *text, size_t len, const char *punctuation)
+/* Is @text not empty, and all ASCII letters, digits and @punctuation? */
+bool kfi_made_of(const char *text, size_t len, const char *punctuation)
 {
 	for (size_t i = 0; i < len; i++) {
 		if (!isascii(text[i]) || !(isalnum(text[i]) || strchr(punctuation, text[i])))
@@ -74,7 +75,7 @@ enum kfi_error kfi_name_parse(const char *text, struct kfi_name *name)
 	if (colon) {
 		size_t len = colon - text;
 
-		if (len >= sizeof(name->module) || !made_of(text, len, "_-"))
+		if (len >= sizeof(name->module) || !kfi_made_of(text, len, "_-"))
 			return KFI_ERR_BAD_NAME;
 		memcpy(name->module, text, len);
 		strreplace(name->module, '-', '_');
@@ -82,7 +83,7 @@ enum kfi_error kfi_name_parse(const char *text, struct kfi_name *name)
 	}
 
 	name->kind = kfi_is_glob(text) ? KFI_NAME_GLOB : KFI_NAME_PLAIN;
-	if (!made_of(text, strlen(text), name->kind == KFI_NAME_GLOB ? "_.$*?[]!-" : "_.$") ||
+	if (!kfi_made_of(text, strlen(text), name->kind == KFI_NAME_GLOB ? "_.$*?[]!-" : "_.$") ||
 	    strscpy(name->symbol, text) < 0)
 		return KFI_ERR_BAD_NAME;
 	return KFI_OK;

@@ -30,6 +30,7 @@ struct kfi_name {
 	char			symbol[KSYM_NAME_LEN];
 };
 
+bool kfi_made_of(const char *text, size_t len, const char *punctuation);
 bool kfi_is_glob(const char *text);
 enum kfi_error kfi_name_parse(const char *text, struct kfi_name *name);
 void kfi_name_format(const struct kfi_name *name, char text[KFI_NAME_TEXT_SIZE]);

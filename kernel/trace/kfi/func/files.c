@@ -9,6 +9,7 @@
 #include "../../trace_stat.h"
 #include "../config_file.h"
 #include "../ftrace_hooks.h"
+#include "../listing.h"
 #include "draft.h"
 #include "files.h"
 #include "sequence.h"
@@ -181,21 +182,15 @@ static const struct file_operations stats_fops = {
 	.release	= text_release,
 };
 
-/* trace_stat keeps its entries for as long as it likes, so the only one is the instance. */
 static void *top_stats_start(struct tracer_stat *stat)
 {
 	return top_trace_array();
 }
 
-static void *top_stats_next(void *previous, int index)
-{
-	return NULL;
-}
-
 static struct tracer_stat top_stats = {
 	.name		= "kfi",
 	.stat_start	= top_stats_start,
-	.stat_next	= top_stats_next,
+	.stat_next	= kfi_no_next_stat,
 	.stat_show	= show_stats_of,
 };
 

@@ -79,46 +79,33 @@ static struct kptrace_config *copy_current_config(void)
 	return config ? kptrace_config_copy(config) : NULL;
 }
 
-/**
- * struct draft - a config that is being written
- * @parser: has it
- * @amends: it began as the current one
- */
-struct draft {
-	struct kptrace_parser	parser;
-	bool			amends;
-};
-
 static void *config_begin(struct trace_array *tr, bool amend)
 {
-	struct draft *draft __free(kfree) = kzalloc(sizeof(*draft), GFP_KERNEL);
+	struct kptrace_parser *parser __free(kfree) = kzalloc(sizeof(*parser), GFP_KERNEL);
 
-	if (!draft)
+	if (!parser)
 		return NULL;
 
-	draft->amends = amend;
-	draft->parser.check = check_line;
-	draft->parser.config = amend ? copy_current_config() : kptrace_config_new();
-	return draft->parser.config ? no_free_ptr(draft) : NULL;
+	parser->begun = amend;
+	parser->check = check_line;
+	parser->config = amend ? copy_current_config() : kptrace_config_new();
+	return parser->config ? no_free_ptr(parser) : NULL;
 }
 
-static enum kfi_error config_token(void *data, const struct kfi_token *token)
+static enum kfi_error config_token(void *parser, const struct kfi_token *token)
 {
-	struct draft *draft = data;
-
-	return kptrace_parse_token(&draft->parser, token);
+	return kptrace_parse_token(parser, token);
 }
 
 static enum kfi_error config_commit(struct trace_array *tr, void *data)
 {
-	struct draft *draft = data;
-	struct kptrace_parser *parser = &draft->parser;
+	struct kptrace_parser *parser = data;
 	enum kfi_error err = kptrace_parse_end(parser);
 
 	if (err)
 		return err;
 
-	if (!parser->begun && !draft->amends) {
+	if (!parser->begun) {
 		kptrace_config_free(parser->config);
 		parser->config = NULL;
 	}
@@ -127,12 +114,10 @@ static enum kfi_error config_commit(struct trace_array *tr, void *data)
 	return kptrace_configure(&parser->config);
 }
 
-static void config_free(void *data)
+static void config_free(void *parser)
 {
-	struct draft *draft = data;
-
-	kptrace_parser_release(&draft->parser);
-	kfree(draft);
+	kptrace_parser_release(parser);
+	kfree(parser);
 }
 
 static void config_refused(struct trace_array *tr, unsigned int line, enum kfi_error err)

@@ -4,6 +4,7 @@
 
 #include "../../trace.h"
 #include "../../trace_stat.h"
+#include "../listing.h"
 #include "engine.h"
 #include "files.h"
 #include "pegs.h"
@@ -42,15 +43,9 @@ static const struct file_operations view_fops = {
 	.release	= single_release,
 };
 
-/* trace_stat keeps its entries for as long as it likes, so the only one is the view. */
 static void *first_entry(struct tracer_stat *stat)
 {
 	return container_of(stat, struct view, stat);
-}
-
-static void *next_entry(void *previous, int index)
-{
-	return NULL;
 }
 
 static int register_stat(struct view *view, const char *name)
@@ -58,7 +53,7 @@ static int register_stat(struct view *view, const char *name)
 	view->stat = (struct tracer_stat){
 		.name		= name,
 		.stat_start	= first_entry,
-		.stat_next	= next_entry,
+		.stat_next	= kfi_no_next_stat,
 		.stat_show	= show_view,
 	};
 	return register_stat_tracer(&view->stat);

@@ -4,13 +4,13 @@
  * Line ends mean nothing here: a statement ends when it has its operands.
  */
 #include <kunit/visibility.h>
-#include <linux/ctype.h>
 #include <linux/export.h>
 #include <linux/string.h>
 #include <linux/string_helpers.h>
 #include <linux/threads.h>
 
 #include "../operands.h"
+#include "../symbols.h"
 #include "parse.h"
 
 /**
@@ -99,12 +99,8 @@ static enum kfi_error take_set(struct kptrace_parser *parser, const struct kfi_t
 {
 	char name[KPTRACE_NAME_SIZE];
 
-	if (strscpy(name, token->text) <= 0)
+	if (strscpy(name, token->text) < 0 || !kfi_made_of(name, strlen(name), "_-"))
 		return KFI_ERR_NEED_SET;
-	for (const char *c = name; *c; c++) {
-		if (!isascii(*c) || !(isalnum(*c) || *c == '_' || *c == '-'))
-			return KFI_ERR_NEED_SET;
-	}
 
 	string_lower(name, name);
 	parser->next = &switch_operand;

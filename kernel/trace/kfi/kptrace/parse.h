@@ -8,7 +8,7 @@
 struct kptrace_operand;
 
 /**
- * struct kptrace_parser - takes a config word by word; starts as all zero but for the first two
+ * struct kptrace_parser - takes a config word by word; its owner sets @config and @check
  * @config: the result so far
  * @check: if not NULL, is shown each line as soon as it has its point
  * @next: the operand that is due, or NULL between statements
@@ -16,7 +16,7 @@ struct kptrace_operand;
  * @line: the statement that is being read
  * @verb: its verb
  * @peg: its peg
- * @begun: there has been a word
+ * @begun: there has been a word, or the owner says that a config is being amended
  */
 struct kptrace_parser {
 	struct kptrace_config		*config;

@@ -7,15 +7,6 @@
 #include "../symbols.h"
 #include "parse.h"
 
-static bool is_label(const char *text)
-{
-	for (const char *c = text; *c; c++) {
-		if (!isascii(*c) || !(isalnum(*c) || strchr("_.$@", *c)))
-			return false;
-	}
-	return *text;
-}
-
 /* Not base 0: the digits that nm prints would be taken for octal. */
 static bool parse_offset(const char *text, loff_t *offset)
 {
@@ -42,7 +33,7 @@ static enum kfi_error parse_place(const char *text, struct kptrace_line **line)
 		return KFI_ERR_NEED_OFFSET;
 	*label++ = '\0';
 	number = strsep(&label, "=");
-	if (!parse_offset(number, &offset) || (label && !is_label(label)))
+	if (!parse_offset(number, &offset) || (label && !kfi_made_of(label, strlen(label), "_.$@")))
 		return KFI_ERR_NEED_OFFSET;
 
 	symbol = kasprintf(GFP_KERNEL, "%s:0x%llx%s%s", path, offset, label ? "=" : "",

@@ -42,7 +42,7 @@ enum kptrace_kind {
 /* The longest text or path in a record, with its NUL */
 #define KPTRACE_TEXT_SIZE	1024
 
-/* A string, and its size with the NUL. What it holds is printable. */
+/* A string, and its size with the NUL. */
 struct kptrace_text {
 	const char	*bytes;
 	unsigned int	size;

@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 
 #include "../../trace_stat.h"
+#include "../listing.h"
 #include "log.h"
 #include "output.h"
 #include "tracer.h"
@@ -93,21 +94,15 @@ static int show_all(struct seq_file *m, void *unused)
 	return 0;
 }
 
-/* trace_stat keeps its entries for as long as it likes, so the only one is the set. */
 static void *first_entry(struct tracer_stat *stat)
 {
 	return &ksym_watches;
 }
 
-static void *next_entry(void *previous, int index)
-{
-	return NULL;
-}
-
 static struct tracer_stat ksym_stat = {
 	.name		= KSYM_TRACER_NAME,
 	.stat_start	= first_entry,
-	.stat_next	= next_entry,
+	.stat_next	= kfi_no_next_stat,
 	.stat_headers	= show_header,
 	.stat_show	= show_all,
 };

@@ -49,32 +49,23 @@ static void irq_ends(void *point, int irq, struct irqaction *action, int ret)
 
 #ifdef CONFIG_X86_LOCAL_APIC
 /* The timer and the IPIs, which elsewhere are interrupts like any other, have no number. */
-#define VECTOR_PROBES(name)							\
+#define VECTOR_PROBES(name, spare_perf)					\
 static void name##_begins(void *point, int vector)				\
 {										\
 	begins(point, KPTRACE_RECORD_IRQ, -1, #name);				\
 }										\
 static void name##_ends(void *point, int vector)				\
 {										\
-	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED, false);	\
+	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED, spare_perf); \
 }
 
-VECTOR_PROBES(local_timer)
+VECTOR_PROBES(local_timer, false)
+VECTOR_PROBES(irq_work, true)
 #ifdef CONFIG_SMP
-VECTOR_PROBES(reschedule)
-VECTOR_PROBES(call_function)
-VECTOR_PROBES(call_function_single)
+VECTOR_PROBES(reschedule, false)
+VECTOR_PROBES(call_function, false)
+VECTOR_PROBES(call_function_single, false)
 #endif
-
-static void irq_work_begins(void *point, int vector)
-{
-	begins(point, KPTRACE_RECORD_IRQ, -1, "irq_work");
-}
-
-static void irq_work_ends(void *point, int vector)
-{
-	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, "irq_work", IRQ_HANDLED, true);
-}
 #endif
 
 static const struct kptrace_hook irq_hooks[] = {
