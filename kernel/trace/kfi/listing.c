@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the "trace" and trace_stat files of the tracers have in common */
+#include <linux/math64.h>
 #include <linux/ring_buffer.h>
+#include <linux/seq_file.h>
 
 #include "../trace.h"
 #include "listing.h"
@@ -114,4 +116,13 @@ bool kfi_print_common_header(struct seq_file *m, const char *remark)
 void *kfi_no_next_stat(void *previous, int index)
 {
 	return NULL;
+}
+
+/* A blank, and a column of microseconds with three decimals */
+void kfi_show_us(struct seq_file *m, int width, u64 ns)
+{
+	u32 fraction;
+	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
+
+	seq_printf(m, " %*llu.%03u", width - 4, us, fraction);
 }

@@ -6,17 +6,10 @@
 #include <linux/slab.h>
 
 #include "../../trace.h"
+#include "../listing.h"
 #include "files.h"
 #include "stats.h"
 #include "tracer.h"
-
-static void show_us(struct seq_file *m, int width, u64 ns)
-{
-	u32 fraction;
-	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
-
-	seq_printf(m, " %*llu.%03u", width - 4, us, fraction);
-}
 
 static void show_row(struct seq_file *m, const struct kfi_stats_row *row, char *name)
 {
@@ -30,11 +23,11 @@ static void show_row(struct seq_file *m, const struct kfi_stats_row *row, char *
 	strsep(&module, " ");
 
 	seq_printf(m, "  %-36s %10llu", name, row->count);
-	show_us(m, 16, row->total);
-	show_us(m, 16, row->self);
-	show_us(m, 12, row->min);
-	show_us(m, 12, div64_u64(row->total, row->count));
-	show_us(m, 12, row->max);
+	kfi_show_us(m, 16, row->total);
+	kfi_show_us(m, 16, row->self);
+	kfi_show_us(m, 12, row->min);
+	kfi_show_us(m, 12, div64_u64(row->total, row->count));
+	kfi_show_us(m, 12, row->max);
 	seq_printf(m, "  %lx%s%s\n", row->func, module ? " " : "", module ?: "");
 }
 

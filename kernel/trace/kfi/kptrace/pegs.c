@@ -10,6 +10,7 @@
 #include <linux/sort.h>
 #include <linux/string_helpers.h>
 
+#include "../listing.h"
 #include "config.h"
 #include "hit.h"
 #include "pegs.h"
@@ -176,9 +177,9 @@ static void show_leg(struct seq_file *m, const struct kptrace_pegs *pegs, unsign
 	kptrace_show_word(m, pegs->names[from - 1].text, 24);
 	kptrace_show_word(m, pegs->names[to - 1].text, 24);
 	seq_printf(m, "%10llu", sum.count);
-	kptrace_show_time(m, sum.min);
-	kptrace_show_time(m, div64_u64(sum.total, sum.count));
-	kptrace_show_time(m, sum.max);
+	kfi_show_us(m, KPTRACE_TIME_WIDTH, sum.min);
+	kfi_show_us(m, KPTRACE_TIME_WIDTH, div64_u64(sum.total, sum.count));
+	kfi_show_us(m, KPTRACE_TIME_WIDTH, sum.max);
 	seq_putc(m, '\n');
 }
 

@@ -13,15 +13,6 @@ void kptrace_show_word(struct seq_file *m, const char *word, unsigned int width)
 	seq_pad(m, ' ');
 }
 
-/* A blank, and a column of microseconds */
-void kptrace_show_time(struct seq_file *m, u64 ns)
-{
-	u32 fraction;
-	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
-
-	seq_printf(m, " %10llu.%03u", us, fraction);
-}
-
 /* @point may be NULL. */
 struct kptrace_sums kptrace_sum(const struct kptrace_point *point)
 {

@@ -5,6 +5,8 @@
 
 #include "plan.h"
 
+#define KPTRACE_TIME_WIDTH	14
+
 struct seq_file;
 
 enum kptrace_state {
@@ -43,7 +45,6 @@ struct kptrace_sums {
 
 /* show.c */
 void kptrace_show_word(struct seq_file *m, const char *word, unsigned int width);
-void kptrace_show_time(struct seq_file *m, u64 ns);
 struct kptrace_sums kptrace_sum(const struct kptrace_point *point);
 void kptrace_visit_sums(const struct kptrace_plan *plan,
 			void (*visit)(const struct kptrace_sums *sums, void *data), void *data);

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "../listing.h"
 #include "files.h"
 #include "show.h"
 
@@ -35,9 +36,10 @@ static void show_row(struct seq_file *m, const struct kptrace_sums *sums)
 	seq_puts(m, "  ");
 	kptrace_show_word(m, sums->point->name, 28);
 	seq_printf(m, "%10llu %10llu", sums->hits, sums->returns);
-	kptrace_show_time(m, sums->total);
-	kptrace_show_time(m, sums->returns ? div64_u64(sums->total, sums->returns) : 0);
-	kptrace_show_time(m, sums->max);
+	kfi_show_us(m, KPTRACE_TIME_WIDTH, sums->total);
+	kfi_show_us(m, KPTRACE_TIME_WIDTH,
+		    sums->returns ? div64_u64(sums->total, sums->returns) : 0);
+	kfi_show_us(m, KPTRACE_TIME_WIDTH, sums->max);
 	seq_printf(m, " %8llu  ", sums->misses);
 	seq_escape(m, sums->point->target, " \t\\");
 	seq_putc(m, '\n');
