@@ -4,10 +4,10 @@
 # made once and mounted at /usr, which keeps them out of the time of a boot.
 # The initramfs has busybox and the project's files, and is made for each boot.
 
-GUEST_PACKAGES=(busybox-static trace-cmd linux-perf strace make)
+GUEST_PACKAGES=(busybox-static trace-cmd linux-perf strace make libtracecmd1 libdw1 libjson-c5)
 GUEST_PROGRAMS=(trace-cmd perf strace make)
-# For the kfi program. In Debian, those packages depend on them.
-GUEST_LIBRARIES=(libtracefs.so.1 libelf.so.1)
+# For the kfi program
+GUEST_LIBRARIES=(libtracefs.so.1 libtracecmd.so.1 libelf.so.1 libdw.so.1 libjson-c.so.5)
 
 # fetch_packages DIR PACKAGE...: unpack them, with a private apt that leaves the host alone.
 fetch_packages() {

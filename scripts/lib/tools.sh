@@ -4,7 +4,8 @@
 
 TOOLS=tools/tracing/kfi
 TOOL_NEEDS=(make pkg-config=pkgconf)
-TOOL_LIBRARIES=(libtracefs.pc=libtracefs-dev libtraceevent.pc=libtraceevent-dev libelf.pc=libelf-dev)
+TOOL_LIBRARIES=(libtracefs.pc=libtracefs-dev libtraceevent.pc=libtraceevent-dev
+	libtracecmd.pc=libtracecmd-dev libelf.pc=libelf-dev libdw.pc=libdw-dev json-c.pc=libjson-c-dev)
 
 # Debian's name for what the compiler of this prefix builds for, if it is one of Debian's
 debian_arch_of() {

@@ -9,11 +9,13 @@
 VERSION := 0.1
 SONAME := libkptrace.so.1
 LINKS := kptrace
-PAGES := kfi.1 kptrace.1 kpprintf.3
 
 here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 docs := $(here)/../../../Documentation/tools/kfi
 out := $(or $(O),build)
+
+PAGES := kpprintf.3 \
+	$(patsubst %.rst,%.1,$(filter-out index.rst kpprintf.rst,$(notdir $(wildcard $(docs)/*.rst))))
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -32,7 +34,7 @@ PKG_CONFIG ?= $(shell command -v $(CROSS_COMPILE)pkg-config || echo pkg-config)
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libtracefs libelf
+LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw json-c
 library_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
 library_libs := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES))
 
@@ -62,13 +64,14 @@ all: $(addprefix $(out)/bin/,kfi $(LINKS)) libs $(out)/etc/kptrace.conf
 libs: $(addprefix $(out)/lib/,$(SONAME) libkptrace.so libkptrace.a)
 man: $(PAGES:%=$(out)/man/%)
 
-# Another compiler, other flags or another list of files make everything stale.
-settings = $(subst ','\'',$(compile) $(LDFLAGS) $(library_libs) $(sources) $(tests))
-$(out)/obj/settings: FORCE
+# Another compiler or other flags make everything stale, and another list of files the programs.
+$(out)/obj/settings: text = $(subst ','\'',$(compile) $(LDFLAGS) $(library_libs))
+$(out)/obj/files: text = $(sources) $(tests)
+$(out)/obj/settings $(out)/obj/files: FORCE
 	@mkdir -p $(@D)
-	@echo '$(settings)' | cmp -s - $@ || echo '$(settings)' >$@
+	@echo '$(text)' | cmp -s - $@ || echo '$(text)' >$@
 
-# libkptrace needs neither, so "make libs" goes without this.
+# libkptrace needs none of them, so "make libs" goes without this.
 $(out)/obj/libraries: $(out)/obj/settings
 	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
 		{ echo 'kfi needs pkg-config and the development files of: $(LIBRARIES)' >&2; exit 1; }
@@ -78,9 +81,9 @@ $(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
 	$(call show,CC)
 	$(Q)$(compile) -MMD -MP -c -o $@ $<
 
-$(out)/bin/kfi: $(objects)
+$(out)/bin/kfi: $(objects) $(out)/obj/files
 	$(call show,LINK)
-	$(Q)$(link) -o $@ $^ $(library_libs) $(LDLIBS)
+	$(Q)$(link) -o $@ $(objects) $(library_libs) $(LDLIBS)
 
 $(LINKS:%=$(out)/bin/%): | $(out)/bin/kfi
 	$(Q)ln -sf kfi $@
@@ -119,9 +122,9 @@ $(out)/sanitized/%.o: $(here)/%.c $(out)/obj/libraries
 	$(call show,CC)
 	$(Q)$(compile) $(SANITIZE) -MMD -MP -c -o $@ $<
 
-$(out)/sanitized/unit-tests: $(test_objects)
+$(out)/sanitized/unit-tests: $(test_objects) $(out)/obj/files
 	$(call show,LINK)
-	$(Q)$(link) $(SANITIZE) -o $@ $^ $(library_libs) -lcmocka $(LDLIBS)
+	$(Q)$(link) $(SANITIZE) -o $@ $(test_objects) $(library_libs) -lcmocka $(LDLIBS)
 
 check: $(out)/sanitized/unit-tests
 	@$<

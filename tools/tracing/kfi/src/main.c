@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kptrace/kptrace.h"
+#include "commands.h"
 #include "util/base.h"
 
 /**
@@ -68,7 +68,6 @@ int main(int argc, char **argv)
 
 	reserve_standard_fds();
 	status = dispatch(argc, argv);
-	if (fflush(stdout) || ferror(stdout))
-		die("cannot write to standard output: %m");
+	finish_output();
 	return status;
 }

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "commands.h"
 #include "kptrace/health.h"
-#include "kptrace/kptrace.h"
 #include "kptrace/setup.h"
 #include "record/recording.h"
 #include "record/undo.h"

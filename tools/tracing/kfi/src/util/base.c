@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What every file uses: messages, the ways to fail, and memory */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "util/base.h"
+#include "util/progress.h"
 
 #define WARNING_TAG	"warning: "
 
@@ -34,6 +36,16 @@ void reserve_standard_fds(void)
 		close(fd);
 }
 
+/* Output is checked once, here. A reader that has seen enough is no error to tell of. */
+void finish_output(void)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return;
+	if (errno == EPIPE)
+		exit(EXIT_FAILURE);
+	die("cannot write to standard output: %m");
+}
+
 /* In one write, since a traced command shares the terminal */
 static __printf(2, 0) void show(const char *kind, const char *text, va_list args)
 {
@@ -41,6 +53,7 @@ static __printf(2, 0) void show(const char *kind, const char *text, va_list args
 
 	if (vasprintf(&line, text, args) < 0)
 		line = NULL;
+	progress_clear();
 	fprintf(stderr, "%s: %s%s\n", command_name, kind, line ?: text);
 	free(line);
 }

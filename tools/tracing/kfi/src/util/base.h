@@ -22,9 +22,36 @@ static inline void cleanup_free(void *variable)
 
 #define EXIT_USAGE		2
 
+#define NSEC_PER_USEC		UINT64_C(1000)
+#define NSEC_PER_MSEC		UINT64_C(1000000)
+#define NSEC_PER_SEC		UINT64_C(1000000000)
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline uint64_t max_u64(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+/* @a - @b, or 0 if that would be negative */
+static inline uint64_t excess(uint64_t a, uint64_t b)
+{
+	return a > b ? a - b : 0;
+}
+
+/* For qsort(): the larger first */
+static inline int descending(uint64_t a, uint64_t b)
+{
+	return (a < b) - (a > b);
+}
+
 void set_command_name(const char *name);
 void show_version(void);
 void reserve_standard_fds(void);
+void finish_output(void);
 
 /* Each is a line on standard error, after the command's name. */
 __printf(1, 2) void say(const char *text, ...);
@@ -38,7 +65,7 @@ static inline const char *plural(uint64_t count)
 }
 
 /* These die if memory runs out. */
-void *must_have(void *memory);
+__attribute__((__returns_nonnull__)) void *must_have(void *memory);
 void *grow_array(void *array, size_t count, size_t size);
 __printf(1, 2) char *format(const char *text, ...);
 

@@ -50,6 +50,44 @@ bool parse_size_kb(const char *text, uint64_t *kb)
 	return true;
 }
 
+/**
+ * scan_decimal - read a number that may have a fraction, with no rounding error
+ * @text: begins with a digit
+ * @unit: what 1 stands for, a power of ten. Digits that are finer than it are dropped.
+ * @value: receives the number times @unit
+ *
+ * Return: what follows it, or NULL if there is no number or it is too large.
+ */
+const char *scan_decimal(const char *text, uint64_t unit, uint64_t *value)
+{
+	text = parse_digits(text, value);
+	if (!text || __builtin_mul_overflow(*value, unit, value))
+		return NULL;
+	if (*text != '.' || !isdigit((unsigned char)text[1]))
+		return text;
+
+	while (isdigit((unsigned char)*++text)) {
+		unit /= 10;
+		if (__builtin_add_overflow(*value, (*text - '0') * unit, value))
+			return NULL;
+	}
+	return text;
+}
+
+/* As in kfi/config: 250ns, 500us, 2ms, 1.5s. A bare number is in @bare_unit nanoseconds. */
+bool parse_time(const char *text, uint64_t bare_unit, uint64_t *ns)
+{
+	static const char * const units[] = { "ns", "us", "ms", "s" };
+	const char *name = text + strspn(text, "0123456789.");
+	uint64_t unit = *name ? 0 : bare_unit;
+
+	for (uint64_t i = 0, size = 1; i < ARRAY_SIZE(units); i++, size *= 1000) {
+		if (!strcasecmp(name, units[i]))
+			unit = size;
+	}
+	return unit && scan_decimal(text, unit, ns) == name;
+}
+
 /* Returns the rest of @text, or NULL if it does not begin with @prefix. */
 const char *skip_prefix(const char *text, const char *prefix)
 {

@@ -6,6 +6,8 @@
 
 bool parse_number(const char *text, uint64_t min, uint64_t max, uint64_t *value);
 bool parse_size_kb(const char *text, uint64_t *kb);
+const char *scan_decimal(const char *text, uint64_t unit, uint64_t *value);
+bool parse_time(const char *text, uint64_t bare_unit, uint64_t *ns);
 
 const char *skip_prefix(const char *text, const char *prefix);
 char *next_value(const char **text, const char *key);

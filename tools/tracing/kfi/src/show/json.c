@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Building a result with json-c */
+#include <stdio.h>
+
+#include "show/json.h"
+#include "show/style.h"
+
+static json_object *add(json_object *parent, const char *key, json_object *value)
+{
+	if (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT) :
+		  json_object_array_add(parent, value))
+		must_have(NULL);
+	return value;
+}
+
+json_object *add_object(json_object *parent, const char *key)
+{
+	return add(parent, key, new_result());
+}
+
+json_object *add_array(json_object *parent, const char *key)
+{
+	return add(parent, key, must_have(json_object_new_array()));
+}
+
+/* JSON is UTF-8, and a task's name need not be. A @text of NULL is null. */
+void add_text(json_object *parent, const char *key, const char *text)
+{
+	char *valid __free(free) = text ? escape_text(text, false) : NULL;
+
+	add(parent, key, valid ? must_have(json_object_new_string(valid)) : NULL);
+}
+
+void add_number(json_object *parent, const char *key, uint64_t number)
+{
+	add(parent, key, must_have(json_object_new_uint64(number)));
+}
+
+void add_signed(json_object *parent, const char *key, int64_t number)
+{
+	add(parent, key, must_have(json_object_new_int64(number)));
+}
+
+void add_flag(json_object *parent, const char *key, bool flag)
+{
+	add(parent, key, must_have(json_object_new_boolean(flag)));
+}
+
+/* In percent, to one decimal */
+void add_share(json_object *parent, const char *key, uint64_t part, uint64_t whole)
+{
+	double percent = whole ? 100.0 * (double)part / (double)whole : 0;
+	char *text __free(free) = format("%.1f", percent);
+
+	add(parent, key, must_have(json_object_new_double_s(percent, text)));
+}
+
+json_object *member(const json_object *object, const char *key)
+{
+	return json_object_object_get(object, key);
+}
+
+const char *text_at(const json_object *object, const char *key)
+{
+	return json_object_get_string(member(object, key)) ?: "";
+}
+
+uint64_t number_at(const json_object *object, const char *key)
+{
+	return json_object_get_uint64(member(object, key));
+}
+
+json_object *new_result(void)
+{
+	return must_have(json_object_new_object());
+}
+
+static void put_as(json_object *object, int flags)
+{
+	flags |= JSON_C_TO_STRING_NOSLASHESCAPE;
+	fputs(must_have((char *)json_object_to_json_string_ext(object, flags)), stdout);
+}
+
+/* A whole result */
+void print_json(json_object *object)
+{
+	put_as(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
+	putchar('\n');
+}
+
+/* One item of a result that is too long to build, with no line end */
+void put_json(json_object *object)
+{
+	put_as(object, JSON_C_TO_STRING_PLAIN);
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reading a trace of any format */
+#ifndef KFI_TRACE_H
+#define KFI_TRACE_H
+
+#include "show/json.h"
+#include "trace/stream.h"
+#include "util/options.h"
+
+/**
+ * struct io_options - what every command that reads a trace takes
+ * @input: the file; NULL is trace.dat, and "-" is standard input
+ * @output: NULL is standard output
+ * @instance: read only this one, if not NULL; "" is the top level
+ * @json: print that instead of text
+ */
+struct io_options {
+	const char	*input;
+	const char	*output;
+	const char	*instance;
+	bool		json;
+};
+
+const char *take_instance(void *target, const char *value);
+
+/* Rows for a table of options */
+#define INPUT_OPTION(io)							\
+	{ 'i', "input", "FILE", take_text, &(io)->input,			\
+	  "the trace (default trace.dat; - is standard input)" }
+#define OUTPUT_OPTION(io)							\
+	{ 'o', "output", "FILE", take_text, &(io)->output, "write there, not to standard output" }
+#define INSTANCE_OPTION(io)							\
+	{ 0, "instance", "NAME", take_instance, &(io)->instance,		\
+	  "only this instance's records; / is the top level" }
+#define JSON_OPTION(io)								\
+	{ 0, "json", NULL, take_flag, &(io)->json, "print JSON, with times in nanoseconds" }
+
+void take_input_operand(struct io_options *io, char **operands);
+
+enum trace_format {
+	FORMAT_DAT,
+	FORMAT_TEXT,		/* of tracefs, or of "trace-cmd report" */
+	FORMAT_GRAPH_TEXT,	/* of function_graph */
+	FORMAT_KFT,		/* of the old KFI and KFT */
+};
+
+/**
+ * struct trace_facts - what is known of a trace once it has been read
+ * @path: for messages
+ * @format: found by content
+ * @calls: read, the unfinished ones too
+ * @events: read
+ * @first: the earliest time in it
+ * @last: the latest
+ * @lost: records that are known to be missing
+ * @gaps: places where some are missing
+ * @too_deep: calls that the kernel had no room to follow
+ * @mintime: the largest that a run had
+ * @bad_lines: lines that begin as a record and do not go on as one
+ * @damage: why only a part could be read, or NULL
+ */
+struct trace_facts {
+	const char		*path;
+	enum trace_format	format;
+	uint64_t		calls;
+	uint64_t		events;
+	uint64_t		first;
+	uint64_t		last;
+	uint64_t		lost;
+	uint64_t		gaps;
+	uint64_t		too_deep;
+	uint64_t		mintime;
+	uint64_t		bad_lines;
+	char			*damage;
+};
+
+struct trace;
+
+/* These die, with the cause, if the file is no trace or nothing of it can be read. */
+struct trace *trace_open(const struct io_options *io);
+void trace_read(struct trace *trace, const struct sink *sink);
+void trace_close(struct trace *trace);
+
+const struct trace_facts *trace_facts(const struct trace *trace);
+int trace_fd(const struct trace *trace);
+
+void trace_warn(const struct trace *trace);
+void trace_describe(const struct trace *trace, json_object *result);
+void trace_print_summary(const struct trace *trace);
+
+#endif

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A command line, described by a table that also makes its --help */
+#ifndef KFI_OPTIONS_H
+#define KFI_OPTIONS_H
+
+#include "util/base.h"
+
+/* Returns NULL, or what the option wanted instead of @value: "a number". */
+typedef const char *(*option_fn)(void *target, const char *value);
+
+/**
+ * struct option_row - an option. A row of zeros ends a table.
+ * @letter: its short form, or 0
+ * @name: its long form, or NULL
+ * @value: what --help calls its value, or NULL if it takes none
+ * @take: stores it; NULL makes the row a heading
+ * @target: for @take
+ * @help: one line, or the heading
+ */
+struct option_row {
+	char		letter;
+	const char	*name;
+	const char	*value;
+	option_fn	take;
+	void		*target;
+	const char	*help;
+};
+
+#define OPTION_HEADING(text)	{ .help = (text) }
+
+/* Words in their order. The caller frees @list. */
+struct words {
+	const char	**list;
+	size_t		count;
+};
+
+void words_add(struct words *words, const char *word);
+
+/* The usual values of @take, with the type of their @target */
+const char *take_flag(void *target, const char *value);		/* bool */
+const char *take_text(void *target, const char *value);		/* const char *, not empty */
+const char *take_word(void *target, const char *value);		/* struct words, one more */
+const char *take_number(void *target, const char *value);	/* uint64_t */
+const char *take_duration(void *target, const char *value);	/* uint64_t, in ns */
+const char *take_size_kb(void *target, const char *value);	/* uint64_t */
+
+/**
+ * struct usage - a command
+ * @synopsis: lines, without "usage: "
+ * @about: a paragraph
+ * @options: the table; --help and --version are added
+ * @examples: indented lines
+ * @runs_command: the first operand ends the options
+ */
+struct usage {
+	const char		*synopsis;
+	const char		*about;
+	const struct option_row	*options;
+	const char		*examples;
+	bool			runs_command;
+};
+
+char **parse_options(const struct usage *usage, int argc, char **argv);
+
+#endif
