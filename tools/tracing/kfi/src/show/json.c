@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Building a result with json-c */
 #include <stdio.h>
+#include <string.h>
 
 #include "show/json.h"
 #include "show/style.h"
@@ -75,21 +76,28 @@ json_object *new_result(void)
 	return must_have(json_object_new_object());
 }
 
-static void put_as(json_object *object, int flags)
+static const char *text_of(json_object *object, int flags)
 {
 	flags |= JSON_C_TO_STRING_NOSLASHESCAPE;
-	fputs(must_have((char *)json_object_to_json_string_ext(object, flags)), stdout);
+	return must_have((char *)json_object_to_json_string_ext(object, flags));
 }
 
 /* A whole result */
 void print_json(json_object *object)
 {
-	put_as(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
-	putchar('\n');
+	puts(text_of(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED));
 }
 
 /* One item of a result that is too long to build, with no line end */
 void put_json(json_object *object)
 {
-	put_as(object, JSON_C_TO_STRING_PLAIN);
+	fputs(text_of(object, JSON_C_TO_STRING_PLAIN), stdout);
+}
+
+/* An object that is not empty, and then the start of an array. The caller ends both with "]}". */
+void put_json_up_to(json_object *object, const char *key)
+{
+	const char *text = text_of(object, JSON_C_TO_STRING_PLAIN);
+
+	printf("%.*s,\"%s\":[", (int)strlen(text) - 1, text, key);
 }

@@ -24,6 +24,7 @@ uint64_t number_at(const json_object *object, const char *key);
 json_object *new_result(void);
 void print_json(json_object *object);
 void put_json(json_object *object);
+void put_json_up_to(json_object *object, const char *key);
 
 /* "json_object *result __free(json)" */
 static inline void cleanup_json(json_object **object)

@@ -75,8 +75,8 @@ struct stamp {
 /* The first two are those of the kfi_call record. */
 #define CALL_UNFINISHED		0x001
 #define CALL_TAIL		0x002
-#define CALL_NO_SELF		0x100	/* the format has no self time */
-#define CALL_EXACT_START	0x200	/* else it is worked back from the stamp */
+#define CALL_UNSURE		0x100	/* records were lost in it, and may count as its self time */
+#define CALL_EXACT_START	0x200	/* else it is worked back from the stamp, or made up */
 
 /**
  * struct call - one call of a function
@@ -135,6 +135,7 @@ struct event {
 const struct field *event_field(const struct event *event, const char *name);
 const char *event_text(const struct event *event, const char *name);
 uint64_t event_number(const struct event *event, const char *name);
+bool is_switch(const struct event *event);
 
 /**
  * struct gap - records are missing before the next one of a CPU

@@ -57,6 +57,10 @@ enum trace_format {
  * @too_deep: calls that the kernel had no room to follow
  * @mintime: the largest that a run had
  * @bad_lines: lines that begin as a record and do not go on as one
+ * @first_bad_line: its number
+ * @instances: those that have calls
+ * @untimed: its stamps are not times, or it has none
+ * @unknown_tasks: it does not say which task made some calls
  * @damage: why only a part could be read, or NULL
  */
 struct trace_facts {
@@ -71,6 +75,10 @@ struct trace_facts {
 	uint64_t		too_deep;
 	uint64_t		mintime;
 	uint64_t		bad_lines;
+	uint64_t		first_bad_line;
+	unsigned int		instances;
+	bool			untimed;
+	bool			unknown_tasks;
 	char			*damage;
 };
 

@@ -2,6 +2,7 @@
 /* Whole files. A failure leaves its reason in errno. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "util/file.h"
@@ -86,4 +87,29 @@ bool write_file(const char *path, int flags, const void *data, size_t size)
 		return !close(fd);
 	close_quietly(fd);
 	return false;
+}
+
+/* Not /tmp first, which is often in memory */
+static const char *scratch_folder(void)
+{
+	const char *given = getenv("TMPDIR");
+
+	return given && *given ? given : access("/var/tmp", W_OK) ? "/tmp" : "/var/tmp";
+}
+
+/* Returns an empty file that has no name. */
+int open_scratch(void)
+{
+	char *path __free(free) = format("%s/kfi.XXXXXX", scratch_folder());
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd < 0 || unlink(path))
+		die("cannot make a temporary file in %s: %m; set TMPDIR", scratch_folder());
+	return fd;
+}
+
+void write_scratch(int fd, const void *data, size_t size, uint64_t offset)
+{
+	if (lseek(fd, (off_t)offset, SEEK_SET) < 0 || !write_fd(fd, data, size))
+		die("cannot write a temporary file in %s: %m; set TMPDIR", scratch_folder());
 }

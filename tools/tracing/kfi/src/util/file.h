@@ -11,4 +11,8 @@ bool write_fd(int fd, const void *data, size_t size);
 bool write_file(const char *path, int flags, const void *data, size_t size);
 void close_quietly(int fd);
 
+/* These die with the reason. */
+int open_scratch(void);
+void write_scratch(int fd, const void *data, size_t size, uint64_t offset);
+
 #endif

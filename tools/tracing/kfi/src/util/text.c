@@ -11,7 +11,7 @@
 #define SIZE_KB_MAX	(SIZE_MAX / 2 / 1024)
 
 /* Returns what follows the digits, or NULL. Unlike strtoull(), it takes no sign or blank. */
-static const char *parse_digits(const char *text, uint64_t *value)
+const char *parse_digits(const char *text, uint64_t *value)
 {
 	char *end;
 

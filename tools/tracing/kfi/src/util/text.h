@@ -4,6 +4,7 @@
 
 #include "util/base.h"
 
+const char *parse_digits(const char *text, uint64_t *value);
 bool parse_number(const char *text, uint64_t min, uint64_t max, uint64_t *value);
 bool parse_size_kb(const char *text, uint64_t *kb);
 const char *scan_decimal(const char *text, uint64_t unit, uint64_t *value);

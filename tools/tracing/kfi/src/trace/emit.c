@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a reader to the sink: what is the same in every format, such as runs and losses */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "trace/reader.h"
+#include "util/progress.h"
+
+/* A record is stamped within this of its return, so a smaller offset means the same clock. */
+#define SAME_CLOCK	NSEC_PER_MSEC
+
+/**
+ * struct instance_state - what the records of one instance have said so far
+ * @run: the current one, or 0
+ * @calls: in all
+ * @calls_before: those before the last kfi_stop
+ * @marked_lost: the records that the gaps have counted
+ * @counted_lost: those that the kfi_stop records have, which are mostly the same
+ * @offset: from the local clock to the trace's
+ * @has_offset: it is known
+ * @first_time: the stamp from which it is known
+ */
+struct instance_state {
+	uint32_t	run;
+	uint64_t	calls;
+	uint64_t	calls_before;
+	uint64_t	marked_lost;
+	uint64_t	counted_lost;
+	uint64_t	offset;
+	bool		has_offset;
+	uint64_t	first_time;
+};
+
+static struct instance_state *state_of(struct trace *trace, const char *instance)
+{
+	return map_get(&trace->instances, (uintptr_t)instance, 0) ?:
+	       map_get_or_make(&trace->instances, (uintptr_t)instance, 0,
+			       sizeof(struct instance_state));
+}
+
+bool emit_wants(const struct trace *trace, const char *instance)
+{
+	return !trace->only_instance || trace->only_instance == instance;
+}
+
+static void note_record(struct trace *trace, uint64_t first, uint64_t last)
+{
+	struct trace_facts *facts = &trace->facts;
+	uint64_t records = facts->calls + facts->events;
+
+	facts->first = records ? min_u64(facts->first, first) : first;
+	facts->last = max_u64(facts->last, last);
+	if (records % 65536 == 0 && progress_is_due())
+		progress_show("reading: %" PRIu64 " records", records);
+}
+
+static void learn_offset(struct instance_state *state, uint64_t time, uint64_t local)
+{
+	state->offset = time - local < SAME_CLOCK ? 0 : time - local;
+	state->first_time = time;
+	state->has_offset = true;
+}
+
+/*
+ * A call's exact times are on the local clock, and its stamp on the trace's.
+ * One offset for all keeps the times exact among themselves. Where the two
+ * clocks run apart, as a counter of events or of cycles does, that is noted.
+ */
+uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime)
+{
+	struct instance_state *state = state_of(trace, call->stamp.task->instance);
+	uint64_t time = call->stamp.time, end = calltime + call->duration;
+
+	if (!state->has_offset)
+		learn_offset(state, time, end);
+	end += state->offset;
+	if (!(call->flags & CALL_UNFINISHED) &&
+	    max_u64(time, end) - min_u64(time, end) > NSEC_PER_SEC / 4 + (time - state->first_time) / 4)
+		trace->facts.untimed = true;
+	return excess(end, call->duration);
+}
+
+void emit_call(struct trace *trace, struct call *call)
+{
+	struct instance_state *state = state_of(trace, call->stamp.task->instance);
+
+	trace->facts.instances += !state->calls++;
+	call->run = state->run;
+	call->self = min_u64(call->self, call->duration);
+	note_record(trace, call->start, call->start + call->duration);
+	trace->facts.calls++;
+	if (trace->sink->call)
+		trace->sink->call(trace->sink->data, call);
+}
+
+/* The counts of the run show a loss even where the marks have gone, as after "trace-cmd split". */
+static void note_stop(struct trace *trace, struct instance_state *state, const struct event *stop)
+{
+	uint64_t logged = event_number(stop, "kept") + event_number(stop, "unfinished");
+
+	state->counted_lost += max_u64(event_number(stop, "lost"),
+				       excess(logged, state->calls - state->calls_before));
+	state->calls_before = state->calls;
+	trace->facts.too_deep += event_number(stop, "too_deep");
+}
+
+void emit_event(struct trace *trace, const struct event *event)
+{
+	struct instance_state *state = state_of(trace, event->stamp.task->instance);
+
+	if (!strcmp(event->kind, "kfi_start")) {
+		state->run = event_number(event, "run");
+		trace->facts.mintime = max_u64(trace->facts.mintime, event_number(event, "mintime"));
+		if (!state->has_offset && event_field(event, "started_at"))
+			learn_offset(state, event->stamp.time, event_number(event, "started_at"));
+	} else if (!strcmp(event->kind, "kfi_stop")) {
+		note_stop(trace, state, event);
+	}
+
+	note_record(trace, event->stamp.time, event->stamp.time);
+	trace->facts.events++;
+	if (trace->sink->event)
+		trace->sink->event(trace->sink->data, event);
+}
+
+void emit_gap(struct trace *trace, const struct gap *gap)
+{
+	state_of(trace, gap->instance)->marked_lost += gap->count;
+	trace->facts.gaps++;
+	if (trace->sink->gap)
+		trace->sink->gap(trace->sink->data, gap);
+}
+
+/* The first cause is the one that is told. */
+void emit_damage(struct trace *trace, const char *text, ...)
+{
+	va_list args;
+
+	va_start(args, text);
+	if (!trace->facts.damage && vasprintf(&trace->facts.damage, text, args) < 0)
+		must_have(NULL);
+	va_end(args);
+}
+
+void emit_end(struct trace *trace)
+{
+	void **states __free(free) = map_values(&trace->instances);
+
+	for (size_t i = 0; states[i]; i++) {
+		const struct instance_state *state = states[i];
+
+		trace->facts.lost += max_u64(state->marked_lost, state->counted_lost);
+	}
+	map_free(&trace->instances, free);
+	progress_clear();
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Making calls of function_graph's entries and exits */
+#ifndef KFI_GRAPH_H
+#define KFI_GRAPH_H
+
+#include "trace/reader.h"
+
+/* More than any shadow stack holds */
+#define GRAPH_DEPTH_MAX	1024
+
+/**
+ * struct graph - zeros but for @trace is a new one
+ * @trace: where the calls go
+ * @stacks: of each task
+ * @now: the latest time so far
+ */
+struct graph {
+	struct trace	*trace;
+	struct map	stacks;
+	uint64_t	now;
+};
+
+void graph_enter(struct graph *graph, const struct call *entry);
+bool graph_leave(struct graph *graph, struct call *call);
+void graph_finish(struct graph *graph);
+
+#endif

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The functions and tasks of a trace, each made once, so that they compare as pointers */
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <json-c/linkhash.h>
+#include <string.h>
+
+#include "trace/names.h"
+
+#define NO_NAME		"<...>"
+
+/* Functions that do next to nothing but wait. The first match counts. */
+static const struct {
+	const char	*pattern;
+	enum role	role;
+} roles[] = {
+	{ "do_idle", ROLE_IDLE },
+	{ "cpu_startup_entry", ROLE_IDLE },
+	{ "cpu_idle*", ROLE_IDLE },
+	{ "cpuidle_idle_call", ROLE_IDLE },
+	{ "call_cpuidle", ROLE_IDLE },
+	{ "cpuidle_enter*", ROLE_IDLE },
+	{ "default_idle*", ROLE_IDLE },
+	{ "arch_cpu_idle", ROLE_IDLE },
+	{ "schedule_idle", ROLE_IDLE },
+	{ "preempt_schedule*", ROLE_PREEMPT },
+	{ "arm64_preempt_schedule_irq", ROLE_PREEMPT },
+	{ "__cond_resched*", ROLE_PREEMPT },
+	{ "schedule", ROLE_SLEEP },
+	{ "schedule_timeout*", ROLE_SLEEP },
+	{ "schedule_hrtimeout*", ROLE_SLEEP },
+	{ "schedule_preempt_disabled", ROLE_SLEEP },
+	{ "schedule_rtlock", ROLE_SLEEP },
+	{ "rt_mutex_schedule", ROLE_SLEEP },
+	{ "io_schedule", ROLE_SLEEP },
+	{ "io_schedule_timeout", ROLE_SLEEP },
+	{ "msleep*", ROLE_SLEEP },
+	{ "usleep_range*", ROLE_SLEEP },
+};
+
+static enum role role_of(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
+		if (!fnmatch(roles[i].pattern, name, 0))
+			return roles[i].role;
+	}
+	return ROLE_NONE;
+}
+
+static void free_text(struct lh_entry *entry)
+{
+	free(lh_entry_k(entry));
+}
+
+/* Returns the one copy of @text. */
+const char *names_text(struct names *names, const char *text)
+{
+	void *kept;
+
+	if (!names->texts)
+		names->texts = must_have(lh_kchar_table_new(1024, free_text));
+	if (lh_table_lookup_ex(names->texts, text, &kept))
+		return kept;
+
+	kept = must_have(strdup(text));
+	if (lh_table_insert(names->texts, kept, kept))
+		must_have(NULL);
+	return kept;
+}
+
+const struct func *names_func(struct names *names, const char *name, uint64_t address)
+{
+	const char *kept = names_text(names, name);
+	struct func *func = map_get_or_make(&names->funcs, (uintptr_t)kept, address, sizeof(*func));
+	struct func *namesake;
+
+	if (func->name)
+		return func;
+	*func = (struct func){ kept, address, names->funcs.count - 1, role_of(name), false };
+	if (!address)
+		return func;
+
+	namesake = map_get(&names->namesakes, (uintptr_t)kept, 0);
+	if (namesake) {
+		namesake->has_twin = true;
+		func->has_twin = true;
+	} else {
+		map_put(&names->namesakes, (uintptr_t)kept, 0, func);
+	}
+	return func;
+}
+
+const struct func *names_unnamed_func(struct names *names, uint64_t address)
+{
+	char *name __free(free) = format("0x%" PRIx64, address);
+
+	return names_func(names, name, address);
+}
+
+/* @instance is from names_text(). @cpu counts only where the pid does not tell tasks apart. */
+struct task *names_task(struct names *names, const char *instance, int pid, int cpu)
+{
+	struct task *task;
+
+	if (pid > 0)
+		cpu = -1;
+	task = map_get_or_make(&names->tasks, (uintptr_t)instance,
+			       (uint64_t)(uint32_t)cpu << 32 | (uint32_t)pid, sizeof(*task));
+	if (!task->name)
+		*task = (struct task){ pid ? NO_NAME : "<idle>", instance, pid, cpu,
+				       names->tasks.count - 1 };
+	return task;
+}
+
+/* The last name wins, as in the kernel's own table. */
+void names_call_task(struct names *names, struct task *task, const char *name)
+{
+	if (task->pid && strcmp(name, NO_NAME) != 0 && strcmp(name, task->name) != 0)
+		task->name = names_text(names, name);
+}
+
+void names_free(struct names *names)
+{
+	if (names->texts)
+		lh_table_free(names->texts);
+	map_free(&names->funcs, free);
+	map_free(&names->namesakes, NULL);
+	map_free(&names->tasks, free);
+}

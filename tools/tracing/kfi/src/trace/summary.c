@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the user, unasked, what a trace is and what it lacks */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "show/style.h"
+#include "trace/trace.h"
+
+static const char * const format_names[] = {
+	[FORMAT_DAT] = "trace.dat",
+	[FORMAT_TEXT] = "text",
+	[FORMAT_GRAPH_TEXT] = "function_graph text",
+	[FORMAT_KFT] = "KFT log",
+};
+
+static bool is_partial(const struct trace_facts *facts)
+{
+	return facts->damage || facts->bad_lines || facts->lost || facts->gaps;
+}
+
+/* On standard error */
+void trace_warn(const struct trace *trace)
+{
+	const struct trace_facts *facts = trace_facts(trace);
+	const char *path = facts->path;
+
+	if (facts->damage)
+		warning("%s: %s; the result is partial", path, facts->damage);
+	if (facts->bad_lines)
+		warning("%s: %" PRIu64 " damaged line%s left out, the first at line %" PRIu64
+			"; the result is partial", path, facts->bad_lines, plural(facts->bad_lines),
+			facts->first_bad_line);
+	if (facts->lost)
+		warning("%s: lost %" PRIu64 " record%s; the result is partial", path, facts->lost,
+			plural(facts->lost));
+	else if (facts->gaps > facts->bad_lines)
+		warning("%s: lost an unknown number of records; the result is partial", path);
+	if (facts->too_deep)
+		warning("%s: %" PRIu64 " call%s nested too deep to be timed; that time is in the callers",
+			path, facts->too_deep, plural(facts->too_deep));
+	if (facts->instances > 1)
+		warning("%s: %u instances have calls, which may be the same ones; choose with --instance",
+			path, facts->instances);
+	if (facts->unknown_tasks)
+		warning("%s does not name all its tasks, so a call that changed CPU is cut in two; set the option funcgraph-proc",
+			path);
+}
+
+/* Add "trace" to a result. */
+void trace_describe(const struct trace *trace, json_object *result)
+{
+	const struct trace_facts *facts = trace_facts(trace);
+	json_object *object;
+
+	add_flag(result, "partial", is_partial(facts));
+	object = add_object(result, "trace");
+	add_text(object, "format", format_names[facts->format]);
+	add_number(object, "calls", facts->calls);
+	add_number(object, "events", facts->events);
+	if (!facts->untimed) {
+		add_number(object, "first_ns", facts->first);
+		add_number(object, "last_ns", facts->last);
+	}
+	add_number(object, "mintime_ns", facts->mintime);
+	add_number(object, "lost", facts->lost);
+	add_number(object, "gaps", facts->gaps);
+	add_number(object, "too_deep", facts->too_deep);
+	add_number(object, "bad_lines", facts->bad_lines);
+	add_text(object, "damage", facts->damage);
+}
+
+/* The first line of a result in text, which stays with it when the warnings do not */
+void trace_print_summary(const struct trace *trace)
+{
+	const struct trace_facts *facts = trace_facts(trace);
+	uint64_t count = facts->calls ?: facts->events;
+
+	printf("%s# %" PRIu64 " %s%s", style(STYLE_FAINT), count, facts->calls ? "call" : "record",
+	       plural(count));
+	if (facts->calls && facts->mintime)
+		printf(" of %s or more", show_duration(facts->mintime).text);
+	if (!facts->untimed)
+		printf(" in %s, from %s", show_duration(facts->last - facts->first).text,
+		       show_moment(facts->first).text);
+	if (is_partial(facts))
+		printf("; %s%spartial", style(STYLE_PLAIN), style(STYLE_BAD));
+	if (facts->lost)
+		printf(", %" PRIu64 " lost", facts->lost);
+	printf("%s\n", style(STYLE_PLAIN));
+}
