@@ -8,7 +8,7 @@
 
 VERSION := 0.1
 SONAME := libkptrace.so.1
-LINKS := kptrace
+LINKS := kd kfiresolve kptrace kt
 
 here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 docs := $(here)/../../../Documentation/tools/kfi

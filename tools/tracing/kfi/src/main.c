@@ -22,6 +22,11 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "report", NULL, "Show the time of each function", report_main },
+	{ "tree", "kt", "Show the calls as a tree", tree_main },
+	{ "why", NULL, "Follow the slowest calls down to where their time went", why_main },
+	{ "diff", NULL, "Show what got slower or faster between two traces", diff_main },
+	{ "kd", "kd", "Report with the flags and columns of the original kd", kd_main },
 	{ "kptrace", "kptrace", "Record what the whole system does", kptrace_main },
 };
 
@@ -29,7 +34,7 @@ static void show_help(void)
 {
 	puts("usage: kfi COMMAND [ARG...]\n"
 	     "       kfi --help | --version\n\n"
-	     "Record with the KFI tracers of the kernel.\n");
+	     "Record with the KFI tracers of the kernel, and find where the time went.\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("  %-10s %s\n", commands[i].name, commands[i].summary);
 	puts("\n\"kfi COMMAND --help\" has the options of a command, and examples.");

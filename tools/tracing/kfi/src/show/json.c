@@ -47,6 +47,15 @@ void add_flag(json_object *parent, const char *key, bool flag)
 	add(parent, key, must_have(json_object_new_boolean(flag)));
 }
 
+/* As "task", "pid" and, if it is not the top level, "instance" */
+void add_task(json_object *parent, const struct task *task)
+{
+	add_text(parent, "task", task->name);
+	add_signed(parent, "pid", task->pid);
+	if (*task->instance)
+		add_text(parent, "instance", task->instance);
+}
+
 /* In percent, to one decimal */
 void add_share(json_object *parent, const char *key, uint64_t part, uint64_t whole)
 {

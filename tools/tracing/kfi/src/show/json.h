@@ -5,7 +5,7 @@
 
 #include <json-c/json.h>
 
-#include "util/base.h"
+#include "trace/stream.h"
 
 /* Each adds to @parent, which is an array if @key is NULL. Keys are kept, not copied. */
 json_object *add_object(json_object *parent, const char *key);
@@ -14,6 +14,7 @@ void add_text(json_object *parent, const char *key, const char *text);
 void add_number(json_object *parent, const char *key, uint64_t number);
 void add_signed(json_object *parent, const char *key, int64_t number);
 void add_flag(json_object *parent, const char *key, bool flag);
+void add_task(json_object *parent, const struct task *task);
 void add_share(json_object *parent, const char *key, uint64_t part, uint64_t whole);
 
 /* A key that is missing reads as NULL, "" or 0. */

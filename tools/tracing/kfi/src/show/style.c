@@ -90,6 +90,18 @@ void put_text(const char *text)
 	fputs(safe, stdout);
 }
 
+/* Returns "NAME-PID" to free, with the CPU or the instance where that is needed to tell it. */
+char *task_label(const struct task *task)
+{
+	const char *colon = *task->instance ? ": " : "";
+
+	if (task->pid > 0)
+		return format("%s%s%s-%d", task->instance, colon, task->name, task->pid);
+	if (!task->pid)
+		return format("%s%s%s-0 of CPU %d", task->instance, colon, task->name, task->cpu);
+	return format("%s%s%s of CPU %d", task->instance, colon, task->name, task->cpu);
+}
+
 /* Returns what switches to a style: nothing, unless the output is a terminal. */
 const char *style(enum style which)
 {

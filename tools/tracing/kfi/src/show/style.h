@@ -3,7 +3,7 @@
 #ifndef KFI_STYLE_H
 #define KFI_STYLE_H
 
-#include "util/base.h"
+#include "trace/stream.h"
 
 /* Returned by value, so that one printf() can have several */
 struct shown {
@@ -16,6 +16,7 @@ struct shown show_moment(uint64_t ns);
 
 char *escape_text(const char *text, bool controls);
 void put_text(const char *text);
+char *task_label(const struct task *task);
 
 enum style {
 	STYLE_PLAIN,

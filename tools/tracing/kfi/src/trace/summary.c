@@ -15,7 +15,7 @@ static const char * const format_names[] = {
 
 static bool is_partial(const struct trace_facts *facts)
 {
-	return facts->damage || facts->bad_lines || facts->lost || facts->gaps;
+	return facts->damage || facts->bad_lines || facts->lost || facts->gaps || facts->incomplete;
 }
 
 /* On standard error */
@@ -35,6 +35,9 @@ void trace_warn(const struct trace *trace)
 			plural(facts->lost));
 	else if (facts->gaps > facts->bad_lines)
 		warning("%s: lost an unknown number of records; the result is partial", path);
+	else if (facts->incomplete && !facts->damage && !facts->bad_lines)
+		warning("%s: records are lost beneath %" PRIu64 " call%s; the result is partial", path,
+			facts->incomplete, plural(facts->incomplete));
 	if (facts->too_deep)
 		warning("%s: %" PRIu64 " call%s nested too deep to be timed; that time is in the callers",
 			path, facts->too_deep, plural(facts->too_deep));
@@ -64,6 +67,7 @@ void trace_describe(const struct trace *trace, json_object *result)
 	add_number(object, "mintime_ns", facts->mintime);
 	add_number(object, "lost", facts->lost);
 	add_number(object, "gaps", facts->gaps);
+	add_number(object, "incomplete", facts->incomplete);
 	add_number(object, "too_deep", facts->too_deep);
 	add_number(object, "bad_lines", facts->bad_lines);
 	add_text(object, "damage", facts->damage);

@@ -198,6 +198,11 @@ const struct trace_facts *trace_facts(const struct trace *trace)
 	return &trace->facts;
 }
 
+void trace_note_incomplete(struct trace *trace, uint64_t calls)
+{
+	trace->facts.incomplete = calls;
+}
+
 /* A regular file, in UTF-8 if it is text. Its position is anywhere. */
 int trace_fd(const struct trace *trace)
 {

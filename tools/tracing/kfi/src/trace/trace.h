@@ -58,6 +58,7 @@ enum trace_format {
  * @mintime: the largest that a run had
  * @bad_lines: lines that begin as a record and do not go on as one
  * @first_bad_line: its number
+ * @incomplete: calls with calls missing beneath them, if an analysis has looked
  * @instances: those that have calls
  * @untimed: its stamps are not times, or it has none
  * @unknown_tasks: it does not say which task made some calls
@@ -76,6 +77,7 @@ struct trace_facts {
 	uint64_t		mintime;
 	uint64_t		bad_lines;
 	uint64_t		first_bad_line;
+	uint64_t		incomplete;
 	unsigned int		instances;
 	bool			untimed;
 	bool			unknown_tasks;
@@ -90,6 +92,7 @@ void trace_read(struct trace *trace, const struct sink *sink);
 void trace_close(struct trace *trace);
 
 const struct trace_facts *trace_facts(const struct trace *trace);
+void trace_note_incomplete(struct trace *trace, uint64_t calls);
 int trace_fd(const struct trace *trace);
 
 void trace_warn(const struct trace *trace);

@@ -53,6 +53,22 @@ const char *take_size_kb(void *target, const char *value)
 	return parse_size_kb(value, target) ? NULL : "a size such as 512K or 16M";
 }
 
+const char *take_choice(void *target, const char *value)
+{
+	static char wanted[256];
+	struct choice *choice = target;
+	size_t used = 0;
+
+	for (size_t i = 0; choice->names[i] && used < sizeof(wanted); i++) {
+		choice->index = i;
+		if (!strcasecmp(value, choice->names[i]))
+			return NULL;
+		used += snprintf(wanted + used, sizeof(wanted) - used, "%s%s",
+				 !i ? "" : choice->names[i + 1] ? ", " : " or ", choice->names[i]);
+	}
+	return wanted;
+}
+
 static void show_row(const struct option_row *row)
 {
 	int width;

@@ -45,6 +45,18 @@ const char *take_duration(void *target, const char *value);	/* uint64_t, in ns *
 const char *take_size_kb(void *target, const char *value);	/* uint64_t */
 
 /**
+ * struct choice - one of several words
+ * @names: those, up to a NULL
+ * @index: of the one that was given
+ */
+struct choice {
+	const char * const	*names;
+	size_t			index;
+};
+
+const char *take_choice(void *target, const char *value);
+
+/**
  * struct usage - a command
  * @synopsis: lines, without "usage: "
  * @about: a paragraph

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The times for which a task was off its CPU, until a call claims them */
+#ifndef KFI_ABSENCE_H
+#define KFI_ABSENCE_H
+
+#include "analysis/node.h"
+
+/**
+ * struct absence - one or more stretches off the CPU
+ * @middle: of the last; a stamp is a little late, so an end could seem to be outside its call
+ * @slept: their length, if the task chose to wait
+ * @preempted: if it did not
+ */
+struct absence {
+	uint64_t	middle;
+	uint64_t	slept;
+	uint64_t	preempted;
+};
+
+/**
+ * struct absences - of one task; all zeros is none
+ * @list: the oldest first
+ * @count: their number
+ * @is_out: the task is off its CPU
+ * @is_preempted: and could run
+ * @since: when it left
+ */
+struct absences {
+	struct absence	*list;
+	size_t		count;
+	bool		is_out;
+	bool		is_preempted;
+	uint64_t	since;
+};
+
+void absence_begin(struct absences *absences, const struct event *event);
+void absence_end(struct absences *absences, uint64_t time);
+void absence_claim(struct absences *absences, const struct call *call, struct node *node);
+
+#endif

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The calls of a trace as trees.
+ *
+ * Each task has a pile of the calls that wait for their caller, in the order of
+ * return. A call at depth 0 ends the wait: its tree is walked and forgotten, so
+ * memory does not grow with the trace.
+ */
+
+#include "analysis/absence.h"
+#include "analysis/forest.h"
+#include "analysis/nest.h"
+#include "analysis/selection.h"
+#include "util/map.h"
+
+#define DEFAULT_MEMORY	(48UL << 20)
+
+/* More than any kernel's. It bounds the recursion of the walk. */
+#define DEPTH_MAX	1024
+
+/**
+ * struct lane - what is kept of a task
+ * @task: NULL until it has a call
+ * @pile: its calls
+ * @absences: its times off the CPU
+ */
+struct lane {
+	const struct task	*task;
+	struct pile		pile;
+	struct absences		absences;
+};
+
+/* A whole tree, or a gap if @lane is NULL, that waits for its turn */
+struct root {
+	uint64_t	start;
+	struct lane	*lane;
+	uint32_t	index;
+};
+
+/**
+ * struct forest - a walk
+ * @facts: of the trace, so far
+ * @visitor: the analysis
+ * @store: of the piles
+ * @lanes: by instance, pid and CPU
+ * @last: the lane of the last call, or NULL
+ * @roots: the trees to visit
+ * @root_count: their number
+ * @visited: those that are done
+ * @gaps: those that wait for their turn
+ * @gap_count: their number
+ * @incomplete: the calls that have calls missing beneath them
+ */
+struct forest {
+	const struct trace_facts	*facts;
+	const struct visitor		*visitor;
+	struct store			store;
+	struct map			lanes;
+	struct lane			*last;
+	struct root			*roots;
+	size_t				root_count;
+	size_t				visited;
+	struct gap			*gaps;
+	size_t				gap_count;
+	uint64_t			incomplete;
+};
+
+/* By the pid, since a switch names a task that may have no record of its own yet */
+static struct lane *lane_of(struct forest *forest, const char *instance, int pid, int cpu)
+{
+	return map_get_or_make(&forest->lanes, (uintptr_t)instance,
+			       (uint64_t)(pid > 0 ? 0 : cpu) << 32 | (uint32_t)pid, sizeof(struct lane));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
+static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
+		     const struct visit *parent)
+{
+	const struct visitor *visitor = forest->visitor;
+	struct visit visit = {
+		.node = *store_at(&forest->store, &lane->pile, index),
+		.task = lane->task,
+		.parent = parent,
+		.level = parent ? parent->level + 1 : 0,
+		.is_selected = true,
+		.selected_parent = parent,
+	};
+	bool is_entered;
+
+	if (visitor->selection)
+		selection_apply(visitor->selection, &visit, forest->facts->first);
+	is_entered = visit.is_selected;
+	if (is_entered && !visitor->enter(visitor->data, &visit))
+		return visit.node.next;
+
+	for (uint32_t child = visit.node.first_child; child != NO_NODE;)
+		child = walk(forest, lane, child, &visit);
+	if (is_entered && visitor->leave)
+		visitor->leave(visitor->data, &visit);
+	return visit.node.next;
+}
+
+static void add_root(struct forest *forest, struct root root)
+{
+	forest->roots = grow_array(forest->roots, forest->root_count, sizeof(*forest->roots));
+	forest->roots[forest->root_count++] = root;
+}
+
+/* Nothing more can come for the trees in the pile. */
+static void harvest(struct forest *forest, struct lane *lane)
+{
+	uint32_t first = NO_NODE;
+
+	for (uint32_t end = lane->pile.count; end;) {
+		struct node *root = store_at(&forest->store, &lane->pile, end - 1);
+
+		root->next = first;
+		first = end - 1;
+		end -= root->size;
+		if (forest->visitor->in_order)
+			add_root(forest, (struct root){ root->start, lane, first });
+	}
+	if (forest->visitor->in_order)
+		return;
+
+	while (first != NO_NODE)
+		first = walk(forest, lane, first, NULL);
+	store_clear(&forest->store, &lane->pile);
+}
+
+static void take_call(void *data, const struct call *call)
+{
+	const struct task *task = call->stamp.task;
+	struct forest *forest = data;
+	struct lane *lane = forest->last;
+	struct node node = {
+		.func = call->func,
+		.caller = call->caller,
+		.start = call->start,
+		.duration = call->duration,
+		.self = call->self,
+		.run = call->run,
+		.cpu = call->stamp.cpu,
+		.depth = min_u64(call->depth, DEPTH_MAX),
+		.flags = call->flags,
+		.context = call->stamp.context,
+	};
+
+	if (!lane || lane->task != task) {
+		lane = lane_of(forest, task->instance, task->pid, task->cpu);
+		lane->task = task;
+		forest->last = lane;
+	}
+
+	absence_claim(&lane->absences, call, &node);
+	nest(&forest->store, &lane->pile, &node);
+	forest->incomplete += !!node.missing;
+	store_push(&forest->store, &lane->pile, &node);
+	if (!node.depth && !forest->visitor->in_order)
+		harvest(forest, lane);
+}
+
+static struct absences *absences_of(struct forest *forest, const struct event *event, const char *pid)
+{
+	return &lane_of(forest, event->stamp.task->instance, (int)event_number(event, pid),
+			event->stamp.cpu)->absences;
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	struct forest *forest = data;
+
+	if (is_switch(event) && event_field(event, "next_pid") && !forest->facts->untimed) {
+		absence_begin(absences_of(forest, event, "prev_pid"), event);
+		absence_end(absences_of(forest, event, "next_pid"), event->stamp.time);
+	}
+	if (forest->visitor->event)
+		forest->visitor->event(forest->visitor->data, event);
+}
+
+static void take_gap(void *data, const struct gap *gap)
+{
+	struct forest *forest = data;
+
+	if (!forest->visitor->gap)
+		return;
+	if (!forest->visitor->in_order) {
+		forest->visitor->gap(forest->visitor->data, gap);
+		return;
+	}
+	add_root(forest, (struct root){ gap->time, NULL, forest->gap_count });
+	forest->gaps = grow_array(forest->gaps, forest->gap_count, sizeof(*forest->gaps));
+	forest->gaps[forest->gap_count++] = *gap;
+}
+
+static uint64_t rank_of(const struct lane *lane)
+{
+	return lane && lane->task ? lane->task->id + 1 : 0;
+}
+
+static int by_task(const void *a, const void *b)
+{
+	return descending(rank_of(*(struct lane * const *)b), rank_of(*(struct lane * const *)a));
+}
+
+static int by_entry(const void *a, const void *b)
+{
+	const struct root *first = a, *second = b;
+
+	return descending(second->start, first->start) ?:
+	       descending(rank_of(second->lane), rank_of(first->lane)) ?:
+	       descending(second->index, first->index);
+}
+
+/* With @in_order, a visitor may use these two to take another tree in the middle of one. */
+bool forest_has_tree_before(const struct forest *forest, uint64_t time)
+{
+	return forest->visited < forest->root_count && forest->roots[forest->visited].start < time;
+}
+
+void forest_visit_next_tree(struct forest *forest)
+{
+	const struct root *root = &forest->roots[forest->visited++];
+
+	if (root->lane)
+		walk(forest, root->lane, root->index, NULL);
+	else
+		forest->visitor->gap(forest->visitor->data, &forest->gaps[root->index]);
+}
+
+static void free_lane(void *data)
+{
+	struct lane *lane = data;
+
+	free(lane->pile.pages);
+	free(lane->absences.list);
+	free(lane);
+}
+
+/* Read the trace, and warn of what it lacks. */
+void forest_walk(struct trace *trace, const struct visitor *visitor)
+{
+	struct forest forest = {
+		.facts = trace_facts(trace),
+		.visitor = visitor,
+		.store.frames_max = (visitor->memory ?: DEFAULT_MEMORY) / sizeof(struct frame) + 1,
+	};
+	const struct sink sink = { take_call, take_event, take_gap, &forest };
+	void **lanes __free(free) = NULL;
+
+	trace_read(trace, &sink);
+	trace_note_incomplete(trace, forest.incomplete);
+	trace_warn(trace);
+
+	lanes = map_values(&forest.lanes);
+	qsort(lanes, forest.lanes.count, sizeof(*lanes), by_task);
+	for (size_t i = 0; lanes[i]; i++)
+		harvest(&forest, lanes[i]);
+
+	if (forest.root_count)
+		qsort(forest.roots, forest.root_count, sizeof(*forest.roots), by_entry);
+	if (visitor->begin)
+		visitor->begin(visitor->data, &forest);
+	while (forest.visited < forest.root_count)
+		forest_visit_next_tree(&forest);
+
+	map_free(&forest.lanes, free_lane);
+	store_free(&forest.store);
+	free(forest.roots);
+	free(forest.gaps);
+}
+
+void require_calls(const struct trace *trace)
+{
+	const struct trace_facts *facts = trace_facts(trace);
+
+	if (!facts->calls)
+		die("%s has no calls, only other records; 'kptrace report' reads those of kptrace",
+		    facts->path);
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_NODE_H
+#define KFI_NODE_H
+
+#include "trace/stream.h"
+
+#define NO_NODE		UINT32_MAX
+
+/**
+ * struct node - a call in its tree. Times are in nanoseconds.
+ * @func: as in struct call, like the fields that are not described here
+ * @caller: or NULL
+ * @start: no later than that of any call beneath
+ * @duration: what is left after @sleeping and @interrupted was spent running
+ * @self: with @slept and @preempted in it
+ * @slept: the part of @self for which the task chose to wait
+ * @preempted: the part for which it had to
+ * @sleeping: @slept, and that of the calls beneath
+ * @interrupted: @preempted, that of the calls beneath, and the interrupts among them
+ * @missing: the time of calls beneath whose records are not in the trace
+ * @first_child: its place among the task's nodes, or NO_NODE
+ * @next: the same, of the next call of its caller
+ * @size: the nodes in its tree, which are those up to its own place
+ * @run: its number
+ * @cpu: on which it returned
+ * @depth: as recorded
+ * @flags: CALL_*
+ * @context: an enum context
+ */
+struct node {
+	const struct func	*func;
+	const struct func	*caller;
+	uint64_t		start;
+	uint64_t		duration;
+	uint64_t		self;
+	uint64_t		slept;
+	uint64_t		preempted;
+	uint64_t		sleeping;
+	uint64_t		interrupted;
+	uint64_t		missing;
+	uint32_t		first_child;
+	uint32_t		next;
+	uint32_t		size;
+	uint32_t		run;
+	uint16_t		cpu;
+	uint16_t		depth;
+	uint16_t		flags;
+	uint8_t			context;
+};
+
+#endif

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Trees merged into one, with a branch for each path from a root */
+#include <string.h>
+
+#include "analysis/paths.h"
+
+/* @key is an aligned pointer, with flags in its low bits. */
+static struct branch *child_of(struct paths *paths, struct branch *parent, uintptr_t key)
+{
+	struct branch *child = map_get_or_make(&paths->branches, (uintptr_t)parent, key,
+					       sizeof(*child));
+
+	if (!child->count) {
+		parent->children = grow_array(parent->children, parent->child_count,
+					      sizeof(struct branch *));
+		parent->children[parent->child_count++] = child;
+	}
+	return child;
+}
+
+static void add_whole(struct branch *branch, const struct node *node)
+{
+	branch->count++;
+	branch->total += node->duration;
+	branch->sleeping += node->sleeping;
+	branch->interrupted += node->interrupted;
+}
+
+/* Add a call beneath @parent, or as a root if that is NULL. Returns its branch. */
+struct branch *paths_add(struct paths *paths, struct branch *parent, const struct visit *visit)
+{
+	bool interrupt = is_interrupt(visit), unknown = has_unknown_callers(visit);
+	const struct node *node = &visit->node;
+	struct branch *branch;
+
+	if (!parent) {
+		parent = &paths->trunk;
+		add_whole(parent, node);
+	}
+	if (parent == &paths->trunk && paths->by_task) {
+		parent = child_of(paths, parent, (uintptr_t)visit->task);
+		parent->task = visit->task;
+		add_whole(parent, node);
+	}
+
+	branch = child_of(paths, parent, (uintptr_t)node->func | interrupt | unknown << 1);
+	branch->func = node->func;
+	branch->is_interrupt = interrupt;
+	branch->has_unknown_callers = unknown;
+	add_whole(branch, node);
+	branch->unfinished += node->flags & CALL_UNFINISHED;
+	branch->self += node->self;
+	branch->slept += node->slept;
+	branch->preempted += node->preempted;
+	branch->missing += node->missing;
+	return branch;
+}
+
+/* For a visitor whose data is a struct paths */
+bool paths_enter(void *paths, struct visit *visit)
+{
+	visit->state = paths_add(paths, visit->selected_parent ? visit->selected_parent->state : NULL,
+				 visit);
+	return true;
+}
+
+static int by_total(const void *a, const void *b)
+{
+	const struct branch *first = *(struct branch * const *)a, *second = *(struct branch * const *)b;
+
+	return descending(first->total, second->total) ?:
+	       first->func ? strcmp(first->func->name, second->func->name) :
+			     descending(second->task->id, first->task->id);
+}
+
+static void sort_children(struct branch *branch)
+{
+	if (branch->child_count)
+		qsort(branch->children, branch->child_count, sizeof(struct branch *), by_total);
+}
+
+/* The heaviest first */
+void paths_sort(struct paths *paths)
+{
+	void **branches __free(free) = map_values(&paths->branches);
+
+	sort_children(&paths->trunk);
+	for (size_t i = 0; branches[i]; i++)
+		sort_children(branches[i]);
+}
+
+static void free_branch(void *data)
+{
+	struct branch *branch = data;
+
+	free(branch->children);
+	free(branch);
+}
+
+void paths_free(struct paths *paths)
+{
+	map_free(&paths->branches, free_branch);
+	free(paths->trunk.children);
+	paths->trunk = (struct branch){};
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sums of calls */
+#include <inttypes.h>
+
+#include "analysis/profile.h"
+
+struct tally *profile_tally(struct profile *profile, const struct func *func,
+			    const struct func *other)
+{
+	struct tally *tally = map_get(&profile->tallies, (uintptr_t)func, (uintptr_t)other);
+
+	if (!tally) {
+		tally = map_get_or_make(&profile->tallies, (uintptr_t)func, (uintptr_t)other,
+					sizeof(*tally));
+		tally->func = func;
+		tally->other = other;
+	}
+	return tally;
+}
+
+void tally_enter(struct tally *tally, const struct node *node)
+{
+	bool is_outermost = !tally->open[node->flags & CALL_UNFINISHED]++;
+
+	if (node->flags & CALL_UNFINISHED) {
+		tally->unfinished++;
+		tally->unfinished_total += is_outermost ? node->duration : 0;
+		return;
+	}
+
+	quantiles_add(&tally->durations, node->duration);
+	tally->sum += node->duration;
+	tally->self += node->self;
+	if (is_outermost) {
+		tally->total += node->duration;
+		tally->sleeping += node->sleeping;
+		tally->interrupted += node->interrupted;
+	}
+}
+
+void tally_leave(struct tally *tally, const struct node *node)
+{
+	tally->open[node->flags & CALL_UNFINISHED]--;
+}
+
+bool profile_enter(void *profile, struct visit *visit)
+{
+	visit->state = profile_tally(profile, visit->node.func, NULL);
+	tally_enter(visit->state, &visit->node);
+	return true;
+}
+
+void profile_leave(void *profile, struct visit *visit)
+{
+	(void)profile;
+	tally_leave(visit->state, &visit->node);
+}
+
+/* "name", and "address" where only that tells it from another function */
+void add_func(json_object *object, const struct func *func)
+{
+	char *address __free(free) = func->has_twin ? format("0x%" PRIx64, func->address) : NULL;
+
+	add_text(object, "name", func->name);
+	if (address)
+		add_text(object, "address", address);
+}
+
+static void add_tally(json_object *row, struct tally *tally)
+{
+	struct quantiles *durations = &tally->durations;
+
+	add_func(row, tally->func);
+	add_number(row, "count", durations->count);
+	add_number(row, "total_ns", tally->total);
+	add_number(row, "self_ns", tally->self);
+	add_number(row, "sum_ns", tally->sum);
+	add_number(row, "min_ns", durations->min);
+	add_number(row, "avg_ns", durations->count ? tally->sum / durations->count : 0);
+	add_number(row, "max_ns", durations->max);
+	add_number(row, "p50_ns", quantiles_get(durations, 50));
+	add_number(row, "p99_ns", quantiles_get(durations, 99));
+	add_number(row, "running_ns", tally->total - tally->sleeping - tally->interrupted);
+	add_number(row, "sleeping_ns", tally->sleeping);
+	add_number(row, "interrupted_ns", tally->interrupted);
+	add_number(row, "unfinished", tally->unfinished);
+	add_number(row, "unfinished_ns", tally->unfinished_total);
+}
+
+/* Add an array with a row for each tally, in no order. */
+json_object *profile_rows(const struct profile *profile, json_object *result, const char *key)
+{
+	void **tallies __free(free) = map_values(&profile->tallies);
+	json_object *rows = add_array(result, key);
+
+	for (size_t i = 0; tallies[i]; i++)
+		add_tally(add_object(rows, NULL), tallies[i]);
+	return rows;
+}
+
+static void free_tally(void *data)
+{
+	struct tally *tally = data;
+
+	quantiles_free(&tally->durations);
+	free(tally);
+}
+
+void profile_free(struct profile *profile)
+{
+	map_free(&profile->tallies, free_tally);
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Sums of calls, by whatever the caller sorts them by: a function, or a pair of them */
+#ifndef KFI_PROFILE_H
+#define KFI_PROFILE_H
+
+#include "analysis/forest.h"
+#include "analysis/quantiles.h"
+#include "util/map.h"
+
+/**
+ * struct tally - the sums of one row. Times are in nanoseconds.
+ * @func: what the row is called
+ * @other: the rest of its key, or NULL
+ * @durations: of the calls that returned, as are the next five
+ * @sum: their plain sum
+ * @self: that of their self times
+ * @total: the sum of those that were not inside another of them
+ * @sleeping: a part of @total
+ * @interrupted: another
+ * @unfinished: the calls that did not return
+ * @unfinished_total: their time so far, counted as @total is
+ * @open: the calls that the walk is in, of both kinds
+ */
+struct tally {
+	const struct func	*func;
+	const struct func	*other;
+	struct quantiles	durations;
+	uint64_t		sum;
+	uint64_t		self;
+	uint64_t		total;
+	uint64_t		sleeping;
+	uint64_t		interrupted;
+	uint64_t		unfinished;
+	uint64_t		unfinished_total;
+	unsigned int		open[2];
+};
+
+/* All zeros is an empty one. */
+struct profile {
+	struct map	tallies;
+};
+
+struct tally *profile_tally(struct profile *profile, const struct func *func,
+			    const struct func *other);
+void tally_enter(struct tally *tally, const struct node *node);
+void tally_leave(struct tally *tally, const struct node *node);
+
+/* For a visitor whose data is a profile by function */
+bool profile_enter(void *profile, struct visit *visit);
+void profile_leave(void *profile, struct visit *visit);
+
+json_object *profile_rows(const struct profile *profile, json_object *result, const char *key);
+void add_func(json_object *object, const struct func *func);
+void profile_free(struct profile *profile);
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The percentiles of any number of durations, in bounded memory */
+#include "analysis/quantiles.h"
+
+#define PART_BITS	6
+#define PARTS		(1U << PART_BITS)
+
+/* Octave 0 has the values below PARTS, and each further one is twice as wide as the last. */
+#define OCTAVES		(64 - PART_BITS + 1)
+
+static void count_in_octave(struct quantiles *quantiles, uint64_t value)
+{
+	unsigned int octave = value < PARTS ? 0 : 64 - PART_BITS - __builtin_clzll(value);
+
+	if (!quantiles->octaves[octave])
+		quantiles->octaves[octave] = must_have(calloc(PARTS, sizeof(uint64_t)));
+	quantiles->octaves[octave][(octave ? value >> (octave - 1) : value) % PARTS]++;
+}
+
+static uint64_t middle_of(unsigned int octave, uint64_t part)
+{
+	return octave ? ((PARTS + part) << (octave - 1)) + (UINT64_C(1) << (octave - 1)) / 2 : part;
+}
+
+void quantiles_add(struct quantiles *quantiles, uint64_t value)
+{
+	quantiles->min = quantiles->count ? min_u64(quantiles->min, value) : value;
+	quantiles->max = max_u64(quantiles->max, value);
+
+	if (quantiles->count < QUANTILES_EXACT) {
+		quantiles->values = grow_array(quantiles->values, quantiles->count, sizeof(value));
+		quantiles->values[quantiles->count++] = value;
+		return;
+	}
+
+	if (!quantiles->octaves) {
+		quantiles->octaves = must_have(calloc(OCTAVES, sizeof(uint64_t *)));
+		for (size_t i = 0; i < QUANTILES_EXACT; i++)
+			count_in_octave(quantiles, quantiles->values[i]);
+		free(quantiles->values);
+		quantiles->values = NULL;
+	}
+	count_in_octave(quantiles, value);
+	quantiles->count++;
+}
+
+static int ascending(const void *a, const void *b)
+{
+	return descending(*(const uint64_t *)b, *(const uint64_t *)a);
+}
+
+/* The least value that @percent of all are not above; 0 if there is none */
+uint64_t quantiles_get(struct quantiles *quantiles, unsigned int percent)
+{
+	uint64_t rank = max_u64((quantiles->count * percent + 99) / 100, 1), seen = 0;
+
+	if (quantiles->values) {
+		qsort(quantiles->values, quantiles->count, sizeof(uint64_t), ascending);
+		return quantiles->values[rank - 1];
+	}
+
+	for (unsigned int octave = 0; quantiles->octaves && octave < OCTAVES; octave++) {
+		for (unsigned int part = 0; quantiles->octaves[octave] && part < PARTS; part++) {
+			seen += quantiles->octaves[octave][part];
+			if (seen >= rank)
+				return min_u64(max_u64(middle_of(octave, part), quantiles->min),
+					       quantiles->max);
+		}
+	}
+	return 0;
+}
+
+void quantiles_free(struct quantiles *quantiles)
+{
+	for (unsigned int octave = 0; quantiles->octaves && octave < OCTAVES; octave++)
+		free(quantiles->octaves[octave]);
+	free(quantiles->octaves);
+	free(quantiles->values);
+}

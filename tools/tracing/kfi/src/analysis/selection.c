@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which calls an analysis is to look at */
+#include <fnmatch.h>
+#include <string.h>
+
+#include "analysis/selection.h"
+#include "util/text.h"
+
+const char *take_ranges(void *target, const char *value)
+{
+	struct ranges *ranges = target;
+
+	do {
+		uint64_t first, last;
+
+		value = parse_digits(value, &first);
+		last = first;
+		if (value && *value == '-')
+			value = parse_digits(value + 1, &last);
+		if (!value || last < first || (*value && *value != ','))
+			return "numbers such as 3 or 0,2-5";
+
+		ranges->list = grow_array(ranges->list, ranges->count, sizeof(*ranges->list));
+		ranges->list[ranges->count][0] = first;
+		ranges->list[ranges->count++][1] = last;
+	} while (*value++);
+	return NULL;
+}
+
+const char *take_moment(void *target, const char *value)
+{
+	struct moment *moment = target;
+
+	moment->is_given = true;
+	moment->is_relative = *value == '+';
+	if (parse_time(value + moment->is_relative, NSEC_PER_SEC, &moment->time))
+		return NULL;
+	return "a timestamp such as 12.345678, or a time from the start such as +5ms";
+}
+
+static bool ranges_have(const struct ranges *ranges, uint64_t number)
+{
+	for (size_t i = 0; i < ranges->count; i++) {
+		if (number >= ranges->list[i][0] && number <= ranges->list[i][1])
+			return true;
+	}
+	return !ranges->count;
+}
+
+/* As in kfi/config, a name finds the compiler's copies too, and sys_read any arch's entry. */
+static bool glob_matches(const char *glob, const char *name)
+{
+	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+	const char *call = skip_prefix(name, "__") ? strstr(bare, "_sys_") : NULL;
+
+	return !fnmatch(glob, name, 0) || !fnmatch(glob, bare, 0) ||
+	       (call && skip_prefix(glob, "sys_") && !fnmatch(glob, call + 1, 0));
+}
+
+static bool any_glob_matches(const struct words *words, const char *name)
+{
+	for (size_t i = 0; i < words->count; i++) {
+		char *globs __free(free) = must_have(strdup(words->list[i]));
+
+		for (char *rest = globs, *glob; (glob = strsep(&rest, ", "));) {
+			if (glob_matches(glob, name))
+				return true;
+		}
+	}
+	return false;
+}
+
+bool patterns_match(struct patterns *patterns, const struct func *func)
+{
+	static bool verdicts[] = { false, true };
+	bool *verdict;
+
+	if (!patterns->words.count)
+		return false;
+	verdict = map_get(&patterns->verdicts, (uintptr_t)func, 0);
+	if (!verdict) {
+		verdict = &verdicts[any_glob_matches(&patterns->words, func->name)];
+		map_put(&patterns->verdicts, (uintptr_t)func, 0, verdict);
+	}
+	return *verdict;
+}
+
+void patterns_free(struct patterns *patterns)
+{
+	free(patterns->words.list);
+	map_free(&patterns->verdicts, NULL);
+}
+
+/* A name may look like a glob, or like a pid. */
+static bool is_task_named(const struct words *names, const struct task *task)
+{
+	uint64_t pid;
+
+	for (size_t i = 0; i < names->count; i++) {
+		if (!strcmp(names->list[i], task->name) || !fnmatch(names->list[i], task->name, 0) ||
+		    parse_number(names->list[i], task->pid, task->pid, &pid))
+			return true;
+	}
+	return !names->count;
+}
+
+static bool has_task(struct selection *selection, const struct task *task)
+{
+	if (task != selection->last_task || task->name != selection->last_name) {
+		selection->last_task = task;
+		selection->last_name = task->name;
+		selection->last_passed = ranges_have(&selection->pids, task->pid) &&
+					 is_task_named(&selection->tasks, task);
+	}
+	return selection->last_passed;
+}
+
+static uint64_t time_of(const struct moment *moment, uint64_t trace_start)
+{
+	return moment->time + (moment->is_relative ? trace_start : 0);
+}
+
+/* The parts that apply to any record */
+bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
+			 uint64_t trace_start)
+{
+	return has_task(selection, stamp->task) && ranges_have(&selection->cpus, stamp->cpu) &&
+	       stamp->time >= time_of(&selection->from, trace_start) &&
+	       (!selection->to.is_given || stamp->time <= time_of(&selection->to, trace_start));
+}
+
+void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start)
+{
+	const struct visit *parent = visit->parent;
+	const struct node *node = &visit->node;
+	const struct stamp entry = { visit->task, node->start, node->cpu, node->context };
+
+	if (parent && !parent->is_selected)
+		visit->selected_parent = parent->selected_parent;
+	visit->is_under = !selection->under.words.count || (parent && parent->is_under) ||
+			  patterns_match(&selection->under, node->func);
+	visit->is_selected = visit->is_under && node->duration >= selection->min &&
+			     ranges_have(&selection->runs, node->run) &&
+			     selection_has_stamp(selection, &entry, trace_start) &&
+			     (!selection->funcs.words.count ||
+			      patterns_match(&selection->funcs, node->func));
+	selection->passed += visit->is_selected;
+}
+
+/* Before it is used on another trace */
+void selection_forget(struct selection *selection)
+{
+	map_free(&selection->funcs.verdicts, NULL);
+	map_free(&selection->under.verdicts, NULL);
+	selection->last_task = NULL;
+	selection->passed = 0;
+}
+
+/* When the trace has been read */
+void selection_check_trace(const struct selection *selection, const struct trace *trace)
+{
+	const struct trace_facts *facts = trace_facts(trace);
+
+	if (facts->untimed && (selection->from.is_given || selection->to.is_given))
+		die("%s has no timestamps, so --from and --to do not apply", facts->path);
+	require_calls(trace);
+}
+
+/* After the walk: an empty result must not pass for an answer. */
+void selection_check(const struct selection *selection, const struct trace *trace)
+{
+	selection_check_trace(selection, trace);
+	if (!selection->passed)
+		warning("no call in %s passes the filters", trace_facts(trace)->path);
+}
+
+void selection_free(struct selection *selection)
+{
+	free(selection->tasks.list);
+	free(selection->pids.list);
+	free(selection->cpus.list);
+	free(selection->runs.list);
+	patterns_free(&selection->funcs);
+	patterns_free(&selection->under);
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which calls an analysis is to look at */
+#ifndef KFI_SELECTION_H
+#define KFI_SELECTION_H
+
+#include "analysis/forest.h"
+#include "util/map.h"
+
+/**
+ * struct moment - an end of a range of time
+ * @is_given: else there is no such end
+ * @is_relative: it counts from the start of the trace
+ * @time: in ns
+ */
+struct moment {
+	bool		is_given;
+	bool		is_relative;
+	uint64_t	time;
+};
+
+/**
+ * struct ranges - "0,2-3"; none is every number
+ * @list: the first and last of each
+ * @count: of those
+ */
+struct ranges {
+	uint64_t	(*list)[2];
+	size_t		count;
+};
+
+/**
+ * struct patterns - globs for functions; none matches nothing
+ * @words: as given; each may have several, between commas
+ * @verdicts: by function, for those that have been tried
+ */
+struct patterns {
+	struct words	words;
+	struct map	verdicts;
+};
+
+/**
+ * struct selection - all zeros is every call. A call must pass each part that is given.
+ * @tasks: globs for the name, or a pid
+ * @pids: of the task
+ * @cpus: on which it returned
+ * @runs: their numbers
+ * @funcs: the function
+ * @under: it, or a call around it
+ * @from: the earliest entry
+ * @to: the latest
+ * @min: the least duration
+ * @last_task: the last that was tried, with @last_name
+ * @last_name: its name then
+ * @last_passed: the result
+ * @passed: the calls that have
+ */
+struct selection {
+	struct words		tasks;
+	struct ranges		pids;
+	struct ranges		cpus;
+	struct ranges		runs;
+	struct patterns		funcs;
+	struct patterns		under;
+	struct moment		from;
+	struct moment		to;
+	uint64_t		min;
+	const struct task	*last_task;
+	const char		*last_name;
+	bool			last_passed;
+	uint64_t		passed;
+};
+
+const char *take_ranges(void *target, const char *value);
+const char *take_moment(void *target, const char *value);
+
+/* Rows for a table of options */
+#define SELECTION_OPTIONS(s)									\
+	OPTION_HEADING("Which calls"),								\
+	{ 'f', "func", "GLOB", take_word, &(s)->funcs.words, "of these functions" },		\
+	{ 'u', "under", "GLOB", take_word, &(s)->under.words, "of these and what they call" },	\
+	{ 't', "task", "GLOB", take_word, &(s)->tasks, "of tasks with this name or pid" },	\
+	{ 'p', "pid", "LIST", take_ranges, &(s)->pids, "of these threads" },			\
+	{ 'c', "cpu", "LIST", take_ranges, &(s)->cpus, "that returned on these CPUs, as in 0,2-3" }, \
+	{ 0, "run", "LIST", take_ranges, &(s)->runs, "of these runs" },				\
+	{ 0, "from", "TIME", take_moment, &(s)->from,						\
+	  "entered from this timestamp on; +5ms counts from the start" },			\
+	{ 0, "to", "TIME", take_moment, &(s)->to, "entered up to this one" },			\
+	{ 0, "min", "T", take_duration, &(s)->min, "that took T or longer, such as 100us" }
+
+bool patterns_match(struct patterns *patterns, const struct func *func);
+void patterns_free(struct patterns *patterns);
+
+void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start);
+bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
+			 uint64_t trace_start);
+void selection_forget(struct selection *selection);
+void selection_check_trace(const struct selection *selection, const struct trace *trace);
+void selection_check(const struct selection *selection, const struct trace *trace);
+void selection_free(struct selection *selection);
+
+#endif

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kfi report: the time of each function */
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "report/focus.h"
+#include "report/watches.h"
+#include "show/style.h"
+#include "show/table.h"
+
+static const char * const sort_names[] = {
+	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
+	"interrupted", "unfinished", "name", NULL
+};
+
+static const struct column columns[] = {
+	{ "COUNT", "count", COLUMN_NUMBER, false },
+	{ "TOTAL", "total_ns", COLUMN_DURATION, false },
+	{ "SELF", "self_ns", COLUMN_DURATION, false },
+	{ "MIN", "min_ns", COLUMN_DURATION, false },
+	{ "AVG", "avg_ns", COLUMN_DURATION, false },
+	{ "P50", "p50_ns", COLUMN_DURATION, false },
+	{ "P99", "p99_ns", COLUMN_DURATION, false },
+	{ "MAX", "max_ns", COLUMN_DURATION, false },
+	{ "RUNNING", "running_ns", COLUMN_DURATION, false },
+	{ "SLEEPING", "sleeping_ns", COLUMN_DURATION, true },
+	{ "INTERRUPTED", "interrupted_ns", COLUMN_DURATION, true },
+	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, true },
+	{ "SO FAR", "unfinished_ns", COLUMN_DURATION, true },
+	{ "FUNCTION", "name", COLUMN_TEXT, false },
+	{ "ADDRESS", "address", COLUMN_TEXT, true },
+	{}
+};
+
+struct report {
+	struct io_options	io;
+	struct selection	selection;
+	struct choice		sort;
+	uint64_t		limit;
+	struct trace		*trace;
+	struct profile		profile;
+	struct focus		focus;
+	struct watches		watches;
+};
+
+static void read_options(struct report *report, int argc, char **argv)
+{
+	const struct option_row options[] = {
+		INPUT_OPTION(&report->io),
+		OUTPUT_OPTION(&report->io),
+		INSTANCE_OPTION(&report->io),
+		JSON_OPTION(&report->io),
+		{ 's', "sort", "COLUMN", take_choice, &report->sort,
+		  "total (default), self, count, avg, max, p99, running, name..." },
+		{ 'n', "limit", "N", take_number, &report->limit, "only the first N rows" },
+		OPTION_HEADING("One function"),
+		{ 0, "callers", "GLOB", take_word, &report->focus.callers_of.words,
+		  "its calls, by the function that made them" },
+		{ 0, "callees", "GLOB", take_word, &report->focus.callees_of.words,
+		  "the nearest calls beneath it" },
+		{ 0, "histogram", "GLOB", take_word, &report->focus.histogram_of.words,
+		  "how long its calls took" },
+		SELECTION_OPTIONS(&report->selection),
+		{}
+	};
+	const struct usage usage = {
+		.synopsis = "kfi report [OPTION...] [FILE]",
+		.about = "Show the count and the times of each function in a trace, and the hits of its\n"
+			 "watches. FILE is a trace.dat, the text of tracefs, or an old KFI or KFT log.",
+		.options = options,
+		.examples = "  kfi report -s self -n 20            where the time itself went\n"
+			    "  kfi report -s running -t find       what one task did on the CPU\n"
+			    "  kfi report --callers schedule       who waits\n"
+			    "  kfi report --histogram sys_read     how long reads take\n"
+			    "  kfi report --json console.log       for a script\n",
+	};
+
+	take_input_operand(&report->io, parse_options(&usage, argc, argv));
+}
+
+static bool enter(void *data, struct visit *visit)
+{
+	struct report *report = data;
+
+	if (!focus_is_wanted(&report->focus) || focus_enter(&report->focus, visit))
+		profile_enter(&report->profile, visit);
+	return true;
+}
+
+static void leave(void *data, struct visit *visit)
+{
+	struct report *report = data;
+
+	if (focus_is_wanted(&report->focus))
+		focus_leave(&report->focus, visit);
+	if (visit->state)
+		profile_leave(&report->profile, visit);
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	struct report *report = data;
+
+	if (!strcmp(event->kind, "ksym_access") && !focus_is_wanted(&report->focus) &&
+	    selection_has_stamp(&report->selection, &event->stamp, trace_facts(report->trace)->first))
+		watches_add(&report->watches, event);
+}
+
+static void add_table(const struct report *report, const struct profile *profile,
+		      json_object *result, const char *key)
+{
+	const char *name = sort_names[report->sort.index];
+	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
+	json_object *rows = profile_rows(profile, result, key);
+
+	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL, "name");
+	limit_rows(rows, report->limit);
+}
+
+static void describe(const struct report *report, json_object *result)
+{
+	const struct focus *focus = &report->focus;
+
+	trace_describe(report->trace, result);
+	add_table(report, &report->profile, result, "functions");
+	if (focus->callers_of.words.count)
+		add_table(report, &focus->callers, result, "callers");
+	if (focus->callees_of.words.count)
+		add_table(report, &focus->callees, result, "callees");
+	if (focus->histogram_of.words.count)
+		histogram_describe(&focus->histogram, add_array(result, "histogram"));
+	watches_describe(&report->watches, result, report->limit);
+}
+
+static void print_focus_heading(const char *what, const struct patterns *patterns)
+{
+	char *heading __free(free) = format("%s %s%s", what, patterns->words.list[0],
+					    patterns->words.count > 1 ? " and the others" : "");
+
+	print_heading(heading);
+}
+
+static void print(const struct report *report, json_object *result)
+{
+	trace_print_summary(report->trace);
+	if (trace_facts(report->trace)->calls)
+		print_table(columns, member(result, "functions"));
+
+	if (member(result, "callers")) {
+		print_focus_heading("Callers of", &report->focus.callers_of);
+		print_table(columns, member(result, "callers"));
+	}
+	if (member(result, "callees")) {
+		print_focus_heading("Callees of", &report->focus.callees_of);
+		print_table(columns, member(result, "callees"));
+	}
+	if (member(result, "histogram")) {
+		print_focus_heading("Durations of", &report->focus.histogram_of);
+		histogram_print(member(result, "histogram"));
+	}
+	watches_print(result);
+}
+
+int report_main(int argc, char **argv)
+{
+	struct report report = { .sort.names = sort_names };
+	json_object *result __free(json) = new_result();
+	const struct visitor visitor = {
+		.enter = enter,
+		.leave = leave,
+		.event = take_event,
+		.data = &report,
+		.selection = &report.selection,
+	};
+
+	read_options(&report, argc, argv);
+	report.trace = trace_open(&report.io);
+	forest_walk(report.trace, &visitor);
+	if (!report.watches.accessors.count)
+		selection_check(&report.selection, report.trace);
+	if (focus_is_wanted(&report.focus) && !report.profile.tallies.count)
+		die("that function has no calls in %s; 'kfi report' lists those that have",
+		    trace_facts(report.trace)->path);
+
+	describe(&report, result);
+	redirect_output(report.io.output);
+	if (report.io.json)
+		print_json(result);
+	else
+		print(&report, result);
+
+	watches_free(&report.watches);
+	focus_free(&report.focus);
+	profile_free(&report.profile);
+	selection_free(&report.selection);
+	trace_close(report.trace);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Following one call down to where its time went.
+ *
+ * The calls beneath it are merged by path, so that a thousand short calls of a
+ * function outweigh one longer call of another. From the top, the path takes
+ * the heaviest branch, as long as that outweighs the function's own time.
+ */
+#include <fnmatch.h>
+
+#include "analysis/profile.h"
+#include "why/explain.h"
+
+/* These only hand a system call or an exception on, and say nothing of what was asked for. */
+static const char * const dispatchers[] = {
+	"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
+	"invoke_syscall*",
+};
+
+static bool is_dispatcher(const struct func *func)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(dispatchers); i++) {
+		if (!fnmatch(dispatchers[i], func->name, 0))
+			return true;
+	}
+	return false;
+}
+
+static uint64_t weight_of(const struct branch *branch, bool awake)
+{
+	return branch->total - (awake ? branch->sleeping : 0);
+}
+
+static uint64_t own_weight_of(const struct branch *branch, bool awake)
+{
+	return branch->self - (awake ? branch->slept : 0);
+}
+
+/* Returns NULL where the path ends. */
+static const struct branch *heaviest_child(const struct branch *branch, bool awake)
+{
+	uint64_t most = max_u64(own_weight_of(branch, awake), branch->missing);
+	const struct branch *heaviest = NULL;
+
+	for (size_t i = 0; i < branch->child_count; i++) {
+		if (weight_of(branch->children[i], awake) > most) {
+			heaviest = branch->children[i];
+			most = weight_of(heaviest, awake);
+		}
+	}
+	return heaviest;
+}
+
+static void add_step(json_object *path, const struct branch *branch)
+{
+	json_object *step = add_object(path, NULL);
+
+	add_func(step, branch->func);
+	add_number(step, "count", branch->count);
+	add_number(step, "total_ns", branch->total);
+	add_number(step, "self_ns", branch->self);
+	add_flag(step, "interrupt", branch->is_interrupt);
+}
+
+/* That schedule() slept is no news, so a wait is put down to @waiter, which called for it. */
+static void add_cause(json_object *call, const struct branch *end, const struct branch *waiter,
+		      bool in_interrupt, bool awake)
+{
+	const struct {
+		const char	*kind;
+		uint64_t	time;
+		bool		is_wait;
+	} parts[] = {
+		{ in_interrupt ? "interrupted" : "running", end->self - end->slept - end->preempted, false },
+		{ "sleeping", awake ? 0 : end->slept, true },
+		{ "preempted", end->preempted, true },
+		{ "unknown", end->missing, false },
+	};
+	json_object *cause = add_object(call, "cause");
+	size_t most = 0;
+
+	for (size_t i = 1; i < ARRAY_SIZE(parts); i++) {
+		if (parts[i].time > parts[most].time)
+			most = i;
+	}
+	add_func(cause, parts[most].is_wait ? waiter->func : end->func);
+	add_text(cause, "kind", parts[most].kind);
+	add_text(cause, "in", end->func->name);
+	add_number(cause, "count", end->count);
+	add_number(cause, "time_ns", parts[most].time);
+	add_share(cause, "percent", parts[most].time, number_at(call, "duration_ns"));
+}
+
+/* A helper that is called from everywhere can take the most time, and be on no heavy path. */
+static void add_spread(json_object *call, const struct paths *paths, const struct branch *end,
+		       bool awake)
+{
+	void **branches __free(free) = map_values(&paths->branches);
+	const struct tally *top = NULL;
+	struct profile profile = {};
+	json_object *spread;
+
+	for (size_t i = 0; branches[i]; i++) {
+		const struct branch *branch = branches[i];
+		struct tally *tally = profile_tally(&profile, branch->func, NULL);
+
+		tally->self += own_weight_of(branch, awake);
+		tally->durations.count += branch->count;
+		if (!top || tally->self > top->self ||
+		    (tally->self == top->self && tally->func->id < top->func->id))
+			top = tally;
+	}
+
+	if (top && top->func != end->func && top->self > own_weight_of(end, awake)) {
+		spread = add_object(call, "most_self");
+		add_func(spread, top->func);
+		add_number(spread, "count", top->durations.count);
+		add_number(spread, "time_ns", top->self);
+		add_share(spread, "percent", top->self, number_at(call, "duration_ns"));
+	}
+	profile_free(&profile);
+}
+
+/**
+ * explain - add "name", the times, "path", "cause" and perhaps "most_self" to @call
+ * @paths: of that one call
+ * @awake: sleep does not count
+ * @call: an object
+ */
+void explain(struct paths *paths, bool awake, json_object *call)
+{
+	const struct branch *root = paths->trunk.children[0], *title = root, *waiter = root, *end = root;
+	bool in_interrupt = false;
+	json_object *path;
+
+	paths_sort(paths);
+	while (is_dispatcher(title->func) && heaviest_child(title, awake))
+		title = heaviest_child(title, awake);
+	add_func(call, title->func);
+	add_number(call, "duration_ns", root->total);
+	add_number(call, "running_ns", root->total - root->sleeping - root->interrupted);
+	add_number(call, "sleeping_ns", root->sleeping);
+	add_number(call, "interrupted_ns", root->interrupted);
+
+	path = add_array(call, "path");
+	for (const struct branch *step = root; step; step = heaviest_child(step, awake)) {
+		add_step(path, step);
+		in_interrupt |= step != root && step->is_interrupt;
+		if (step->func->role == ROLE_NONE)
+			waiter = step;
+		end = step;
+	}
+	add_cause(call, end, waiter, in_interrupt, awake);
+	add_spread(call, paths, end, awake);
+}
