@@ -2,7 +2,6 @@
 /* Taking the tracer, and arming it as the command line says */
 #include <errno.h>
 #include <string.h>
-#include <sys/file.h>
 
 #include "kptrace/amendment.h"
 #include "kptrace/setup.h"
@@ -13,18 +12,27 @@
 
 #define KPTRACE_CONFIG	"kptrace/config"
 
-static void read_config(struct kptrace_setup *setup, const char *given)
+/* Die unless the kernel has the tracer. The config is as yet empty. */
+void kptrace_init(struct kptrace_setup *setup)
+{
+	*setup = (struct kptrace_setup){
+		.process_fd = -1,
+		.config = { .file = KPTRACE_CONFIG, .status = KPTRACE_STATUS },
+		.instance = { .name = "kfi-kptrace" },
+	};
+	tracing_require("kptrace", KPTRACE_CONFIG, "CONFIG_KFI_KPTRACE");
+}
+
+/* @given is NULL for the installed file. */
+void kptrace_read_config(struct kptrace_setup *setup, const char *given)
 {
 	setup->origin = given ?: KPTRACE_CONF;
 	setup->text = read_file(setup->origin, CONFIG_SIZE_MAX, &setup->size);
 	if (setup->text)
 		return;
 
-	if (errno == EFBIG)
-		die("%s is larger than the %lu KiB that a config can have", setup->origin,
-		    CONFIG_SIZE_MAX / 1024);
 	if (given || errno != ENOENT)
-		die("cannot read %s: %m", setup->origin);
+		config_unreadable(setup->origin);
 	say("there is no %s; using the kernel's default sets", setup->origin);
 	setup->origin = NULL;
 }
@@ -34,13 +42,8 @@ void kptrace_prepare(struct kptrace_setup *setup, const struct kptrace_options *
 {
 	struct functions functions = {};
 
-	*setup = (struct kptrace_setup){
-		.process_fd = -1,
-		.config = { .file = KPTRACE_CONFIG, .status = KPTRACE_STATUS },
-		.instance = { .name = "kfi-kptrace" },
-	};
-	tracing_require("kptrace", KPTRACE_CONFIG, "CONFIG_KFI_KPTRACE");
-	read_config(setup, options->config);
+	kptrace_init(setup);
+	kptrace_read_config(setup, options->config);
 
 	if (options->pid) {
 		char *error;
@@ -53,23 +56,6 @@ void kptrace_prepare(struct kptrace_setup *setup, const struct kptrace_options *
 	}
 	setup->amendment = kptrace_amendment(options, &functions);
 	functions_free(&functions);
-}
-
-/* There is one config for the whole machine. The lock lasts as long as we do. */
-static void lock_tracer(void)
-{
-	int fd = tracefs_instance_file_open(NULL, KPTRACE_STATUS, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		die("cannot open %s: %s", KPTRACE_STATUS, tracing_strerror(errno));
-	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-		die("another kptrace is recording, and the tracer has only one config");
-}
-
-static bool switch_top_level_on(void *data)
-{
-	(void)data;
-	return !tracefs_trace_on(NULL);
 }
 
 static void mind_other_users(void)
@@ -86,25 +72,36 @@ static void mind_other_users(void)
 
 	warning("the tracer is in use; its other users get this config until the end");
 	/* A freeze in our config acts on their buffer too. */
-	if (tracefs_trace_is_on(NULL) > 0)
-		undo_push(switch_top_level_on, NULL);
+	tracing_keep_on();
 }
 
-/* The buffer is left switched off. Signals must be held back; see ending_init(). */
-void kptrace_arm(struct kptrace_setup *setup, uint64_t buffer_kb)
+/* Become the tracer's one recorder, and push the steps that give it back. */
+void kptrace_claim(struct kptrace_setup *setup)
 {
-	lock_tracer();
+	if (!tracing_lock(KPTRACE_STATUS))
+		die("another kptrace is recording, and the tracer has only one config");
 	instance_remove_stale(&setup->instance);
 
 	setup->undo = undo_depth();
 	mind_other_users();
 	config_save(&setup->config);
-	instance_claim(&setup->instance);
-	undo_guard();
+}
 
+void kptrace_configure(const struct kptrace_setup *setup)
+{
 	config_replace(&setup->config, setup->origin, setup->text, setup->size);
 	if (*setup->amendment)
 		config_amend(&setup->config, setup->amendment);
+}
+
+/* The buffer is left switched off. Signals must be held back; see ending_init(). */
+void kptrace_arm(struct kptrace_setup *setup, uint64_t buffer_kb)
+{
+	kptrace_claim(setup);
+	instance_claim(&setup->instance);
+	undo_guard();
+
+	kptrace_configure(setup);
 	instance_create(&setup->instance, buffer_kb);
 	instance_set_tracer(&setup->instance, "kptrace");
 }

@@ -34,4 +34,10 @@ struct kptrace_setup {
 void kptrace_prepare(struct kptrace_setup *setup, const struct kptrace_options *options);
 void kptrace_arm(struct kptrace_setup *setup, uint64_t buffer_kb);
 
+/* Their steps, for a recorder with a buffer of its own */
+void kptrace_init(struct kptrace_setup *setup);
+void kptrace_read_config(struct kptrace_setup *setup, const char *given);
+void kptrace_claim(struct kptrace_setup *setup);
+void kptrace_configure(const struct kptrace_setup *setup);
+
 #endif

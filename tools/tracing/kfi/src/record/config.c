@@ -2,26 +2,50 @@
 /* Writing a tracer's config, and putting back the one that was there */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "record/config.h"
 #include "record/error_log.h"
-#include "record/tracing.h"
 #include "record/undo.h"
+#include "util/file.h"
 #include "util/text.h"
+
+/* Returns the bytes of the user's file, which is standard input if it is called "-". */
+char *config_load(const char *path, size_t *size)
+{
+	char *text = strcmp(path, "-") ? read_file(path, CONFIG_SIZE_MAX, size) :
+					 read_fd(STDIN_FILENO, CONFIG_SIZE_MAX, size);
+
+	if (!text)
+		config_unreadable(path);
+	return text;
+}
+
+/* errno has the reason. */
+void config_unreadable(const char *path)
+{
+	if (errno == EFBIG)
+		die("%s is larger than the %lu KiB that a config can have", path,
+		    CONFIG_SIZE_MAX / 1024);
+	die("cannot read %s: %m", path);
+}
 
 /* Returns NULL, or a message to free. */
 static char *try_write(const struct config *config, const char *origin, int flags,
 		       const void *text, size_t size)
 {
-	char *before __free(free) = tracing_try_read(NULL, "error_log");
+	char *before __free(free) = tracing_try_read(config->instance, "error_log");
 	char *after __free(free) = NULL;
 	char *reason __free(free) = NULL;
 	char *explained;
 
-	if (tracing_try_write(NULL, config->file, flags, text, size)) {
-		/* The config takes effect in close(), which cannot return an error. */
-		char *status __free(free) = tracing_try_read(NULL, config->status);
+	if (tracing_try_write(config->instance, config->file, flags, text, size)) {
+		char *status __free(free) = NULL;
 
+		if (!config->status)
+			return NULL;
+		/* The config takes effect in close(), which cannot return an error. */
+		status = tracing_try_read(config->instance, config->status);
 		reason = status ? value_of(status, "error") : NULL;
 		if (reason && !strcmp(reason, "none"))
 			return NULL;
@@ -29,7 +53,7 @@ static char *try_write(const struct config *config, const char *origin, int flag
 		reason = format("%s", tracing_strerror(errno));
 	}
 
-	after = tracing_try_read(NULL, "error_log");
+	after = tracing_try_read(config->instance, "error_log");
 	explained = error_log_explain(before ?: "", after ?: "", config->file, origin);
 	return explained ?: format("%s: %s", origin ?: config->file, reason ?: "no status");
 }
@@ -43,7 +67,7 @@ static bool restore(void *data)
 	if (error) {
 		say("cannot put the earlier %s back: %s", config->file, error);
 		/* It may name a module that has gone. The defaults are better than ours. */
-		tracing_try_write(NULL, config->file, O_TRUNC, "", 0);
+		tracing_try_write(config->instance, config->file, O_TRUNC, "", 0);
 	}
 	free(config->saved);
 	return !error;
@@ -52,7 +76,7 @@ static bool restore(void *data)
 /* An undo step puts it back. */
 void config_save(struct config *config)
 {
-	config->saved = tracing_read(NULL, config->file);
+	config->saved = tracing_read(config->instance, config->file);
 	undo_push(restore, config);
 }
 

@@ -2,23 +2,27 @@
 #ifndef KFI_CONFIG_H
 #define KFI_CONFIG_H
 
-#include "util/base.h"
+#include "record/tracing.h"
 
 /* What the kernel takes */
 #define CONFIG_SIZE_MAX	(256 * 1024UL)
 
 /**
- * struct config - a tracer's config file at the top level of tracefs
+ * struct config - a tracer's config file
+ * @instance: whose it is; NULL for the top level
  * @file: its path there
- * @status: the file with the "error:" line
+ * @status: the file with the "error:" line; NULL if write() returns every error
  * @saved: the text to put back
  */
 struct config {
-	const char	*file;
-	const char	*status;
-	char		*saved;
+	struct tracefs_instance	*instance;
+	const char		*file;
+	const char		*status;
+	char			*saved;
 };
 
+char *config_load(const char *path, size_t *size);
+__noreturn void config_unreadable(const char *path);
 void config_save(struct config *config);
 void config_replace(const struct config *config, const char *origin, const void *text, size_t size);
 void config_amend(const struct config *config, const char *text);

@@ -28,7 +28,7 @@
  * @files: where its pages go
  * @polls: @buffers, and one more for the caller's descriptor
  * @pipe: splice() needs one in between
- * @size: of one CPU's buffer, in bytes
+ * @size: of the largest CPU's buffer, in bytes
  */
 struct drain {
 	unsigned int	cpus;
@@ -60,6 +60,13 @@ static bool drain_close(void *data)
 	return ok;
 }
 
+static uint64_t buffer_size(struct instance *instance, unsigned int cpu)
+{
+	ssize_t kb = tracefs_instance_get_buffer_size(instance->handle, (int)cpu);
+
+	return kb > 0 ? kb * 1024ULL : 0;
+}
+
 /* The tracer must have been chosen. An undo step closes the files. */
 struct drain *drain_open(struct instance *instance, struct output *output)
 {
@@ -75,8 +82,6 @@ struct drain *drain_open(struct instance *instance, struct output *output)
 
 	/* A smaller pipe only takes more calls. */
 	fcntl(drain->pipe[0], F_SETPIPE_SZ, PIPE_SIZE);
-	tracing_set(instance->handle, "buffer_percent", "25");
-	drain->size = tracefs_instance_get_buffer_size(instance->handle, 0) * 1024ULL;
 
 	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
 		char *file __free(free) = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
@@ -87,6 +92,7 @@ struct drain *drain_open(struct instance *instance, struct output *output)
 		if (drain->buffers[cpu] < 0)
 			die("cannot open %s: %s", file, tracing_strerror(errno));
 		drain->cpus++;
+		drain->size = max_u64(drain->size, buffer_size(instance, cpu));
 	}
 	return drain;
 }
@@ -171,22 +177,24 @@ enum drain_result drain_until(struct drain *drain, int wake_fd)
 static bool drain_cpu(struct drain *drain, unsigned int cpu)
 {
 	char *page __free(free) = must_have(malloc(getpagesize()));
-	ssize_t size;
+	/* More than the buffer can have held, so that one that is still on is not chased */
+	uint64_t left = 2 * drain->size + PIPE_SIZE;
+	ssize_t size = 0;
 
-	do {
-		size = move_pages(drain, cpu);
-	} while (size > 0);
+	while (left && (size = move_pages(drain, cpu)) > 0)
+		left = excess(left, size);
 	if (size < 0)
 		return false;
 
-	while ((size = read(drain->buffers[cpu], page, getpagesize())) > 0) {
+	while (left && (size = read(drain->buffers[cpu], page, getpagesize())) > 0) {
 		if (!write_fd(drain->files[cpu], page, size))
 			return false;
+		left = excess(left, size);
 	}
-	return !size || is_nothing_to_read(errno);
+	return size >= 0 || is_nothing_to_read(errno);
 }
 
-/* Save all that is left. The buffer must be switched off, or this might never end. */
+/* Save all that is in the buffer now. */
 bool drain_rest(struct drain *drain)
 {
 	for (unsigned int cpu = 0; cpu < drain->cpus; cpu++) {

@@ -79,8 +79,15 @@ void ending_run(struct ending *ending, char **command)
 		die("cannot run %s: %m", command[0]);
 	posix_spawnattr_destroy(&attr);
 
-	ending->command = command[0];
-	ending_add(ending, open_process(ending->command_pid));
+	ending_adopt(ending, command[0], ending->command_pid);
+}
+
+/* The same for a child that has been started in another way */
+void ending_adopt(struct ending *ending, const char *name, pid_t pid)
+{
+	ending->command = name;
+	ending->command_pid = pid;
+	ending_add(ending, open_process(pid));
 }
 
 /* Returns whether the end has come. A timeout of -1 is none. */

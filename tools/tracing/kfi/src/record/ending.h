@@ -28,6 +28,7 @@ int open_process(pid_t pid);
 void ending_init(struct ending *ending);
 void ending_add(struct ending *ending, int fd);
 void ending_run(struct ending *ending, char **command);
+void ending_adopt(struct ending *ending, const char *name, pid_t pid);
 bool ending_wait(struct ending *ending, int timeout_ms);
 void ending_settle(struct ending *ending);
 void ending_allow_signals(struct ending *ending);

@@ -25,6 +25,8 @@ static const struct {
 	{ "options/userstacktrace", "0" },
 	/* Unlike the default, it puts the records of different CPUs in their true order. */
 	{ "trace_clock", "mono" },
+	/* When a reader is woken; see drain.c. */
+	{ "buffer_percent", "25" },
 };
 
 static bool remove_instance(void *data)
@@ -63,8 +65,6 @@ void instance_claim(struct instance *instance)
 /* It begins switched off. A size of 0 is the kernel's default. */
 void instance_create(struct instance *instance, uint64_t kb_per_cpu)
 {
-	char *size __free(free) = format("%" PRIu64, kb_per_cpu);
-
 	instance->handle = tracefs_instance_create(instance->name);
 	if (!instance->handle)
 		die("cannot create a trace buffer: %s", tracing_strerror(errno));
@@ -74,26 +74,47 @@ void instance_create(struct instance *instance, uint64_t kb_per_cpu)
 			tracing_set(instance->handle, settings[i].file, settings[i].value);
 	}
 
-	if (kb_per_cpu &&
-	    !tracing_try_write(instance->handle, "buffer_size_kb", O_TRUNC, size, strlen(size)))
+	if (kb_per_cpu)
+		instance_resize(instance, kb_per_cpu);
+}
+
+void instance_resize(struct instance *instance, uint64_t kb_per_cpu)
+{
+	char *size __free(free) = format("%" PRIu64, kb_per_cpu);
+
+	if (!tracing_try_write(instance->handle, "buffer_size_kb", O_TRUNC, size, strlen(size)))
 		die("cannot have a buffer of %s KiB for each CPU: %m; try a smaller --buffer-size",
 		    size);
 }
 
-void instance_set_tracer(struct instance *instance, const char *tracer)
+static char *new_error(struct tracefs_instance *handle, const char *before)
 {
-	char *before __free(free) = tracing_read(NULL, "error_log");
-	const char *reason;
+	char *after __free(free) = tracing_read(handle, "error_log");
+
+	return error_log_explain(before, after, "", NULL);
+}
+
+/* Write to a file that arms something. Returns NULL, or the kernel's reason, to free. */
+char *instance_try(struct instance *instance, const char *file, const char *value)
+{
+	char *own __free(free) = tracing_read(instance->handle, "error_log");
+	char *top __free(free) = tracing_read(NULL, "error_log");
 	int error;
 
-	if (tracing_try_write(instance->handle, "current_tracer", O_TRUNC, tracer, strlen(tracer)))
-		return;
+	if (tracing_try_write(instance->handle, file, O_APPEND, value, strlen(value)))
+		return NULL;
 
 	error = errno;
-	reason = error_log_explain("", tracing_read(instance->handle, "error_log"), "", NULL);
-	if (!reason)
-		reason = error_log_explain(before, tracing_read(NULL, "error_log"), "", NULL);
-	die("cannot start the %s tracer: %s", tracer, reason ?: tracing_strerror(error));
+	return new_error(instance->handle, own) ?: new_error(NULL, top) ?:
+	       format("%s", tracing_strerror(error));
+}
+
+void instance_set_tracer(struct instance *instance, const char *tracer)
+{
+	char *reason = instance_try(instance, "current_tracer", tracer);
+
+	if (reason)
+		die("cannot start the %s tracer: %s", tracer, reason);
 }
 
 void instance_switch(struct instance *instance, bool on)
@@ -121,6 +142,7 @@ struct buffer_counts instance_counts(struct instance *instance)
 		char *file __free(free) = format("per_cpu/cpu%u/stats", cpu);
 		char *stats __free(free) = tracing_read(instance->handle, file);
 
+		counts.waiting += count_of(stats, "entries");
 		counts.read += count_of(stats, "read events");
 		counts.overwritten += count_of(stats, "overrun");
 		counts.refused += count_of(stats, "commit overrun");

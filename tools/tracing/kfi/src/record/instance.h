@@ -5,8 +5,8 @@
 #include "record/tracing.h"
 
 /**
- * struct instance - a buffer of our own
- * @name: under instances/; the caller must be its only user
+ * struct instance - a trace buffer
+ * @name: under instances/; whoever creates or removes it must be its only user
  * @handle: for libtracefs
  */
 struct instance {
@@ -16,11 +16,13 @@ struct instance {
 
 /**
  * struct buffer_counts - records, over all CPUs
+ * @waiting: in the buffer
  * @read: taken out of the buffer
  * @overwritten: replaced by newer ones before they were read
  * @refused: never written, for lack of room
  */
 struct buffer_counts {
+	uint64_t	waiting;
 	uint64_t	read;
 	uint64_t	overwritten;
 	uint64_t	refused;
@@ -29,6 +31,8 @@ struct buffer_counts {
 void instance_remove_stale(struct instance *instance);
 void instance_claim(struct instance *instance);
 void instance_create(struct instance *instance, uint64_t kb_per_cpu);
+void instance_resize(struct instance *instance, uint64_t kb_per_cpu);
+char *instance_try(struct instance *instance, const char *file, const char *value);
 void instance_set_tracer(struct instance *instance, const char *tracer);
 void instance_switch(struct instance *instance, bool on);
 unsigned int instance_cpus(struct instance *instance);

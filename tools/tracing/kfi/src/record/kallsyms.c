@@ -12,15 +12,20 @@
 #define KPTR_RESTRICT	"/proc/sys/kernel/kptr_restrict"
 
 /* At 2, addresses are hidden even from root. That is decided when the file is opened. */
-static int open_unhidden(void)
+char *read_with_addresses(const char *path, size_t *size)
 {
 	char *level __free(free) = read_file(KPTR_RESTRICT, SIZE_MAX, NULL);
 	bool lowered = level && *level == '2' && write_file(KPTR_RESTRICT, 0, "1", 1);
-	int fd = open("/proc/kallsyms", O_RDONLY | O_CLOEXEC);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *text;
 
 	if (lowered && !write_file(KPTR_RESTRICT, 0, "2", 1))
 		warning("cannot set kernel.kptr_restrict back to 2: %m");
-	return fd;
+	if (fd < 0)
+		return NULL;
+	text = read_fd(fd, SIZE_MAX, size);
+	close_quietly(fd);
+	return text;
 }
 
 static bool has_addresses(const char *symbols)
@@ -36,14 +41,9 @@ static bool has_addresses(const char *symbols)
 /* A trace with no symbols is still a trace, so only a failure to write is one. */
 bool kallsyms_save(const char *path)
 {
-	char *symbols __free(free) = NULL;
-	int fd = open_unhidden();
 	size_t size = 0;
+	char *symbols __free(free) = read_with_addresses("/proc/kallsyms", &size);
 
-	if (fd >= 0) {
-		symbols = read_fd(fd, SIZE_MAX, &size);
-		close_quietly(fd);
-	}
 	if (!symbols || !has_addresses(symbols)) {
 		warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
 		size = 0;

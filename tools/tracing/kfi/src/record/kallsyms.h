@@ -4,6 +4,7 @@
 
 #include "util/base.h"
 
+char *read_with_addresses(const char *path, size_t *size);
 bool kallsyms_save(const char *path);
 
 #endif

@@ -18,23 +18,11 @@
 #include <unistd.h>
 
 #include "record/kallsyms.h"
+#include "record/launch.h"
 #include "record/output.h"
 #include "record/tracing.h"
 #include "record/undo.h"
 #include "util/file.h"
-
-static bool is_in_path(const char *program)
-{
-	char *folders __free(free) = must_have(strdup(getenv("PATH") ?: "/bin:/usr/bin"));
-
-	for (char *rest = folders, *folder; (folder = strsep(&rest, ":"));) {
-		char *path __free(free) = format("%s/%s", *folder ? folder : ".", program);
-
-		if (!access(path, X_OK))
-			return true;
-	}
-	return false;
-}
 
 static int remove_part(const char *path, const struct stat *file, int type, struct FTW *place)
 {
@@ -55,9 +43,10 @@ static bool remove_parts(void *data)
 /* Whatever would stop the file from being written is found now, not after the recording. */
 void output_begin(struct output *output, const char *path)
 {
+	char *trace_cmd __free(free) = find_program("trace-cmd");
 	struct stat file;
 
-	if (!is_in_path("trace-cmd"))
+	if (!trace_cmd)
 		die("trace-cmd is not in PATH; it is needed to write %s", path);
 	if (!stat(path, &file) && !S_ISREG(file.st_mode))
 		die("cannot write %s: it is not a regular file", path);
@@ -120,8 +109,32 @@ static bool run_trace_cmd(const char * const *args)
 	return !status;
 }
 
+static bool link_part(const struct output *output, const char *part)
+{
+	char *target __free(free) = format("%s/%s", tracefs_tracing_dir(), part);
+	char *link __free(free) = format("%s/%s", output->folder, part);
+
+	return !symlink(target, link);
+}
+
+/* @events has lines of SYSTEM:EVENT. */
+static bool link_events(const struct output *output, const char *events)
+{
+	char *lines __free(free) = must_have(strdup(events));
+	bool ok = true;
+
+	for (char *rest = lines, *event; ok && (event = strsep(&rest, "\n")) && *event;) {
+		const char *system = strsep(&event, ":");
+		char *folder __free(free) = format("%s/events/%s", output->folder, system);
+		char *part __free(free) = format("events/%s/%s", system, event ?: "");
+
+		ok = (!mkdir(folder, 0700) || errno == EEXIST) && link_part(output, part);
+	}
+	return ok;
+}
+
 /*
- * Make the folder look like a tracefs that has only the tracers' own entries.
+ * Make the folder look like a tracefs that has only the events that were on.
  * The formats of all events would add megabytes, and seconds to each reading.
  */
 static bool link_tracefs(const struct output *output)
@@ -133,13 +146,9 @@ static bool link_tracefs(const struct output *output)
 	char *events __free(free) = format("%s/events", output->folder);
 	bool ok = !mkdir(events, 0700);
 
-	for (size_t i = 0; ok && i < ARRAY_SIZE(needed); i++) {
-		char *target __free(free) = format("%s/%s", tracefs_tracing_dir(), needed[i]);
-		char *link __free(free) = format("%s/%s", output->folder, needed[i]);
-
-		ok = !symlink(target, link);
-	}
-	return ok;
+	for (size_t i = 0; ok && i < ARRAY_SIZE(needed); i++)
+		ok = link_part(output, needed[i]);
+	return ok && link_events(output, output->events ?: "");
 }
 
 /* The event formats, the symbols and the names of the tasks */
@@ -149,7 +158,7 @@ static bool write_head(const struct output *output, const char *head)
 	const char * const args[] = {
 		"trace-cmd", "restore", "-c", "-k", symbols, "-o", head,
 		/* FAT has no links. Then the real tracefs will do. */
-		link_tracefs(output) ? "-t" : NULL, output->folder, NULL
+		!output->all_events && link_tracefs(output) ? "-t" : NULL, output->folder, NULL
 	};
 
 	if (!kallsyms_save(symbols)) {

@@ -9,12 +9,16 @@
  * @path: where it goes, with links followed
  * @folder: holds its parts
  * @cpus: the number of files of records there
+ * @events: what set_event read, if any event was on
+ * @all_events: which events were on is not known
  * @keep: leave @folder to the user
  */
 struct output {
 	char		*path;
 	char		*folder;
 	unsigned int	cpus;
+	const char	*events;
+	bool		all_events;
 	bool		keep;
 };
 

@@ -2,9 +2,11 @@
 /* Finding tracefs, using its files, and saying in words why that fails */
 #include <errno.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "record/tracing.h"
+#include "record/undo.h"
 #include "util/file.h"
 
 #define TRACEFS	"/sys/kernel/tracing"
@@ -46,13 +48,8 @@ static void find_tracefs(void)
 		die("out of memory");
 }
 
-/**
- * tracing_require - die unless a tracer can be used
- * @tracer: its name
- * @file: a file that it has at the top level, and that will be written
- * @option: the Kconfig option that builds it
- */
-void tracing_require(const char *tracer, const char *file, const char *option)
+/* Whether the top level has @file. It dies if tracefs cannot be written. */
+bool tracing_has(const char *file)
 {
 	int fd;
 
@@ -63,14 +60,50 @@ void tracing_require(const char *tracer, const char *file, const char *option)
 	fd = tracefs_instance_file_open(NULL, file, O_RDWR | O_CLOEXEC);
 	if (fd >= 0) {
 		close(fd);
-		return;
+		return true;
 	}
 	if (errno != ENOENT)
 		die("cannot use %s: %s", tracefs_tracing_dir(), tracing_strerror(errno));
 	/* A kernel that boots in lockdown leaves tracefs empty. */
 	if (is_locked_down())
 		die("cannot use %s: %s", tracefs_tracing_dir(), tracing_strerror(EPERM));
-	die("this kernel has no %s tracer; it needs the KFI patches and %s=y", tracer, option);
+	return false;
+}
+
+/**
+ * tracing_require - die unless a tracer can be used
+ * @tracer: its name
+ * @file: a file that it has at the top level, and that will be written
+ * @option: the Kconfig option that builds it
+ */
+void tracing_require(const char *tracer, const char *file, const char *option)
+{
+	if (!tracing_has(file))
+		die("this kernel has no %s tracer; it needs the KFI patches and %s=y", tracer,
+		    option);
+}
+
+/* Returns false if another process has the lock. It lasts as long as we do. */
+bool tracing_lock(const char *file)
+{
+	int fd = tracefs_instance_file_open(NULL, file, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		die("cannot open %s: %s", file, tracing_strerror(errno));
+	return !flock(fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
+}
+
+static bool switch_top_level_on(void *data)
+{
+	(void)data;
+	return !tracefs_trace_on(NULL);
+}
+
+/* For a setting of ours that may freeze the user's buffer too. An undo step thaws it. */
+void tracing_keep_on(void)
+{
+	if (tracefs_trace_is_on(NULL) > 0)
+		undo_push(switch_top_level_on, NULL);
 }
 
 /* Unlike the library's function, this tells an empty file from a failure. */
@@ -97,6 +130,15 @@ char *tracing_read(struct tracefs_instance *instance, const char *file)
 	if (!text)
 		die("cannot read %s: %s", file, tracing_strerror(errno));
 	return text;
+}
+
+/* Whether a file of one line reads @value */
+bool tracing_is(struct tracefs_instance *instance, const char *file, const char *value)
+{
+	char *text __free(free) = tracing_read(instance, file);
+
+	*strchrnul(text, '\n') = '\0';
+	return !strcmp(text, value);
 }
 
 void tracing_set(struct tracefs_instance *instance, const char *file, const char *value)

@@ -7,7 +7,10 @@
 
 #include "util/base.h"
 
+bool tracing_has(const char *file);
 void tracing_require(const char *tracer, const char *file, const char *option);
+bool tracing_lock(const char *file);
+void tracing_keep_on(void);
 const char *tracing_strerror(int error);
 
 /* These leave the reason for a failure in errno. */
@@ -17,6 +20,7 @@ bool tracing_try_write(struct tracefs_instance *instance, const char *file, int 
 
 /* These die with it. */
 char *tracing_read(struct tracefs_instance *instance, const char *file);
+bool tracing_is(struct tracefs_instance *instance, const char *file, const char *value);
 void tracing_set(struct tracefs_instance *instance, const char *file, const char *value);
 
 #endif
