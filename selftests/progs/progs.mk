@@ -11,7 +11,7 @@ KPTRACE_SOURCE := $(progs)../../../../tracing/kfi/lib
 KPTRACE_LIBS ?= -I$(KPTRACE_SOURCE) $(KPTRACE_SOURCE)/kptrace.c
 
 .PHONY: kptrace_progs
-kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user)
+kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user ksym_types.o)
 
 $(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
 	$(progs_cc) -fPIE -pie $(filter %.c,$^)
@@ -25,3 +25,8 @@ $(OUTPUT)/kptrace_lib.so $(OUTPUT)/kptrace_lib_stripped.so: $(progs_library)
 
 $(OUTPUT)/kptrace_user: $(progs)kptrace_user.c $(progs_shared) $(OUTPUT)/kptrace_lib.so
 	$(progs_cc) $(filter %.c %.so,$^) -Wl,-rpath,'$$ORIGIN' $(KPTRACE_LIBS) -lutil
+
+# Relocatable, as a module is. The mode lets the tests find it in PATH, like the programs.
+$(OUTPUT)/ksym_types.o: $(progs)ksym_types.c
+	$(CC) -Wall -Wextra $(CFLAGS) -g -c -o $@ $<
+	chmod +x $@
