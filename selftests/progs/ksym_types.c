@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* It stands in for ksym_test.ko where that has no DWARF; see kernel/trace/kfi/tests/accesses.h. */
-#include <stdint.h>
+#include <linux/types.h>
 
 struct ksym_test_device {
-	uint32_t	magic;
-	uint16_t	half;
-	uint8_t		byte;
-	uint8_t		next_byte;
-	uint32_t	before;
-	uint32_t	state;
-	uint64_t	table[4];
+	__u32	magic;
+	__u16	half;
+	__u8	byte;
+	__u8	next_byte;
+	__u32	before;
+	__u32	state;
+	__u64	table[4];
 };
 
 struct ksym_test_device ksym_test_device;

@@ -12,7 +12,7 @@ static int watched_twice __attribute__((__used__));
 
 static struct record_options options;
 
-/* The words of @line, which has a "|" between them */
+/* The words of @line, which has a "|" or a line end between them */
 static void parse(const char *line)
 {
 	static char text[512], *argv[64];
@@ -21,15 +21,15 @@ static void parse(const char *line)
 
 	record_free_options(&options);
 	snprintf(text, sizeof(text), "record|%s", line);
-	while ((argv[argc] = strsep(&rest, "|")))
+	while ((argv[argc] = strsep(&rest, "|\n")))
 		argc++;
 	record_parse_options(argc, argv, &options);
 }
 
 TEST(each_option_is_a_statement_of_the_kfi_config)
 {
-	parse("--min|100us|--max=1.5s|--func|a,mod:b*|-u|end|--depth|3|--uid|root|--no-ints|"
-	      "--start-entry|a b|--start-exit|#x|--start-time|+2s|--stop-entry|c|--stop-exit|d|"
+	parse("--min|100us|--max=1.5s|--func|a,mod:b*|-u|end|--depth|3|--uid|root|--no-ints\n"
+	      "--start-entry|a b|--start-exit|#x|--start-time|+2s|--stop-entry|c|--stop-exit|d\n"
 	      "--stop-slow|mod:e:5ms|--stop-time|7|--stop-full|--logentries|9|--autorepeat|ls|-a");
 	assert_string_equal(options.kfi.statements,
 			    "filter mintime 100us\nfilter maxtime 1.5s\n"
@@ -90,7 +90,7 @@ TEST(a_value_that_is_not_one_operand_is_refused)
 		{ state_moment, "++1" }, { state_number, "-1" }, { state_user, "no such" },
 		{ state_name_and_time, "f" }, { state_name_and_time, ":1s" },
 		{ state_name_and_time, "mod:f" }, { state_peg, "f" }, { state_peg, "n=" },
-		{ state_sets, "user" }, { state_sets, "or" }, { state_sets, "" },
+		{ state_sets, "user" }, { state_sets, "syscall" }, { state_sets, "" },
 	};
 	char *text = NULL;
 	struct statement statement = { &text, "word", "" };
@@ -129,10 +129,16 @@ TEST(the_status_has_numbers_and_nulls_in_json)
 {
 	char status[] = "state: running\nstarted_by: entry f\nstarted_at: 12.000000345\n"
 			"stopped_at: none\nkept: 18446744073709551615\nerror: line 1: bad\n";
-	json_object *result __free(json) = status_to_json(status);
+	struct json_object *result = status_to_json(status);
 
-	assert_string_equal(json_object_to_json_string_ext(result, JSON_C_TO_STRING_PLAIN),
-			    "{\"state\":\"running\",\"started_by\":\"entry f\","
-			    "\"started_at_ns\":12000000345,\"stopped_at_ns\":null,"
-			    "\"kept\":18446744073709551615,\"error\":\"line 1: bad\"}");
+	assert_string_equal(json_object_to_json_string_ext(result, JSON_C_TO_STRING_PRETTY),
+			    "{\n"
+			    "  \"state\":\"running\",\n"
+			    "  \"started_by\":\"entry f\",\n"
+			    "  \"started_at_ns\":12000000345,\n"
+			    "  \"stopped_at_ns\":null,\n"
+			    "  \"kept\":18446744073709551615,\n"
+			    "  \"error\":\"line 1: bad\"\n"
+			    "}");
+	json_object_put(result);
 }

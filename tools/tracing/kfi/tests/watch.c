@@ -4,14 +4,11 @@
 #include "watch/filter.h"
 #include "watch/request.h"
 
-#define __kept __attribute__((__used__, __aligned__(16)))
+#define KEPT __attribute__((__used__, __aligned__(16)))
 
 struct point {
 	short	x, y;
 };
-
-typedef const volatile struct point fixed_point;
-typedef long row[3];
 
 static struct sample {
 	char			tag;
@@ -22,19 +19,20 @@ static struct sample {
 			char	low, high;
 		};
 	};
-	fixed_point		corner;
+	const struct point	corner;
+	const div_t		division;	/* a typedef of a struct */
 	struct point		path[5];
 	int			cube[2][3][4];
-	row			rows[2];
+	va_list			lists[2];	/* on x86-64, of an array */
 	struct sample		*next;
 	enum { OFF, ON }	state;
 	char			tail[];
-} watched __kept, watched_list[4] __kept;
+} watched KEPT, watched_list[4] KEPT;
 
 static struct {
 	uint32_t	first : 3, second : 7, : 6, third : 16;
 	uint32_t	fourth : 1;
-} watched_bits __kept;
+} watched_bits KEPT;
 
 static struct __attribute__((__packed__)) {
 	char		byte;
@@ -42,10 +40,10 @@ static struct __attribute__((__packed__)) {
 	char		pad[7];
 	uint64_t	across;
 	char		text[14];
-} watched_packed __kept;
+} watched_packed KEPT;
 
 /* recorder.c has another. */
-static int watched_twice __kept;
+static int watched_twice KEPT;
 
 static char *request_from(const char *path, const char *text, bool look_up_names)
 {
@@ -61,39 +59,40 @@ static char *request(const char *text)
 	return request_from("/proc/self/exe", text, true);
 }
 
-static void assert_place(const char *text, const char *symbol, ptrdiff_t offset, size_t size)
+/* @text names the @size bytes at @part, in the variable at @start. */
+static void assert_place(const char *text, const void *start, const void *part, size_t size)
 {
-	char *expected __free(free) = format("%s+%td/%zu:-w-\n", symbol, offset, size);
+	char *expected __free(free) = NULL;
 
+	expected = format("%.*s+%td/%zu:-w-\n", (int)strcspn(text, ".["), text,
+			  (const char *)part - (const char *)start, size);
 	assert_text(request(text), expected);
 }
 
-#define assert_found(variable, ...)							\
-	assert_place(#variable #__VA_ARGS__, #variable,					\
-		     (const volatile char *)&(variable)__VA_ARGS__ - (char *)&(variable),	\
-		     sizeof((variable)__VA_ARGS__))
+#define assert_found(variable, ...) \
+	assert_place(#__VA_ARGS__, &(variable), &(__VA_ARGS__), sizeof(__VA_ARGS__))
 
 TEST(a_member_is_where_the_compiler_put_it)
 {
-	assert_found(watched, .counter);
-	assert_found(watched, .whole);
-	assert_found(watched, .high);
-	assert_found(watched, .corner);
-	assert_found(watched, .corner.y);
-	assert_found(watched, .next);
-	assert_found(watched, .state);
+	assert_found(watched, watched.counter);
+	assert_found(watched, watched.whole);
+	assert_found(watched, watched.high);
+	assert_found(watched, watched.corner);
+	assert_found(watched, watched.corner.y);
+	assert_found(watched, watched.division.rem);
+	assert_place("watched.next", &watched, &watched.next, sizeof(void *));
+	assert_found(watched, watched.state);
 	assert_text(request("watched.tag"), "watched/1:-w-\n");
 }
 
 TEST(an_element_is_where_the_compiler_put_it)
 {
-	assert_found(watched, .path[4].y);
-	assert_found(watched, .cube[1][2][3]);
-	assert_found(watched, .cube[1][0x1]);
-	assert_found(watched, .rows[1]);
-	assert_found(watched, .rows[1][2]);
-	assert_found(watched_list, [3].path[1].x);
-	assert_place("watched.tail[9]", "watched", offsetof(struct sample, tail) + 9, 1);
+	assert_found(watched, watched.path[4].y);
+	assert_found(watched, watched.cube[1][2][3]);
+	assert_found(watched, watched.cube[1][0x1]);
+	assert_found(watched, watched.lists[1]);
+	assert_found(watched_list, watched_list[3].path[1].x);
+	assert_place("watched.tail[9]", watched_list, watched_list[0].tail + 9, 1);
 }
 
 TEST(a_bit_field_is_the_bytes_that_hold_it)
@@ -127,7 +126,7 @@ TEST(a_refusal_names_its_cause)
 	static const char * const cases[][2] = {
 		{ "watched_not", "there is no variable watched_not in /proc/self/exe" },
 		{ "watched.corner.z", "watched.corner has no member z; it has: x y" },
-		{ "watched.z", "it has: tag counter whole low high corner path" },
+		{ "watched.z", "it has: tag counter whole low high corner division path" },
 		{ "watched.tag.z", "watched.tag is not a struct or a union" },
 		{ "watched.path.x", "watched.path is not a struct or a union" },
 		{ "watched.counter[0]", "watched.counter is not an array" },
@@ -186,7 +185,7 @@ TEST(only_the_rows_of_watches_are_counts)
 	char *rest = table;
 
 	assert_true(watch_count_next(&rest, &watch));
-	assert_text(format("%s %d %d %s", watch.name, (int)watch.hits, (int)watch.lost, watch.state),
-		    "drv:a+4 7 2 disarmed: why");
+	assert_text(format("%s %d %d %s", watch.name, (int)watch.hits, (int)watch.lost,
+			   watch.state), "drv:a+4 7 2 disarmed: why");
 	assert_false(watch_count_next(&rest, &watch));
 }

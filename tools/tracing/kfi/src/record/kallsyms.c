@@ -41,9 +41,10 @@ static bool has_addresses(const char *symbols)
 /* A trace with no symbols is still a trace, so only a failure to write is one. */
 bool kallsyms_save(const char *path)
 {
+	char *symbols __free(free) = NULL;
 	size_t size = 0;
-	char *symbols __free(free) = read_with_addresses("/proc/kallsyms", &size);
 
+	symbols = read_with_addresses("/proc/kallsyms", &size);
 	if (!symbols || !has_addresses(symbols)) {
 		warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
 		size = 0;

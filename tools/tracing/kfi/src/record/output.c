@@ -124,10 +124,12 @@ static bool link_events(const struct output *output, const char *events)
 	bool ok = true;
 
 	for (char *rest = lines, *event; ok && (event = strsep(&rest, "\n")) && *event;) {
+		char *folder __free(free) = NULL;
+		char *part __free(free) = NULL;
 		const char *system = strsep(&event, ":");
-		char *folder __free(free) = format("%s/events/%s", output->folder, system);
-		char *part __free(free) = format("events/%s/%s", system, event ?: "");
 
+		folder = format("%s/events/%s", output->folder, system);
+		part = format("events/%s/%s", system, event ?: "");
 		ok = (!mkdir(folder, 0700) || errno == EEXIST) && link_part(output, part);
 	}
 	return ok;

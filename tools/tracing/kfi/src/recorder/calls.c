@@ -76,8 +76,8 @@ static void leave_unhooked(struct instance *instance, const char *names)
 	char *list __free(free) = must_have(strdup(names));
 
 	for (char *rest = list, *name; (name = strsep(&rest, ","));) {
-		const char *colon = strchr(name, ':');
 		char *line __free(free) = NULL;
+		const char *colon = strchr(name, ':');
 
 		line = colon ? format("%s:mod:%.*s\n", colon + 1, (int)(colon - name), name) :
 			       format("%s\n", name);
@@ -101,10 +101,10 @@ static void warn_of_global_filters(const char *canonical)
 
 void calls_configure(struct recorder *recorder)
 {
+	char *status __free(free) = NULL;
 	const struct record_options *options = &recorder->options;
 	struct instance *instance = &recorder->instance;
 	const struct config config = function_config(instance);
-	char *status __free(free) = NULL;
 
 	/* The clock of calltime, so that other records can be placed inside a call */
 	tracing_set(instance->handle, "trace_clock", "local");

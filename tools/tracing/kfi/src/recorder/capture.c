@@ -97,7 +97,7 @@ static void switch_off(struct recorder *recorder)
 {
 	if (recorder->options.kfi.on) {
 		show_phase("unhooking the functions");
-		/* A watch or a stopon only pauses the run, and its closing records need a buffer. */
+		/* A watch or a stopon only pauses the run. Its closing records need the buffer. */
 		if (is_frozen(recorder) && run_is(recorder, "running")) {
 			tracing_set(recorder->instance.handle, "set_event", "");
 			instance_switch(&recorder->instance, true);

@@ -11,6 +11,9 @@
 #include "util/text.h"
 #include "watch/filter.h"
 
+/* What ftrace lists for the site of a weak function that was replaced */
+#define NO_FUNCTION	"__ftrace_invalid_address"
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(*(const char * const *)a, *(const char * const *)b);
@@ -26,7 +29,7 @@ static struct words function_names(char *text)
 
 		if (users)
 			*users = '\0';
-		if (*line && !strchr(" \t", *line) && !skip_prefix(line, "__ftrace_invalid_address"))
+		if (*line && !strchr(" \t", *line) && !skip_prefix(line, NO_FUNCTION))
 			words_add(&names, line);
 	}
 	if (names.count)

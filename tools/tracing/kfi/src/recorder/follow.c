@@ -84,8 +84,8 @@ static void follow_process(struct recorder *recorder, const char *pid)
 
 void follow_tasks(struct recorder *recorder)
 {
-	const struct record_options *options = &recorder->options;
 	char *id __free(free) = NULL;
+	const struct record_options *options = &recorder->options;
 
 	/* Saving records makes records, and our waiting would be the slowest call of all. */
 	if (!follows_some_tasks(options)) {

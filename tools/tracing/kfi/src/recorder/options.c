@@ -46,7 +46,8 @@ static const struct option_row rows[] = {
 	{ 0, "uid", "USER", state_user, KFI("filter uid", ""), "by this user's tasks" },
 	{ 0, "no-ints", NULL, state_nothing, KFI("filter noints", ""), "outside interrupts" },
 	{ 0, "only-ints", NULL, state_nothing, KFI("filter onlyints", ""), "inside interrupts" },
-	{ 'c', "config", "FILE", take_text, &given.kfi.config, "a kfi config, which options amend" },
+	{ 'c', "config", "FILE", take_text, &given.kfi.config,
+	  "a kfi config for options to amend" },
 	{ 0, "calls", NULL, take_flag, &given.kfi.on, "all of them, beside watches or points" },
 
 	OPTION_HEADING("When"),
@@ -89,7 +90,7 @@ static const struct option_row rows[] = {
 	{ 0, "peg", "NAME=POINT", state_peg, POINT("peg", ""), "a time peg" },
 	{ 0, "peg-return", "NAME=POINT", state_peg, POINT("peg", " return"), "one at the return" },
 	{ 'x', "points", "FILE", take_text, &given.kptrace.config,
-	  "a kptrace config, which options amend" },
+	  "a kptrace config for options to amend" },
 	{ 0, "kptrace", NULL, take_flag, &given.kptrace_defaults,
 	  "the same with " SYSCONFDIR "/kptrace.conf" },
 

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "recorder/statements.h"
+#include "util/options.h"
 #include "util/text.h"
 
 #define A_NAME	"a name with no quotes or control characters"
@@ -17,7 +18,7 @@
 
 /* In a set of any other name, "tracepoint *" would mean every function of the kernel. */
 #define SETS	"core_kernel_events, syscalls, network_events, timer_events, block_events, " \
-		"memory_events or synchronization_events"
+		"memory_events, synchronization_events"
 
 static void add(const struct statement *statement, const char *operands)
 {
@@ -44,8 +45,7 @@ static bool is_time(const char *text)
 	return parse_time(text, NSEC_PER_USEC, &ns);
 }
 
-static const char *for_each_item(void *target, const char *value,
-				 const char *(*take)(void *target, const char *item))
+static const char *take_items(void *target, const char *value, option_fn take)
 {
 	char *items __free(free) = must_have(strdup(value));
 	const char *wanted = NULL;
@@ -75,7 +75,7 @@ const char *state_name(void *target, const char *value)
 /* NAME[,NAME...] */
 const char *state_names(void *target, const char *value)
 {
-	return for_each_item(target, value, state_name);
+	return take_items(target, value, state_name);
 }
 
 const char *state_number(void *target, const char *value)
@@ -122,10 +122,11 @@ const char *state_moment(void *target, const char *value)
 /* NAME:TIME, where NAME may have a module and so a colon of its own */
 const char *state_name_and_time(void *target, const char *value)
 {
-	const char *colon = strrchr(value, ':');
-	char *name __free(free) = colon ? quote(value, colon - value) : NULL;
 	char *operands __free(free) = NULL;
+	char *name __free(free) = NULL;
+	const char *colon = strrchr(value, ':');
 
+	name = colon ? quote(value, colon - value) : NULL;
 	if (!name || !is_time(colon + 1))
 		return "a function and a time, such as vfs_fsync:100ms";
 	operands = format("%s %s", name, colon + 1);
@@ -136,11 +137,15 @@ const char *state_name_and_time(void *target, const char *value)
 /* NAME=POINT */
 const char *state_peg(void *target, const char *value)
 {
-	const char *equals = strchr(value, '=');
-	char *name __free(free) = equals ? quote(value, equals - value) : NULL;
-	char *point __free(free) = equals ? quote(equals + 1, strlen(equals + 1)) : NULL;
 	char *operands __free(free) = NULL;
+	char *point __free(free) = NULL;
+	char *name __free(free) = NULL;
+	const char *equals = strchr(value, '=');
 
+	if (equals) {
+		name = quote(value, equals - value);
+		point = quote(equals + 1, strlen(equals + 1));
+	}
 	if (!name || !point)
 		return "a name and a point, such as sync=ksys_sync";
 	operands = format("%s %s", name, point);
@@ -153,14 +158,14 @@ static const char *state_set(void *target, const char *value)
 	char *sets __free(free) = must_have(strdup(SETS));
 
 	for (char *rest = sets, *set; (set = strsep(&rest, ", "));) {
-		if (*set && strcmp(set, "or") != 0 && !strcmp(set, value))
+		if (*set && !strcmp(set, value))
 			return state_name(target, value);
 	}
-	return SETS;
+	return "one of " SETS;
 }
 
 /* SET[,SET...] */
 const char *state_sets(void *target, const char *value)
 {
-	return for_each_item(target, value, state_set);
+	return take_items(target, value, state_set);
 }

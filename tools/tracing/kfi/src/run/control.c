@@ -31,7 +31,7 @@ int prime_main(int argc, char **argv)
 {
 	static const struct usage usage = {
 		.synopsis = "kfi prime [OPTION...]",
-		.about = "Hook the functions and wait for the start trigger; with none, start now.\n"
+		.about = "Hook the functions, and wait for the start trigger if there is one.\n"
 			 "A run that is under way is ended first. Its records stay in the log.",
 		.options = rows,
 		.examples = "  kfi new fork.conf; kfi prime; ls; kfi read\n",
@@ -79,7 +79,7 @@ int stop_main(int argc, char **argv)
 		.about = "Stop the run as a trigger would, and log the calls that are still open.\n"
 			 "A run that is only primed is given up.",
 		.options = rows,
-		.examples = "  kfi stop; kfi read --text | grep unfinished    where tasks are stuck\n",
+		.examples = "  kfi stop; kfi read --text | grep unfinished    what is stuck\n",
 	};
 
 	run_parse_options(&usage, argc, argv);

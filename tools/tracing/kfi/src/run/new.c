@@ -19,8 +19,8 @@ static const struct option_row rows[] = {
 
 static const struct usage usage = {
 	.synopsis = "kfi new [OPTION...] FILE",
-	.about = "Load the config of a run, from standard input if FILE is -. The last run and its\n"
-		 "log are dropped. Nothing is traced until \"kfi prime\" or \"kfi start\".",
+	.about = "Load the config of a run, from standard input if FILE is -. The last run\n"
+		 "and its log are dropped. Nothing is traced until \"kfi prime\" or \"kfi start\".",
 	.options = rows,
 	.examples =
 		"  kfi new fork.conf; kfi prime             wait for the config's trigger\n"
@@ -46,9 +46,9 @@ static void check_config(const char *origin, const char *text, size_t size)
 
 int new_main(int argc, char **argv)
 {
-	char **operands = parse_options(&usage, argc, argv);
 	char *status __free(free) = NULL;
 	char *text __free(free) = NULL;
+	char **operands = parse_options(&usage, argc, argv);
 	struct ending ending = {};
 	struct config config;
 	size_t size;
@@ -64,7 +64,8 @@ int new_main(int argc, char **argv)
 	check_config(*operands, text, size);
 
 	if (run_instance.name && !tracefs_instance_create(run_instance.name))
-		die("cannot create the instance %s: %s", run_instance.name, tracing_strerror(errno));
+		die("cannot create the instance %s: %s", run_instance.name,
+		    tracing_strerror(errno));
 	run_open();
 	if (buffer_kb)
 		instance_resize(&run_instance, buffer_kb);

@@ -25,8 +25,8 @@ static const struct option_row rows[] = {
 
 static const struct usage usage = {
 	.synopsis = "kfi read [OPTION...]",
-	.about = "Move the log of a run, or of a boot with kfi=boot, to a trace.dat. A run that is\n"
-		 "still going is stopped. With --text nothing changes, and trace-cmd is not needed.",
+	.about = "Move the log of a run, or of a boot with kfi=boot, to a trace.dat. A run that\n"
+		 "is still going is stopped. --text changes nothing, and needs no trace-cmd.",
 	.options = rows,
 	.examples =
 		"  kfi read -o boot.dat; kfi report boot.dat\n"
@@ -58,8 +58,8 @@ static bool log_has_a_run(void)
 
 static void require_records(void)
 {
-	struct buffer_counts counts = instance_counts(&run_instance);
 	char *status __free(free) = run_status();
+	struct buffer_counts counts = instance_counts(&run_instance);
 
 	if (status_is(status, "state", "idle"))
 		die("there is no run to read; 'kfi prime' begins one, and so does kfi=boot");
@@ -76,8 +76,8 @@ static void require_records(void)
 
 static void warn_of_gaps(void)
 {
-	struct buffer_counts counts = instance_counts(&run_instance);
 	char *status __free(free) = run_status();
+	struct buffer_counts counts = instance_counts(&run_instance);
 	uint64_t lost = count_of(status, "lost");
 
 	/* The status has neither earlier runs, nor what was overwritten after the stop. */

@@ -58,7 +58,8 @@ void say_state(void)
 	uint64_t run = count_of(status, "run"), kept = count_of(status, "kept");
 
 	if (status_is(status, "state", "complete"))
-		say("run %" PRIu64 " is complete, with %" PRIu64 " call%s", run, kept, plural(kept));
+		say("run %" PRIu64 " is complete, with %" PRIu64 " call%s", run, kept,
+		    plural(kept));
 	else
 		say("run %" PRIu64 " is %s", run, state);
 }

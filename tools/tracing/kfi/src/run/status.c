@@ -49,7 +49,7 @@ static void add_value(json_object *result, const char *key, const char *value)
 		add_text(result, key, strcmp(value, "none") ? value : NULL);
 }
 
-/* Every key, those of later kernels too. @status is cut up for them, and must outlive the result. */
+/* Every key, even of a later kernel. @status is cut up for them, and must outlive the result. */
 json_object *status_to_json(char *status)
 {
 	json_object *result = new_result();
@@ -74,7 +74,7 @@ int status_main(int argc, char **argv)
 	config = tracing_read(run_instance.handle, KFI_CONFIG);
 
 	if (json) {
-		json_object *result __free(json) = status_to_json(status);
+		struct json_object *result __free(json) = status_to_json(status);
 
 		add_text(result, "config", config);
 		print_json(result);

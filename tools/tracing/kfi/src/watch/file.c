@@ -44,10 +44,11 @@ static bool is_file_of(const char *name, const char *module)
 
 static void add_modules(struct words *paths, char *folder, int levels, const char *module)
 {
-	char *roots[] = { folder, NULL };
+	char * const roots[] = { folder, NULL };
 	FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
+	FTSENT *entry;
 
-	for (FTSENT *entry; (entry = fts_read(tree));) {
+	while ((entry = fts_read(tree))) {
 		if (entry->fts_info == FTS_D && entry->fts_level >= levels)
 			fts_set(tree, entry, FTS_SKIP);
 		else if (is_file_of(entry->fts_name, module))

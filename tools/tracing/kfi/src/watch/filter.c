@@ -32,19 +32,20 @@ bool filter_is_in_use(void)
 	       !tracing_is(NULL, "events/ksym/access/enable", "0");
 }
 
+static bool write_back(const char *requests)
+{
+	return tracing_try_write(NULL, WATCH_FILTER, O_APPEND, requests, strlen(requests));
+}
+
 static bool restore(void *data)
 {
-	const char *saved = data;
-
-	if (tracing_try_write(NULL, WATCH_FILTER, O_APPEND, saved, strlen(saved)))
+	if (write_back(data))
 		return true;
 
 	/* One may name a module that has gone, which is no reason to lose the others. */
-	for (size_t length; *saved; saved += length) {
-		length = strcspn(saved, "\n");
-		length += !!saved[length];
-		if (!tracing_try_write(NULL, WATCH_FILTER, O_APPEND, saved, length))
-			say("cannot put the watch %.*s back: %m", (int)strcspn(saved, " \n"), saved);
+	for (char *rest = data, *line; (line = strsep(&rest, "\n")) && *line;) {
+		if (!write_back(line))
+			say("cannot put the watch %s back: %m", line);
 	}
 	return false;
 }

@@ -11,9 +11,6 @@
 /* Anonymous members in one another. Only a damaged file has more. */
 #define NESTING_MAX	32
 
-#define for_each_child(child, parent) \
-	for (int end = dwarf_child(parent, child); !end; end = dwarf_siblingof(child, child))
-
 /**
  * struct cursor - how far an expression has got
  * @type: of what it names so far, without typedefs and qualifiers
@@ -78,16 +75,16 @@ static uint64_t member_offset(Dwarf_Die *member, bool big_endian)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool find_member(struct cursor *at, const char *wanted, FILE *seen, int nesting)
 {
-	Dwarf_Die member;
+	Dwarf_Die die;
 
-	for_each_child(&member, &at->type) {
+	for (int end = dwarf_child(&at->type, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		struct cursor inner = *at;
-		const char *name = dwarf_diename(&member);
+		const char *name = dwarf_diename(&die);
 
-		if (dwarf_tag(&member) != DW_TAG_member || !type_of(&member, &inner.type))
+		if (dwarf_tag(&die) != DW_TAG_member || !type_of(&die, &inner.type))
 			continue;
-		inner.bit += member_offset(&member, at->big_endian);
-		number_of(&member, DW_AT_bit_size, &inner.bits);
+		inner.bit += member_offset(&die, at->big_endian);
+		number_of(&die, DW_AT_bit_size, &inner.bits);
 
 		if (name ? !strcmp(name, wanted) : nesting < NESTING_MAX &&
 		    has_members(&inner.type) && find_member(&inner, wanted, seen, nesting + 1)) {
@@ -124,7 +121,7 @@ static bool get_dimension(Dwarf_Die *array, unsigned int dimension, uint64_t *le
 {
 	Dwarf_Die range;
 
-	for_each_child(&range, array) {
+	for (int end = dwarf_child(array, &range); !end; end = dwarf_siblingof(&range, &range)) {
 		if (dwarf_tag(&range) != DW_TAG_subrange_type || dimension--)
 			continue;
 		if (!number_of(&range, DW_AT_count, length))
@@ -176,10 +173,11 @@ char *layout_find(const struct expression *expression, Dwarf_Die type, bool big_
 
 	dwarf_peel_type(&type, &at.type);
 	for (size_t i = 0; i < expression->count; i++) {
+		char *so_far __free(free) = NULL;
 		const struct step *step = &expression->steps[i];
-		char *so_far __free(free) = format("%.*s", step->at, expression->text);
 		char *error;
 
+		so_far = format("%.*s", step->at, expression->text);
 		if (dwarf_tag(&at.type) == DW_TAG_pointer_type)
 			return format("%s is a pointer, which a watch cannot follow", so_far);
 		error = step->member ? take_member(&at, so_far, step->member) :

@@ -65,8 +65,8 @@ static char *print_requests(const char *symbol, uint64_t address, const struct p
 static char *place_requests(const struct expression *expression, const struct debug_file *file,
 			    const struct variable *variable, const char *rest, char **requests)
 {
-	const char *module = expression->module ?: file->module;
 	char *symbol __free(free) = NULL;
+	const char *module = expression->module ?: file->module;
 	unsigned int registers;
 	struct place place;
 	char *error = layout_find(expression, variable->type, file->big_endian, &place);
@@ -161,12 +161,14 @@ static char *look_up(const char *target, const struct debug_search *search, cons
 	return error;
 }
 
+/* Not modes, but surely meant as such */
+static const char * const undashed[] = { "r", "w", "rw", "rwx" };
+
 /* Returns the length of @word without its ":MODE", even if that is one the kernel refuses. */
 static size_t without_mode(const char *word, size_t length)
 {
-	static const char * const undashed[] = { "r", "w", "rw", "rwx" };
-	const char *colon = memrchr(word, ':', length);
 	char *mode __free(free) = NULL;
+	const char *colon = memrchr(word, ':', length);
 	bool is_mode;
 
 	if (!colon)
@@ -204,16 +206,17 @@ static bool needs_dwarf(const char *target, bool look_up_names)
 char *watch_request(const char *text, const struct debug_search *search, bool look_up_names,
 		    char **requests)
 {
+	char *target __free(free) = NULL;
+	char *rest __free(free) = NULL;
 	const char *word = text + strspn(text, BLANKS);
 	size_t word_length = strcspn(word, BLANKS), length = without_mode(word, word_length);
-	char *target __free(free) = must_have(strndup(word, length));
-	char *rest __free(free) = NULL;
 
 	*requests = NULL;
 	/* To the kernel, a word with a colon begins the next request. */
 	if (!length || strpbrk(word + word_length, ":\n"))
 		return format("'%s' is not one watch: TARGET[:MODE] [OPTION...]", text);
 
+	target = must_have(strndup(word, length));
 	rest = format("%s%s", length == word_length ? DEFAULT_MODE : "", word + length);
 	if (needs_dwarf(target, look_up_names))
 		return look_up(target, search, rest, requests);

@@ -48,7 +48,8 @@ static void consider(struct search *search, Dwarf_Die *unit, Dwarf_Die *die)
 	Dwarf_Addr address;
 	Dwarf_Die type;
 
-	if (dwarf_tag(die) != DW_TAG_variable || strcmp(dwarf_diename(die) ?: "", search->name) ||
+	if (dwarf_tag(die) != DW_TAG_variable ||
+	    strcmp(dwarf_diename(die) ?: "", search->name) != 0 ||
 	    !dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &type))
 		return;
 
@@ -107,8 +108,8 @@ static bool find_symbol(Dwfl_Module *object, const char *name, uint64_t *address
 char *debug_find_variable(const struct debug_file *file, const char *name,
 			  struct variable *variable)
 {
-	struct search search = { .name = name };
 	char *units __free(free) = NULL;
+	struct search search = { .name = name };
 	Dwarf_Addr bias;
 
 	search_units(&search, dwfl_module_getdwarf(file->object, &bias));

@@ -45,9 +45,9 @@ static char *join(char **words)
 
 int watch_main(int argc, char **argv)
 {
-	char **operands = parse_options(&usage, argc, argv);
 	char *requests __free(free) = NULL;
 	char *text __free(free) = NULL;
+	char **operands = parse_options(&usage, argc, argv);
 	char *error;
 
 	if (!*operands)
