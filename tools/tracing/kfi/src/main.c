@@ -22,11 +22,19 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "record", NULL, "Record a command, or the whole system", record_main },
 	{ "report", NULL, "Show the time of each function", report_main },
 	{ "tree", "kt", "Show the calls as a tree", tree_main },
 	{ "why", NULL, "Follow the slowest calls down to where their time went", why_main },
 	{ "diff", NULL, "Show what got slower or faster between two traces", diff_main },
 	{ "kd", "kd", "Report with the flags and columns of the original kd", kd_main },
+	{ "watch", NULL, "Turn a C expression into a watch", watch_main },
+	{ "new", NULL, "Load the config of a run", new_main },
+	{ "prime", NULL, "Have the run wait for its start trigger", prime_main },
+	{ "start", NULL, "Start the run now", start_main },
+	{ "stop", NULL, "Stop the run", stop_main },
+	{ "status", NULL, "Show the state of the run", status_main },
+	{ "read", NULL, "Save the log of a run, or of the boot", read_main },
 	{ "kptrace", "kptrace", "Record what the whole system does", kptrace_main },
 };
 
