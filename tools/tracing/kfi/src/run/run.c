@@ -8,7 +8,7 @@
 
 struct instance run_instance;
 
-const char *take_instance(void *target, const char *value)
+const char *take_run_instance(void *target, const char *value)
 {
 	struct instance *instance = target;
 

@@ -30,7 +30,7 @@ const char *take_instance(void *target, const char *value);
 #define OUTPUT_OPTION(io)							\
 	{ 'o', "output", "FILE", take_text, &(io)->output, "write there, not to standard output" }
 #define INSTANCE_OPTION(io)							\
-	{ 0, "instance", "NAME", take_instance, &(io)->instance,		\
+	{ 'B', "instance", "NAME", take_instance, &(io)->instance,		\
 	  "only this instance's records; / is the top level" }
 #define JSON_OPTION(io)								\
 	{ 0, "json", NULL, take_flag, &(io)->json, "print JSON, with times in nanoseconds" }
