@@ -23,11 +23,25 @@
  * @task: NULL until it has a call
  * @pile: its calls
  * @absences: its times off the CPU
+ * @walked_to: the end of its last tree that has been walked
  */
 struct lane {
 	const struct task	*task;
 	struct pile		pile;
 	struct absences		absences;
+	uint64_t		walked_to;
+};
+
+/**
+ * struct room - where the next of some calls that follow each other can lie
+ * @from: the end of the one before
+ * @to: the end of the last
+ * @needed: the durations of all that are to come
+ */
+struct room {
+	uint64_t	from;
+	uint64_t	to;
+	uint64_t	needed;
 };
 
 /* A whole tree, or a gap if @lane is NULL, that waits for its turn */
@@ -72,9 +86,20 @@ static struct lane *lane_of(struct forest *forest, const char *instance, int pid
 			       (uint64_t)(pid > 0 ? 0 : cpu) << 32 | (uint32_t)pid, sizeof(struct lane));
 }
 
+/*
+ * Durations are exact, but a start may be worked back from a timestamp, or come
+ * from another CPU's clock. Move it as little as makes the calls nest.
+ */
+static void place(struct node *node, struct room *room)
+{
+	node->start = max_u64(min_u64(node->start, excess(room->to, room->needed)), room->from);
+	room->from = node->start + node->duration;
+	room->needed = excess(room->needed, node->duration);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
 static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
-		     const struct visit *parent)
+		     const struct visit *parent, struct room *room)
 {
 	const struct visitor *visitor = forest->visitor;
 	struct visit visit = {
@@ -85,19 +110,37 @@ static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
 		.is_selected = true,
 		.selected_parent = parent,
 	};
+	const struct node *node = &visit.node;
+	struct room inside;
 	bool is_entered;
 
+	place(&visit.node, room);
 	if (visitor->selection)
 		selection_apply(visitor->selection, &visit, forest->facts->first);
 	is_entered = visit.is_selected;
 	if (is_entered && !visitor->enter(visitor->data, &visit))
-		return visit.node.next;
+		return node->next;
 
-	for (uint32_t child = visit.node.first_child; child != NO_NODE;)
-		child = walk(forest, lane, child, &visit);
+	inside = (struct room){
+		node->start, node->start + node->duration, node->duration - node->self - node->missing
+	};
+	for (uint32_t child = node->first_child; child != NO_NODE;)
+		child = walk(forest, lane, child, &visit, &inside);
 	if (is_entered && visitor->leave)
 		visitor->leave(visitor->data, &visit);
-	return visit.node.next;
+	return node->next;
+}
+
+static uint32_t walk_tree(struct forest *forest, struct lane *lane, uint32_t index)
+{
+	struct room room = { .from = lane->walked_to, .to = UINT64_MAX };
+
+	/* The clock has begun anew, as in two logs that were joined. */
+	if (room.from > store_at(&forest->store, &lane->pile, index)->start + NSEC_PER_SEC / 10)
+		room.from = 0;
+	index = walk(forest, lane, index, NULL, &room);
+	lane->walked_to = room.from;
+	return index;
 }
 
 static void add_root(struct forest *forest, struct root root)
@@ -109,6 +152,7 @@ static void add_root(struct forest *forest, struct root root)
 /* Nothing more can come for the trees in the pile. */
 static void harvest(struct forest *forest, struct lane *lane)
 {
+	uint64_t start = UINT64_MAX;
 	uint32_t first = NO_NODE;
 
 	for (uint32_t end = lane->pile.count; end;) {
@@ -117,14 +161,16 @@ static void harvest(struct forest *forest, struct lane *lane)
 		root->next = first;
 		first = end - 1;
 		end -= root->size;
+		/* Within a task, the order of the records is surer than their times. */
+		start = min_u64(start, root->start);
 		if (forest->visitor->in_order)
-			add_root(forest, (struct root){ root->start, lane, first });
+			add_root(forest, (struct root){ start, lane, first });
 	}
 	if (forest->visitor->in_order)
 		return;
 
 	while (first != NO_NODE)
-		first = walk(forest, lane, first, NULL);
+		first = walk_tree(forest, lane, first);
 	store_clear(&forest->store, &lane->pile);
 }
 
@@ -223,7 +269,7 @@ void forest_visit_next_tree(struct forest *forest)
 	const struct root *root = &forest->roots[forest->visited++];
 
 	if (root->lane)
-		walk(forest, root->lane, root->index, NULL);
+		walk_tree(forest, root->lane, root->index);
 	else
 		forest->visitor->gap(forest->visitor->data, &forest->gaps[root->index]);
 }

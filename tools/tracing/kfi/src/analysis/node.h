@@ -10,7 +10,7 @@
  * struct node - a call in its tree. Times are in nanoseconds.
  * @func: as in struct call, like the fields that are not described here
  * @caller: or NULL
- * @start: no later than that of any call beneath
+ * @start: in a walk, such that calls nest and those of one task do not overlap
  * @duration: what is left after @sleeping and @interrupted was spent running
  * @self: with @slept and @preempted in it
  * @slept: the part of @self for which the task chose to wait

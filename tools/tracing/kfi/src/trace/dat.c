@@ -1,34 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading a trace.dat with libtracecmd */
 #include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "trace/dat.h"
-#include "util/file.h"
+#include "trace/guard.h"
 
-/* The pages that have been read are let go of after so many records. */
-#define RECORDS_PER_RELEASE	100000
+/* The largest sub-buffer that the kernel offers */
+#define RECORD_SIZE_MAX	(1 << 20)
 
 /**
  * struct dat_file - an open file
+ * @fd: stays open
  * @top: the top-level instance
  * @instances: the others; NULL where one cannot be read
  * @count: of those
  */
 struct dat_file {
+	int			fd;
 	struct tracecmd_input	*top;
 	struct tracecmd_input	**instances;
 	int			count;
 };
 
-static void close_file(struct dat_file *file)
+static void close_handles(void *data)
 {
+	struct dat_file *file = data;
+
 	for (int i = 0; i < file->count; i++)
 		tracecmd_close(file->instances[i]);
 	tracecmd_close(file->top);
+}
+
+static void close_file(struct dat_file *file)
+{
+	guard_run(close_handles, file);
 	free(file->instances);
 	*file = (struct dat_file){};
 }
@@ -55,30 +62,38 @@ static void unmute(const int saved[2])
 	}
 }
 
+static void open_handles(void *data)
+{
+	struct dat_file *file = data;
+	int count;
+
+	lseek(file->fd, 0, SEEK_SET);
+	file->top = tracecmd_open_fd(dup(file->fd), TRACECMD_FL_LOAD_NO_PLUGINS);
+	count = file->top ? tracecmd_buffer_instances(file->top) : 0;
+	file->instances = must_have(calloc(count + 1, sizeof(struct tracecmd_input *)));
+	for (; file->count < count; file->count++)
+		file->instances[file->count] = tracecmd_buffer_instance_handle(file->top, file->count);
+}
+
 /* Returns whether all of it can be read. */
 static bool open_file(struct dat_file *file, int fd)
 {
 	bool whole;
 	int saved[2];
 
+	*file = (struct dat_file){ .fd = fd };
 	mute(saved);
-	lseek(fd, 0, SEEK_SET);
-	file->top = tracecmd_open_fd(dup(fd), TRACECMD_FL_LOAD_NO_PLUGINS);
-	file->count = file->top ? tracecmd_buffer_instances(file->top) : 0;
-	file->instances = must_have(calloc(file->count + 1, sizeof(struct tracecmd_input *)));
-	whole = file->top;
-	for (int i = 0; i < file->count; i++) {
-		file->instances[i] = tracecmd_buffer_instance_handle(file->top, i);
-		whole &= !!file->instances[i];
-	}
+	whole = guard_run(open_handles, file) && file->top;
 	unmute(saved);
+	for (int i = 0; i < file->count; i++)
+		whole &= !!file->instances[i];
 	return whole;
 }
 
 static void open_what_is_left(struct dat_file *file, struct trace *trace)
 {
 	bool renumbered = false;
-	int mended = dat_mend(trace->fd, trace->size, &renumbered);
+	int mended = dat_mend(trace, &renumbered);
 
 	if (mended >= 0) {
 		emit_damage(trace, "the file is truncated%s",
@@ -95,22 +110,40 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 	struct dat *dat = data;
 
 	(void)handle;
+	if (record->size < 0 || record->size > RECORD_SIZE_MAX) {
+		emit_damage(dat->trace, "the file is damaged");
+		return 0;
+	}
+	/* A size that leads out of the file's pages is the library's fault too. */
+	if (record->size)
+		(void)((const volatile char *)record->data)[record->size - 1];
+
+	guard_is_in_library = false;
 	if (record->missed_events) {
 		const struct gap gap = {
-			dat->instance, record->ts, record->missed_events > 0 ? record->missed_events : 0,
-			cpu
+			dat->instance, record->ts,
+			record->missed_events > 0 ? record->missed_events : 0, cpu
 		};
 
 		emit_gap(dat->trace, &gap);
 	}
 	dat_take_record(dat, record);
+	guard_is_in_library = true;
 	return 0;
+}
+
+static void take_records(void *data)
+{
+	const struct dat *dat = data;
+
+	tracecmd_iterate_events(dat->handle, NULL, 0, take_record, data);
 }
 
 static void read_instance(struct trace *trace, struct tracecmd_input *handle, const char *name)
 {
 	struct dat dat = {
 		.trace = trace,
+		.handle = handle,
 		.tep = tracecmd_get_tep(handle),
 		.instance = names_text(&trace->names, name),
 		.graph = { .trace = trace },
@@ -119,7 +152,8 @@ static void read_instance(struct trace *trace, struct tracecmd_input *handle, co
 	if (!emit_wants(trace, dat.instance))
 		return;
 	dat.swap = tep_is_file_bigendian(dat.tep) != !!tep_is_bigendian();
-	tracecmd_iterate_events(handle, NULL, 0, take_record, &dat);
+	if (!guard_run(take_records, &dat))
+		emit_damage(trace, "the file is damaged");
 	graph_finish(&dat.graph);
 
 	map_free(&dat.layouts, free);
@@ -129,11 +163,11 @@ static void read_instance(struct trace *trace, struct tracecmd_input *handle, co
 
 void dat_read(struct trace *trace)
 {
-	struct dat_file file;
+	struct dat_file file = {};
 
 	tep_set_loglevel(TEP_LOG_NONE);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
-	if (!open_file(&file, trace->fd))
+	if (dat_is_cut_v6(trace) || !open_file(&file, trace->fd))
 		open_what_is_left(&file, trace);
 
 	if (file.top)

@@ -22,6 +22,7 @@ struct dat_module {
 /**
  * struct dat - one instance of a trace.dat, while it is read
  * @trace: where the records go
+ * @handle: the library's
  * @tep: the formats and the symbols
  * @instance: from names_text()
  * @swap: the file has the other byte order
@@ -34,6 +35,7 @@ struct dat_module {
  */
 struct dat {
 	struct trace		*trace;
+	struct tracecmd_input	*handle;
 	struct tep_handle	*tep;
 	const char		*instance;
 	bool			swap;
@@ -54,6 +56,7 @@ void dat_take_event(struct dat *dat, const struct tep_event *format, const char 
 const struct func *dat_func(struct dat *dat, uint64_t address, bool is_entry);
 
 /* dat_mend.c */
-int dat_mend(int fd, uint64_t size, bool *renumbered);
+bool dat_is_cut_v6(const struct trace *trace);
+int dat_mend(const struct trace *trace, bool *renumbered);
 
 #endif

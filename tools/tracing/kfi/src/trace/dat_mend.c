@@ -27,7 +27,7 @@ enum { ID_OPTIONS = 0, ID_DONE = 0, ID_BUFFER = 3 };
  * @size: its bytes
  * @big_endian: its byte order
  * @page: the size of one
- * @copy: the descriptor
+ * @copy: the descriptor, or -1 to change nothing
  */
 struct mend {
 	const unsigned char	*data;
@@ -59,7 +59,8 @@ static uint64_t put(const struct mend *mend, uint64_t at, unsigned int size, uin
 
 	for (unsigned int i = 0; i < size; i++)
 		bytes[mend->big_endian ? size - 1 - i : i] = value >> 8 * i;
-	write_scratch(mend->copy, bytes, size, at);
+	if (mend->copy >= 0)
+		write_scratch(mend->copy, bytes, size, at);
 	return at + size;
 }
 
@@ -186,32 +187,52 @@ static bool mend_v7(const struct mend *mend, uint64_t link, bool *renumbered)
 	return *renumbered || has_top;
 }
 
-/* Returns a copy that has some records, or -1. @renumbered: the numbers of its CPUs are made up */
-int dat_mend(int fd, uint64_t size, bool *renumbered)
+/* Returns the version, or 0. Sets @header to the place after the size of a page. */
+static int begin(struct mend *mend, const struct trace *trace, uint64_t *header)
 {
-	struct mend mend = { .data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0), .size = size };
 	const uint64_t version = strlen(DAT_MAGIC);
+	const void *data = mmap(NULL, trace->size, PROT_READ, MAP_PRIVATE, trace->fd, 0);
+
+	*mend = (struct mend){ .data = data, .size = data == MAP_FAILED ? 0 : trace->size, .copy = -1 };
+	*header = skip_text(mend, version) + 6;
+	mend->big_endian = get(mend, *header - 6, 1);
+	mend->page = get(mend, *header - 4, 4);
+	return mend->page >= 1024 ? (int)get(mend, version, 1) - '0' : 0;
+}
+
+static void finish(const struct mend *mend)
+{
+	if (mend->size)
+		munmap((void *)mend->data, mend->size);
+}
+
+/* The library crashes on such a file, where it only refuses one of version 7. */
+bool dat_is_cut_v6(const struct trace *trace)
+{
+	struct mend mend;
+	uint64_t header;
+	bool is_cut = begin(&mend, trace, &header) == 6 && mend_v6(&mend);
+
+	finish(&mend);
+	return is_cut;
+}
+
+/* Returns a copy that has some records, or -1. @renumbered: the numbers of its CPUs are made up */
+int dat_mend(const struct trace *trace, bool *renumbered)
+{
+	struct mend mend;
+	uint64_t header;
+	int version = begin(&mend, trace, &header);
 	bool mended = false;
-	uint64_t at;
 
-	if (mend.data == MAP_FAILED)
-		return -1;
-
-	at = skip_text(&mend, version);
-	mend.big_endian = get(&mend, at, 1);
-	mend.page = get(&mend, at + 2, 4);
-	mend.copy = open_scratch();
-	if (mend.page >= 1024) {
-		write_scratch(mend.copy, mend.data, size, 0);
-		if (get(&mend, version, 1) == '6')
-			mended = mend_v6(&mend);
-		else if (get(&mend, version, 1) == '7')
-			mended = mend_v7(&mend, skip_text(&mend, skip_text(&mend, at + 6)), renumbered);
+	if (version == 6 || version == 7) {
+		mend.copy = open_scratch();
+		write_scratch(mend.copy, mend.data, mend.size, 0);
+		mended = version == 6 ? mend_v6(&mend) :
+			 mend_v7(&mend, skip_text(&mend, skip_text(&mend, header)), renumbered);
 	}
-
-	munmap((void *)mend.data, size);
-	if (mended)
-		return mend.copy;
-	close(mend.copy);
-	return -1;
+	finish(&mend);
+	if (!mended && mend.copy >= 0)
+		close(mend.copy);
+	return mended ? mend.copy : -1;
 }

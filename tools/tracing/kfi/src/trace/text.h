@@ -14,6 +14,7 @@
  * @instance: the top level's name
  * @promised: the records that the headers have counted
  * @records: those that have come
+ * @has_callers: the last call named its caller
  * @graph: for function_graph's lines
  * @tasks: by CPU, the struct task that runs there, for lines that name none
  * @cpus_unknown: the CPUs that have had lines of no known task
@@ -27,6 +28,7 @@ struct text {
 	const char	*instance;
 	uint64_t	promised;
 	uint64_t	records;
+	bool		has_callers;
 	struct graph	graph;
 	struct map	tasks;
 	unsigned int	cpus_unknown;

@@ -127,6 +127,10 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 	if (graph)
 		return take_graph_body(text, graph, stamp);
 	if (parse_columns(trace, body, &call) || parse_raw(trace, body, &call)) {
+		/* A last line with no end may be whole, but not if it stops short of its caller. */
+		if (!text->lines.is_ended && text->has_callers && !call.caller)
+			return LINE_BAD;
+		text->has_callers = call.caller;
 		emit_call(trace, &call);
 		return LINE_RECORD;
 	}

@@ -6,25 +6,8 @@
  * function outweigh one longer call of another. From the top, the path takes
  * the heaviest branch, as long as that outweighs the function's own time.
  */
-#include <fnmatch.h>
-
 #include "analysis/profile.h"
 #include "why/explain.h"
-
-/* These only hand a system call or an exception on, and say nothing of what was asked for. */
-static const char * const dispatchers[] = {
-	"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
-	"invoke_syscall*",
-};
-
-static bool is_dispatcher(const struct func *func)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(dispatchers); i++) {
-		if (!fnmatch(dispatchers[i], func->name, 0))
-			return true;
-	}
-	return false;
-}
 
 static uint64_t weight_of(const struct branch *branch, bool awake)
 {
@@ -51,12 +34,13 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 	return heaviest;
 }
 
-static void add_step(json_object *path, const struct branch *branch)
+static void add_step(json_object *path, const struct branch *branch, bool awake)
 {
 	json_object *step = add_object(path, NULL);
 
 	add_func(step, branch->func);
 	add_number(step, "count", branch->count);
+	add_number(step, "time_ns", weight_of(branch, awake));
 	add_number(step, "total_ns", branch->total);
 	add_number(step, "self_ns", branch->self);
 	add_flag(step, "interrupt", branch->is_interrupt);
@@ -88,7 +72,7 @@ static void add_cause(json_object *call, const struct branch *end, const struct 
 	add_text(cause, "in", end->func->name);
 	add_number(cause, "count", end->count);
 	add_number(cause, "time_ns", parts[most].time);
-	add_share(cause, "percent", parts[most].time, number_at(call, "duration_ns"));
+	add_share(cause, "percent", parts[most].time, number_at(call, "time_ns"));
 }
 
 /* A helper that is called from everywhere can take the most time, and be on no heavy path. */
@@ -111,12 +95,12 @@ static void add_spread(json_object *call, const struct paths *paths, const struc
 			top = tally;
 	}
 
-	if (top && top->func != end->func && top->self > own_weight_of(end, awake)) {
+	if (top && top->self - top->self / 10 > own_weight_of(end, awake)) {
 		spread = add_object(call, "most_self");
 		add_func(spread, top->func);
 		add_number(spread, "count", top->durations.count);
 		add_number(spread, "time_ns", top->self);
-		add_share(spread, "percent", top->self, number_at(call, "duration_ns"));
+		add_share(spread, "percent", top->self, number_at(call, "time_ns"));
 	}
 	profile_free(&profile);
 }
@@ -129,14 +113,13 @@ static void add_spread(json_object *call, const struct paths *paths, const struc
  */
 void explain(struct paths *paths, bool awake, json_object *call)
 {
-	const struct branch *root = paths->trunk.children[0], *title = root, *waiter = root, *end = root;
+	const struct branch *root = paths->trunk.children[0], *waiter = root, *end = root;
 	bool in_interrupt = false;
 	json_object *path;
 
 	paths_sort(paths);
-	while (is_dispatcher(title->func) && heaviest_child(title, awake))
-		title = heaviest_child(title, awake);
-	add_func(call, title->func);
+	add_func(call, root->func);
+	add_number(call, "time_ns", weight_of(root, awake));
 	add_number(call, "duration_ns", root->total);
 	add_number(call, "running_ns", root->total - root->sleeping - root->interrupted);
 	add_number(call, "sleeping_ns", root->sleeping);
@@ -144,7 +127,7 @@ void explain(struct paths *paths, bool awake, json_object *call)
 
 	path = add_array(call, "path");
 	for (const struct branch *step = root; step; step = heaviest_child(step, awake)) {
-		add_step(path, step);
+		add_step(path, step, awake);
 		in_interrupt |= step != root && step->is_interrupt;
 		if (step->func->role == ROLE_NONE)
 			waiter = step;

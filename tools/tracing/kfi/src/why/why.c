@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi why: choosing the slowest calls */
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -79,7 +80,30 @@ static uint64_t weight_of(const struct why *why, const struct node *node)
 	return node->duration - (why->awake ? node->sleeping : 0);
 }
 
-/* The outermost calls that pass compete. An idle CPU is not slow, but its interrupts can be. */
+/* These only hand a system call or an exception on, and say nothing of what was asked for. */
+static const char * const dispatchers[] = {
+	"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
+	"invoke_syscall*",
+};
+
+static bool is_dispatcher(const struct func *func)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(dispatchers); i++) {
+		if (!fnmatch(dispatchers[i], func->name, 0))
+			return true;
+	}
+	return false;
+}
+
+/* An idle CPU is not slow, but its interrupts can be. */
+static bool is_passed_over(const struct why *why, const struct node *node)
+{
+	return !why->selection.funcs.words.count &&
+	       (node->func->role == ROLE_IDLE ||
+		(node->self < node->duration / 2 && is_dispatcher(node->func)));
+}
+
+/* The outermost calls that pass compete. */
 static bool enter(void *data, struct visit *visit)
 {
 	const struct node *node = &visit->node;
@@ -91,7 +115,7 @@ static bool enter(void *data, struct visit *visit)
 	}
 
 	selection_apply(&why->selection, visit, trace_facts(why->trace)->first);
-	if (!visit->is_selected || node->func->role == ROLE_IDLE)
+	if (!visit->is_selected || is_passed_over(why, node))
 		return true;
 	if ((node->flags & CALL_UNFINISHED) && !why->with_unfinished) {
 		why->unfinished++;
@@ -137,9 +161,9 @@ static void print(const struct why *why)
 		print_explanation(why->slowest[i].explanation, i + 1);
 	}
 	if (why->unfinished)
-		printf("\n%s# %" PRIu64 " call%s never returned; --unfinished takes %s in%s\n",
+		printf("\n%s# %" PRIu64 " call%s never returned; see --unfinished%s\n",
 		       style(STYLE_FAINT), why->unfinished, plural(why->unfinished),
-		       why->unfinished == 1 ? "it" : "them", style(STYLE_PLAIN));
+		       style(STYLE_PLAIN));
 }
 
 int why_main(int argc, char **argv)

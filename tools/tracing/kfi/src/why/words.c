@@ -23,11 +23,11 @@ static const json_object *step_at(const json_object *path, size_t index)
 /* Returns the first step of the next line. */
 static size_t end_of_line(const json_object *path, size_t first)
 {
-	uint64_t total = number_at(step_at(path, first), "total_ns");
+	uint64_t total = number_at(step_at(path, first), "time_ns");
 	size_t end = first + 1;
 
 	while (end < json_object_array_length(path) && !number_at(step_at(path, end), "interrupt") &&
-	       number_at(step_at(path, end), "total_ns") >= total / 10 * SAME_TENTHS)
+	       number_at(step_at(path, end), "time_ns") >= total / 10 * SAME_TENTHS)
 		end++;
 	return end;
 }
@@ -45,7 +45,7 @@ static void print_line(const json_object *path, size_t first, size_t end)
 			break;
 	}
 
-	printf("%*s  ", MARGIN - 2, show_duration(number_at(step, "total_ns")).text);
+	printf("%*s  ", MARGIN - 2, show_duration(number_at(step, "time_ns")).text);
 	put_text(text_at(step, "name"));
 	if (number_at(step, "count") > 1)
 		printf(" (%" PRIu64 " %s)", number_at(step, "count"),
@@ -108,8 +108,12 @@ void print_explanation(const json_object *call, size_t rank)
 
 	printf("\n%zu. %s", rank, style(STYLE_BOLD));
 	put_text(text_at(call, "name"));
-	printf("%s %s %s in ", style(STYLE_PLAIN), number_at(call, "unfinished") ? "was open for" : "took",
+	printf("%s %s %s", style(STYLE_PLAIN),
+	       number_at(call, "unfinished") ? "was open for" : "took",
 	       show_duration(number_at(call, "duration_ns")).text);
+	if (number_at(call, "time_ns") != number_at(call, "duration_ns"))
+		printf(" (%s awake)", show_duration(number_at(call, "time_ns")).text);
+	fputs(" in ", stdout);
 	put_text(text_at(call, "label"));
 	if (member(call, "start_ns"))
 		printf(", from %s", show_moment(number_at(call, "start_ns")).text);

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Running a command as a user would */
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "util/file.h"
+
+#define FILES_KEPT	4
+#define SECONDS_MAX	120
+
+struct outcome outcome;
+
+static int new_file(const char **path)
+{
+	static char paths[FILES_KEPT][32];
+	static int fds[FILES_KEPT];
+	static unsigned int made;
+	unsigned int slot = made++ % FILES_KEPT;
+
+	if (fds[slot])
+		close(fds[slot]);
+	fds[slot] = memfd_create("trace", 0);
+	assert_true(fds[slot] > 0);
+	snprintf(paths[slot], sizeof(paths[slot]), "/proc/self/fd/%d", fds[slot]);
+	*path = paths[slot];
+	return fds[slot];
+}
+
+const char *file_of_bytes(const void *data, size_t size)
+{
+	const char *path;
+
+	assert_true(write_fd(new_file(&path), data, size));
+	return path;
+}
+
+const char *file_of(const char *text)
+{
+	return file_of_bytes(text, strlen(text));
+}
+
+const char *file_of_model(const struct model *model,
+			  void (*write)(const struct model *model, FILE *file))
+{
+	const char *path;
+	FILE *file = must_have(fdopen(dup(new_file(&path)), "w"));
+
+	write(model, file);
+	assert_int_equal(fclose(file), 0);
+	return path;
+}
+
+static void collect(int fd, char **text)
+{
+	free(*text);
+	lseek(fd, 0, SEEK_SET);
+	*text = must_have(read_fd(fd, SIZE_MAX, NULL));
+	close(fd);
+}
+
+/* Returns the exit status. A crash, a leak or a hang fails the test. */
+int run_argv(int (*command)(int argc, char **argv), const char **argv)
+{
+	int out = memfd_create("out", 0), err = memfd_create("err", 0), argc = 0, status;
+
+	fflush(NULL);
+	if (!fork()) {
+		/* cmocka's handlers would go on with the tests in this process. */
+		for (int number = 1; number < SIGRTMIN; number++)
+			signal(number, SIG_DFL);
+		alarm(SECONDS_MAX);
+		dup2(out, STDOUT_FILENO);
+		dup2(err, STDERR_FILENO);
+		while (argv[argc])
+			argc++;
+		status = command(argc, (char **)argv);
+		finish_output();
+		exit(status);
+	}
+
+	assert_true(wait(&status) > 0);
+	collect(out, &outcome.out);
+	collect(err, &outcome.err);
+	if (!WIFEXITED(status) || strstr(outcome.err, "Sanitizer") ||
+	    strstr(outcome.err, "runtime error"))
+		fail_msg("%s ended with status %#x: %s", argv[0], status, outcome.err);
+	outcome.status = WEXITSTATUS(status);
+	return outcome.status;
+}
+
+json_object *outcome_json(void)
+{
+	static json_object *last;
+	json_tokener *parser = json_tokener_new_ex(256);
+
+	if (outcome.status)
+		fail_msg("the command failed: %s", outcome.err);
+	json_object_put(last);
+	json_tokener_set_flags(parser, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+	last = json_tokener_parse_ex(parser, outcome.out, -1);
+	json_tokener_free(parser);
+	if (!last)
+		fail_msg("this is not JSON: %s", outcome.out);
+	return last;
+}
+
+size_t length_of(const json_object *object, const char *key)
+{
+	assert_true(json_object_is_type(member(object, key), json_type_array));
+	return json_object_array_length(member(object, key));
+}
+
+json_object *item(const json_object *object, const char *key, size_t index)
+{
+	assert_true(index < length_of(object, key));
+	return json_object_array_get_idx(member(object, key), index);
+}
+
+/* Returns NULL if there is none. */
+json_object *row_named(const json_object *object, const char *key, const char *name)
+{
+	for (size_t i = 0; i < length_of(object, key); i++) {
+		if (!strcmp(text_at(item(object, key, i), "name"), name))
+			return item(object, key, i);
+	}
+	return NULL;
+}
+
+void assert_contains(const char *text, const char *part)
+{
+	if (!strstr(text, part))
+		fail_msg("'%s' is not in:\n%s", part, text);
+}
+
+/* With each run of blanks as one, and none at either end of a line */
+static char *squeeze(const char *text)
+{
+	char *result = must_have(malloc(strlen(text) + 1)), *out = result;
+
+	for (; *text; text++) {
+		if (*text != ' ' || (out > result && out[-1] != '\n' && !strchr(" \n", text[1])))
+			*out++ = *text;
+	}
+	*out = '\0';
+	return result;
+}
+
+/* The whole of standard output, whatever the widths of its columns */
+void assert_output(const char *expected)
+{
+	assert_int_equal(outcome.status, 0);
+	assert_text(squeeze(outcome.out), expected);
+}
+
+void assert_refusal(int status, const char *message)
+{
+	assert_contains(outcome.err, message);
+	assert_int_equal(outcome.status, status);
+	assert_string_equal(outcome.out, "");
+}
+
+/* Returns "VALUE VALUE;VALUE VALUE;" to free, for the @columns of each row. */
+char *cells_of(const json_object *object, const char *key, const char *columns)
+{
+	char *text;
+	size_t size;
+	FILE *file = must_have(open_memstream(&text, &size));
+
+	for (size_t i = 0; i < length_of(object, key); i++) {
+		char *names __free(free) = must_have(strdup(columns));
+
+		for (char *rest = names, *name; (name = strsep(&rest, " "));)
+			fprintf(file, "%s%c", text_at(item(object, key, i), name), rest ? ' ' : ';');
+	}
+	fclose(file);
+	return text;
+}

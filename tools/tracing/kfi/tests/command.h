@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Running a command as a user would. It may exit, so it gets a process of its own. */
+#ifndef KFI_TEST_COMMAND_H
+#define KFI_TEST_COMMAND_H
+
+#include "commands.h"
+#include "model.h"
+#include "show/json.h"
+#include "unit.h"
+
+/* What the last command did */
+extern struct outcome {
+	int	status;
+	char	*out;
+	char	*err;
+} outcome;
+
+/* Each returns the path of a new file, which lasts while the next few are made. */
+const char *file_of_bytes(const void *data, size_t size);
+const char *file_of(const char *text);
+const char *file_of_model(const struct model *model,
+			  void (*write)(const struct model *model, FILE *file));
+
+/* The first argument is the command's name. */
+#define run(command, ...) run_argv(command##_main, (const char *[]){ #command, __VA_ARGS__, NULL })
+int run_argv(int (*command)(int argc, char **argv), const char **argv);
+
+/* It must succeed. The result lasts until the next. */
+#define run_json(command, ...) (run(command, __VA_ARGS__, "--json"), outcome_json())
+json_object *outcome_json(void);
+
+json_object *item(const json_object *object, const char *key, size_t index);
+json_object *row_named(const json_object *object, const char *key, const char *name);
+size_t length_of(const json_object *object, const char *key);
+void assert_contains(const char *text, const char *part);
+void assert_output(const char *expected);
+void assert_refusal(int status, const char *message);
+char *cells_of(const json_object *object, const char *key, const char *columns);
+
+#endif
