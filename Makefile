@@ -10,7 +10,7 @@ export PREFIX ?= /usr/local
 .PHONY: demo test test-all lint bench tools install apply refresh clean help
 .NOTPARALLEL:
 
-demo: ## Build, boot, trace real work and print the slowest calls; leaves out/trace.dat
+demo: ## Build, boot, trace real work and say why it was slow; leaves out/trace.dat
 	@scripts/demo $(ARCH)
 
 test: ## Lint, check the series, and run the unit tests and kselftests in a guest
@@ -22,8 +22,8 @@ test-all: ## The same on every architecture and on the debug kernels, and CONFIG
 lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
 	@scripts/lint
 
-bench: ## Count the instructions that tracing adds to a call, a watched store and a system call
-	@status=0; for bench in bench bench-watch bench-kptrace; do \
+bench: ## Count the instructions that each tracer adds, and time kfi report
+	@status=0; for bench in bench bench-watch bench-kptrace bench-report; do \
 		scripts/$$bench $(ARCH) || status=1; \
 	done; exit $$status
 

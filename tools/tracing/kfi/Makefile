@@ -22,6 +22,7 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 SYSCONFDIR ?= /etc
 
 ifeq ($(origin CC),default)
@@ -133,9 +134,13 @@ has_rst2man = $(shell command -v $(RST2MAN))
 
 install: all $(if $(has_rst2man),man)
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
-		"$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(SYSCONFDIR)"
+		"$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(SYSCONFDIR)" "$(DESTDIR)$(COMPLETIONDIR)"
 	install $(out)/bin/kfi "$(DESTDIR)$(BINDIR)"
-	for link in $(LINKS); do ln -sf kfi "$(DESTDIR)$(BINDIR)/$$link" || exit; done
+	install -m 644 $(here)/kfi.bash "$(DESTDIR)$(COMPLETIONDIR)/kfi"
+	for link in $(LINKS); do \
+		ln -sf kfi "$(DESTDIR)$(BINDIR)/$$link" && \
+		ln -sf kfi "$(DESTDIR)$(COMPLETIONDIR)/$$link" || exit; \
+	done
 	install -m 644 $(out)/lib/$(SONAME) $(out)/lib/libkptrace.a "$(DESTDIR)$(LIBDIR)"
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libkptrace.so"
 	install -m 644 $(here)/lib/kptrace.h "$(DESTDIR)$(INCLUDEDIR)"

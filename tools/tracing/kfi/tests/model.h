@@ -11,6 +11,8 @@
 #define MODEL_TASKS	(MODEL_CPUS + 4)	/* the idle tasks come first */
 #define MODEL_FUNCS	12
 
+#define MODEL_ADDRESS(func)	(0xc0100000 + (func) * 0x100)
+
 struct model_call {
 	struct model_call	*parent;	/* the nearest that was kept */
 	unsigned int		task, func, caller, cpu, depth, level;

@@ -8,8 +8,6 @@
 #define CALL_ID		21
 #define TIME_EXTEND	30
 #define DELTA_BITS	27
-#define TEXT_START	0xc0100000
-#define FUNC_SIZE	0x100
 
 struct machine {
 	FILE		*file;
@@ -66,7 +64,7 @@ static char *list(unsigned int first, unsigned int end, char *(*line_of)(unsigne
 
 static char *symbol_line(unsigned int func)
 {
-	return format("%x T f%u\n", TEXT_START + func * FUNC_SIZE, func);
+	return format("%x T f%u\n", MODEL_ADDRESS(func), func);
 }
 
 static char *task_line(unsigned int task)
@@ -120,8 +118,8 @@ static void put_call(const struct machine *machine, const struct model_call *cal
 	put(machine, 8, call->self);
 	put(machine, 8, call->duration);
 	put(machine, 8, call->start);
-	put(machine, machine->word, TEXT_START + call->func * FUNC_SIZE + 4);
-	put(machine, machine->word, TEXT_START + call->caller * FUNC_SIZE + 0x1c);
+	put(machine, machine->word, MODEL_ADDRESS(call->func) + 4);
+	put(machine, machine->word, MODEL_ADDRESS(call->caller) + 0x1c);
 }
 
 /*

@@ -36,9 +36,10 @@ static void put_column_line(FILE *file, const struct model_call *call)
 
 static void put_raw_line(FILE *file, const struct model_call *call)
 {
-	fprintf(file, "%d %u %" PRIu64 " f%u f%u %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %x\n",
-		model_pid(call->task), call->cpu, end_of(call), call->func, call->caller,
-		call->start, call->duration, call->self, call->depth, call->unfinished);
+	fprintf(file, "%d %u %" PRIu64 " %x %x %" PRIu64 " %" PRIu64 " %" PRIu64 " %u %x\n",
+		model_pid(call->task), call->cpu, end_of(call), MODEL_ADDRESS(call->func),
+		MODEL_ADDRESS(call->caller), call->start, call->duration, call->self, call->depth,
+		call->unfinished);
 }
 
 static void put_event_line(FILE *file, const struct model_call *call)

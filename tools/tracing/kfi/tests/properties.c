@@ -82,11 +82,16 @@ static void check_return(void *data, struct visit *visit)
 	check->reached[task_index(visit->task)] = visit->node.start + visit->node.duration;
 }
 
+static char *name_of(unsigned int func, write_fn write)
+{
+	return write == write_raw ? format("%#x", MODEL_ADDRESS(func)) : format("f%u", func);
+}
+
 static bool check_call(void *data, struct visit *visit)
 {
 	struct check *check = data;
 	struct model_call *call = next_call(check, task_index(visit->task));
-	char *name __free(free) = call ? format("f%u", call->func) : NULL;
+	char *name __free(free) = call ? name_of(call->func, check->write) : NULL;
 	const struct node *node = &visit->node;
 
 	if (!call || strcmp(node->func->name, name) != 0 || node->duration != call->duration ||

@@ -320,6 +320,8 @@ void require_calls(const struct trace *trace)
 {
 	const struct trace_facts *facts = trace_facts(trace);
 
+	if (!facts->calls && facts->runs)
+		die("%s has no calls: the filters of its run kept none", facts->path);
 	if (!facts->calls)
 		die("%s has no calls, only other records; 'kptrace report' reads those of kptrace",
 		    facts->path);

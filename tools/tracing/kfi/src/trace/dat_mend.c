@@ -178,7 +178,7 @@ static bool mend_v7(const struct mend *mend, uint64_t link, bool *renumbered)
 		for (at += SECTION_HEAD; at < end; at += OPTION_HEAD + get(mend, at + 2, 4))
 			has_top |= get(mend, at, 2) == ID_BUFFER;
 	}
-	if (!end)
+	if (!end || (has_top && !get(mend, link, 8)))
 		return false;
 
 	*renumbered = has(mend, end, SECTION_HEAD) && get(mend, end, 2) == ID_BUFFER &&

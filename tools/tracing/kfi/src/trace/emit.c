@@ -111,6 +111,7 @@ void emit_event(struct trace *trace, const struct event *event)
 	struct instance_state *state = state_of(trace, event->stamp.task->instance);
 
 	if (!strcmp(event->kind, "kfi_start")) {
+		trace->facts.runs++;
 		state->run = event_number(event, "run");
 		trace->facts.mintime = max_u64(trace->facts.mintime, event_number(event, "mintime"));
 		if (!state->has_offset && event_field(event, "started_at"))

@@ -90,6 +90,34 @@ static bool begins_record(const char *line)
 	return parse_columns(line, &columns) && parse_duration(columns.body, &ns);
 }
 
+/* From "trace-cmd report -N": "--> NAME (DEPTH)", or "<-- NAME (DEPTH) (start: HEX  end: HEX)" */
+static enum verdict take_arrow(struct text *text, const char *at, struct call *call)
+{
+	bool is_entry = scan_literal(&at, "-->");
+	struct symbol_text symbol;
+	uint64_t depth, start, end;
+
+	scan_literal(&at, "<--");
+	if (!scan_symbol(&at, &symbol) || !scan_literal(&at, "(") || !scan_number(&at, &depth) ||
+	    depth >= GRAPH_DEPTH_MAX || !scan_literal(&at, ")"))
+		return LINE_BAD;
+	call->func = func_of_symbol(text->trace, &symbol, true);
+	call->depth = depth;
+	if (is_entry) {
+		graph_enter(&text->graph, call);
+		return LINE_RECORD;
+	}
+
+	if (!scan_literal(&at, "(start:") || !scan_hex(&at, &start) || !scan_literal(&at, "end:") ||
+	    !scan_hex(&at, &end) || !scan_literal(&at, ")"))
+		return LINE_BAD;
+	call->duration = excess(end, start);
+	call->flags = CALL_EXACT_START;
+	call->start = emit_start_time(text->trace, call, start);
+	graph_leave(&text->graph, call);
+	return LINE_RECORD;
+}
+
 /* "name() {", "name();" or "}", the last perhaps with the name in a comment; or only a comment */
 enum verdict take_graph_body(struct text *text, const char *body, const struct stamp *stamp)
 {
@@ -98,6 +126,8 @@ enum verdict take_graph_body(struct text *text, const char *body, const struct s
 	size_t indent = at ? strspn(at, " ") : 0;
 	struct symbol_text symbol;
 
+	if (!at && (strstr(body, "--> ") || strstr(body, "<-- ")))
+		return take_arrow(text, body, &call);
 	if (!at || indent >= (size_t)GRAPH_DEPTH_MAX * INDENT)
 		return strstr(body, "=====") ? LINE_OTHER : LINE_BAD;
 	if (scan_literal(&at, "/*"))

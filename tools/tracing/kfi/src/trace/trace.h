@@ -50,6 +50,7 @@ enum trace_format {
  * @format: found by content
  * @calls: read, the unfinished ones too
  * @events: read
+ * @runs: the kfi_start records among those
  * @first: the earliest time in it
  * @last: the latest
  * @lost: records that are known to be missing
@@ -69,6 +70,7 @@ struct trace_facts {
 	enum trace_format	format;
 	uint64_t		calls;
 	uint64_t		events;
+	uint64_t		runs;
 	uint64_t		first;
 	uint64_t		last;
 	uint64_t		lost;
