@@ -28,6 +28,7 @@ static const struct command commands[] = {
 	{ "why", NULL, "Follow the slowest calls down to where their time went", why_main },
 	{ "diff", NULL, "Show what got slower or faster between two traces", diff_main },
 	{ "kd", "kd", "Report with the flags and columns of the original kd", kd_main },
+	{ "resolve", "kfiresolve", "Put names to the addresses of a trace", resolve_main },
 	{ "watch", NULL, "Turn a C expression into a watch", watch_main },
 	{ "new", NULL, "Load the config of a run", new_main },
 	{ "prime", NULL, "Have the run wait for its start trigger", prime_main },
