@@ -9,6 +9,7 @@
 #include "kptrace/setup.h"
 #include "record/recording.h"
 #include "record/undo.h"
+#include "system/system.h"
 
 /* Not on the stack: the undo steps use them during exit(). */
 static struct kptrace_setup setup;
@@ -90,8 +91,12 @@ static int record(const struct kptrace_options *options)
 int kptrace_main(int argc, char **argv)
 {
 	struct kptrace_options options;
-	char *error = kptrace_parse_options(argc, argv, &options);
+	char *error;
 
+	if (argc > 1 && !strcmp(argv[1], "report"))
+		return kptrace_report_main(argc - 1, argv + 1);
+
+	error = kptrace_parse_options(argc, argv, &options);
 	if (error)
 		usage_error("%s", error);
 

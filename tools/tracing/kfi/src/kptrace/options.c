@@ -17,6 +17,7 @@
 static const char help[] =
 	"usage: kptrace [OPTION...] [[--] COMMAND [ARG...]]\n"
 	"       kptrace [OPTION...] --attach PID SYMBOL... [-- COMMAND [ARG...]]\n"
+	"       kptrace report [OPTION...] [FILE]\n"
 	"\n"
 	"Record interrupts, context switches, system calls and points of your own on one\n"
 	"timeline, until Ctrl-C or until COMMAND ends.\n"
@@ -38,7 +39,7 @@ static const char help[] =
 	"  kptrace -f -b 16M -x stopon.conf    what led up to a stopon point\n"
 	"  kptrace --list | grep missing       the points that this kernel lacks\n"
 	"\n"
-	"Read the trace with \"trace-cmd report\" or KernelShark.\n"
+	"Read the trace with \"kptrace report\", \"trace-cmd report\" or KernelShark.\n"
 	"Exit status: 0 done, 1 failed, 2 wrong usage.\n";
 
 static const struct option long_options[] = {

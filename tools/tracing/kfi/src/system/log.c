@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The records, a line each, in words that are the same for a trace.dat and for text */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "show/style.h"
+#include "system/system.h"
+#include "trace/reader.h"
+#include "util/text.h"
+
+#define TASK_WIDTH	22
+
+/* The kernel's own, for a call that a signal has interrupted */
+#define RESTART_FIRST	512
+#define RESTART_LAST	516
+
+/*
+ * In a pattern, {FIELD} is a text or a number, and {FIELD:FORM} is one of these:
+ *   x hexadecimal   t a duration   s a system call   r its result   a the arguments
+ * What is in [] is left out if its field is empty or missing.
+ */
+static const struct {
+	const char	*kind;
+	const char	*pattern;
+} patterns[] = {
+	{ "syscall", "> {name:s}({arg0:a})[ \"{path}\"][ \"{path2}\"]" },
+	{ "syscall_return", "< {name:s} = {ret:r}[ \"{path}\"][ \"{path2}\"] in {duration:t}" },
+	{ "call", "> {name}({arg0:a})[ from {call_site}]" },
+	{ "return", "< {name} = {ret} ({ret:x}) in {duration:t}" },
+	{ "irq", "> irq [{irq} ]{name}" },
+	{ "irq_return", "< irq [{irq} ]{name} in {duration:t}" },
+	{ "softirq", "> softirq {name}" },
+	{ "softirq_return", "< softirq {name} in {duration:t}" },
+	{ "callback", "> {name} {func}" },
+	{ "callback_return", "< {name} {func} in {duration:t}" },
+	{ "switch", "switch to {next_comm}-{next_pid}, leaving {prev_comm} in state {prev_state}" },
+	{ "task", "{name} {comm}-{pid} {key}={value}[ \"{text}\"]" },
+	{ "timer", "{name} [{func} ]due in {timeout:t}" },
+	{ "memory", "{name} {ptr:x}[, {bytes} bytes][, from {call_site}]" },
+	{ "packet", "{name} {bytes} bytes, protocol {protocol:x}[, on {device}]" },
+	{ "socket", "{name} {protocol} = {ret:r}" },
+	{ "block", "{name} {device} {rwbs}, {bytes} bytes at sector {sector}[, error {error}]" },
+	{ "module", "module {name} is loaded" },
+	{ "print", "print: {text}" },
+	{ "mark", "mark: {text}" },
+	{ "pause", "logging pauses[: {text}]" },
+	{ "restart", "logging restarts[: {text}]" },
+};
+
+struct log {
+	struct system	*system;
+	bool		json;
+	uint64_t	lines;
+};
+
+/* Text does not say how many there are, so the zeros at the end are left out. */
+static void put_arguments(FILE *out, const struct event *event)
+{
+	static const char * const names[] = { "arg0", "arg1", "arg2", "arg3", "arg4", "arg5" };
+	size_t count = ARRAY_SIZE(names);
+
+	while (count && !event_number(event, names[count - 1]))
+		count--;
+	for (size_t i = 0; i < count; i++) {
+		uint64_t value = event_number(event, names[i]);
+
+		fprintf(out, value < 10 ? "%s%" PRIu64 : "%s0x%" PRIx64, i ? ", " : "", value);
+	}
+}
+
+static void put_result(FILE *out, uint64_t ret)
+{
+	int error = is_syscall_error(ret) ? (int)-ret : 0;
+
+	if (error >= RESTART_FIRST && error <= RESTART_LAST)
+		fprintf(out, "-%d (Interrupted by a signal)", error);
+	else if (error)
+		fprintf(out, "-%d (%s)", error, strerror(error));
+	else
+		fprintf(out, ret > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, ret);
+}
+
+/* @spec follows a "{". */
+static const struct field *field_of(const struct event *event, const char *spec)
+{
+	char name[16];
+
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(spec, ":}"), spec);
+	return event_field(event, name);
+}
+
+static bool is_empty(const struct field *field)
+{
+	if (!field)
+		return true;
+	if (field->text && is_code_field(field->name))
+		return !strcmp(field->text, "0x0");
+	if (field->text)
+		return !*field->text;
+	return strcmp(field->name, "irq") ? !field->number : (int)field->number < 0;
+}
+
+static void put_field(FILE *out, const struct event *event, const char *spec)
+{
+	const struct field *field = field_of(event, spec);
+	const char *form = spec + strcspn(spec, ":}");
+	int letter = *form == ':' ? form[1] : 0;
+
+	if (!field)
+		fputc('?', out);
+	else if (field->text)
+		fputs(letter == 's' ? syscall_name(field->text) : field->text, out);
+	else if (letter == 'a')
+		put_arguments(out, event);
+	else if (letter == 'r')
+		put_result(out, field->number);
+	else if (letter == 'x')
+		fprintf(out, "0x%" PRIx64, field->number);
+	else if (letter == 't' && (int64_t)field->number < 0)
+		fputs(show_change((int64_t)field->number).text, out);
+	else if (letter == 't')
+		fputs(show_duration(field->number).text, out);
+	else
+		fprintf(out, "%" PRId64, (int64_t)field->number);
+}
+
+static void put_pattern(FILE *out, const struct event *event, const char *at)
+{
+	for (; *at; at++) {
+		if (*at == '[' && is_empty(field_of(event, strchr(at, '{') + 1))) {
+			at = strchr(at, ']');
+		} else if (*at == '{') {
+			put_field(out, event, at + 1);
+			at = strchr(at, '}');
+		} else if (*at != '[' && *at != ']') {
+			fputc(*at, out);
+		}
+	}
+}
+
+static void put_event(FILE *out, const struct event *event)
+{
+	const char *kind = skip_prefix(event->kind, "kptrace_");
+
+	for (size_t i = 0; kind && i < ARRAY_SIZE(patterns); i++) {
+		if (!strcmp(kind, patterns[i].kind)) {
+			put_pattern(out, event, patterns[i].pattern);
+			return;
+		}
+	}
+	fprintf(out, "%s:", event->kind);
+	for (const struct field *field = event->fields; field < event->fields + event->count;
+	     field++) {
+		if (field->text)
+			fprintf(out, " %s=%s", field->name, field->text);
+		else
+			fprintf(out, " %s=%" PRId64, field->name, (int64_t)field->number);
+	}
+}
+
+static void print_line(const struct event *event)
+{
+	const struct task *task = event->stamp.task;
+	char *label __free(free) = format("%s-%d", task->name, task->pid);
+	char *safe __free(free) = escape_text(label, true);
+	char *text __free(free) = NULL;
+	size_t size;
+	FILE *out = must_have(open_memstream(&text, &size));
+
+	put_event(out, event);
+	if (fclose(out))
+		must_have(NULL);
+	printf("%13s %3u  %-*s %*s", show_moment(event->stamp.time).text, event->stamp.cpu,
+	       TASK_WIDTH, safe, event->stamp.context == CONTEXT_TASK ? 0 : 2, "");
+	put_text(text);
+	putchar('\n');
+}
+
+static void print_stack(const struct event *event)
+{
+	char *frames __free(free) = must_have(strdup(event_text(event, "stack")));
+
+	for (char *rest = frames, *frame; (frame = strsep(&rest, "\n")) && *frame;) {
+		printf("%*sat ", TASK_WIDTH + 24, "");
+		put_text(frame);
+		putchar('\n');
+	}
+}
+
+static void print_object(const struct event *event)
+{
+	json_object *object __free(json) = new_result(), *fields;
+
+	add_number(object, "time_ns", event->stamp.time);
+	add_number(object, "cpu", event->stamp.cpu);
+	add_task(object, event->stamp.task);
+	add_text(object, "kind", event->kind);
+	fields = add_object(object, "fields");
+	for (const struct field *field = event->fields; field < event->fields + event->count;
+	     field++) {
+		if (field->text)
+			add_text(fields, field->name, field->text);
+		else
+			add_signed(fields, field->name, (int64_t)field->number);
+	}
+	put_json(object);
+}
+
+/* Not before the first record, so that a trace with none leaves no output */
+static void begin_line(struct log *log)
+{
+	if (log->json)
+		fputs(log->lines ? ",\n" : "{\"records\":[\n", stdout);
+	else if (!log->lines)
+		printf("%s#        TIME CPU  %-*s WHAT%s\n", style(STYLE_FAINT), TASK_WIDTH,
+		       "TASK-PID", style(STYLE_PLAIN));
+	log->lines++;
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	struct log *log = data;
+
+	if (!system_selects(log->system, &event->stamp))
+		return;
+	log->system->selected++;
+	begin_line(log);
+	if (log->json)
+		print_object(event);
+	else if (event_field(event, "stack"))
+		print_stack(event);
+	else
+		print_line(event);
+}
+
+static void take_gap(void *data, const struct gap *gap)
+{
+	struct log *log = data;
+
+	begin_line(log);
+	if (log->json) {
+		printf("{\"kind\":\"gap\",\"cpu\":%d,\"lost\":%" PRIu64 "}", gap->cpu, gap->count);
+		return;
+	}
+	printf("%s# ", style(STYLE_BAD));
+	if (gap->count)
+		printf("%" PRIu64 " ", gap->count);
+	printf("record%s lost", plural(gap->count));
+	if (gap->cpu >= 0)
+		printf(" on CPU %d", gap->cpu);
+	printf("%s\n", style(STYLE_PLAIN));
+}
+
+void system_print_log(struct system *system, bool json)
+{
+	struct log log = { .system = system, .json = json };
+	const struct sink sink = { .event = take_event, .gap = take_gap, .data = &log };
+	json_object *facts __free(json) = new_result();
+
+	trace_read(system->trace, &sink);
+	if (!json)
+		return;
+	trace_describe(system->trace, facts);
+	printf("%s\n],\"partial\":%s,\"trace\":", log.lines ? "" : "{\"records\":[",
+	       text_at(facts, "partial"));
+	put_json(member(facts, "trace"));
+	puts("}");
+}

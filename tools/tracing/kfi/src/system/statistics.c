@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the records of kptrace to a result, through the parts that count them */
+#include <inttypes.h>
+#include <string.h>
+
+#include "show/table.h"
+#include "system/system.h"
+#include "util/text.h"
+
+static void take_mark(struct system *system, const struct event *event)
+{
+	json_object *row;
+
+	if (system->mark_count++ >= MARKS_MAX)
+		return;
+	row = add_object(system->marks, NULL);
+	add_number(row, "time_ns", event->stamp.time);
+	add_number(row, "cpu", event->stamp.cpu);
+	add_task(row, event->stamp.task);
+	add_text(row, "text", event_text(event, "text"));
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	const struct stamp *stamp = &event->stamp;
+	struct system *system = data;
+	bool is_selected;
+
+	if (!skip_prefix(event->kind, "kptrace_"))
+		return;
+	if (!system->instance) {
+		system->instance = stamp->task->instance;
+		system->first = stamp->time;
+	}
+	/* Every instance that is armed gets the same records. */
+	if (stamp->task->instance != system->instance) {
+		system->ignored++;
+		return;
+	}
+
+	system->last = max_u64(system->last, stamp->time);
+	is_selected = system_selects(system, stamp);
+	system->selected += is_selected;
+	threads_take(system, event);
+	if (!strcmp(event->kind, "kptrace_memory"))
+		memory_take(system, event, is_selected);
+	else if (is_selected && !strcmp(event->kind, "kptrace_mark"))
+		take_mark(system, event);
+	else if (is_selected)
+		points_take(system, event);
+}
+
+static void take_gap(void *data, const struct gap *gap)
+{
+	struct system *system = data;
+
+	if (!system->instance || gap->instance == system->instance || !*gap->instance)
+		threads_lose(system, gap->cpu);
+}
+
+void system_read(struct system *system)
+{
+	const struct sink sink = { .event = take_event, .gap = take_gap, .data = system };
+
+	system->marks = must_have(json_object_new_array());
+	trace_read(system->trace, &sink);
+}
+
+/* Once, after system_read(). A @limit of 0 is none. */
+void system_describe(struct system *system, json_object *result, uint64_t limit)
+{
+	static const char * const tables[] = {
+		"tasks", "interrupts", "syscalls", "functions", "allocations", "marks"
+	};
+
+	trace_describe(system->trace, result);
+	if (system->damaged)
+		json_object_set_boolean(member(result, "partial"), true);
+	threads_describe(system, add_array(result, "tasks"));
+	if (!trace_facts(system->trace)->untimed) {
+		add_number(result, "elapsed_ns", system->last - system->first);
+		add_number(result, "paused_ns", system->paused);
+	}
+	points_describe(system, result);
+	memory_describe(system, result);
+	if (json_object_object_add(result, "marks", json_object_get(system->marks)))
+		must_have(NULL);
+	add_number(result, "mark_count", system->mark_count);
+
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		limit_rows(member(result, tables[i]), limit);
+}
+
+void system_free(struct system *system)
+{
+	selection_free(&system->selection);
+	names_free(&system->names);
+	map_free(&system->points, free);
+	map_free(&system->cpus, free);
+	map_free(&system->threads, free);
+	map_free(&system->ended_threads, free);
+	map_free(&system->blocks, free);
+	json_object_put(system->marks);
+	trace_close(system->trace);
+}

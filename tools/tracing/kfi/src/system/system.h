@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* kptrace report: what the system did. Each part takes the records, and then adds its tables. */
+#ifndef KFI_SYSTEM_H
+#define KFI_SYSTEM_H
+
+#include "analysis/selection.h"
+#include "trace/names.h"
+#include "trace/trace.h"
+
+/* The log has them all. */
+#define MARKS_MAX	1000
+
+/**
+ * struct system - all zeros but for @trace is a new one
+ * @trace: what is read
+ * @selection: which records count
+ * @names: that outlast their records
+ * @instance: the one that is counted, once that is known
+ * @ignored: records of kptrace in other instances
+ * @damaged: records that lack a field
+ * @selected: records that count
+ * @points: a struct point for each system call, interrupt and function
+ * @cpus: a struct cpu for each
+ * @threads: a struct thread for each pid, and each idle task
+ * @ended_threads: those whose pid has been used again
+ * @first: the time of the first record
+ * @last: and of the last
+ * @has_switches: so there are CPU times
+ * @has_gap: records have been lost, so a CPU is known only from its next one
+ * @paused_at: when logging stopped, while it is
+ * @is_paused: it is
+ * @paused: the time for which it was
+ * @blocks: a struct block for each allocation that has not been freed
+ * @has_memory: there are records of allocations
+ * @unknown_pointers: allocations whose pointer the text does not show
+ * @marks: the first MARKS_MAX
+ * @mark_count: of all
+ */
+struct system {
+	struct trace		*trace;
+	struct selection	selection;
+	struct names		names;
+	const char		*instance;
+	uint64_t		ignored;
+	uint64_t		damaged;
+	uint64_t		selected;
+	struct map		points;
+	struct map		cpus;
+	struct map		threads;
+	struct map		ended_threads;
+	uint64_t		first;
+	uint64_t		last;
+	bool			has_switches;
+	bool			has_gap;
+	uint64_t		paused_at;
+	bool			is_paused;
+	uint64_t		paused;
+	struct map		blocks;
+	bool			has_memory;
+	uint64_t		unknown_pointers;
+	json_object		*marks;
+	uint64_t		mark_count;
+};
+
+static inline bool system_selects(struct system *system, const struct stamp *stamp)
+{
+	return selection_has_stamp(&system->selection, stamp, trace_facts(system->trace)->first);
+}
+
+/* statistics.c */
+void system_read(struct system *system);
+void system_describe(struct system *system, json_object *result, uint64_t limit);
+void system_free(struct system *system);
+
+/* tables.c */
+void system_print(const json_object *result);
+
+/* threads.c */
+void threads_take(struct system *system, const struct event *event);
+void threads_lose(struct system *system, int cpu);
+void threads_describe(struct system *system, json_object *rows);
+
+/* points.c */
+void points_take(struct system *system, const struct event *event);
+void points_describe(const struct system *system, json_object *result);
+const char *syscall_name(const char *point);
+bool is_syscall_error(uint64_t ret);
+
+/* memory.c */
+void memory_take(struct system *system, const struct event *event, bool is_selected);
+void memory_describe(const struct system *system, json_object *result);
+
+/* log.c */
+void system_print_log(struct system *system, bool json);
+
+/* report.c */
+int kptrace_report_main(int argc, char **argv);
+
+#endif
