@@ -92,6 +92,7 @@ int kptrace_report_main(int argc, char **argv)
 	set_command_name("kptrace report");
 	read_options(&request, &system.selection, argc, argv);
 	system.trace = trace_open(&request.io);
+	system_prepare_selection(&system);
 	if (request.log) {
 		redirect_output(request.io.output);
 		system_print_log(&system, request.io.json);

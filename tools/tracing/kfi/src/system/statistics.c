@@ -94,6 +94,7 @@ void system_describe(struct system *system, json_object *result, uint64_t limit)
 void system_free(struct system *system)
 {
 	selection_free(&system->selection);
+	map_free(&system->execs, free);
 	names_free(&system->names);
 	map_free(&system->points, free);
 	map_free(&system->cpus, free);

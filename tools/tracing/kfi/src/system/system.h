@@ -14,6 +14,7 @@
  * struct system - all zeros but for @trace is a new one
  * @trace: what is read
  * @selection: which records count
+ * @execs: a struct exec for each pid that has had one, if @selection names tasks
  * @names: that outlast their records
  * @instance: the one that is counted, once that is known
  * @ignored: records of kptrace in other instances
@@ -39,6 +40,7 @@
 struct system {
 	struct trace		*trace;
 	struct selection	selection;
+	struct map		execs;
 	struct names		names;
 	const char		*instance;
 	uint64_t		ignored;
@@ -62,10 +64,9 @@ struct system {
 	uint64_t		mark_count;
 };
 
-static inline bool system_selects(struct system *system, const struct stamp *stamp)
-{
-	return selection_has_stamp(&system->selection, stamp, trace_facts(system->trace)->first);
-}
+/* select.c */
+void system_prepare_selection(struct system *system);
+bool system_selects(struct system *system, const struct stamp *stamp);
 
 /* statistics.c */
 void system_read(struct system *system);
