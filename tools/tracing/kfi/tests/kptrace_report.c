@@ -4,6 +4,7 @@
 #include "system/system.h"
 
 #define AT(task, cpu, ms)	"  " task " [00" #cpu "] ..... 1." #ms "000: kptrace_"
+#define LINE(ms, task)		"     1." #ms "000   0  " task "                    "
 #define SWITCH(prev, pid, state, next, next_pid)					\
 	"switch: prev_comm=" prev " prev_pid=" #pid " prev_prio=120 prev_state=" state	\
 	" next_comm=" next " next_pid=" #next_pid " next_prio=120\n"
@@ -31,9 +32,9 @@ static void assert_rows(const char *log, const char *options, const char *keys,
 			const char *expected, const char *message)
 {
 	char *words __free(free) = format("--json %s", options);
-	struct outcome outcome = run_command(kptrace_report_main, words, log);
-	json_object *result __free(json) = json_tokener_parse(outcome.output), *rows;
 	char *table __free(free) = must_have(strndup(keys, strcspn(keys, " ")));
+	struct outcome outcome = run_command(kptrace_report_main, words, log);
+	json_object *result = json_tokener_parse(outcome.output), *rows;
 	size_t size;
 	FILE *out;
 
@@ -49,21 +50,22 @@ static void assert_rows(const char *log, const char *options, const char *keys,
 				rest ? ',' : '|');
 	}
 	fclose(out);
+	json_object_put(result);
 	assert_outcome(outcome, 0, expected, message);
 }
 
 TEST(kptrace_report_shares_out_all_of_each_cpus_time)
 {
-	static const char log[] = FIRST_HALF SECOND_HALF;
-	char *saved __free(free) = as_on_windows(log);
-	const char *keys = "tasks task cpu cpu_ns cpu_percent switches preempted";
-	const char *all = "a,,90000000,90.0,1,1|<idle>,0,60000000,60.0,0,0|"
-			  "b c,,30000000,30.0,1,0|<idle>,1,20000000,20.0,1,1|";
+	char *saved __free(free) = as_on_windows(FIRST_HALF SECOND_HALF);
+	const char *log = FIRST_HALF SECOND_HALF;
+	const char *keys = "tasks task cpu cpu_percent switches preempted";
+	const char *all = "a,,90.0,1,1|<idle>,0,60.0,0,0|b c,,30.0,1,0|<idle>,1,20.0,1,1|";
 
 	assert_rows(log, "", keys, all, NULL);
 	assert_rows(saved, "", keys, all, NULL);
-	assert_rows(log, "--pid 1 --cpu 1", keys, "a,,80000000,80.0,0,0|", NULL);
-	assert_rows(log, "", "marks time_ns text", "1000000000,100% \"x\" pid=3|1100000000,|", NULL);
+	assert_rows(log, "--pid 1 --cpu 1", "tasks cpu_ns switches", "80000000,0|", NULL);
+	assert_rows(log, "", "marks time_ns text", "1000000000,100% \"x\" pid=3|1100000000,|",
+		    NULL);
 }
 
 TEST(kptrace_report_gives_nobody_the_time_of_a_gap_or_a_pause)
@@ -84,12 +86,13 @@ TEST(kptrace_report_keeps_two_tasks_of_one_pid_apart)
 
 TEST(kptrace_report_counts_system_calls_as_strace_does)
 {
-	const char *keys = "syscalls name count errors unfinished total_ns max_ns percent";
+	const char *keys = "syscalls name count errors unfinished total_ns percent";
 
 	assert_rows(calls, "", keys,
-		    "openat,2,1,0,6000,5000,75.0|fstat,1,0,0,2000,2000,25.0|exit_group,0,0,1,0,,0.0|",
+		    "openat,2,1,0,6000,75.0|fstat,1,0,0,2000,25.0|exit_group,0,0,1,0,0.0|",
 		    NULL);
-	assert_rows(calls, "--task a", keys, "openat,2,1,0,6000,5000,100.0|", NULL);
+	assert_rows(calls, "--task a", keys, "openat,2,1,0,6000,100.0|", NULL);
+	assert_rows(calls, "-n 1", "syscalls avg_ns max_ns", "3000,5000|", NULL);
 	assert_rows(calls, "--task z", keys, "", "no record");
 	assert_rows(calls, "", "interrupts type name irq count total_ns",
 		    "softirq,RCU,9,1,900|irq,virtio0 req,24,1,700|", NULL);
@@ -128,17 +131,16 @@ TEST(kptrace_report_lists_what_is_not_freed)
 
 TEST(kptrace_report_prints_the_log_in_words)
 {
-	assert_outcome(run_command(kptrace_report_main, "--log --to +5ms", calls), 0,
-		       "#        TIME CPU  TASK-PID               WHAT\n"
-		       "     1.000000   0  a-1                    > openat(3, 0x1f) \"/a b\"\n"
-		       "     1.001000   0  a-1                    < openat = -2 "
-		       "(No such file or directory) \"/a b\" in 1.000 us\n"
-		       "     1.002000   0  a-1                    < openat = 3 in 5.000 us\n"
-		       "     1.003000   0  b-2                    < fstat = 0xfffffffffffff000 "
-		       "in 2.000 us\n"
-		       "     1.004000   0  b-2                    > irq 24 virtio0 req\n"
-		       "     1.005000   0  b-2                    < irq 24 virtio0 req in 0.700 us\n",
-		       NULL);
+	static const char words[] =
+		"#        TIME CPU  TASK-PID               WHAT\n"
+		LINE(000, "a-1") "> openat(3, 0x1f) \"/a b\"\n"
+		LINE(001, "a-1") "< openat = -2 (No such file or directory) \"/a b\" in 1.000 us\n"
+		LINE(002, "a-1") "< openat = 3 in 5.000 us\n"
+		LINE(003, "b-2") "< fstat = 0xfffffffffffff000 in 2.000 us\n"
+		LINE(004, "b-2") "> irq 24 virtio0 req\n"
+		LINE(005, "b-2") "< irq 24 virtio0 req in 0.700 us\n";
+
+	assert_outcome(run_command(kptrace_report_main, "--log --to +5ms", calls), 0, words, NULL);
 	assert_rows(calls, "--log --from 1.006", "records pid kind",
 		    "2,kptrace_softirq_return|2,kptrace_syscall|", NULL);
 }

@@ -85,13 +85,14 @@ TEST(resolve_takes_the_offset_from_a_panic_or_from_the_user)
 	static const char log[] = PREFIX "pid_max  W  0xc0300804 old=1 new=2\n";
 	static const char names[] = PREFIX "pid_max  W  setup_arch+0x4 old=1 new=2\n";
 	static const char panic[] = "Kernel Offset: 0x200000 from 0xc0000000\n";
-	char *dump __free(free) = format("%s%s", log, panic);
-	char *named_dump __free(free) = format("%s%s", names, panic);
+	char *dump = format("%s%s", log, panic), *named_dump = format("%s%s", names, panic);
 
 	assert_outcome(resolve(old_map, log, ""), 1, "", "give --offset");
 	assert_outcome(resolve(old_map, log, "--offset 0x200000"), 0, names, NULL);
 	assert_outcome(resolve(old_map, dump, ""), 0, named_dump, "offset is 0x200000");
 	assert_outcome(resolve(old_map, log, "--offset 12z"), 2, "", "hexadecimal");
+	free(dump);
+	free(named_dump);
 }
 
 TEST(resolve_names_the_fault_of_a_map)

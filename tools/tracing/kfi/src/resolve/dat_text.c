@@ -186,9 +186,9 @@ static void print_field(const struct resolver *resolver, const struct event *eve
 {
 	const char *name = field->name;
 	bool is_kptrace = skip_prefix(event->kind, "kptrace_");
+	bool is_empty = field->text && !*field->text;
 
-	if (is_kptrace && (!strcmp(name, "key") || (field->text && !*field->text &&
-						     !strstr(name, "comm"))))
+	if (is_kptrace && (!strcmp(name, "key") || (is_empty && !strstr(name, "comm"))))
 		return;
 	putchar(' ');
 	if (!is_kptrace || strcmp(name, "name") != 0) {
@@ -208,8 +208,8 @@ static void print_field(const struct resolver *resolver, const struct event *eve
 
 static void print_note(const char *kind, const char *text)
 {
-	size_t length = strlen(text);
 	char *line __free(free) = NULL;
+	size_t length = strlen(text);
 
 	length -= length && text[length - 1] == '\n';
 	line = must_have(strndup(text, length));
@@ -261,8 +261,8 @@ void print_dat(struct resolver *resolver, struct trace *trace)
 {
 	const struct sink sink = { print_call, print_event, print_gap, resolver };
 
-	puts("#           TASK-PID     CPU#  FLAGS        TIMESTAMP  "
-	     "DURATION(us)     SELF(us) DEPTH    FUNCTION <-CALLER");
+	fputs("#           TASK-PID     CPU#  FLAGS       TIMESTAMP  ", stdout);
+	puts("DURATION(us)     SELF(us) DEPTH    FUNCTION <-CALLER");
 	trace_read(trace, &sink);
 
 	/* So that whoever reads this knows that it is partial */

@@ -15,7 +15,7 @@
 #include "util/text.h"
 
 /* Room for a vmlinux with its DWARF, and an end to a pipe that has none */
-#define PIPE_SIZE_MAX	(1UL << 30)
+#define PIPE_SIZE_MAX	(1024UL * 1024 * 1024)
 
 /* The letter that nm would print, as far as symtab_add() cares */
 static char type_of(Elf *elf, const GElf_Sym *entry)
@@ -38,10 +38,12 @@ static void add_table(struct symtab *symtab, Elf *elf, Elf_Scn *section, size_t 
 
 	for (int i = 0; gelf_getsym(table, i, &entry); i++) {
 		const char *name = elf_strptr(elf, strings, entry.st_name);
-		bool thumb = arm && GELF_ST_TYPE(entry.st_info) == STT_FUNC && (entry.st_value & 1);
 
+		/* The low bit only says that the code is Thumb. */
+		if (arm && GELF_ST_TYPE(entry.st_info) == STT_FUNC)
+			entry.st_value &= ~UINT64_C(1);
 		if (name)
-			symtab_add(symtab, entry.st_value - thumb, type_of(elf, &entry), name, NULL);
+			symtab_add(symtab, entry.st_value, type_of(elf, &entry), name, NULL);
 	}
 }
 
@@ -166,8 +168,8 @@ static void read_text(struct symtab *symtab, int fd)
 /* The readers seek, so a pipe is copied. */
 static int open_map(const char *path)
 {
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
 	char *data __free(free) = NULL;
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
 	struct stat file;
 	size_t size;
 

@@ -11,7 +11,7 @@
 #include "resolve/resolver.h"
 
 /* KASLR's step on x86-64 and arm64. Elsewhere it can be a page, which takes more proof. */
-#define USUAL_STEP	(2 * 1024 * 1024UL)
+#define USUAL_STEP	(2UL * 1024 * 1024)
 #define PAGE_STEP	4096
 #define PAGE_STEP_PROOF	8
 
@@ -25,6 +25,8 @@
 
 /* x86-64 has modules and BPF from here up, and never the kernel. */
 #define X86_MODULES	UINT64_C(0xffffffffc0000000)
+
+#define ADVICE		"give --offset, or the /proc/kallsyms of the traced boot"
 
 struct entries {
 	const struct site	**list;
@@ -153,18 +155,11 @@ static char *place_blindly(struct resolver *resolver)
 	if (resolver->use_modules && count_sites_in(resolver, &symtab->modules))
 		return NULL;
 	if (!count_sites_in(resolver, &symtab->kernel))
-		return format("no address of the trace is in %s, and none shows a KASLR offset; "
-			      "give --offset, or the /proc/kallsyms of the traced boot",
-			      symtab->path);
+		return format("no address of the trace is in %s, and none shows a KASLR offset; %s",
+			      symtab->path, ADVICE);
 	warning("nothing in the trace can show that %s fits it; an offset of 0 is assumed",
 		symtab->path);
 	return NULL;
-}
-
-static char *misfit(const struct resolver *resolver, const struct fit *fit, size_t count)
-{
-	return format("%s does not fit the trace: only %zu of %zu functions begin at a symbol",
-		      resolver->symtab.path, fit->hits, count);
 }
 
 static char *find_offset(struct resolver *resolver, const struct entries *entries)
@@ -172,7 +167,6 @@ static char *find_offset(struct resolver *resolver, const struct entries *entrie
 	const struct ksyms *kernel = &resolver->symtab.kernel;
 	struct fit unmoved = measure(kernel, entries, 0, 1);
 	struct fit fit = search(kernel, entries, USUAL_STEP);
-	char *reason __free(free) = NULL;
 
 	if (is_good(&unmoved) && unmoved.score >= fit.score) {
 		fit = unmoved;
@@ -184,14 +178,13 @@ static char *find_offset(struct resolver *resolver, const struct entries *entrie
 	}
 
 	/* A few that fit among many that lie outside have done so by chance. */
-	if (!is_good(&fit) || (fit.offset && fit.score < PROOF && fit.hits < entries->count)) {
-		reason = misfit(resolver, &fit, entries->count);
-		return format("%s, at best; it is of another build, or incomplete "
-			      "(--offset uses it anyway)", reason);
-	}
+	if (!is_good(&fit) || (fit.offset && fit.score < PROOF && fit.hits < entries->count))
+		return format("%s is of another build, or incomplete: %zu of %zu functions fit; %s",
+			      resolver->symtab.path, fit.hits, entries->count,
+			      "--offset uses it anyway");
 	if (fit.is_tied)
-		return format("the trace has too few functions to show its KASLR offset; "
-			      "give --offset, or the /proc/kallsyms of the traced boot");
+		return format("the trace has too few functions to show its KASLR offset; %s",
+			      ADVICE);
 
 	resolver->offset = fit.offset;
 	if (fit.offset && fit.score < PROOF)

@@ -41,13 +41,13 @@ static void read_options(struct request *request, struct resolver *resolver, int
 	const struct usage usage = {
 		.synopsis = "kfi resolve -m MAP [OPTION...] [FILE]\n"
 			    "       kfiresolve FILE MAP",
-		.about = "Print a trace with names for its addresses. FILE is an old KFI or KFT log,\n"
-			 "the text of tracefs, or a trace.dat with no symbols. The KASLR offset is\n"
-			 "found from the addresses.",
+		.about = "Print a trace with names for its addresses. FILE is an old KFI or\n"
+			 "KFT log, the text of tracefs, or a trace.dat with no symbols. The\n"
+			 "KASLR offset is found from the addresses.",
 		.options = options,
 		.examples =
 			"  kfiresolve kfi.log System.map >kfi.lst      an old log\n"
-			"  kfi resolve -m vmlinux | kfi report -       a trace.dat with no symbols\n"
+			"  kfi resolve -m vmlinux | kfi report -       a trace.dat\n"
 			"  kfi resolve -m kallsyms.txt raw.txt         with the modules\n"
 			"  kfi resolve -m System.map --offset 0x1e000000 hits.txt\n",
 	};

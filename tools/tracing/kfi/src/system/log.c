@@ -161,8 +161,7 @@ static void put_event(FILE *out, const struct event *event)
 
 static void print_line(const struct event *event)
 {
-	const struct task *task = event->stamp.task;
-	char *label __free(free) = format("%s-%d", task->name, task->pid);
+	char *label __free(free) = format("%s-%d", event->stamp.task->name, event->stamp.task->pid);
 	char *safe __free(free) = escape_text(label, true);
 	char *text __free(free) = NULL;
 	size_t size;
@@ -190,7 +189,8 @@ static void print_stack(const struct event *event)
 
 static void print_object(const struct event *event)
 {
-	json_object *object __free(json) = new_result(), *fields;
+	struct json_object *object __free(json) = new_result();
+	json_object *fields;
 
 	add_number(object, "time_ns", event->stamp.time);
 	add_number(object, "cpu", event->stamp.cpu);
@@ -254,9 +254,9 @@ static void take_gap(void *data, const struct gap *gap)
 
 void system_print_log(struct system *system, bool json)
 {
+	struct json_object *facts __free(json) = new_result();
 	struct log log = { .system = system, .json = json };
 	const struct sink sink = { .event = take_event, .gap = take_gap, .data = &log };
-	json_object *facts __free(json) = new_result();
 
 	trace_read(system->trace, &sink);
 	if (!json)

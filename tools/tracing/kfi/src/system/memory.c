@@ -94,8 +94,8 @@ static void sum_by_caller(const struct system *system, struct map *sums)
 /* Add "allocations". */
 void memory_describe(const struct system *system, json_object *result)
 {
-	json_object *rows = add_array(result, "allocations");
 	void **list __free(free) = NULL;
+	json_object *rows = add_array(result, "allocations");
 	struct map sums = {};
 
 	sum_by_caller(system, &sums);

@@ -78,7 +78,8 @@ static void count(struct system *system, const struct family *family, const stru
 	}
 	name = names_text(&system->names, family == syscalls ? syscall_name(name) : name);
 	point = map_get_or_make(&system->points, (uintptr_t)name,
-				(uint64_t)(family - families) << 32 | (uint32_t)irq, sizeof(*point));
+				(uint64_t)(family - families) << 32 | (uint32_t)irq,
+				sizeof(*point));
 	point->family = family;
 	point->name = name;
 	point->irq = irq;

@@ -19,7 +19,7 @@ static void read_options(struct request *request, struct selection *which, int a
 		INSTANCE_OPTION(&request->io),
 		JSON_OPTION(&request->io),
 		{ 'l', "log", NULL, take_flag, &request->log, "the records, not the statistics" },
-		{ 'n', "limit", "N", take_number, &request->limit, "the first N rows of each table" },
+		{ 'n', "limit", "N", take_number, &request->limit, "only N rows of each table" },
 		OPTION_HEADING("Which records"),
 		{ 't', "task", "GLOB", take_word, &which->tasks, "of tasks with this name or pid" },
 		{ 'p', "pid", "LIST", take_ranges, &which->pids, "of these threads" },
@@ -31,11 +31,12 @@ static void read_options(struct request *request, struct selection *which, int a
 	};
 	const struct usage usage = {
 		.synopsis = "kptrace report [OPTION...] [FILE]",
-		.about = "Show what the system did: CPU time and switches, interrupts, system calls,\n"
-			 "outstanding allocations and marks. FILE is a trace.dat or tracefs text.",
+		.about = "Show what the system did: CPU time and switches, interrupts, system\n"
+			 "calls, outstanding allocations and marks. FILE is a trace.dat, or the\n"
+			 "text of tracefs.",
 		.options = options,
 		.examples = "  kptrace report -n 10                  the top of each table\n"
-			    "  kptrace report -t find                one program, as strace -c does\n"
+			    "  kptrace report -t find                one program, like strace -c\n"
 			    "  kptrace report --log --from +2s       what happened, in order\n"
 			    "  kptrace report --json console.log     for a script\n",
 	};
@@ -59,7 +60,7 @@ static void warn(const struct system *system)
 		warning("%s: only the instance '%s' is counted; choose another with --instance",
 			path, *system->instance ? system->instance : "/");
 	if (system->unknown_pointers)
-		warning("%s hides the pointer of %" PRIu64 " allocation%s; clear the option hash-ptr",
+		warning("%s hides the pointer of %" PRIu64 " allocation%s; set nohash-ptr",
 			path, system->unknown_pointers, plural(system->unknown_pointers));
 	if (!system->selected)
 		warning("no record in %s passes the filters", path);
@@ -67,7 +68,7 @@ static void warn(const struct system *system)
 
 static void print_statistics(struct system *system, const struct request *request)
 {
-	json_object *result __free(json) = new_result();
+	struct json_object *result __free(json) = new_result();
 
 	system_read(system);
 	if (!system->instance)

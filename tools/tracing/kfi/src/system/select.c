@@ -50,8 +50,8 @@ static void find_exec(void *data, const struct event *event)
 /* Before the trace is read; with --task, this reads it too. */
 void system_prepare_selection(struct system *system)
 {
-	const struct sink sink = { .event = find_exec, .data = system };
 	void **execs __free(free) = NULL;
+	const struct sink sink = { .event = find_exec, .data = system };
 
 	if (!system->selection.tasks.count)
 		return;

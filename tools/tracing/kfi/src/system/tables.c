@@ -7,12 +7,6 @@
 #include "show/table.h"
 #include "system/system.h"
 
-#define TIME_COLUMNS						\
-	{ "TOTAL", "total_ns", COLUMN_DURATION, false },	\
-	{ "AVG", "avg_ns", COLUMN_DURATION, false },		\
-	{ "MAX", "max_ns", COLUMN_DURATION, false },		\
-	{ "COUNT", "count", COLUMN_NUMBER, false }
-
 static const struct column tasks[] = {
 	{ "CPU TIME", "cpu_ns", COLUMN_DURATION, false },
 	{ "OF A CPU", "cpu_percent", COLUMN_SHARE, false },
@@ -23,20 +17,29 @@ static const struct column tasks[] = {
 	{ "TASK", "task", COLUMN_TEXT, false },
 	{}
 }, interrupts[] = {
-	TIME_COLUMNS,
+	{ "TOTAL", "total_ns", COLUMN_DURATION, false },
+	{ "AVG", "avg_ns", COLUMN_DURATION, false },
+	{ "MAX", "max_ns", COLUMN_DURATION, false },
+	{ "COUNT", "count", COLUMN_NUMBER, false },
 	{ "TYPE", "type", COLUMN_TEXT, false },
 	{ "IRQ", "irq", COLUMN_NUMBER, false },
 	{ "NAME", "name", COLUMN_TEXT, false },
 	{}
 }, syscalls[] = {
 	{ "SHARE", "percent", COLUMN_SHARE, false },
-	TIME_COLUMNS,
+	{ "TOTAL", "total_ns", COLUMN_DURATION, false },
+	{ "AVG", "avg_ns", COLUMN_DURATION, false },
+	{ "MAX", "max_ns", COLUMN_DURATION, false },
+	{ "COUNT", "count", COLUMN_NUMBER, false },
 	{ "ERRORS", "errors", COLUMN_NUMBER, false },
 	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, false },
 	{ "SYSCALL", "name", COLUMN_TEXT, false },
 	{}
 }, functions[] = {
-	TIME_COLUMNS,
+	{ "TOTAL", "total_ns", COLUMN_DURATION, false },
+	{ "AVG", "avg_ns", COLUMN_DURATION, false },
+	{ "MAX", "max_ns", COLUMN_DURATION, false },
+	{ "COUNT", "count", COLUMN_NUMBER, false },
 	{ "TYPE", "type", COLUMN_TEXT, false },
 	{ "FUNCTION", "name", COLUMN_TEXT, false },
 	{}

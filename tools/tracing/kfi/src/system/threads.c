@@ -41,7 +41,9 @@ static struct thread *thread_of(struct system *system, int pid, uint16_t cpu)
 						sizeof(*thread));
 
 	if (!thread->task.name)
-		thread->task = (struct task){ pid ? "<...>" : "<idle>", "", pid, pid ? -1 : cpu, 0 };
+		thread->task = (struct task){
+			pid ? "<...>" : "<idle>", "", pid, pid ? -1 : cpu, 0
+		};
 	return thread;
 }
 
