@@ -66,14 +66,19 @@ static void warn(const struct system *system)
 		warning("no record in %s passes the filters", path);
 }
 
+static __noreturn void refuse(const struct system *system)
+{
+	die("%s has no records of kptrace; for calls and watches, use 'kfi report'",
+	    trace_facts(system->trace)->path);
+}
+
 static void print_statistics(struct system *system, const struct request *request)
 {
 	struct json_object *result __free(json) = new_result();
 
 	system_read(system);
 	if (!system->instance)
-		die("%s has no records of kptrace; for calls and watches, use 'kfi report'",
-		    trace_facts(system->trace)->path);
+		refuse(system);
 	system_describe(system, result, request->limit);
 
 	redirect_output(request->io.output);
@@ -97,6 +102,8 @@ int kptrace_report_main(int argc, char **argv)
 	if (request.log) {
 		redirect_output(request.io.output);
 		system_print_log(&system, request.io.json);
+		if (!trace_facts(system.trace)->events)
+			refuse(&system);
 	} else {
 		print_statistics(&system, &request);
 	}
