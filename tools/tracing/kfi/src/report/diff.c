@@ -182,7 +182,7 @@ static void print(const struct diff *diff, const json_object *rows)
 int diff_main(int argc, char **argv)
 {
 	struct diff diff = { .sort.names = measure_names };
-	json_object *result __free(json) = new_result();
+	struct json_object *result __free(json) = new_result();
 	char **files = read_options(&diff, argc, argv);
 
 	for (unsigned int side = 0; side < 2; side++) {

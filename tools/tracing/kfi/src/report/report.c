@@ -165,7 +165,7 @@ static void print(const struct report *report, json_object *result)
 int report_main(int argc, char **argv)
 {
 	struct report report = { .sort.names = sort_names };
-	json_object *result __free(json) = new_result();
+	struct json_object *result __free(json) = new_result();
 	const struct visitor visitor = {
 		.enter = enter,
 		.leave = leave,

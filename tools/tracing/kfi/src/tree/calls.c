@@ -29,7 +29,7 @@ struct listing {
 static void begin(void *data, struct forest *forest)
 {
 	const struct listing *listing = data;
-	json_object *head __free(json) = new_result();
+	struct json_object *head __free(json) = new_result();
 
 	(void)forest;
 	selection_check_trace(&listing->options->selection, listing->trace);
@@ -77,7 +77,7 @@ static void begin_item(struct listing *listing)
 
 static void put_call(struct listing *listing, const struct visit *visit)
 {
-	json_object *call __free(json) = new_result();
+	struct json_object *call __free(json) = new_result();
 	const struct node *node = &visit->node;
 
 	add_func(call, node->func);
@@ -133,7 +133,7 @@ static void leave(void *data, struct visit *visit)
 
 static void mark_gap(void *data, const struct gap *gap)
 {
-	json_object *item __free(json) = new_result();
+	struct json_object *item __free(json) = new_result();
 	struct listing *listing = data;
 
 	if (listing->options->io.json) {

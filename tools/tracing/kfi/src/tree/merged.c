@@ -48,7 +48,7 @@ static void put_children(const struct branch *parent, uint64_t levels)
 {
 	for (size_t i = 0; i < parent->child_count && levels; i++) {
 		const struct branch *branch = parent->children[i];
-		json_object *object __free(json) = new_result();
+		struct json_object *object __free(json) = new_result();
 
 		if (branch->task)
 			add_task(object, branch->task);
@@ -79,7 +79,7 @@ void list_paths(struct tree_options *options, struct trace *trace)
 		.data = &paths,
 		.selection = &options->selection,
 	};
-	json_object *head __free(json) = new_result();
+	struct json_object *head __free(json) = new_result();
 	uint64_t levels = options->depth ?: UINT64_MAX;
 
 	forest_walk(trace, &visitor);

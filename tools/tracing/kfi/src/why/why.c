@@ -170,7 +170,7 @@ int why_main(int argc, char **argv)
 {
 	struct why why = { .wanted = DEFAULT_CALLS };
 	const struct visitor visitor = { .enter = enter, .leave = leave, .data = &why };
-	json_object *result __free(json) = new_result();
+	struct json_object *result __free(json) = new_result();
 	json_object *calls;
 
 	read_options(&why, argc, argv);
