@@ -141,7 +141,7 @@ static char *squeeze(const char *text)
 	char *result = must_have(malloc(strlen(text) + 1)), *out = result;
 
 	for (; *text; text++) {
-		if (*text != ' ' || (out > result && out[-1] != '\n' && !strchr(" \n", text[1])))
+		if (*text != ' ' || (out > result && out[-1] != '\n' && !strchr("\n ", text[1])))
 			*out++ = *text;
 	}
 	*out = '\0';
@@ -173,7 +173,8 @@ char *cells_of(const json_object *object, const char *key, const char *columns)
 		char *names __free(free) = must_have(strdup(columns));
 
 		for (char *rest = names, *name; (name = strsep(&rest, " "));)
-			fprintf(file, "%s%c", text_at(item(object, key, i), name), rest ? ' ' : ';');
+			fprintf(file, "%s%c", text_at(item(object, key, i), name),
+				rest ? ' ' : ';');
 	}
 	fclose(file);
 	return text;

@@ -27,7 +27,7 @@ int run_argv(int (*command)(int argc, char **argv), const char **argv);
 
 /* It must succeed. The result lasts until the next. */
 #define run_json(command, ...) (run(command, __VA_ARGS__, "--json"), outcome_json())
-json_object *outcome_json(void);
+struct json_object *outcome_json(void);
 
 json_object *item(const json_object *object, const char *key, size_t index);
 json_object *row_named(const json_object *object, const char *key, const char *name);

@@ -23,7 +23,7 @@ TEST(kd_prints_the_original_columns)
 {
 	run(kd, file_of(boot));
 	assert_string_equal(outcome.out,
-			    "Function                            Count Time     Average  Local   \n"
+			    "Function                            Count Time     Average  Local  \x20\n"
 			    "----------------------------------- ----- -------- -------- --------\n"
 			    "probe_bus                               1    30000    30000     2499\n"
 			    "reset_chip                              2    27001    13500    21001\n"
@@ -37,7 +37,8 @@ TEST(kd_takes_the_original_flags)
 {
 	run(kd, "-f", "Frsmnu", "-t", "27001", file_of(boot));
 	assert_contains(outcome.out, "Range        Sub-time Max-sub");
-	assert_contains(outcome.out, "(30000-30000)    27501                          reset_chip        2 reset_chip,pause\n");
+	assert_contains(outcome.out, "(30000-30000)    27501 ");
+	assert_contains(outcome.out, " reset_chip        2 reset_chip,pause\n");
 	assert_contains(outcome.out, "(7000-20001)     6000");
 	assert_null(strstr(outcome.out, "flush"));
 

@@ -41,7 +41,7 @@ static void put_sized(const struct machine *machine, unsigned int size, char *te
 static char *call_format(unsigned int word)
 {
 	return format("name: kfi_call\nID: %d\nformat:\n" FIELD("unsigned short common_type")
-		      FIELD("unsigned char common_flags") FIELD("unsigned char common_preempt_count")
+		      FIELD("u8 common_flags") FIELD("u8 common_preempt_count")
 		      FIELD("int common_pid") "\n" FIELD("u16 flags") FIELD("u16 depth")
 		      FIELD("u32 novelty") FIELD("u64 self") FIELD("u64 duration")
 		      FIELD("u64 calltime") FIELD("unsigned long func")

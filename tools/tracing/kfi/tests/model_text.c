@@ -4,8 +4,11 @@
 
 #include "model.h"
 
-#define US_FORMAT	"%" PRIu64 ".%03u"
-#define US(ns)		(ns) / 1000, (unsigned int)((ns) % 1000)
+/* A double holds these exactly enough for three decimals. */
+static double us(uint64_t ns)
+{
+	return (double)ns / 1000;
+}
 
 static uint64_t end_of(const struct model_call *call)
 {
@@ -29,8 +32,8 @@ static void put_prefix(FILE *file, const struct model_call *call)
 static void put_column_line(FILE *file, const struct model_call *call)
 {
 	put_prefix(file, call);
-	fprintf(file, "    " US_FORMAT "    " US_FORMAT " %5u |  %*sf%u <-f%u%s\n",
-		US(call->duration), US(call->self), call->depth, 2 * call->depth, "", call->func,
+	fprintf(file, "%12.3f %12.3f %5u |  %*sf%u <-f%u%s\n",
+		us(call->duration), us(call->self), call->depth, 2 * call->depth, "", call->func,
 		call->caller, call->unfinished ? " (unfinished)" : "");
 }
 
@@ -82,7 +85,7 @@ static void put_graph_line(FILE *file, const struct model_call *call, bool is_ex
 	fprintf(file, " |   %u) %.7s-%d |  ..%c1. |  ", call->cpu, model_comm(call->task),
 		model_pid(call->task), ".shz"[call->context]);
 	if (is_exit)
-		fprintf(file, US_FORMAT " us  |  %*s}", US(call->duration), 2 * call->level, "");
+		fprintf(file, "%.3f us  |  %*s}", us(call->duration), 2 * call->level, "");
 	else
 		fprintf(file, "          |  %*sf%u() {", 2 * call->level, "", call->func);
 	if (is_named)
@@ -128,7 +131,8 @@ void write_kft(const struct model *model, FILE *file)
 {
 	struct model_call **calls __free(free) = in_order_of_entry(model);
 
-	fputs("Kernel Instrumentation Run ID 0\n\nLogging started at 0 usec by system call\n", file);
+	fputs("Kernel Instrumentation Run ID 0\n\nLogging started at 0 usec by system call\n",
+	      file);
 	fprintf(file, "Logging stopped at %" PRIu64 " usec by system call\n\n", model->stop / 1000);
 	fputs(" Entry    Delta     PID        Function          Caller\n"
 	      "-------- -------- -------- ---------------- ------------\n", file);

@@ -8,9 +8,13 @@
 #include "command.h"
 #include "util/file.h"
 
-#define for_each_seed(seed, count)							\
-	for (uint64_t seed = strtoull(getenv("KFI_SEED") ?: "1", NULL, 0), left = (count);	\
-	     left--; (seed)++)
+#define for_each_seed(count) \
+	for (uint64_t seed = first_seed(), left = (count); left--; seed++)
+
+static uint64_t first_seed(void)
+{
+	return strtoull(getenv("KFI_SEED") ?: "1", NULL, 0);
+}
 
 typedef void (*write_fn)(const struct model *model, FILE *file);
 
@@ -66,7 +70,8 @@ static uint64_t missing_of(const struct model *model, const struct model_call *c
 static bool is_in_place(struct check *check, const struct visit *visit,
 			const struct model_call *call)
 {
-	const struct node *node = &visit->node, *parent = visit->parent ? &visit->parent->node : node;
+	const struct node *node = &visit->node,
+			  *parent = visit->parent ? &visit->parent->node : node;
 	uint64_t reached = check->reached[call->task];
 
 	check->reached[call->task] = node->start;
@@ -91,6 +96,7 @@ static bool check_call(void *data, struct visit *visit)
 {
 	struct check *check = data;
 	struct model_call *call = next_call(check, task_index(visit->task));
+
 	char *name __free(free) = call ? name_of(call->func, check->write) : NULL;
 	const struct node *node = &visit->node;
 
@@ -141,7 +147,7 @@ static void check_walk(const struct model *model, uint64_t seed, write_fn write,
 
 static void check_format(write_fn write, uint64_t seeds, struct model settings)
 {
-	for_each_seed(seed, seeds) {
+	for_each_seed(seeds) {
 		struct model model = settings;
 
 		model.random = seed;
@@ -190,7 +196,7 @@ TEST(any_tree_is_rebuilt_from_a_kft_log)
 
 TEST(after_a_loss_no_call_has_a_wrong_parent_and_the_missing_time_is_exact)
 {
-	for_each_seed(seed, 200) {
+	for_each_seed(200) {
 		struct model model = { .random = seed };
 		size_t first, count;
 
@@ -229,7 +235,7 @@ TEST(a_serial_console_changes_nothing)
 {
 	static const write_fn writers[] = { write_columns, write_events, write_graph, write_kft };
 
-	for_each_seed(seed, 120) {
+	for_each_seed(120) {
 		write_fn write = writers[seed % ARRAY_SIZE(writers)];
 		struct model model = {
 			.random = seed,
@@ -238,7 +244,8 @@ TEST(a_serial_console_changes_nothing)
 		};
 
 		model_make(&model);
-		check_walk(&model, seed, write, over_a_console(&model, file_of_model(&model, write)));
+		check_walk(&model, seed, write,
+			   over_a_console(&model, file_of_model(&model, write)));
 		model_free(&model);
 	}
 }
@@ -254,8 +261,8 @@ static bool is_inside_its_own_function(const struct model_call *call)
 
 static void check_row(const struct model *model, const json_object *result, unsigned int func)
 {
-	uint64_t count = 0, sum = 0, total = 0, self = 0, min = UINT64_MAX, max = 0, open = 0;
 	char *name __free(free) = format("f%u", func);
+	uint64_t count = 0, sum = 0, total = 0, self = 0, min = UINT64_MAX, max = 0, open = 0;
 	const json_object *row = row_named(result, "functions", name);
 	uint64_t to_p50 = 0, below_p50 = 0;
 
@@ -287,12 +294,13 @@ static void check_row(const struct model *model, const json_object *result, unsi
 
 TEST(the_report_of_any_run_has_its_sums)
 {
-	for_each_seed(seed, 24) {
+	for_each_seed(24) {
 		struct model model = { .random = seed };
 		const json_object *result;
 
 		model_make(&model);
-		result = run_json(report, file_of_model(&model, seed & 1 ? write_dat : write_columns));
+		result = run_json(report,
+				  file_of_model(&model, seed & 1 ? write_dat : write_columns));
 		for (unsigned int func = 0; func < MODEL_FUNCS; func++)
 			check_row(&model, result, func);
 		assert_false(number_at(result, "partial"));

@@ -57,9 +57,9 @@ TEST(text_that_is_cut_anywhere_gives_its_whole_records_as_partial)
 
 TEST(a_trace_dat_that_is_cut_gives_its_whole_pages_as_partial)
 {
+	char *data __free(free) = NULL;
 	const size_t page = 4096, calls_per_page = 60;
 	struct model model = { .random = 2 };
-	char *data __free(free) = NULL;
 	size_t size, last = 0;
 
 	model_make(&model);
@@ -93,21 +93,26 @@ TEST(a_damaged_line_is_counted_and_the_rest_is_read)
 
 TEST(a_loss_shows_in_the_header_or_in_the_counts_of_the_stop)
 {
+	const char *split =
+		file_of(SAMPLE_READ LINE("sh-10", 0, 10.1,
+					 "kfi_stop: kept=20 unfinished=1 too_deep=4"));
+
 	assert_int_equal(fact(run_json(report, file_of(HEADER(8, 50) SAMPLE_READ)), "lost"), 42);
-	assert_int_equal(fact(run_json(report, file_of(SAMPLE_READ LINE("sh-10", 0, 10.1,
-		"kfi_stop: run=1 kept=20 unfinished=1 too_deep=4 lost=0"))), "lost"), 13);
+	assert_int_equal(fact(run_json(report, split), "lost"), 13);
 	assert_contains(outcome.err, "lost 13 records; the result is partial");
 	assert_contains(outcome.err, "4 calls nested too deep");
 }
 
 TEST(a_dump_after_a_crash_is_read_from_the_console)
 {
-	assert_text(cells_of(run_json(report, file_of(
+	static const char dump[] =
 		"[    5.100000] BUG: kernel NULL pointer dereference\n"
 		"[    5.200000] Dumping ftrace buffer:\n"
-		"[    5.200100]       sh-10        0d.... 50990us :  90.000  90.000  1 |    leaf <-top (unfinished)\n"
-		"[    5.200200]       sh-10        0d.... 50991us : 100.000  10.000  0 |  top <-a (unfinished)\n"
-		), "-s", "name"), "functions", "name unfinished_ns"), "leaf 90000;top 100000;");
+		"[    5.200100]  sh-10  0d.... 50990us : 90.000 90.000 1 |  leaf <-top (unfinished)\n"
+		"[    5.200200]  sh-10  0d.... 50991us : 100.000 10.000 0 |  top <-a (unfinished)\n";
+
+	assert_text(cells_of(run_json(report, file_of(dump)), "functions", "name unfinished_ns"),
+		    "leaf 90000;top 100000;");
 }
 
 TEST(text_in_utf16_is_read)
@@ -141,9 +146,9 @@ TEST(function_graph_follows_a_task_to_another_cpu)
 
 TEST(the_output_never_replaces_the_trace)
 {
-	const char *path = file_of(SAMPLE);
+	const char *path = file_of(sample);
 
 	run(report, path, "-o", path);
 	assert_refusal(EXIT_FAILURE, "would overwrite the trace");
-	assert_text(read_file(path, SIZE_MAX, NULL), SAMPLE);
+	assert_text(read_file(path, SIZE_MAX, NULL), sample);
 }

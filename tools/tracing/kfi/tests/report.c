@@ -11,13 +11,13 @@ TEST(report_counts_recursion_once)
 {
 	assert_rows("count total_ns sum_ns self_ns min_ns avg_ns p50_ns p99_ns max_ns",
 		    "3 400000 750000 400000 100000 250000 250000 400000 400000;",
-		    file_of(SAMPLE), "-f", "walk");
+		    file_of(sample), "-f", "walk");
 }
 
 TEST(report_splits_time_into_running_sleeping_and_interrupted)
 {
-	assert_rows("total_ns running_ns sleeping_ns interrupted_ns", "6080000 1030000 5000000 50000;",
-		    file_of(SAMPLE), "-f", "vfs_read");
+	assert_rows("total_ns running_ns sleeping_ns interrupted_ns",
+		    "6080000 1030000 5000000 50000;", file_of(sample), "-f", "vfs_read");
 }
 
 #define SWITCH(time, from, state, to)							\
@@ -39,12 +39,12 @@ TEST(report_keeps_unfinished_calls_out_of_the_sums)
 {
 	assert_rows("name count total_ns unfinished unfinished_ns",
 		    "schedule 1 5000000 1 29000000;pipe_read 0 0 1 29500000;",
-		    file_of(SAMPLE), "-f", "schedule,pipe_*");
+		    file_of(sample), "-f", "schedule,pipe_*");
 }
 
 TEST(report_sorts_and_limits)
 {
-	const char *path = file_of(SAMPLE);
+	const char *path = file_of(sample);
 
 	assert_rows("name", "do_idle;x64_sys_call;", path, "-n2");
 	assert_rows("name", "do_idle;schedule;copy;", path, "-n3", "--sort", "self");
@@ -55,7 +55,7 @@ TEST(report_sorts_and_limits)
 
 TEST(report_filters)
 {
-	const char *path = file_of(SAMPLE);
+	const char *path = file_of(sample);
 
 	assert_rows("name count", "copy 1;walk 3;", path, "--task", "c?");
 	assert_rows("name count", "copy 1;walk 3;", path, "--pid", "11-29");
@@ -80,7 +80,7 @@ TEST(report_names_functions_as_the_config_does)
 
 TEST(report_shows_callers_callees_and_a_histogram)
 {
-	const json_object *result = run_json(report, file_of(SAMPLE), "--callers", "copy",
+	const json_object *result = run_json(report, file_of(sample), "--callers", "copy",
 					     "--callees", "vfs_read", "--histogram", "copy");
 
 	assert_text(cells_of(result, "callers", "name count total_ns"),
@@ -90,13 +90,13 @@ TEST(report_shows_callers_callees_and_a_histogram)
 	assert_text(cells_of(result, "histogram", "from_ns below_ns count"),
 		    "200000 500000 2;500000 1000000 1;");
 
-	run(report, file_of(SAMPLE), "--callers", "nothing");
+	run(report, file_of(sample), "--callers", "nothing");
 	assert_refusal(EXIT_FAILURE, "that function has no calls");
 }
 
 TEST(report_prints_a_table)
 {
-	run(report, file_of(SAMPLE), "-f", "fill");
+	run(report, file_of(sample), "-f", "fill");
 	assert_output("# 15 calls in 30.000 ms, from 10.000000\n"
 		      "COUNT TOTAL SELF MIN AVG P50 P99 MAX RUNNING INTERRUPTED FUNCTION\n"
 		      "1 850.000 us 300.000 us 850.000 us 850.000 us 850.000 us 850.000 us 850.000 us 800.000 us 50.000 us fill\n");
@@ -129,8 +129,10 @@ TEST(percentiles_of_many_calls_are_within_one_percent)
 
 	for (uint64_t i = 0; i < 100000; i++)
 		quantiles_add(&quantiles, (i * 7919 % 100000 + 1) * NSEC_PER_MSEC);
-	assert_in_range(quantiles_get(&quantiles, 50), 49500 * NSEC_PER_MSEC, 50500 * NSEC_PER_MSEC);
-	assert_in_range(quantiles_get(&quantiles, 99), 98010 * NSEC_PER_MSEC, 99990 * NSEC_PER_MSEC);
+	assert_in_range(quantiles_get(&quantiles, 50), 49500 * NSEC_PER_MSEC,
+			50500 * NSEC_PER_MSEC);
+	assert_in_range(quantiles_get(&quantiles, 99), 98010 * NSEC_PER_MSEC,
+			99990 * NSEC_PER_MSEC);
 	quantiles_free(&quantiles);
 }
 
@@ -162,7 +164,8 @@ TEST(diff_puts_the_largest_change_first)
 	assert_text(cells_of(run_json(diff, before, after), "functions",
 			     "name self_change_ns total_change_ns only"),
 		    "lock 500000 500000 after;hash -50000 -50000 ;gone -20000 -20000 before;top 0 430000 ;");
-	assert_text(cells_of(run_json(diff, before, after, "-s", "total", "-n2"), "functions", "name"),
+	assert_text(cells_of(run_json(diff, before, after, "-s", "total", "-n2"), "functions",
+			     "name"),
 		    "lock;top;");
 	run(diff, before, before);
 	assert_contains(outcome.out, "No function has changed.");

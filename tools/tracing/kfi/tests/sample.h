@@ -21,16 +21,17 @@
 	CALL("sh-10", 1, 10.006010, 5020, 20, 2, "wait_disk <-vfs_read")		\
 	CALL("sh-10", 1, 10.006100, 6080, 210, 1, "vfs_read <-x64_sys_call")		\
 	CALL("sh-10", 1, 10.006110, 6100, 20, 0, "x64_sys_call <-do_syscall_64")
-#define SAMPLE										\
-	LINE("sh-10", 0, 10.000000, "kfi_start: run=1 started_at=10000000000 mintime=0")	\
-	SAMPLE_READ									\
-	LINE("cc-20", 0, 10.006800, "kfi_start: run=2 started_at=10006800000 mintime=0")	\
-	CALL("cc-20", 0, 10.007100, 100, 100, 2, "walk <-walk")				\
-	CALL("cc-20", 0, 10.007200, 250, 150, 1, "walk <-walk")				\
-	CALL("cc-20", 0, 10.007300, 400, 150, 0, "walk <-lookup")			\
-	CALL("cc-20", 0, 10.008000, 600, 600, 0, "copy <-lookup")			\
-	CALL("<idle>-0", 1, 10.020000, 13000, 13000, 0, "do_idle <-cpu_startup_entry")	\
-	CALL("dd-30", 0, 10.030000, 29000, 29000, 1, "schedule <-pipe_read (unfinished)")	\
-	CALL("dd-30", 0, 10.030000, 29500, 500, 0, "pipe_read <-vfs_read (unfinished)")
+
+static const char sample[] =
+	LINE("sh-10", 0, 10.000000, "kfi_start: run=1 started_at=10000000000 mintime=0")
+	SAMPLE_READ
+	LINE("cc-20", 0, 10.006800, "kfi_start: run=2 started_at=10006800000 mintime=0")
+	CALL("cc-20", 0, 10.007100, 100, 100, 2, "walk <-walk")
+	CALL("cc-20", 0, 10.007200, 250, 150, 1, "walk <-walk")
+	CALL("cc-20", 0, 10.007300, 400, 150, 0, "walk <-lookup")
+	CALL("cc-20", 0, 10.008000, 600, 600, 0, "copy <-lookup")
+	CALL("<idle>-0", 1, 10.020000, 13000, 13000, 0, "do_idle <-cpu_startup_entry")
+	CALL("dd-30", 0, 10.030000, 29000, 29000, 1, "schedule <-pipe_read (unfinished)")
+	CALL("dd-30", 0, 10.030000, 29500, 500, 0, "pipe_read <-vfs_read (unfinished)");
 
 #endif

@@ -7,7 +7,7 @@
 
 TEST(tree_lists_calls_in_the_order_of_entry)
 {
-	run(tree, file_of(SAMPLE), "--depth", "3", "--pid", "10,30");
+	run(tree, file_of(sample), "--depth", "3", "--pid", "10,30");
 	assert_string_equal(outcome.out, SUMMARY
 			    "        ENTRY CPU    DURATION        SELF  FUNCTION\n\nsh-10\n"
 			    "    10.000010   1    6.100 ms   20.000 us  x64_sys_call\n"
@@ -20,7 +20,7 @@ TEST(tree_lists_calls_in_the_order_of_entry)
 
 TEST(tree_merges_by_path)
 {
-	run(tree, file_of(SAMPLE), "--merge", "--under", "fill,walk");
+	run(tree, file_of(sample), "--merge", "--under", "fill,walk");
 	assert_output(SUMMARY "TOTAL SHARE SELF COUNT FUNCTION\n"
 		      "850.000 us 68.0% 300.000 us 1 fill\n"
 		      "500.000 us 40.0% 500.000 us 2 copy\n"
@@ -28,7 +28,8 @@ TEST(tree_merges_by_path)
 		      "400.000 us 32.0% 150.000 us 1 walk\n"
 		      "250.000 us 20.0% 150.000 us 1 walk\n"
 		      "100.000 us 8.0% 100.000 us 1 walk\n");
-	assert_text(cells_of(run_json(tree, file_of(SAMPLE), "--by-task"), "paths", "task total_ns"),
+	assert_text(cells_of(run_json(tree, file_of(sample), "--by-task"), "paths",
+			     "task total_ns"),
 		    "dd 29500000;<idle> 13000000;sh 6100000;cc 1000000;");
 }
 
@@ -54,7 +55,8 @@ TEST(tree_marks_what_it_cannot_know)
 
 TEST(a_task_name_stays_text)
 {
-	const char *path = file_of(CALL("\033]0;\"\\\xff\xc3\xa9-7", 0, 1.000100, 50, 50, 0, "f <-a"));
+	const char *path =
+		file_of(CALL("\033]0;\"\\\xff\xc3\xa9-7", 0, 1.000100, 50, 50, 0, "f <-a"));
 
 	assert_text(cells_of(run_json(tree, path), "calls", "task"), "\033]0;\"\\\\xff\xc3\xa9;");
 	run(tree, path);
@@ -63,7 +65,7 @@ TEST(a_task_name_stays_text)
 
 TEST(why_names_who_slept_and_passes_over_idle_and_unfinished_calls)
 {
-	run(why, file_of(SAMPLE));
+	run(why, file_of(sample));
 	assert_output(SUMMARY "\n1. vfs_read took 6.080 ms in sh-10, from 10.000020\n"
 		      "6.080 ms vfs_read\n5.020 ms wait_disk > schedule\n"
 		      "Cause: wait_disk slept for 5.000 ms (82.2%)\n"
@@ -97,7 +99,7 @@ static void assert_cause(const json_object *result, const char *name, const char
 
 TEST(why_finds_where_a_task_is_stuck)
 {
-	assert_cause(run_json(why, file_of(SAMPLE), "--unfinished"), "pipe_read", "sleeping",
+	assert_cause(run_json(why, file_of(sample), "--unfinished"), "pipe_read", "sleeping",
 		     29000000);
 }
 

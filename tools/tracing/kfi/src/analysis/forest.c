@@ -83,7 +83,8 @@ struct forest {
 static struct lane *lane_of(struct forest *forest, const char *instance, int pid, int cpu)
 {
 	return map_get_or_make(&forest->lanes, (uintptr_t)instance,
-			       (uint64_t)(pid > 0 ? 0 : cpu) << 32 | (uint32_t)pid, sizeof(struct lane));
+			       (uint64_t)(pid > 0 ? 0 : cpu) << 32 | (uint32_t)pid,
+			       sizeof(struct lane));
 }
 
 /*
@@ -121,9 +122,8 @@ static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
 	if (is_entered && !visitor->enter(visitor->data, &visit))
 		return node->next;
 
-	inside = (struct room){
-		node->start, node->start + node->duration, node->duration - node->self - node->missing
-	};
+	inside = (struct room){ node->start, node->start + node->duration,
+				node->duration - node->self - node->missing };
 	for (uint32_t child = node->first_child; child != NO_NODE;)
 		child = walk(forest, lane, child, &visit, &inside);
 	if (is_entered && visitor->leave)
@@ -206,7 +206,8 @@ static void take_call(void *data, const struct call *call)
 		harvest(forest, lane);
 }
 
-static struct absences *absences_of(struct forest *forest, const struct event *event, const char *pid)
+static struct absences *absences_of(struct forest *forest, const struct event *event,
+				    const char *pid)
 {
 	return &lane_of(forest, event->stamp.task->instance, (int)event_number(event, pid),
 			event->stamp.cpu)->absences;
@@ -286,13 +287,13 @@ static void free_lane(void *data)
 /* Read the trace, and warn of what it lacks. */
 void forest_walk(struct trace *trace, const struct visitor *visitor)
 {
+	void **lanes __free(free) = NULL;
 	struct forest forest = {
 		.facts = trace_facts(trace),
 		.visitor = visitor,
 		.store.frames_max = (visitor->memory ?: DEFAULT_MEMORY) / sizeof(struct frame) + 1,
 	};
 	const struct sink sink = { take_call, take_event, take_gap, &forest };
-	void **lanes __free(free) = NULL;
 
 	trace_read(trace, &sink);
 	trace_note_incomplete(trace, forest.incomplete);

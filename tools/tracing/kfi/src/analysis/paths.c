@@ -59,14 +59,16 @@ struct branch *paths_add(struct paths *paths, struct branch *parent, const struc
 /* For a visitor whose data is a struct paths */
 bool paths_enter(void *paths, struct visit *visit)
 {
-	visit->state = paths_add(paths, visit->selected_parent ? visit->selected_parent->state : NULL,
-				 visit);
+	const struct visit *parent = visit->selected_parent;
+
+	visit->state = paths_add(paths, parent ? parent->state : NULL, visit);
 	return true;
 }
 
 static int by_total(const void *a, const void *b)
 {
-	const struct branch *first = *(struct branch * const *)a, *second = *(struct branch * const *)b;
+	const struct branch *first = *(struct branch *const *)a,
+			    *second = *(struct branch *const *)b;
 
 	return descending(first->total, second->total) ?:
 	       first->func ? strcmp(first->func->name, second->func->name) :

@@ -2,8 +2,8 @@
 /* The percentiles of any number of durations, in bounded memory */
 #include "analysis/quantiles.h"
 
-#define PART_BITS	6
-#define PARTS		(1U << PART_BITS)
+#define PARTS		64U
+#define PART_BITS	__builtin_ctz(PARTS)
 
 /* Octave 0 has the values below PARTS, and each further one is twice as wide as the last. */
 #define OCTAVES		(64 - PART_BITS + 1)

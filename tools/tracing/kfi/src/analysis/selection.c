@@ -38,6 +38,32 @@ const char *take_moment(void *target, const char *value)
 	return "a timestamp such as 12.345678, or a time from the start such as +5ms";
 }
 
+/* For the @more_options of a struct usage. The table lasts until the next call. */
+const struct option_row *selection_options(struct selection *selection)
+{
+	const struct option_row rows[] = {
+		OPTION_HEADING("Which calls"),
+		{ 'f', "func", "GLOB", take_word, &selection->funcs.words, "of these functions" },
+		{ 'u', "under", "GLOB", take_word, &selection->under.words,
+		  "of these and what they call" },
+		{ 't', "task", "GLOB", take_word, &selection->tasks,
+		  "of tasks with this name or pid" },
+		{ 'p', "pid", "LIST", take_ranges, &selection->pids, "of these threads" },
+		{ 'c', "cpu", "LIST", take_ranges, &selection->cpus,
+		  "that returned on these CPUs, as in 0,2-3" },
+		{ 0, "run", "LIST", take_ranges, &selection->runs, "of these runs" },
+		{ 0, "from", "TIME", take_moment, &selection->from,
+		  "entered from this timestamp on; +5ms counts from the start" },
+		{ 0, "to", "TIME", take_moment, &selection->to, "entered up to this one" },
+		{ 0, "min", "T", take_duration, &selection->min,
+		  "that took T or longer, such as 100us" },
+		{}
+	};
+	static struct option_row kept[ARRAY_SIZE(rows)];
+
+	return memcpy(kept, rows, sizeof(rows));
+}
+
 static bool ranges_have(const struct ranges *ranges, uint64_t number)
 {
 	for (size_t i = 0; i < ranges->count; i++) {
@@ -97,7 +123,8 @@ static bool is_task_named(const struct words *names, const struct task *task)
 	uint64_t pid;
 
 	for (size_t i = 0; i < names->count; i++) {
-		if (!strcmp(names->list[i], task->name) || !fnmatch(names->list[i], task->name, 0) ||
+		if (!strcmp(names->list[i], task->name) ||
+		    !fnmatch(names->list[i], task->name, 0) ||
 		    parse_number(names->list[i], task->pid, task->pid, &pid))
 			return true;
 	}

@@ -73,19 +73,7 @@ struct selection {
 const char *take_ranges(void *target, const char *value);
 const char *take_moment(void *target, const char *value);
 
-/* Rows for a table of options */
-#define SELECTION_OPTIONS(s)									\
-	OPTION_HEADING("Which calls"),								\
-	{ 'f', "func", "GLOB", take_word, &(s)->funcs.words, "of these functions" },		\
-	{ 'u', "under", "GLOB", take_word, &(s)->under.words, "of these and what they call" },	\
-	{ 't', "task", "GLOB", take_word, &(s)->tasks, "of tasks with this name or pid" },	\
-	{ 'p', "pid", "LIST", take_ranges, &(s)->pids, "of these threads" },			\
-	{ 'c', "cpu", "LIST", take_ranges, &(s)->cpus, "that returned on these CPUs, as in 0,2-3" }, \
-	{ 0, "run", "LIST", take_ranges, &(s)->runs, "of these runs" },				\
-	{ 0, "from", "TIME", take_moment, &(s)->from,						\
-	  "entered from this timestamp on; +5ms counts from the start" },			\
-	{ 0, "to", "TIME", take_moment, &(s)->to, "entered up to this one" },			\
-	{ 0, "min", "T", take_duration, &(s)->min, "that took T or longer, such as 100us" }
+const struct option_row *selection_options(struct selection *selection);
 
 bool patterns_match(struct patterns *patterns, const struct func *func);
 void patterns_free(struct patterns *patterns);

@@ -19,7 +19,8 @@ int kd_main(int argc, char **argv)
 	bool is_long = false, is_tree = false;
 	const struct option_row options[] = {
 		{ 'n', NULL, "N", take_number, &kd.limit, "only the first N rows" },
-		{ 't', NULL, "USEC", take_duration, &kd.threshold, "only functions with this much time" },
+		{ 't', NULL, "USEC", take_duration, &kd.threshold,
+		  "only functions with this much time" },
 		{ 'f', NULL, "COLUMNS", take_text, &kd.columns, "letters; the default is Fctal" },
 		{ 'l', NULL, NULL, take_flag, &is_long, "the columns Fctalsmn; in a tree, etlp" },
 		{ 's', NULL, "KEY", take_text, &kd.sort, "sort by F, c, t (default), a, s or l" },
@@ -35,7 +36,7 @@ int kd_main(int argc, char **argv)
 	};
 	const struct usage usage = {
 		.synopsis = "kd [OPTION...] [FILE]",
-		.about = "Report on a trace of any format as the original kd did, in microseconds.\n"
+		.about = "Report on any trace as the original kd did, in microseconds.\n"
 			 "Columns: F function, c count, t time, a average, r range, s sub-time, l local,\n"
 			 "m largest callee, n its count, u all callees.\n"
 			 "In a tree: e entry, t duration, l local, p pid.",

@@ -85,8 +85,8 @@ static const char *callee_name(const struct row *row, size_t index)
 
 static void print_cell(const struct row *row, char letter, int width)
 {
-	const struct quantiles *durations = &row->tally->durations;
 	char *text __free(free) = NULL;
+	const struct quantiles *durations = &row->tally->durations;
 
 	if (letter == 'u') {
 		for (size_t i = 0; i < row->callee_count; i++) {
@@ -97,7 +97,8 @@ static void print_cell(const struct row *row, char letter, int width)
 	}
 
 	if (letter == 'F' || letter == 'm')
-		text = escape_text(letter == 'F' ? row->tally->func->name : callee_name(row, 0), true);
+		text = escape_text(letter == 'F' ? row->tally->func->name : callee_name(row, 0),
+				   true);
 	else if (letter == 'r')
 		text = format("(%" PRIu64 "-%" PRIu64 ")", durations->min / NSEC_PER_USEC,
 			      durations->max / NSEC_PER_USEC);
@@ -117,14 +118,15 @@ static void print_line(const char *letters, const struct row *row, bool rule)
 			print_cell(row, *letters, width);
 		else
 			printf("%-*.*s", abs(width), abs(width),
-			       rule ? "-----------------------------------" : columns[column].title);
+			       rule ? "-----------------------------------" :
+				      columns[column].title);
 		putchar(letters[1] ? ' ' : '\n');
 	}
 }
 
 static int by_caller_and_time(const void *a, const void *b)
 {
-	const struct tally *first = *(struct tally * const *)a, *second = *(struct tally * const *)b;
+	const struct tally *first = *(struct tally *const *)a, *second = *(struct tally *const *)b;
 
 	return descending(first->other->id, second->other->id) ?:
 	       descending(first->sum, second->sum) ?: strcmp(first->func->name, second->func->name);
@@ -147,17 +149,18 @@ static int by_key(const void *a, const void *b)
 
 static void print_rows(const struct kd *kd, const struct table *table)
 {
-	size_t count = table->functions.tallies.count, next = 0;
 	void **functions __free(free) = map_values(&table->functions.tallies);
 	void **callees __free(free) = map_values(&table->callees.tallies);
+	size_t count = table->functions.tallies.count, next = 0;
+
 	struct row *rows __free(free) = must_have(calloc(count + 1, sizeof(*rows)));
 
 	qsort(functions, count, sizeof(*functions), by_function);
 	qsort(callees, table->callees.tallies.count, sizeof(*callees), by_caller_and_time);
 	for (size_t i = 0; i < count; i++) {
 		rows[i] = (struct row){ .tally = functions[i], .callees = callees + next };
-		for (; callees[next] && ((struct tally *)callees[next])->other == rows[i].tally->func;
-		     next++)
+		for (const struct tally *callee; (callee = callees[next]) &&
+		     callee->other == rows[i].tally->func; next++)
 			rows[i].callee_count++;
 		rows[i].key = number_of(&rows[i], *kd->sort);
 	}

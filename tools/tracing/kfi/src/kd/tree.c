@@ -59,7 +59,8 @@ static int64_t number_of(const struct tree *tree, const struct visit *visit, cha
 	if (letter == 'p')
 		return visit->task->pid;
 	if (letter == 'e')
-		return (int64_t)(excess(node->start, trace_facts(tree->trace)->first) / NSEC_PER_USEC);
+		return (int64_t)(excess(node->start, trace_facts(tree->trace)->first) /
+				 NSEC_PER_USEC);
 	if (node->flags & CALL_UNFINISHED)
 		return 0;
 	return (int64_t)((letter == 't' ? node->duration : node->self) / NSEC_PER_USEC);
@@ -99,7 +100,8 @@ static bool enter(void *data, struct visit *visit)
 	}
 
 	for (const char *letter = kd->columns; *letter; letter++)
-		printf("%*" PRId64 " ", (int)strlen(title_of(*letter)), number_of(tree, visit, *letter));
+		printf("%*" PRId64 " ", (int)strlen(title_of(*letter)),
+		       number_of(tree, visit, *letter));
 	for (unsigned int level = 0; level < visit->level; level++)
 		printf("%c  ", *(const char *)visit->state);
 	printf("%.*s\n", (int)min_u64(kd->name_width ?: UINT64_MAX, strlen(name)), name);
@@ -109,7 +111,9 @@ static bool enter(void *data, struct visit *visit)
 void kd_tree(const struct kd *kd, struct trace *trace)
 {
 	struct tree tree = { .kd = kd, .trace = trace };
-	const struct visitor visitor = { .enter = enter, .begin = begin, .data = &tree, .in_order = true };
+	const struct visitor visitor = {
+		.enter = enter, .begin = begin, .data = &tree, .in_order = true
+	};
 
 	forest_walk(trace, &visitor);
 }

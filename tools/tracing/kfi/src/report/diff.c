@@ -50,15 +50,15 @@ static char **read_options(struct diff *diff, int argc, char **argv)
 		{ 's', "sort", "MEASURE", take_choice, &diff->sort,
 		  "by the change in self (default), total, avg, max or count" },
 		{ 'n', "limit", "N", take_number, &diff->limit, "only the first N rows" },
-		SELECTION_OPTIONS(&diff->selection),
 		{}
 	};
 	const struct usage usage = {
 		.synopsis = "kfi diff [OPTION...] BEFORE AFTER",
-		.about = "Show what changed between two traces, of any formats, the largest change first.",
+		.about = "Show what changed between two traces, the largest change first.",
 		.options = options,
-		.examples = "  kfi diff -n 10 good.dat bad.dat          which functions themselves changed\n"
-			    "  kfi diff -s avg -f 'sys_*' old new      each system call, per call\n",
+		.more_options = selection_options(&diff->selection),
+		.examples = "  kfi diff -n 10 good.dat bad.dat     which functions changed\n"
+			    "  kfi diff -s avg -f 'sys_*' old new  each system call, per call\n",
 	};
 	char **files = parse_options(&usage, argc, argv);
 
@@ -114,7 +114,8 @@ static void add_side(struct diff *diff, unsigned int side)
 
 static int by_size(const void *a, const void *b)
 {
-	const struct change *first = *(struct change * const *)a, *second = *(struct change * const *)b;
+	const struct change *first = *(struct change *const *)a,
+			    *second = *(struct change *const *)b;
 
 	return descending(first->size, second->size) ?: strcmp(first->name, second->name);
 }
@@ -194,7 +195,7 @@ int diff_main(int argc, char **argv)
 		trace_describe(diff.traces[side], add_object(result, side ? "after" : "before"));
 	}
 	if (trace_facts(diff.traces[0])->mintime != trace_facts(diff.traces[1])->mintime)
-		warning("the traces differ in their mintime, which moves time from a function to its caller");
+		warning("the traces differ in their mintime, which moves time to the callers");
 	add_changes(&diff, add_array(result, "functions"));
 
 	redirect_output(diff.io.output);

@@ -61,14 +61,14 @@ static void read_options(struct report *report, int argc, char **argv)
 		  "the nearest calls beneath it" },
 		{ 0, "histogram", "GLOB", take_word, &report->focus.histogram_of.words,
 		  "how long its calls took" },
-		SELECTION_OPTIONS(&report->selection),
 		{}
 	};
 	const struct usage usage = {
 		.synopsis = "kfi report [OPTION...] [FILE]",
-		.about = "Show the count and the times of each function in a trace, and the hits of its\n"
-			 "watches. FILE is a trace.dat, the text of tracefs, or an old KFI or KFT log.",
+		.about = "Show the count and the times of each function, and the hits of watches.\n"
+			 "FILE is a trace.dat, the text of tracefs, or an old KFI or KFT log.",
 		.options = options,
+		.more_options = selection_options(&report->selection),
 		.examples = "  kfi report -s self -n 20            where the time itself went\n"
 			    "  kfi report -s running -t find       what one task did on the CPU\n"
 			    "  kfi report --callers schedule       who waits\n"
@@ -103,7 +103,8 @@ static void take_event(void *data, const struct event *event)
 	struct report *report = data;
 
 	if (!strcmp(event->kind, "ksym_access") && !focus_is_wanted(&report->focus) &&
-	    selection_has_stamp(&report->selection, &event->stamp, trace_facts(report->trace)->first))
+	    selection_has_stamp(&report->selection, &event->stamp,
+				trace_facts(report->trace)->first))
 		watches_add(&report->watches, event);
 }
 
@@ -111,6 +112,7 @@ static void add_table(const struct report *report, const struct profile *profile
 		      json_object *result, const char *key)
 {
 	const char *name = sort_names[report->sort.index];
+
 	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
 	json_object *rows = profile_rows(profile, result, key);
 
@@ -164,8 +166,8 @@ static void print(const struct report *report, json_object *result)
 
 int report_main(int argc, char **argv)
 {
-	struct report report = { .sort.names = sort_names };
 	struct json_object *result __free(json) = new_result();
+	struct report report = { .sort.names = sort_names };
 	const struct visitor visitor = {
 		.enter = enter,
 		.leave = leave,

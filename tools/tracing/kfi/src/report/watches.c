@@ -79,7 +79,7 @@ static int by_accessor(const void *a, const void *b)
 
 static int by_value(const void *a, const void *b)
 {
-	const struct value *first = *(struct value * const *)a, *second = *(struct value * const *)b;
+	const struct value *first = *(struct value *const *)a, *second = *(struct value *const *)b;
 
 	return compare_accessors(first->accessor, second->accessor) ?:
 	       descending(first->hits, second->hits) ?: descending(second->value, first->value);
@@ -118,6 +118,7 @@ static void add_values(const struct watches *watches, json_object *rows)
 	for (size_t i = 0; list[i]; i++) {
 		const struct value *value = list[i];
 		json_object *row = add_row(rows, value->accessor, value->hits);
+
 		char *hex __free(free) = format("0x%" PRIx64, value->value);
 
 		add_number(row, "value", value->value);

@@ -11,7 +11,7 @@
 extern struct instance run_instance;
 
 #define OPTION_INSTANCE \
-	{ 'B', "instance", "NAME", take_run_instance, &run_instance, "not the top level of tracefs" }
+	{ 'B', "instance", "NAME", take_run_instance, &run_instance, "not the top level" }
 
 const char *take_run_instance(void *target, const char *value);
 void run_parse_options(const struct usage *usage, int argc, char **argv);

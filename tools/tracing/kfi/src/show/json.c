@@ -60,6 +60,7 @@ void add_task(json_object *parent, const struct task *task)
 void add_share(json_object *parent, const char *key, uint64_t part, uint64_t whole)
 {
 	double percent = whole ? 100.0 * (double)part / (double)whole : 0;
+
 	char *text __free(free) = format("%.1f", percent);
 
 	add(parent, key, must_have(json_object_new_double_s(percent, text)));

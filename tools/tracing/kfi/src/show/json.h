@@ -8,7 +8,7 @@
 #include "trace/stream.h"
 
 /* Each adds to @parent, which is an array if @key is NULL. Keys are kept, not copied. */
-json_object *add_object(json_object *parent, const char *key);
+struct json_object *add_object(struct json_object *parent, const char *key);
 json_object *add_array(json_object *parent, const char *key);
 void add_text(json_object *parent, const char *key, const char *text);
 void add_number(json_object *parent, const char *key, uint64_t number);

@@ -57,6 +57,7 @@ static int width_of(const struct column *column, const json_object *rows)
 
 	for (size_t i = 0; i < json_object_array_length(rows); i++) {
 		json_object *value = member(json_object_array_get_idx(rows, i), column->key);
+
 		char *text __free(free) = cell(column, value);
 
 		wanted |= json_object_get_boolean(value);
@@ -80,6 +81,7 @@ static void print_row(const struct column *columns, const int *widths, const jso
 
 	for (size_t i = 0; columns[i].title; i++) {
 		json_object *value = member(row, columns[i].key);
+
 		char *text __free(free) = row ? cell(&columns[i], value) : NULL;
 		enum style look = row ? style_of(&columns[i], value) : STYLE_FAINT;
 		const char *shown = text ?: columns[i].title;

@@ -2,13 +2,18 @@
 /* Reading a trace.dat with libtracecmd */
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "trace/dat.h"
 #include "trace/guard.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define RECORDS_PER_RELEASE	32768
 
 /* The largest sub-buffer that the kernel offers */
-#define RECORD_SIZE_MAX	(1 << 20)
+#define RECORD_SIZE_MAX	(1024 * 1024)
 
 /**
  * struct dat_file - an open file
@@ -72,7 +77,8 @@ static void open_handles(void *data)
 	count = file->top ? tracecmd_buffer_instances(file->top) : 0;
 	file->instances = must_have(calloc(count + 1, sizeof(struct tracecmd_input *)));
 	for (; file->count < count; file->count++)
-		file->instances[file->count] = tracecmd_buffer_instance_handle(file->top, file->count);
+		file->instances[file->count] =
+			tracecmd_buffer_instance_handle(file->top, file->count);
 }
 
 /* Returns whether all of it can be read. */
@@ -102,10 +108,29 @@ static void open_what_is_left(struct dat_file *file, struct trace *trace)
 		open_file(file, mended);
 		close(mended);
 	}
-	emit_damage(trace, "the file is truncated or damaged, or is of a kind that libtracecmd lacks");
+	emit_damage(trace,
+		    "the file is truncated or damaged, or is of a kind that libtracecmd lacks");
 }
 
-static int take_record(struct tracecmd_input *handle, struct tep_record *record, int cpu, void *data)
+/*
+ * The library maps a CPU's whole data, and what has been read stays resident.
+ * Dropping the pages of a read-only mapping of a file changes nothing else.
+ */
+static void release_mapping_of(const void *data)
+{
+	char *maps __free(free) = read_file("/proc/self/maps", SIZE_MAX, NULL);
+
+	for (char *rest = maps, *line; (line = strsep(&rest, "\n"));) {
+		uintptr_t start = strtoull(line, &line, 16), at = (uintptr_t)data;
+		uintptr_t end = *line ? strtoull(line + 1, &line, 16) : 0;
+
+		if (at >= start && at < end && skip_prefix(line, " r--") && strchr(line, '/'))
+			madvise((char *)data - (at - start), end - start, MADV_DONTNEED);
+	}
+}
+
+static int take_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
+		       void *data)
 {
 	struct dat *dat = data;
 
@@ -116,9 +141,9 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 	}
 	/* A size that leads out of the file's pages is the library's fault too. */
 	if (record->size)
-		(void)((const volatile char *)record->data)[record->size - 1];
+		__atomic_load_n((const char *)record->data + record->size - 1, __ATOMIC_RELAXED);
 
-	guard_is_in_library = false;
+	guard_set_in_library(false);
 	if (record->missed_events) {
 		const struct gap gap = {
 			dat->instance, record->ts,
@@ -128,7 +153,9 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 		emit_gap(dat->trace, &gap);
 	}
 	dat_take_record(dat, record);
-	guard_is_in_library = true;
+	if (++dat->records % RECORDS_PER_RELEASE == 0)
+		release_mapping_of(record->data);
+	guard_set_in_library(true);
 	return 0;
 }
 

@@ -30,6 +30,7 @@ struct dat_module {
  * @sites: the struct func of each address that has been looked up
  * @modules: the latest last
  * @module_count: their number
+ * @records: those that have been read
  * @task: that of the last record, or NULL
  * @graph: for function_graph's records
  */
@@ -43,6 +44,7 @@ struct dat {
 	struct map		sites;
 	struct dat_module	*modules;
 	size_t			module_count;
+	uint64_t		records;
 	const struct task	*task;
 	struct graph		graph;
 };

@@ -25,10 +25,10 @@ static const struct dat_module *module_at(const struct dat *dat, uint64_t addres
 /* The symbols are those at the end of the recording, when a module may have gone. */
 static const struct func *look_up(struct dat *dat, uint64_t address, bool is_entry)
 {
+	char *name __free(free) = NULL;
 	const struct dat_module *module = module_at(dat, address);
 	uint64_t start = tep_find_function_address(dat->tep, address);
 	struct names *names = &dat->trace->names;
-	char *name __free(free) = NULL;
 
 	if (start && address - start <= (is_entry ? ENTRY_OFFSET_MAX : FUNCTION_SIZE_MAX) &&
 	    module == module_at(dat, start))
@@ -89,7 +89,8 @@ static const char *find_string(struct dat *dat, const struct tep_format_field *f
 	size_t offset = field->offset, length = field->size ?: record->size;
 
 	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
-		uint64_t place = tep_read_number(dat->tep, (char *)record->data + offset, field->size);
+		uint64_t place =
+			tep_read_number(dat->tep, (char *)record->data + offset, field->size);
 
 		offset = (place & 0xffff) +
 			 (field->flags & TEP_FIELD_IS_RELATIVE ? offset + field->size : 0);
@@ -105,10 +106,12 @@ static void add_fields(struct dat *dat, const struct tep_event *format,
 {
 	size_t used = 0, size;
 
-	for (const struct tep_format_field *field = format->format.fields; field; field = field->next) {
+	for (const struct tep_format_field *field = format->format.fields; field;
+	     field = field->next) {
 		uint64_t number;
 
-		if (field->offset < 0 || field->size < 0 || field->size > record->size - field->offset)
+		if (field->offset < 0 || field->size < 0 ||
+		    field->size > record->size - field->offset)
 			continue;
 
 		if (field->flags & TEP_FIELD_IS_STRING) {
@@ -119,13 +122,15 @@ static void add_fields(struct dat *dat, const struct tep_event *format,
 			*(char *)mempcpy(texts + used, text, size) = '\0';
 			event_add(event, field->name, texts + used, 0);
 			used += size + 1;
-		} else if (!(field->flags & TEP_FIELD_IS_ARRAY) && field->size && field->size <= 8) {
+		} else if (!(field->flags & TEP_FIELD_IS_ARRAY) && field->size &&
+			   field->size <= 8) {
 			number = tep_read_number(dat->tep, (char *)record->data + field->offset,
 						 field->size);
 			if ((field->flags & TEP_FIELD_IS_SIGNED) && number >> (8 * field->size - 1))
 				number |= UINT64_MAX << (8 * field->size - 1);
 			event_add(event, field->name,
-				  is_code_field(field->name) ? dat_func(dat, number, false)->name : NULL,
+				  is_code_field(field->name) ? dat_func(dat, number, false)->name :
+							       NULL,
 				  number);
 		}
 	}

@@ -124,7 +124,8 @@ static uint64_t scan_chunks(const struct mend *mend, uint64_t start, bool *is_cu
 /* Returns the end of one CPU's pages. Each begins with a time, which goes back at the next CPU. */
 static uint64_t scan_pages(const struct mend *mend, uint64_t at, uint64_t limit)
 {
-	for (uint64_t time = 0; at + mend->page <= limit && get(mend, at, 8) >= time; at += mend->page)
+	for (uint64_t time = 0; at + mend->page <= limit && get(mend, at, 8) >= time;
+	     at += mend->page)
 		time = get(mend, at, 8);
 	return at;
 }
@@ -193,7 +194,8 @@ static int begin(struct mend *mend, const struct trace *trace, uint64_t *header)
 	const uint64_t version = strlen(DAT_MAGIC);
 	const void *data = mmap(NULL, trace->size, PROT_READ, MAP_PRIVATE, trace->fd, 0);
 
-	*mend = (struct mend){ .data = data, .size = data == MAP_FAILED ? 0 : trace->size, .copy = -1 };
+	*mend = (struct mend){ .data = data, .copy = -1 };
+	mend->size = data == MAP_FAILED ? 0 : trace->size;
 	*header = skip_text(mend, version) + 6;
 	mend->big_endian = get(mend, *header - 6, 1);
 	mend->page = get(mend, *header - 4, 4);

@@ -43,20 +43,20 @@ struct layout {
 
 static inline uint64_t number(const struct dat *dat, const void *data, int size)
 {
-	uint64_t u64;
-	uint32_t u32;
-	uint16_t u16;
+	uint64_t quad;
+	uint32_t word;
+	uint16_t half;
 
 	switch (size) {
 	case 8:
-		memcpy(&u64, data, sizeof(u64));
-		return dat->swap ? bswap_64(u64) : u64;
+		memcpy(&quad, data, sizeof(quad));
+		return dat->swap ? bswap_64(quad) : quad;
 	case 4:
-		memcpy(&u32, data, sizeof(u32));
-		return dat->swap ? bswap_32(u32) : u32;
+		memcpy(&word, data, sizeof(word));
+		return dat->swap ? bswap_32(word) : word;
 	case 2:
-		memcpy(&u16, data, sizeof(u16));
-		return dat->swap ? bswap_16(u16) : u16;
+		memcpy(&half, data, sizeof(half));
+		return dat->swap ? bswap_16(half) : half;
 	default:
 		return size == 1 ? *(const uint8_t *)data : 0;
 	}
@@ -88,8 +88,8 @@ static void take_call(struct dat *dat, const struct layout *layout, const struct
 	emit_call(dat->trace, call);
 }
 
-static void take_graph(struct dat *dat, const struct layout *layout, const struct tep_record *record,
-		       struct call *call)
+static void take_graph(struct dat *dat, const struct layout *layout,
+		       const struct tep_record *record, struct call *call)
 {
 	uint64_t depth = get(dat, layout, record, DEPTH), calltime;
 
@@ -112,8 +112,8 @@ static void take_graph(struct dat *dat, const struct layout *layout, const struc
 	graph_leave(&dat->graph, call);
 }
 
-static void take_event(struct dat *dat, const struct layout *layout, const struct tep_record *record,
-		       struct call *call)
+static void take_event(struct dat *dat, const struct layout *layout,
+		       const struct tep_record *record, struct call *call)
 {
 	dat_take_event(dat, layout->format, layout->kind, record, &call->stamp);
 }
@@ -139,7 +139,8 @@ static const struct layout *make_layout(struct dat *dat, int id)
 
 	*layout = (struct layout){ .format = format, .kind = format->name, .take = take_event };
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
-		if (!strcmp(format->system, known[i].system) && !strcmp(format->name, known[i].name)) {
+		if (!strcmp(format->system, known[i].system) &&
+		    !strcmp(format->name, known[i].name)) {
 			layout->kind = known[i].kind;
 			layout->take = known[i].take;
 		}
@@ -182,7 +183,7 @@ static enum context context_of(uint64_t flags)
 
 void dat_take_record(struct dat *dat, const struct tep_record *record)
 {
-	/* The format's id comes first in every record, since nothing else can be read without it. */
+	/* The format's id comes first, since nothing else can be read without it. */
 	int id = record->size >= 2 ? (int)number(dat, record->data, 2) : 0;
 	const struct layout *layout = map_get(&dat->layouts, id, 0) ?: make_layout(dat, id);
 	struct call call = {};

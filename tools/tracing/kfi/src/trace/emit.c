@@ -77,7 +77,8 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 		learn_offset(state, time, end);
 	end += state->offset;
 	if (!(call->flags & CALL_UNFINISHED) &&
-	    max_u64(time, end) - min_u64(time, end) > NSEC_PER_SEC / 4 + (time - state->first_time) / 4)
+	    max_u64(time, end) - min_u64(time, end) >
+		    NSEC_PER_SEC / 4 + (time - state->first_time) / 4)
 		trace->facts.untimed = true;
 	return excess(end, call->duration);
 }
@@ -113,7 +114,8 @@ void emit_event(struct trace *trace, const struct event *event)
 	if (!strcmp(event->kind, "kfi_start")) {
 		trace->facts.runs++;
 		state->run = event_number(event, "run");
-		trace->facts.mintime = max_u64(trace->facts.mintime, event_number(event, "mintime"));
+		trace->facts.mintime =
+			max_u64(trace->facts.mintime, event_number(event, "mintime"));
 		if (!state->has_offset && event_field(event, "started_at"))
 			learn_offset(state, event->stamp.time, event_number(event, "started_at"));
 	} else if (!strcmp(event->kind, "kfi_stop")) {

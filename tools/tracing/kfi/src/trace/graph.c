@@ -67,7 +67,8 @@ static struct stack *settle(struct graph *graph, const struct call *call, unsign
 	/* Calls that had no exit leave their callees to their caller. */
 	for (; stack->count > count; stack->count--) {
 		if (stack->count > 1)
-			stack->frames[stack->count - 2].callees += stack->frames[stack->count - 1].callees;
+			stack->frames[stack->count - 2].callees +=
+				stack->frames[stack->count - 1].callees;
 	}
 
 	stack->last = call->stamp;
@@ -80,7 +81,8 @@ void graph_enter(struct graph *graph, const struct call *entry)
 {
 	struct stack *stack = settle(graph, entry, entry->depth);
 
-	stack->frames[stack->count++] = (struct frame){ .func = entry->func, .start = entry->start };
+	stack->frames[stack->count++] =
+		(struct frame){ .func = entry->func, .start = entry->start };
 }
 
 /* @call has a duration too, and may lack the function. Returns false if that cannot be known. */

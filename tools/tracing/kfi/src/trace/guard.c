@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Surviving libtracecmd, which trusts the sizes and offsets in a file */
 #include <setjmp.h>
+#include <signal.h>
 
 #include "trace/guard.h"
 
@@ -8,7 +9,7 @@ static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
 static struct sigaction saved[ARRAY_SIZE(faults)];
 static sigjmp_buf way_out;
 
-volatile sig_atomic_t guard_is_in_library;
+atomic_bool guard_is_in_library;
 
 static void restore_actions(void)
 {
@@ -37,7 +38,7 @@ bool guard_run(void (*work)(void *data), void *data)
 		return false;
 	}
 
-	guard_is_in_library = true;
+	guard_set_in_library(true);
 	work(data);
 	restore_actions();
 	return true;

@@ -75,7 +75,7 @@ struct stamp {
 /* The first two are those of the kfi_call record. */
 #define CALL_UNFINISHED		0x001
 #define CALL_TAIL		0x002
-#define CALL_UNSURE		0x100	/* records were lost in it, and may count as its self time */
+#define CALL_UNSURE		0x100	/* lost records may count as its self time */
 #define CALL_EXACT_START	0x200	/* else it is worked back from the stamp, or made up */
 
 /**

@@ -36,16 +36,17 @@ void trace_warn(const struct trace *trace)
 	else if (facts->gaps > facts->bad_lines)
 		warning("%s: lost an unknown number of records; the result is partial", path);
 	else if (facts->incomplete && !facts->damage && !facts->bad_lines)
-		warning("%s: records are lost beneath %" PRIu64 " call%s; the result is partial", path,
-			facts->incomplete, plural(facts->incomplete));
+		warning("%s: records are lost beneath %" PRIu64 " call%s; the result is partial",
+			path, facts->incomplete, plural(facts->incomplete));
 	if (facts->too_deep)
-		warning("%s: %" PRIu64 " call%s nested too deep to be timed; that time is in the callers",
+		warning("%s: %" PRIu64
+			" call%s nested too deep to be timed; that time is in the callers",
 			path, facts->too_deep, plural(facts->too_deep));
 	if (facts->instances > 1)
-		warning("%s: %u instances have calls, which may be the same ones; choose with --instance",
+		warning("%s: %u instances have calls, perhaps the same; see --instance",
 			path, facts->instances);
 	if (facts->unknown_tasks)
-		warning("%s does not name all its tasks, so a call that changed CPU is cut in two; set the option funcgraph-proc",
+		warning("%s: a call that changed CPU is cut in two; set funcgraph-proc",
 			path);
 }
 

@@ -52,10 +52,10 @@ static bool parse_raw(struct trace *trace, const char *at, struct call *call)
 	uint64_t calltime, depth, flags;
 	struct symbol_text func, caller;
 
-	if (!scan_symbol(&at, &func) || !scan_symbol(&at, &caller) || !scan_number(&at, &calltime) ||
-	    !scan_number(&at, &call->duration) || !scan_number(&at, &call->self) ||
-	    !scan_number(&at, &depth) || depth > UINT16_MAX || !scan_hex(&at, &flags) ||
-	    !is_at_end(at))
+	if (!scan_symbol(&at, &func) || !scan_symbol(&at, &caller) ||
+	    !scan_number(&at, &calltime) || !scan_number(&at, &call->duration) ||
+	    !scan_number(&at, &call->self) || !scan_number(&at, &depth) || depth > UINT16_MAX ||
+	    !scan_hex(&at, &flags) || !is_at_end(at))
 		return false;
 
 	call->func = func_of_symbol(trace, &func, true);
@@ -118,7 +118,8 @@ static bool take_frame(struct text *text, const char *line)
 
 static enum verdict take_body(struct text *text, char *body, const struct stamp *stamp)
 {
-	const char *graph = skip_prefix(body, "funcgraph_entry:") ?: skip_prefix(body, "funcgraph_exit:");
+	const char *graph = skip_prefix(body, "funcgraph_entry:") ?:
+				    skip_prefix(body, "funcgraph_exit:");
 	struct event event = { .stamp = *stamp, .kind = "unknown" };
 	struct call call = { .stamp = *stamp };
 	struct trace *trace = text->trace;

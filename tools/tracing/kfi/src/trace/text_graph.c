@@ -143,7 +143,8 @@ enum verdict take_graph_body(struct text *text, const char *body, const struct s
 			call.start = excess(call.start, call.duration);
 		/* With no name, its entry came before the file begins. */
 		if (!graph_leave(&text->graph, &call))
-			emit_damage(text->trace, "some calls end with no name; set the option funcgraph-tail");
+			emit_damage(text->trace,
+				    "some calls end with no name; set the option funcgraph-tail");
 		return LINE_RECORD;
 	}
 
@@ -165,14 +166,15 @@ enum verdict take_graph_body(struct text *text, const char *body, const struct s
 static struct task *task_named(struct text *text, const char *column, size_t size, int cpu)
 {
 	const char *name = column + strspn(column, BLANKS), *hyphen = find_pid(column, size);
+
 	char *comm __free(free) = hyphen ? must_have(strndup(name, hyphen - name)) : NULL;
 	struct names *names = &text->trace->names;
 	struct task *task;
 
 	if (!hyphen)
 		return NULL;
-	task = names_task(names, text->instance, (int)min_u64(strtoull(hyphen + 1, NULL, 10), INT_MAX),
-			  cpu);
+	task = names_task(names, text->instance,
+			  (int)min_u64(strtoull(hyphen + 1, NULL, 10), INT_MAX), cpu);
 	names_call_task(names, task, comm);
 	return task;
 }
@@ -197,8 +199,8 @@ static void begin(struct text *text)
 
 	lines_open(&lines, text->trace->fd, begins_record);
 	while (lines_next(&lines)) {
-		struct task *task = strstr(lines.text, " => ") && parse_columns(lines.text, &columns) ?
-				    parse_banner(text, &columns, false) : NULL;
+		bool is_banner = strstr(lines.text, " => ") && parse_columns(lines.text, &columns);
+		struct task *task = is_banner ? parse_banner(text, &columns, false) : NULL;
 
 		if (task && !map_get(&text->tasks, columns.stamp.cpu, 0))
 			map_put(&text->tasks, columns.stamp.cpu, 0, task);

@@ -148,7 +148,8 @@ static void end_run(struct text *text)
 
 static void announce(struct text *text, const struct task *task)
 {
-	struct event start = { .stamp = { .task = task, .time = text->kft->started }, .kind = "kfi_start" };
+	struct event start = { .stamp = { .task = task, .time = text->kft->started },
+			       .kind = "kfi_start" };
 
 	event_add(&start, "run", NULL, text->kft->run);
 	event_add(&start, "mintime", NULL, text->kft->mintime);

@@ -74,7 +74,8 @@ static bool parse_at_hyphen(const char *line, size_t hyphen, struct prefix *pref
 	if (line[hyphen] != '-' || !parse_from_pid(line + hyphen + 1, prefix))
 		return false;
 
-	if (label > 1 && label <= start && label <= sizeof(prefix->instance) && line[label - 1] == ':')
+	if (label > 1 && label <= start && label <= sizeof(prefix->instance) &&
+	    line[label - 1] == ':')
 		memcpy(prefix->instance, line, label - 1);
 	start += strspn(line + start, BLANKS);
 	memcpy(prefix->comm, line + start, hyphen - start);

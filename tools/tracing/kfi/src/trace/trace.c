@@ -12,6 +12,7 @@
 
 #define COPY_SIZE	(64 * 1024)
 
+#define PIPE_FROM(program)	"; pipe it from " program ", with - for the file"
 #define FOREIGN(magic, what)	{ magic, sizeof(magic) - 1, what }
 
 static const struct {
@@ -19,10 +20,10 @@ static const struct {
 	size_t		size;
 	const char	*what;
 } foreign[] = {
-	FOREIGN("\x1f\x8b", "compressed with gzip; pipe it from zcat, with - for the file"),
-	FOREIGN("\x28\xb5\x2f\xfd", "compressed with zstd; pipe it from zstdcat, with - for the file"),
-	FOREIGN("\xfd" "7zXZ", "compressed with xz; pipe it from xzcat, with - for the file"),
-	FOREIGN("BZh9", "compressed with bzip2; pipe it from bzcat, with - for the file"),
+	FOREIGN("\x1f\x8b", "compressed with gzip" PIPE_FROM("zcat")),
+	FOREIGN("\x28\xb5\x2f\xfd", "compressed with zstd" PIPE_FROM("zstdcat")),
+	FOREIGN("\3757zXZ", "compressed with xz" PIPE_FROM("xzcat")),
+	FOREIGN("BZh9", "compressed with bzip2" PIPE_FROM("bzcat")),
 	FOREIGN("PK\x03\x04", "a zip archive, not a trace"),
 	FOREIGN("\177ELF", "an ELF file, not a trace"),
 	FOREIGN("PERFILE2", "a perf.data; record with kfi or trace-cmd instead"),
@@ -70,7 +71,8 @@ static void spool(struct trace *trace)
 	for (size_t got; (got = read_some(trace, data, COPY_SIZE)); size += got) {
 		/* No trace begins so, and /dev/zero has no end. */
 		if (!size && got == COPY_SIZE && !*data && !memcmp(data, data + 1, got - 1))
-			die("%s is not a trace: it begins with nothing but zeros", trace->facts.path);
+			die("%s is not a trace: it begins with nothing but zeros",
+			    trace->facts.path);
 		write_scratch(scratch, data, got, size);
 	}
 	replace_by_scratch(trace, scratch, size);
@@ -142,7 +144,8 @@ static enum trace_format detect(struct trace *trace)
 		return FORMAT_DAT;
 
 	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++) {
-		if ((size_t)size >= foreign[i].size && !memcmp(head, foreign[i].magic, foreign[i].size))
+		if ((size_t)size >= foreign[i].size &&
+		    !memcmp(head, foreign[i].magic, foreign[i].size))
 			die("%s is %s", trace->facts.path, foreign[i].what);
 	}
 	if (size >= 2 && (!memcmp(head, "\xff\xfe", 2) || !memcmp(head, "\xfe\xff", 2)))

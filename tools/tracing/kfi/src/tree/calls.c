@@ -55,7 +55,8 @@ static void print_call(struct listing *listing, const struct visit *visit)
 		listing->task = visit->task;
 	}
 
-	printf("%13s %3u ", trace_facts(listing->trace)->untimed ? "-" : show_moment(node->start).text,
+	printf("%13s %3u ",
+	       trace_facts(listing->trace)->untimed ? "-" : show_moment(node->start).text,
 	       node->cpu);
 	put_time(node->duration);
 	put_time(node->self);

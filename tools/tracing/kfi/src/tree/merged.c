@@ -31,6 +31,7 @@ static void print_children(const struct branch *parent, unsigned int level, uint
 {
 	for (size_t i = 0; i < parent->child_count && level < levels; i++) {
 		const struct branch *branch = parent->children[i];
+
 		char *label __free(free) = branch->task ? task_label(branch->task) : NULL;
 
 		if (label)
@@ -47,8 +48,8 @@ static void print_children(const struct branch *parent, unsigned int level, uint
 static void put_children(const struct branch *parent, uint64_t levels)
 {
 	for (size_t i = 0; i < parent->child_count && levels; i++) {
-		const struct branch *branch = parent->children[i];
 		struct json_object *object __free(json) = new_result();
+		const struct branch *branch = parent->children[i];
 
 		if (branch->task)
 			add_task(object, branch->task);
@@ -94,8 +95,8 @@ void list_paths(struct tree_options *options, struct trace *trace)
 		puts("\n]}");
 	} else {
 		trace_print_summary(trace);
-		printf("%s%11s %6s %11s %9s  FUNCTION%s\n", style(STYLE_FAINT), "TOTAL", "SHARE", "SELF",
-		       "COUNT", style(STYLE_PLAIN));
+		printf("%s%11s %6s %11s %9s  FUNCTION%s\n", style(STYLE_FAINT), "TOTAL", "SHARE",
+		       "SELF", "COUNT", style(STYLE_PLAIN));
 		print_children(&paths.trunk, 0, levels, paths.trunk.total);
 	}
 	paths_free(&paths);

@@ -34,8 +34,9 @@ void put_note(bool applies, const char *text, ...)
 /* A line for the calls that are missing at @level; @margin is the width of the columns. */
 void put_missing(int margin, unsigned int level, uint64_t ns)
 {
-	printf("%*s %s" GAP_MARK "%s in calls whose records are lost%s\n", margin + 2 * (int)level, "",
-	       style(STYLE_BAD), show_duration(ns).text, style(STYLE_PLAIN));
+	printf("%*s %s" GAP_MARK "%s in calls whose records are lost%s\n",
+	       margin + 2 * (int)level, "", style(STYLE_BAD),
+	       show_duration(ns).text, style(STYLE_PLAIN));
 }
 
 int tree_main(int argc, char **argv)
@@ -46,20 +47,22 @@ int tree_main(int argc, char **argv)
 		OUTPUT_OPTION(&tree.io),
 		INSTANCE_OPTION(&tree.io),
 		JSON_OPTION(&tree.io),
-		{ 'm', "merge", NULL, take_flag, &tree.merged, "one branch for each path, with its time" },
-		{ 0, "by-task", NULL, take_flag, &tree.by_task, "the same, with a tree for each task" },
+		{ 'm', "merge", NULL, take_flag, &tree.merged,
+		  "one branch for each path, with its time" },
+		{ 0, "by-task", NULL, take_flag, &tree.by_task,
+		  "the same, with a tree for each task" },
 		{ 'd', "depth", "N", take_number, &tree.depth, "only N levels" },
-		SELECTION_OPTIONS(&tree.selection),
 		{}
 	};
 	const struct usage usage = {
 		.synopsis = "kfi tree [OPTION...] [FILE]",
-		.about = "Show the calls in the order of their entry, each under its caller, or merged by\n"
-			 "path. A line that begins with \"...\" is where the trace cannot tell.",
+		.about = "Show the calls in the order of their entry, each under its caller, or\n"
+			 "merged by path. Three dots mark what the trace cannot tell.",
 		.options = options,
-		.examples = "  kfi tree --min 1ms                 every call of a millisecond or more\n"
-			    "  kfi tree -m -u sys_openat -d 4     where the time of opening files goes\n"
-			    "  kfi tree --from 12.3 --to 12.4     what happened then\n",
+		.more_options = selection_options(&tree.selection),
+		.examples = "  kfi tree --min 1ms              every call of 1 ms or more\n"
+			    "  kfi tree -m -u sys_openat -d 4  where opening files takes time\n"
+			    "  kfi tree --from 12.3 --to 12.4  what happened then\n",
 	};
 	struct trace *trace;
 

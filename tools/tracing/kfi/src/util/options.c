@@ -116,8 +116,6 @@ static void describe(const struct usage *usage, char *letters, struct option *na
 	*names++ = (struct option){ "version", no_argument, NULL, 'V' };
 
 	for (const struct option_row *row = usage->options; row->help; row++) {
-		if (row - usage->options >= OPTIONS_MAX)
-			abort();
 		if (row->letter)
 			letters += sprintf(letters, "%c%s", row->letter, row->value ? ":" : "");
 		if (row->name)
@@ -140,8 +138,7 @@ static void take(const struct usage *usage, int code)
 		usage_error("-%c takes %s, not '%s'", row->letter, wanted, optarg);
 }
 
-/* Returns the operands, up to a NULL. It exits after --help, --version and wrong usage. */
-char **parse_options(const struct usage *usage, int argc, char **argv)
+static char **parse(const struct usage *usage, int argc, char **argv)
 {
 	struct option names[OPTIONS_MAX + 3] = {};
 	char letters[2 * OPTIONS_MAX + 5];
@@ -168,4 +165,25 @@ char **parse_options(const struct usage *usage, int argc, char **argv)
 		take(usage, code);
 	}
 	return argv + optind;
+}
+
+static size_t add_rows(struct option_row *all, size_t count, const struct option_row *rows)
+{
+	for (; rows && rows->help; rows++) {
+		if (count == OPTIONS_MAX)
+			abort();
+		all[count++] = *rows;
+	}
+	return count;
+}
+
+/* Returns the operands, up to a NULL. It exits after --help, --version and wrong usage. */
+char **parse_options(const struct usage *usage, int argc, char **argv)
+{
+	struct option_row all[OPTIONS_MAX + 1] = {};
+	struct usage joined = *usage;
+
+	add_rows(all, add_rows(all, 0, usage->options), usage->more_options);
+	joined.options = all;
+	return parse(&joined, argc, argv);
 }

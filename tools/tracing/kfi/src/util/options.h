@@ -61,6 +61,7 @@ const char *take_choice(void *target, const char *value);
  * @synopsis: lines, without "usage: "
  * @about: a paragraph
  * @options: the table; --help and --version are added
+ * @more_options: a second table, which several commands share; or NULL
  * @examples: indented lines
  * @runs_command: the first operand ends the options
  */
@@ -68,6 +69,7 @@ struct usage {
 	const char		*synopsis;
 	const char		*about;
 	const struct option_row	*options;
+	const struct option_row	*more_options;
 	const char		*examples;
 	bool			runs_command;
 };

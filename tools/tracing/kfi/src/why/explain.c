@@ -55,7 +55,8 @@ static void add_cause(json_object *call, const struct branch *end, const struct 
 		uint64_t	time;
 		bool		is_wait;
 	} parts[] = {
-		{ in_interrupt ? "interrupted" : "running", end->self - end->slept - end->preempted, false },
+		{ in_interrupt ? "interrupted" : "running", end->self - end->slept - end->preempted,
+		  false },
 		{ "sleeping", awake ? 0 : end->slept, true },
 		{ "preempted", end->preempted, true },
 		{ "unknown", end->missing, false },

@@ -5,7 +5,7 @@
 
 #include "analysis/paths.h"
 
-void explain(struct paths *paths, bool awake, json_object *call);
+void explain(struct paths *paths, bool awake, struct json_object *call);
 void print_explanation(const json_object *call, size_t rank);
 
 #endif

@@ -55,19 +55,20 @@ static void read_options(struct why *why, int argc, char **argv)
 		JSON_OPTION(&why->io),
 		{ 'n', "limit", "N", take_number, &why->wanted, "the N slowest calls (default 5)" },
 		{ 0, "running", NULL, take_flag, &why->awake, "leave the time asleep out" },
-		{ 0, "unfinished", NULL, take_flag, &why->with_unfinished, "calls that never returned too" },
-		SELECTION_OPTIONS(&why->selection),
+		{ 0, "unfinished", NULL, take_flag, &why->with_unfinished,
+		  "calls that never returned too" },
 		{}
 	};
 	const struct usage usage = {
 		.synopsis = "kfi why [OPTION...] [FILE]",
-		.about = "Follow each of the slowest calls down its heaviest path, to the function that\n"
-			 "used the time or slept it.",
+		.about = "Follow each of the slowest calls down its heaviest path, to the\n"
+			 "function that used the time or slept it.",
 		.options = options,
-		.examples = "  kfi why                          the five slowest calls in trace.dat\n"
-			    "  kfi why -f sys_fsync -n 1        the slowest fsync\n"
-			    "  kfi why --running                on a whole system, where most tasks wait\n"
-			    "  kfi why --unfinished -t dd       where a task is stuck\n",
+		.more_options = selection_options(&why->selection),
+		.examples = "  kfi why                     the five slowest calls in trace.dat\n"
+			    "  kfi why -f sys_fsync -n 1   the slowest fsync\n"
+			    "  kfi why --running           on a whole system, where tasks wait\n"
+			    "  kfi why --unfinished -t dd  where a task is stuck\n",
 	};
 
 	take_input_operand(&why->io, parse_options(&usage, argc, argv));
@@ -121,7 +122,8 @@ static bool enter(void *data, struct visit *visit)
 		why->unfinished++;
 		return true;
 	}
-	if (why->count == why->wanted && weight_of(why, node) <= why->slowest[why->count - 1].weight)
+	if (why->count == why->wanted &&
+	    weight_of(why, node) <= why->slowest[why->count - 1].weight)
 		return false;
 	visit->state = paths_add(&why->paths, NULL, visit);
 	return true;

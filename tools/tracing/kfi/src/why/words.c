@@ -26,7 +26,8 @@ static size_t end_of_line(const json_object *path, size_t first)
 	uint64_t total = number_at(step_at(path, first), "time_ns");
 	size_t end = first + 1;
 
-	while (end < json_object_array_length(path) && !number_at(step_at(path, end), "interrupt") &&
+	while (end < json_object_array_length(path) &&
+	       !number_at(step_at(path, end), "interrupt") &&
 	       number_at(step_at(path, end), "time_ns") >= total / 10 * SAME_TENTHS)
 		end++;
 	return end;
