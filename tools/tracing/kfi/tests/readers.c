@@ -152,3 +152,22 @@ TEST(the_output_never_replaces_the_trace)
 	assert_refusal(EXIT_FAILURE, "would overwrite the trace");
 	assert_text(read_file(path, SIZE_MAX, NULL), sample);
 }
+
+TEST(a_trace_dat_of_several_stretches_loses_and_repeats_no_record)
+{
+	struct model model = { .count = 1000000 };
+	struct model_call *calls = must_have(calloc(model.count, sizeof(*calls)));
+
+	model.by_return = must_have(calloc(model.count, sizeof(void *)));
+	for (size_t i = 0; i < model.count; i++) {
+		calls[i] = (struct model_call){
+			.task = MODEL_CPUS, .cpu = i % 7 == 0, .start = i * NSEC_PER_MSEC,
+			.duration = i, .self = i
+		};
+		model.by_return[i] = &calls[i];
+	}
+	assert_text(cells_of(run_json(report, file_of_model(&model, write_dat)), "functions",
+			     "count sum_ns"), "1000000 499999500000;");
+	free(model.by_return);
+	free(calls);
+}

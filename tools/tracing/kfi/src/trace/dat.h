@@ -8,6 +8,20 @@
 #include "trace/graph.h"
 
 /**
+ * struct dat_file - an open file
+ * @fd: the caller closes it
+ * @top: the top-level instance
+ * @instances: the others; NULL where one cannot be read
+ * @count: of those
+ */
+struct dat_file {
+	int			fd;
+	struct tracecmd_input	*top;
+	struct tracecmd_input	**instances;
+	int			count;
+};
+
+/**
  * struct dat_module - a module that was loaded during the trace
  * @name: from names_text()
  * @start: of its code, or of its init code
@@ -22,7 +36,6 @@ struct dat_module {
 /**
  * struct dat - one instance of a trace.dat, while it is read
  * @trace: where the records go
- * @handle: the library's
  * @tep: the formats and the symbols
  * @instance: from names_text()
  * @swap: the file has the other byte order
@@ -30,13 +43,11 @@ struct dat_module {
  * @sites: the struct func of each address that has been looked up
  * @modules: the latest last
  * @module_count: their number
- * @records: those that have been read
  * @task: that of the last record, or NULL
  * @graph: for function_graph's records
  */
 struct dat {
 	struct trace		*trace;
-	struct tracecmd_input	*handle;
 	struct tep_handle	*tep;
 	const char		*instance;
 	bool			swap;
@@ -44,10 +55,13 @@ struct dat {
 	struct map		sites;
 	struct dat_module	*modules;
 	size_t			module_count;
-	uint64_t		records;
 	const struct task	*task;
 	struct graph		graph;
 };
+
+/* dat_file.c */
+bool dat_open(struct dat_file *file, int fd);
+void dat_close(struct dat_file *file);
 
 /* dat_record.c */
 void dat_take_record(struct dat *dat, const struct tep_record *record);
