@@ -10,7 +10,7 @@ export PREFIX ?= /usr/local
 .PHONY: demo test test-all lint bench tools install apply refresh clean help
 .NOTPARALLEL:
 
-demo: ## Build, boot, trace real work and say why it was slow; leaves out/trace.dat
+demo: ## Build, boot, trace real work and say why it was slow; leaves traces and pictures in out/
 	@scripts/demo $(ARCH)
 
 test: ## Lint, check the series, and run the unit tests and kselftests in a guest

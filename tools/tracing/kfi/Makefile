@@ -82,6 +82,9 @@ $(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
 	$(call show,CC)
 	$(Q)$(compile) -MMD -MP -c -o $@ $<
 
+# The compiler does not see what the assembler includes.
+$(out)/obj/src/picture/picture.o $(out)/sanitized/src/picture/picture.o: $(wildcard $(here)/src/picture/viewer.*)
+
 $(out)/bin/kfi: $(objects) $(out)/obj/files
 	$(call show,LINK)
 	$(Q)$(link) -o $@ $(objects) $(library_libs) $(LDLIBS)

@@ -16,6 +16,9 @@ int kd_main(int argc, char **argv);
 int tree_main(int argc, char **argv);
 int why_main(int argc, char **argv);
 int diff_main(int argc, char **argv);
+int flame_main(int argc, char **argv);
+int boot_main(int argc, char **argv);
+int export_main(int argc, char **argv);
 int resolve_main(int argc, char **argv);
 int kptrace_main(int argc, char **argv);
 

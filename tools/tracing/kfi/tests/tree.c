@@ -113,6 +113,19 @@ TEST(why_weighs_many_short_calls_against_one_long)
 	assert_cause(run_json(why, path), "often", "running", 80000);
 }
 
+TEST(why_stops_where_the_time_is_spread_thin)
+{
+	char *text __free(free) = format("%s", "");
+
+	for (int i = 1; i <= 9; i++) {
+		char *before __free(free) = text;
+
+		text = format("%sx-1 [000] ..... 1.0000%d0: 10.000 10.000 1 |  f%d <-top\n%s", before,
+			      i, i, i < 9 ? "" : CALL("x-1", 0, 1.000095, 95, 5, 0, "top <-a"));
+	}
+	assert_cause(run_json(why, file_of(text)), "top", "spread", 95000);
+}
+
 TEST(why_blames_an_interrupt_or_a_loss_where_that_took_the_time)
 {
 	assert_cause(run_json(why, file_of("x-1 [000] ..s.. 1.000190: 90.000 90.000 1 |  poll <-a\n"

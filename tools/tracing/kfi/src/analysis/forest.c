@@ -89,13 +89,15 @@ static struct lane *lane_of(struct forest *forest, const char *instance, int pid
 
 /*
  * Durations are exact, but a start may be worked back from a timestamp, or come
- * from another CPU's clock. Move it as little as makes the calls nest.
+ * from another CPU's clock. Move it as little as makes the calls nest, and
+ * return the end.
  */
-static void place(struct node *node, struct room *room)
+static uint64_t place(struct node *node, struct room *room)
 {
 	node->start = max_u64(min_u64(node->start, excess(room->to, room->needed)), room->from);
-	room->from = node->start + node->duration;
+	room->from = min_u64(node->start + node->duration, room->to);
 	room->needed = excess(room->needed, node->duration);
+	return room->from;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
@@ -115,15 +117,16 @@ static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
 	struct room inside;
 	bool is_entered;
 
-	place(&visit.node, room);
+	visit.end = place(&visit.node, room);
 	if (visitor->selection)
 		selection_apply(visitor->selection, &visit, forest->facts->first);
 	is_entered = visit.is_selected;
 	if (is_entered && !visitor->enter(visitor->data, &visit))
 		return node->next;
 
-	inside = (struct room){ node->start, node->start + node->duration,
-				node->duration - node->self - node->missing };
+	inside = (struct room){
+		node->start, visit.end, node->duration - node->self - node->missing
+	};
 	for (uint32_t child = node->first_child; child != NO_NODE;)
 		child = walk(forest, lane, child, &visit, &inside);
 	if (is_entered && visitor->leave)

@@ -11,6 +11,7 @@
  * @node: the call
  * @task: whose
  * @parent: the nearest call around it, or NULL
+ * @end: of the call, or of its parent where a clock that jumped puts that earlier
  * @level: the number of calls around it
  * @is_selected: for selection.c, like the next two
  * @is_under: it is a function that --under names, or beneath one
@@ -21,6 +22,7 @@ struct visit {
 	struct node		node;
 	const struct task	*task;
 	const struct visit	*parent;
+	uint64_t		end;
 	unsigned int		level;
 	bool			is_selected;
 	bool			is_under;

@@ -69,15 +69,6 @@ static char **read_options(struct diff *diff, int argc, char **argv)
 	return files;
 }
 
-/* The compiler numbers its copies of a function anew in each build. */
-static const char *stable_name(struct diff *diff, const char *name)
-{
-	char *bare __free(free) = must_have(strndup(name, strchr(name, ':') ? strlen(name) :
-								   strcspn(name, ".")));
-
-	return names_text(&diff->names, bare);
-}
-
 static void add_side(struct diff *diff, unsigned int side)
 {
 	struct profile profile = {};
@@ -96,7 +87,7 @@ static void add_side(struct diff *diff, unsigned int side)
 	tallies = map_values(&profile.tallies);
 	for (size_t i = 0; tallies[i]; i++) {
 		const struct tally *tally = tallies[i];
-		const char *name = stable_name(diff, tally->func->name);
+		const char *name = names_stable(&diff->names, tally->func->name);
 		struct change *change = map_get_or_make(&diff->changes, (uintptr_t)name, 0,
 							sizeof(*change));
 		uint64_t *values = change->values[side];

@@ -62,8 +62,7 @@ static size_t decode(const unsigned char *text, uint32_t *code)
 	return length;
 }
 
-/* Returns a copy to free, with \xNN for bytes that are not UTF-8 and, if asked, for @controls. */
-char *escape_text(const char *text, bool controls)
+static char *escape(const char *text, bool controls, const char *special)
 {
 	char *result = must_have(malloc(4 * strlen(text) + 1)), *out = result;
 
@@ -71,7 +70,8 @@ char *escape_text(const char *text, bool controls)
 		uint32_t code;
 		size_t length = decode((const unsigned char *)text, &code);
 
-		if (!length || (controls && (code < ' ' || (code >= 0x7f && code < 0xa0)))) {
+		if (!length || strchr(special, *text) ||
+		    (controls && (code < ' ' || (code >= 0x7f && code < 0xa0)))) {
 			out += sprintf(out, "\\x%02x", (unsigned char)*text++);
 		} else {
 			out = mempcpy(out, text, length);
@@ -80,6 +80,18 @@ char *escape_text(const char *text, bool controls)
 	}
 	*out = '\0';
 	return result;
+}
+
+/* Returns a copy to free, with \xNN for bytes that are not UTF-8 and, if asked, for @controls. */
+char *escape_text(const char *text, bool controls)
+{
+	return escape(text, controls, "");
+}
+
+/* The same for controls, and for the characters in @special */
+char *escape_also(const char *text, const char *special)
+{
+	return escape(text, true, special);
 }
 
 /* A name from a trace must not be able to steer the terminal. */

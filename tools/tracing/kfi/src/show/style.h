@@ -15,6 +15,7 @@ struct shown show_change(int64_t ns);
 struct shown show_moment(uint64_t ns);
 
 char *escape_text(const char *text, bool controls);
+char *escape_also(const char *text, const char *special);
 void put_text(const char *text);
 char *task_label(const struct task *task);
 

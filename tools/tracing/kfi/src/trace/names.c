@@ -68,6 +68,14 @@ const char *names_text(struct names *names, const char *text)
 	return kept;
 }
 
+/* For comparing traces: the compiler numbers its copies of a function anew in each build. */
+const char *names_stable(struct names *names, const char *name)
+{
+	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+
+	return names_text(names, strchr(name, ':') ? name : bare);
+}
+
 const struct func *names_func(struct names *names, const char *name, uint64_t address)
 {
 	const char *kept = names_text(names, name);

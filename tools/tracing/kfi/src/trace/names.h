@@ -23,6 +23,7 @@ struct names {
 };
 
 const char *names_text(struct names *names, const char *text);
+const char *names_stable(struct names *names, const char *name);
 const struct func *names_func(struct names *names, const char *name, uint64_t address);
 const struct func *names_unnamed_func(struct names *names, uint64_t address);
 struct task *names_task(struct names *names, const char *instance, int pid, int cpu);

@@ -74,22 +74,32 @@ void trace_describe(const struct trace *trace, json_object *result)
 	add_text(object, "damage", facts->damage);
 }
 
-/* The first line of a result in text, which stays with it when the warnings do not */
-void trace_print_summary(const struct trace *trace)
+/* Returns one line to free, which stays with a result when the warnings do not. */
+char *trace_summary(const struct trace *trace)
 {
 	const struct trace_facts *facts = trace_facts(trace);
 	uint64_t count = facts->calls ?: facts->events;
+	char *text;
+	size_t size;
+	FILE *line = must_have(open_memstream(&text, &size));
 
-	printf("%s# %" PRIu64 " %s%s", style(STYLE_FAINT), count, facts->calls ? "call" : "record",
-	       plural(count));
+	fprintf(line, "%" PRIu64 " %s%s", count, facts->calls ? "call" : "record", plural(count));
 	if (facts->calls && facts->mintime)
-		printf(" of %s or more", show_duration(facts->mintime).text);
+		fprintf(line, " of %s or more", show_duration(facts->mintime).text);
 	if (!facts->untimed)
-		printf(" in %s, from %s", show_duration(facts->last - facts->first).text,
-		       show_moment(facts->first).text);
+		fprintf(line, " in %s, from %s", show_duration(facts->last - facts->first).text,
+			show_moment(facts->first).text);
 	if (is_partial(facts))
-		printf("; %s%spartial", style(STYLE_PLAIN), style(STYLE_BAD));
+		fputs("; partial", line);
 	if (facts->lost)
-		printf(", %" PRIu64 " lost", facts->lost);
-	printf("%s\n", style(STYLE_PLAIN));
+		fprintf(line, ", %" PRIu64 " lost", facts->lost);
+	return must_have(fclose(line) ? NULL : text);
+}
+
+void trace_print_summary(const struct trace *trace)
+{
+	char *summary __free(free) = trace_summary(trace);
+
+	printf("%s# %s%s\n", style(is_partial(trace_facts(trace)) ? STYLE_BAD : STYLE_FAINT), summary,
+	       style(STYLE_PLAIN));
 }

@@ -45,6 +45,7 @@ static const struct {
 	{ "kptrace_mark", "kptrace_mark", "text" },
 	{ "kptrace_pause", "kptrace_pause", "text" },
 	{ "kptrace_restart", "kptrace_restart", "text" },
+	{ "console", "console", "msg" },
 	{ "tracing_mark_write", "print", "buf" },
 };
 

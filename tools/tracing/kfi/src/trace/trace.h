@@ -99,6 +99,7 @@ int trace_fd(const struct trace *trace);
 
 void trace_warn(const struct trace *trace);
 void trace_describe(const struct trace *trace, json_object *result);
+char *trace_summary(const struct trace *trace);
 void trace_print_summary(const struct trace *trace);
 
 #endif

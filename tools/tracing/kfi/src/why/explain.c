@@ -4,10 +4,16 @@
  *
  * The calls beneath it are merged by path, so that a thousand short calls of a
  * function outweigh one longer call of another. From the top, the path takes
- * the heaviest branch, as long as that outweighs the function's own time.
+ * the heaviest branch, as long as that outweighs the function's own time and
+ * is a fair part of the whole.
  */
+#include <string.h>
+
 #include "analysis/profile.h"
 #include "why/explain.h"
+
+/* A branch with less than one part in so many of the whole explains nothing. */
+#define LEAST_PART	5
 
 static uint64_t weight_of(const struct branch *branch, bool awake)
 {
@@ -19,7 +25,7 @@ static uint64_t own_weight_of(const struct branch *branch, bool awake)
 	return branch->self - (awake ? branch->slept : 0);
 }
 
-/* Returns NULL where the path ends. */
+/* Returns NULL if the function itself outweighs them all. */
 static const struct branch *heaviest_child(const struct branch *branch, bool awake)
 {
 	uint64_t most = max_u64(own_weight_of(branch, awake), branch->missing);
@@ -34,6 +40,12 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 	return heaviest;
 }
 
+/* Its caller is the one that knows what for. */
+bool only_waits(const struct func *func)
+{
+	return func->role != ROLE_NONE || strstr(func->name, "wait_for_com");
+}
+
 static void add_step(json_object *path, const struct branch *branch, bool awake)
 {
 	json_object *step = add_object(path, NULL);
@@ -44,6 +56,7 @@ static void add_step(json_object *path, const struct branch *branch, bool awake)
 	add_number(step, "total_ns", branch->total);
 	add_number(step, "self_ns", branch->self);
 	add_flag(step, "interrupt", branch->is_interrupt);
+	add_flag(step, "wait", only_waits(branch->func));
 }
 
 /* That schedule() slept is no news, so a wait is put down to @waiter, which called for it. */
@@ -60,6 +73,7 @@ static void add_cause(json_object *call, const struct branch *end, const struct 
 		{ "sleeping", awake ? 0 : end->slept, true },
 		{ "preempted", end->preempted, true },
 		{ "unknown", end->missing, false },
+		{ "spread", heaviest_child(end, awake) ? weight_of(end, awake) : 0, false },
 	};
 	json_object *cause = add_object(call, "cause");
 	size_t most = 0;
@@ -127,10 +141,12 @@ void explain(struct paths *paths, bool awake, json_object *call)
 	add_number(call, "interrupted_ns", root->interrupted);
 
 	path = add_array(call, "path");
-	for (const struct branch *step = root; step; step = heaviest_child(step, awake)) {
+	for (const struct branch *step = root;
+	     step && weight_of(step, awake) >= weight_of(root, awake) / LEAST_PART;
+	     step = heaviest_child(step, awake)) {
 		add_step(path, step, awake);
 		in_interrupt |= step != root && step->is_interrupt;
-		if (step->func->role == ROLE_NONE)
+		if (!only_waits(step->func))
 			waiter = step;
 		end = step;
 	}

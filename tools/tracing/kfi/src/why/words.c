@@ -33,14 +33,17 @@ static size_t end_of_line(const json_object *path, size_t first)
 	return end;
 }
 
-/* The first step, and as many of the last as fit */
+/* The first step, and as many of the last as fit. How a wait comes about is left out. */
 static void print_line(const json_object *path, size_t first, size_t end)
 {
 	const json_object *step = step_at(path, first);
 	size_t width = MARGIN + strlen(text_at(step, "name")) + strlen(" (1000 calls)" ARROW "...");
-	size_t from = end;
+	size_t from;
 
-	for (; from > first + 1; from--) {
+	while (end > first + 1 && number_at(step_at(path, end - 2), "wait") &&
+	       number_at(step_at(path, end - 1), "wait"))
+		end--;
+	for (from = end; from > first + 1; from--) {
 		width += strlen(ARROW) + strlen(text_at(step_at(path, from - 1), "name"));
 		if (width > WIDTH && from < end)
 			break;
@@ -76,15 +79,22 @@ static void print_path(const json_object *path)
 	}
 }
 
-static void print_finding(const char *label, const json_object *finding, const char *verb)
+static char *finding_in_words(const json_object *finding, const char *verb)
+{
+	char *calls __free(free) = format(" in %" PRIu64 " calls", number_at(finding, "count"));
+
+	return format("%s %s %s (%s%%)%s", text_at(finding, "name"), verb,
+		      show_duration(number_at(finding, "time_ns")).text, text_at(finding, "percent"),
+		      number_at(finding, "count") > 1 ? calls : "");
+}
+
+/* @words are freed. */
+static void print_finding(const char *label, char *words)
 {
 	printf("   %s: %s", label, style(STYLE_BOLD));
-	put_text(text_at(finding, "name"));
-	printf("%s %s %s (%s%%)", style(STYLE_PLAIN), verb,
-	       show_duration(number_at(finding, "time_ns")).text, text_at(finding, "percent"));
-	if (number_at(finding, "count") > 1)
-		printf(" in %" PRIu64 " calls", number_at(finding, "count"));
-	putchar('\n');
+	put_text(words);
+	printf("%s\n", style(STYLE_PLAIN));
+	free(words);
 }
 
 static const char *verb_of(const char *kind)
@@ -93,6 +103,7 @@ static const char *verb_of(const char *kind)
 		{ "sleeping", "slept for" },
 		{ "preempted", "was preempted for" },
 		{ "interrupted", "ran in an interrupt for" },
+		{ "spread", "and its many callees took" },
 		{ "unknown", "made calls whose records are lost, for" },
 	};
 
@@ -103,10 +114,16 @@ static const char *verb_of(const char *kind)
 	return "ran for";
 }
 
-void print_explanation(const json_object *call, size_t rank)
+/* Returns one line to free. */
+char *cause_in_words(const struct json_object *call)
 {
 	const json_object *cause = member(call, "cause");
 
+	return finding_in_words(cause, verb_of(text_at(cause, "kind")));
+}
+
+void print_explanation(const json_object *call, size_t rank)
+{
 	printf("\n%zu. %s", rank, style(STYLE_BOLD));
 	put_text(text_at(call, "name"));
 	printf("%s %s %s", style(STYLE_PLAIN),
@@ -121,7 +138,8 @@ void print_explanation(const json_object *call, size_t rank)
 	putchar('\n');
 
 	print_path(member(call, "path"));
-	print_finding("Cause", cause, verb_of(text_at(cause, "kind")));
+	print_finding("Cause", cause_in_words(call));
 	if (member(call, "most_self"))
-		print_finding("Over all paths", member(call, "most_self"), "itself took");
+		print_finding("Over all paths",
+			      finding_in_words(member(call, "most_self"), "itself took"));
 }

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_FLAME_DRAW_H
+#define KFI_FLAME_DRAW_H
+
+#include "analysis/stacks.h"
+
+void draw_flame(const struct stacks *stacks, const char *title, const char *source);
+
+#endif

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kfi flame and kfi boot. scripts/tests/browser drives the pictures in Chromium. */
+#include "command.h"
+#include "sample.h"
+
+/* An attribute of the rectangle of the first box with this name, in the last output */
+static double box_number(const char *name, const char *attribute)
+{
+	char *start __free(free) = format("data-name=\"%s\"", name);
+	char *key __free(free) = format(" %s=\"", attribute);
+	const char *at;
+
+	assert_contains(outcome.out, start);
+	at = strstr(strstr(strstr(outcome.out, start), "<rect"), key) + strlen(key);
+	return *at == '#' ? (double)strtoul(at + 1, NULL, 16) : strtod(at, NULL);
+}
+
+TEST(a_flame_graph_is_weighted_by_time_and_not_by_calls)
+{
+	char *text __free(free) = NULL;
+	size_t size;
+	FILE *file = must_have(open_memstream(&text, &size));
+
+	fputs(CALL("x-1", 0, 2.000000, 1000000, 1000000, 0, "once <-a"), file);
+	for (int i = 1; i <= 1000; i++)
+		fprintf(file, "x-1 [000] ..... 3.%06d: 1.000 1.000 0 |  often <-a\n", 2 * i);
+	fclose(file);
+
+	run(flame, file_of(text));
+	assert_float_equal(box_number("once", "width") / box_number("often", "width"), 1000, 0.1);
+	assert_contains(outcome.out, "<title>often: 1.000 ms (0.10%) in 1000 calls;");
+}
+
+TEST(a_flame_graph_has_sleep_in_its_own_colour_or_leaves_it_out)
+{
+	run(flame, file_of(SAMPLE_READ));
+	assert_float_equal(box_number("[sleeping]", "width"), 1180.0 * 5000 / 6100, 0.001);
+	assert_float_equal(box_number("[sleeping]", "y"), box_number("schedule", "y") - 17, 0);
+	assert_int_equal(box_number("[sleeping]", "fill"), 0x5b9be0);
+
+	run(flame, file_of(SAMPLE_READ), "--running");
+	assert_null(strstr(outcome.out, "[sleeping]"));
+	assert_float_equal(box_number("copy", "width"), 1180.0 * 500 / 1100, 0.001);
+}
+
+TEST(a_differential_graph_shows_what_is_new_and_what_has_gone)
+{
+	const char *before = file_of(CALL("x-1", 0, 1.000100, 10, 10, 0, "same.isra.0 <-a")
+				     CALL("x-1", 0, 1.000200, 20, 20, 0, "gone <-a"));
+	const char *after = file_of(CALL("x-2", 0, 1.000100, 10, 10, 0, "same.isra.3 <-a")
+				    CALL("x-2", 0, 1.000200, 70, 70, 0, "new <-a"));
+
+	run(flame, "--by-task", before, after);
+	assert_float_equal(box_number("x", "width"), 1180, 0.001);
+	assert_float_equal(box_number("gone", "width"), 236, 0.001);
+	assert_int_equal(box_number("gone", "fill"), 0x4f9ae6);
+	assert_int_equal(box_number("same", "fill"), 0xe9e9e9);
+	assert_int_equal(box_number("new", "fill"), 0xf0604d);
+	assert_contains(outcome.out, "<title>all: +50.000 us (30.000 us, then 80.000 us)");
+}
+
+TEST(names_stay_text_in_a_picture)
+{
+	run(flame, "--by-task", "--title", "]]></script>",
+	    file_of(CALL("<b>&\";=1-8", 0, 1.000200, 20, 20, 0, "f <-a")
+		    CALL("\xff\033\xef\xbf\xbf-9", 0, 1.000300, 20, 20, 0, "f <-a")));
+	assert_contains(outcome.out, "data-name=\"&#60;b&#62;&#38;&#34;;=1-8\"");
+	assert_contains(outcome.out, "data-name=\"\\xff\\x1b&#xfffd;-9\"");
+	assert_contains(outcome.out, "id=\"title\">]]&#62;&#60;/script&#62;</text>");
+}
+
+#define INIT(time, body)	LINE("swapper/0-1", 0, time, body)
+
+#define DISK_CALLS									\
+	CALL("swapper/0-1", 0, 1.230000, 29000, 29000, 6, "msleep <-spin_up")		\
+	CALL("swapper/0-1", 0, 1.230100, 29200, 200, 5, "spin_up <-disk_probe")		\
+	CALL("swapper/0-1", 0, 1.230200, 29500, 300, 4, "disk_probe <-really_probe")	\
+	CALL("swapper/0-1", 0, 1.230300, 30000, 500, 3, "really_probe <-attach")
+#define REST_OF_BOOT									\
+	CALL("swapper/0-1", 0, 1.240200, 40300, 300, 1, "do_one_initcall <-kernel_init")	\
+	CALL("kworker-9", 1, 1.290000, 60000, 60000, 1, "unpack <-async_run_entry_fn")	\
+	CALL("kworker-9", 1, 1.290010, 60020, 20, 0, "async_run_entry_fn <-worker")	\
+	CALL("swapper/0-1", 0, 1.290100, 45000, 45000, 1, "wait_for_initramfs <-kernel_init") \
+	CALL("swapper/0-1", 0, 1.300000, 150000, 64700, 0, "kernel_init <-a (unfinished)")
+
+static const char boot[] =
+	CALL("<idle>-0", 0, 1.100000, 100000, 100000, 0, "calibrate_delay <-start_kernel")
+	INIT(1.190000, "initcall_level: level=core")
+	INIT(1.190100, "initcall_start: func=tiny_init+0x0/0x20")
+	INIT(1.190110, "initcall_finish: func=tiny_init+0x0/0x20 ret=-19")
+	INIT(1.199000, "initcall_level: level=device")
+	INIT(1.199900, "console: calling  disk_init+0x0/0x20 @ 1")
+	INIT(1.199950, "initcall_start: func=disk_init+0x0/0x20")
+	INIT(1.200500, "console: disk: <spinning> up")
+	DISK_CALLS
+	INIT(1.230350, "console: probe of 0000:00:1f.2 returned 5 after 30010 usecs")
+	CALL("swapper/0-1", 0, 1.240000, 40000, 10000, 2, "disk_init <-do_one_initcall")
+	INIT(1.240100, "initcall_finish: func=disk_init+0x0/0x20 ret=0")
+	REST_OF_BOOT;
+
+TEST(boot_finds_each_step_and_why_it_was_slow)
+{
+	const json_object *result = run_json(boot, file_of(boot));
+
+	assert_text(cells_of(result, "phases", "name duration_ns initcalls"),
+		    "before initcalls 190000000 0;core 9000000 1;device 41000000 1;after initcalls 60000000 0;");
+	assert_text(cells_of(result, "slowest", "kind name duration_ns result"),
+		    "other calibrate_delay 100000000 ;async unpack 60000000 ;wait wait_for_initramfs 45000000 ;initcall disk_init 40000000 0;probe 0000:00:1f.2 30000000 -5;initcall tiny_init 10000 -19;");
+	assert_string_equal(text_at(row_named(result, "slowest", "disk_init"), "cause"),
+			    "spin_up slept for 29.000 ms (72.5%)");
+	assert_text(cells_of(result, "messages", "time_ns text"), "1200500000 disk: <spinning> up;");
+}
+
+TEST(boot_needs_no_events)
+{
+	const char *path = file_of(DISK_CALLS CALL("swapper/0-1", 0, 1.240000, 40000, 10000, 2,
+						   "disk_init <-do_one_initcall") REST_OF_BOOT);
+
+	assert_text(cells_of(run_json(boot, path), "steps", "kind name"),
+		    "initcall disk_init;probe disk_probe;async unpack;wait wait_for_initramfs;");
+	run(boot, file_of(sample));
+	assert_refusal(EXIT_FAILURE, "is not of a boot");
+}
+
+TEST(the_boot_chart_has_steps_calls_and_messages_at_their_times)
+{
+	const double per_ms = 1180.0 / 300;
+
+	run(boot, file_of(boot));
+	assert_float_equal(box_number("disk_init", "x"), 10 + 200 * per_ms, 0.001);
+	assert_float_equal(box_number("disk_init", "width"), 40 * per_ms, 0.001);
+	assert_float_equal(box_number("0000:00:1f.2", "y"), box_number("disk_init", "y") + 17, 0);
+	assert_float_equal(box_number("spin_up", "y"), box_number("disk_init", "y") + 34, 0);
+	assert_float_equal(box_number("disk: &#60;spinning&#62; up", "x"), 10 + 200.5 * per_ms, 0.001);
+	assert_contains(outcome.err, "Cause: calibrate_delay ran for 100.000 ms");
+}
