@@ -29,7 +29,8 @@ TEST(folded_stacks_have_self_times_in_nanoseconds)
 	assert_string_equal(outcome.out,
 			    "copy 600000\nwalk 150000\nwalk;walk 150000\nwalk;walk;walk 100000\n");
 	run(export, "-F", "folded", file_of(sample), "--pid", "30", "--unfinished", "--by-task");
-	assert_string_equal(outcome.out, "dd-30;pipe_read 500000\ndd-30;pipe_read;schedule 29000000\n");
+	assert_string_equal(outcome.out,
+			    "dd-30;pipe_read 500000\ndd-30;pipe_read;schedule 29000000\n");
 	run(export, "-F", "folded", file_of(sample), "--under", "wait_disk", "--running");
 	assert_string_equal(outcome.out, "wait_disk 20000\n");
 }
@@ -53,8 +54,8 @@ TEST(folded_totals_are_the_self_times_of_the_report)
 		for (unsigned int func = 0; func < MODEL_FUNCS; func++) {
 			char *name __free(free) = format("f%u", func);
 
-			assert_int_equal(self[func],
-					 number_at(row_named(report, "functions", name), "self_ns"));
+			assert_int_equal(self[func], number_at(row_named(report, "functions", name),
+							       "self_ns"));
 		}
 		model_free(&model);
 	}
@@ -88,7 +89,8 @@ static void assert_nested(const json_object *result, const struct model *model)
 		while (track->open && track->ends[track->open - 1] <= start)
 			track->open--;
 		track->ends[track->open] = start + time_at(event, "dur");
-		assert_true(!track->open || track->ends[track->open] <= track->ends[track->open - 1]);
+		assert_true(!track->open ||
+			    track->ends[track->open] <= track->ends[track->open - 1]);
 		track->open++;
 		slices++;
 	}
@@ -100,10 +102,11 @@ TEST(chrome_slices_nest_on_every_track_even_from_rounded_timestamps)
 {
 	for (uint64_t seed = 1; seed <= SEEDS; seed++) {
 		struct model model = { .random = seed };
+		const char *path;
 
 		model_make(&model);
-		assert_nested(chrome_of(file_of_model(&model, seed % 3 ? write_columns : write_dat)),
-			      &model);
+		path = file_of_model(&model, seed % 3 ? write_columns : write_dat);
+		assert_nested(chrome_of(path), &model);
 		model_free(&model);
 	}
 }
@@ -121,7 +124,8 @@ TEST(chrome_has_a_track_for_each_idle_cpu)
 
 TEST(chrome_has_marks_counters_and_odd_names_as_text)
 {
-	char *events __free(free) = cells_of(chrome_of(file_of(odd)), "traceEvents", "ph name ts args");
+	char *events __free(free) =
+		cells_of(chrome_of(file_of(odd)), "traceEvents", "ph name ts args");
 
 	assert_contains(events, "i mark 1000400.000 { \"text\": \"\" };");
 	assert_contains(events, "i \"\\\\xff 1000500.000 ");

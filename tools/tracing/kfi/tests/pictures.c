@@ -71,18 +71,6 @@ TEST(names_stay_text_in_a_picture)
 
 #define INIT(time, body)	LINE("swapper/0-1", 0, time, body)
 
-#define DISK_CALLS									\
-	CALL("swapper/0-1", 0, 1.230000, 29000, 29000, 6, "msleep <-spin_up")		\
-	CALL("swapper/0-1", 0, 1.230100, 29200, 200, 5, "spin_up <-disk_probe")		\
-	CALL("swapper/0-1", 0, 1.230200, 29500, 300, 4, "disk_probe <-really_probe")	\
-	CALL("swapper/0-1", 0, 1.230300, 30000, 500, 3, "really_probe <-attach")
-#define REST_OF_BOOT									\
-	CALL("swapper/0-1", 0, 1.240200, 40300, 300, 1, "do_one_initcall <-kernel_init")	\
-	CALL("kworker-9", 1, 1.290000, 60000, 60000, 1, "unpack <-async_run_entry_fn")	\
-	CALL("kworker-9", 1, 1.290010, 60020, 20, 0, "async_run_entry_fn <-worker")	\
-	CALL("swapper/0-1", 0, 1.290100, 45000, 45000, 1, "wait_for_initramfs <-kernel_init") \
-	CALL("swapper/0-1", 0, 1.300000, 150000, 64700, 0, "kernel_init <-a (unfinished)")
-
 static const char boot[] =
 	CALL("<idle>-0", 0, 1.100000, 100000, 100000, 0, "calibrate_delay <-start_kernel")
 	INIT(1.190000, "initcall_level: level=core")
@@ -92,32 +80,43 @@ static const char boot[] =
 	INIT(1.199900, "console: calling  disk_init+0x0/0x20 @ 1")
 	INIT(1.199950, "initcall_start: func=disk_init+0x0/0x20")
 	INIT(1.200500, "console: disk: <spinning> up")
-	DISK_CALLS
+	CALL("swapper/0-1", 0, 1.230000, 29000, 29000, 6, "msleep <-spin_up")
+	CALL("swapper/0-1", 0, 1.230100, 29200, 200, 5, "spin_up <-disk_probe")
+	CALL("swapper/0-1", 0, 1.230200, 29500, 300, 4, "disk_probe <-really_probe")
+	CALL("swapper/0-1", 0, 1.230300, 30000, 500, 3, "really_probe <-attach")
 	INIT(1.230350, "console: probe of 0000:00:1f.2 returned 5 after 30010 usecs")
 	CALL("swapper/0-1", 0, 1.240000, 40000, 10000, 2, "disk_init <-do_one_initcall")
 	INIT(1.240100, "initcall_finish: func=disk_init+0x0/0x20 ret=0")
-	REST_OF_BOOT;
+	CALL("swapper/0-1", 0, 1.240200, 40300, 300, 1, "do_one_initcall <-kernel_init")
+	CALL("kworker-9", 1, 1.290000, 60000, 60000, 1, "unpack <-async_run_entry_fn")
+	CALL("kworker-9", 1, 1.290010, 60020, 20, 0, "async_run_entry_fn <-worker")
+	CALL("swapper/0-1", 0, 1.290100, 45000, 45000, 1, "wait_for_initramfs <-kernel_init")
+	CALL("swapper/0-1", 0, 1.300000, 150000, 64700, 0, "kernel_init <-a (unfinished)");
 
 TEST(boot_finds_each_step_and_why_it_was_slow)
 {
 	const json_object *result = run_json(boot, file_of(boot));
 
 	assert_text(cells_of(result, "phases", "name duration_ns initcalls"),
-		    "before initcalls 190000000 0;core 9000000 1;device 41000000 1;after initcalls 60000000 0;");
+		    "kernel start 190000000 0;core 9000000 1;device 41000000 1;after initcalls 60000000 0;");
 	assert_text(cells_of(result, "slowest", "kind name duration_ns result"),
 		    "other calibrate_delay 100000000 ;async unpack 60000000 ;wait wait_for_initramfs 45000000 ;initcall disk_init 40000000 0;probe 0000:00:1f.2 30000000 -5;initcall tiny_init 10000 -19;");
 	assert_string_equal(text_at(row_named(result, "slowest", "disk_init"), "cause"),
 			    "spin_up slept for 29.000 ms (72.5%)");
-	assert_text(cells_of(result, "messages", "time_ns text"), "1200500000 disk: <spinning> up;");
+	assert_text(cells_of(result, "messages", "time_ns text"),
+		    "1200500000 disk: <spinning> up;");
 }
 
 TEST(boot_needs_no_events)
 {
-	const char *path = file_of(DISK_CALLS CALL("swapper/0-1", 0, 1.240000, 40000, 10000, 2,
-						   "disk_init <-do_one_initcall") REST_OF_BOOT);
+	char calls[sizeof(boot)] = "", *lines __free(free) = format("%s", boot);
 
-	assert_text(cells_of(run_json(boot, path), "steps", "kind name"),
-		    "initcall disk_init;probe disk_probe;async unpack;wait wait_for_initramfs;");
+	for (char *rest = lines, *line, *end = calls; (line = strsep(&rest, "\n"));) {
+		if (strstr(line, " | "))
+			end = stpcpy(stpcpy(end, line), "\n");
+	}
+	assert_text(cells_of(run_json(boot, file_of(calls)), "steps", "kind name"),
+		    "other calibrate_delay;initcall disk_init;probe disk_probe;async unpack;wait wait_for_initramfs;");
 	run(boot, file_of(sample));
 	assert_refusal(EXIT_FAILURE, "is not of a boot");
 }
@@ -131,6 +130,7 @@ TEST(the_boot_chart_has_steps_calls_and_messages_at_their_times)
 	assert_float_equal(box_number("disk_init", "width"), 40 * per_ms, 0.001);
 	assert_float_equal(box_number("0000:00:1f.2", "y"), box_number("disk_init", "y") + 17, 0);
 	assert_float_equal(box_number("spin_up", "y"), box_number("disk_init", "y") + 34, 0);
-	assert_float_equal(box_number("disk: &#60;spinning&#62; up", "x"), 10 + 200.5 * per_ms, 0.001);
+	assert_float_equal(box_number("disk: &#60;spinning&#62; up", "x"), 10 + 200.5 * per_ms,
+			   0.001);
 	assert_contains(outcome.err, "Cause: calibrate_delay ran for 100.000 ms");
 }

@@ -109,7 +109,7 @@ TEST(a_dump_after_a_crash_is_read_from_the_console)
 		"[    5.100000] BUG: kernel NULL pointer dereference\n"
 		"[    5.200000] Dumping ftrace buffer:\n"
 		"[    5.200100]  sh-10  0d.... 50990us : 90.000 90.000 1 |  leaf <-top (unfinished)\n"
-		"[    5.200200]  sh-10  0d.... 50991us : 100.000 10.000 0 |  top <-a (unfinished)\n";
+		"[    5.200200]  sh-10  0d.... 50991us : 100.000 10.000 0 |  top (unfinished)\n";
 
 	assert_text(cells_of(run_json(report, file_of(dump)), "functions", "name unfinished_ns"),
 		    "leaf 90000;top 100000;");
@@ -157,6 +157,7 @@ TEST(a_trace_dat_of_several_stretches_loses_and_repeats_no_record)
 {
 	struct model model = { .count = 1000000 };
 	struct model_call *calls = must_have(calloc(model.count, sizeof(*calls)));
+	const char *path;
 
 	model.by_return = must_have(calloc(model.count, sizeof(void *)));
 	for (size_t i = 0; i < model.count; i++) {
@@ -166,8 +167,13 @@ TEST(a_trace_dat_of_several_stretches_loses_and_repeats_no_record)
 		};
 		model.by_return[i] = &calls[i];
 	}
-	assert_text(cells_of(run_json(report, file_of_model(&model, write_dat)), "functions",
-			     "count sum_ns"), "1000000 499999500000;");
+	path = file_of_model(&model, write_dat);
 	free(model.by_return);
 	free(calls);
+
+	/* libtracecmd keeps 64 bytes for each mapping of a CPU that was not read to its end. */
+	__lsan_disable();
+	run(report, path, "--json");
+	__lsan_enable();
+	assert_text(cells_of(outcome_json(), "functions", "count sum_ns"), "1000000 499999500000;");
 }

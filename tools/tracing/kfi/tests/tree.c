@@ -120,8 +120,9 @@ TEST(why_stops_where_the_time_is_spread_thin)
 	for (int i = 1; i <= 9; i++) {
 		char *before __free(free) = text;
 
-		text = format("%sx-1 [000] ..... 1.0000%d0: 10.000 10.000 1 |  f%d <-top\n%s", before,
-			      i, i, i < 9 ? "" : CALL("x-1", 0, 1.000095, 95, 5, 0, "top <-a"));
+		text = format("%sx-1 [000] ..... 1.0000%d0: 10.000 10.000 1 |  f%d <-top\n%s",
+			      before, i, i,
+			      i < 9 ? "" : CALL("x-1", 0, 1.000095, 95, 5, 0, "top <-a"));
 	}
 	assert_cause(run_json(why, file_of(text)), "top", "spread", 95000);
 }

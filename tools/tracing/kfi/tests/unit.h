@@ -15,6 +15,10 @@
 
 void unit_add(const char *name, CMUnitTestFunction run);
 
+/* Of LeakSanitizer, whose header not every linter has */
+void __lsan_disable(void);
+void __lsan_enable(void);
+
 /* Define a test, and have it run. */
 #define TEST(name)							\
 	static void test_##name(void **state);				\

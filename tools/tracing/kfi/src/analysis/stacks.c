@@ -62,10 +62,10 @@ static bool enter(void *data, struct visit *visit)
 	const struct visit *parent = visit->selected_parent;
 	const struct node *node = &visit->node;
 	struct stacks *stacks = data;
-	struct stack *frame = frame_of(stacks, parent ? parent->state : base_of(stacks, visit->task),
-				       name_of(stacks, node->func),
-				       node->context && stacks->with_waits ? STACK_INTERRUPT :
-									     STACK_CALL);
+	struct stack *frame =
+		frame_of(stacks, parent ? parent->state : base_of(stacks, visit->task),
+			 name_of(stacks, node->func),
+			 node->context && stacks->with_waits ? STACK_INTERRUPT : STACK_CALL);
 	uint64_t self = node->self;
 
 	visit->state = frame;

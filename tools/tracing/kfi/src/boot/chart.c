@@ -72,7 +72,8 @@ static void begin_lane(struct chart *chart, const char *heading)
 
 static char *times_of(uint64_t start, uint64_t end)
 {
-	return format(": %s from %s", show_duration(excess(end, start)).text, show_moment(start).text);
+	return format(": %s from %s", show_duration(excess(end, start)).text,
+		      show_moment(start).text);
 }
 
 static void put_step(struct chart *chart, const struct step *step, int row)
@@ -81,7 +82,8 @@ static void put_step(struct chart *chart, const struct step *step, int row)
 	char *result __free(free) = step->has_result ? format(", returned %" PRId64, step->result) :
 						       NULL;
 	char *details __free(free) = format("%s; %s%s%s", times, step_kind_names[step->kind],
-					    result ?: "", step->is_unfinished ? ", unfinished" : "");
+					    result ?: "",
+					    step->is_unfinished ? ", unfinished" : "");
 
 	put_box(chart, (struct box){
 		row, step->start, step->end - step->start, step->name, details,
@@ -95,10 +97,11 @@ static void put_call(struct chart *chart, const struct node *node, uint64_t end,
 	char *details __free(free) = format("%s; itself %s; asleep %s", times,
 					    show_duration(node->self).text,
 					    show_duration(node->sleeping).text);
+	uint32_t colour = colour_of_call(node->func->name, node->context, node->sleeping,
+					 node->duration);
 
 	put_box(chart, (struct box){
-		row, node->start, end - node->start, node->func->name, details,
-		colour_of_call(node->func->name, node->context, node->sleeping, node->duration), false
+		row, node->start, end - node->start, node->func->name, details, colour, false
 	});
 }
 
@@ -147,7 +150,8 @@ static void put_lane(struct chart *chart, size_t first)
 	const struct boot *boot = chart->boot;
 	uint64_t lane = lane_of(boot->steps[first]), reached = 0;
 
-	heading = format("%s%s", lane & 1 ? "Probes in " : "", lane > 1 ? label : "the boot's own task");
+	heading = format("%s%s", lane & 1 ? "Probes in " : "",
+			 lane > 1 ? label : "the boot's own task");
 	begin_lane(chart, lane ? heading : "Initcalls and other steps");
 	for (size_t i = first; i < boot->step_count; i++) {
 		const struct step *step = boot->steps[i];
@@ -166,11 +170,12 @@ static void put_lanes(struct chart *chart)
 	const struct boot *boot = chart->boot;
 	struct map done = {};
 
-	for (int is_main = 1; is_main >= 0; is_main--) {
+	/* The two lanes of the boot's own task come first. */
+	for (int round = 0; round < 2; round++) {
 		for (size_t i = 0; i < boot->step_count; i++) {
 			uint64_t lane = lane_of(boot->steps[i]);
 
-			if ((lane <= 1) != is_main || map_get(&done, lane, 0))
+			if ((!round && lane > 1) || map_get(&done, lane, 0))
 				continue;
 			map_put(&done, lane, 0, chart);
 			put_lane(chart, i);
@@ -221,7 +226,8 @@ static void put_slowest(struct chart *chart, const json_object *rows)
 		char *line __free(free) = NULL;
 		const json_object *row = json_object_array_get_idx(rows, i);
 
-		line = format("%10s  %-8s  %-32s  %s", show_duration(number_at(row, "duration_ns")).text,
+		line = format("%10s  %-8s  %-32s  %s",
+			      show_duration(number_at(row, "duration_ns")).text,
 			      text_at(row, "kind"), text_at(row, "name"), text_at(row, "cause"));
 		put_line(chart, "slowest", line);
 	}

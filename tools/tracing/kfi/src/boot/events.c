@@ -85,8 +85,10 @@ static void take_message(struct boot *boot, const char *text, const struct stamp
 		add_moment(boot, &boot->messages, &boot->message_count, stamp->time, text);
 }
 
+/* The level "console" is only a moment in start_kernel(), not a phase. */
 void boot_take_event(void *data, const struct event *event)
 {
+	const char *level = strcmp(event->kind, "initcall_level") ? "" : event_text(event, "level");
 	struct boot *boot = data;
 
 	if (!strcmp(event->kind, "initcall_start"))
@@ -95,7 +97,6 @@ void boot_take_event(void *data, const struct event *event)
 		end_initcall(boot, event);
 	else if (!strcmp(event->kind, "console"))
 		take_message(boot, event_text(event, "msg"), &event->stamp);
-	else if (!strcmp(event->kind, "initcall_level"))
-		add_moment(boot, &boot->phases, &boot->phase_count, event->stamp.time,
-			   event_text(event, "level"));
+	else if (*level && strcmp(level, "console") != 0)
+		add_moment(boot, &boot->phases, &boot->phase_count, event->stamp.time, level);
 }

@@ -192,7 +192,7 @@ static void complete_phases(struct boot *boot)
 		}
 	}
 
-	phases[count++] = (struct moment_text){ boot->start, last ? "before initcalls" : "boot" };
+	phases[count++] = (struct moment_text){ boot->start, "kernel start" };
 	for (size_t i = 0; i < boot->phase_count; i++)
 		phases[count++] = boot->phases[i];
 	if (last && !boot->phase_count)
@@ -230,7 +230,8 @@ void boot_read(struct boot *boot, struct trace *trace)
 	add_known_steps(boot, has_initcall_events);
 	add_other_steps(boot);
 	if (!boot->step_count)
-		die("%s is not of a boot; boot with kfi=boot, and then run 'kfi read'", facts->path);
+		die("%s is not of a boot; boot with kfi=boot, and then run 'kfi read'",
+		    facts->path);
 
 	qsort(boot->steps, boot->step_count, sizeof(struct step *), by_start);
 	complete_phases(boot);

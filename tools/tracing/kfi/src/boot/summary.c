@@ -40,7 +40,8 @@ static void add_why(const struct boot *boot, const struct boot_call *top, json_o
 	for (size_t i = top->index; i < top->after; i++) {
 		struct visit *visit = &boot->calls[i]->visit;
 
-		visit->state = paths_add(&paths, i == top->index ? NULL : visit->parent->state, visit);
+		visit->state =
+			paths_add(&paths, i == top->index ? NULL : visit->parent->state, visit);
 	}
 	explain(&paths, false, why);
 	paths_free(&paths);

@@ -24,8 +24,10 @@ static void put_cell(const char *text)
  */
 static void begin_csv(struct export *export)
 {
-	if (export_begin(export))
-		puts("task,instance,function,caller,pid,cpu,run,level,start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,interrupt,unfinished");
+	if (!export_begin(export))
+		return;
+	fputs("task,instance,function,caller,pid,cpu,run,level,", stdout);
+	puts("start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,interrupt,unfinished");
 }
 
 static bool put_csv_row(void *data, struct visit *visit)

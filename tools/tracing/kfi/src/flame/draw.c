@@ -108,7 +108,8 @@ void draw_flame(const struct stacks *stacks, const char *title, const char *sour
 
 	measure(&flame, &stacks->root, 0);
 	subtitle = !flame.too_narrow ? format("%s", source) :
-		   format("%s; %" PRIu64 " frames are too narrow to draw", source, flame.too_narrow);
+				       format("%s; %" PRIu64 " frames are too narrow to draw",
+					      source, flame.too_narrow);
 	flame.picture.subtitle = subtitle;
 	flame.picture.height = PICTURE_TOP + (int)flame.rows * ROW_HEIGHT + PICTURE_BOTTOM;
 

@@ -26,7 +26,8 @@ static void read_options(struct request *request, int argc, char **argv)
 		{ 0, "running", NULL, take_flag, &stacks->awake, "leave the time asleep out" },
 		{ 0, "unfinished", NULL, take_flag, &stacks->with_unfinished,
 		  "count calls that never returned too" },
-		{ 0, "diff", "BEFORE", take_text, &request->before, "show the change from this trace" },
+		{ 0, "diff", "BEFORE", take_text, &request->before,
+		  "show the change from this trace" },
 		{ 0, "title", "TEXT", take_text, &request->title, "of the picture" },
 		{}
 	};
@@ -45,7 +46,8 @@ static void read_options(struct request *request, int argc, char **argv)
 	if (!request->before && files[0] && files[1])
 		request->before = *files++;
 	take_input_operand(&request->io, files);
-	if (request->before && !strcmp(request->before, "-") && !strcmp(request->io.input ?: "", "-"))
+	if (request->before && !strcmp(request->before, "-") &&
+	    !strcmp(request->io.input ?: "", "-"))
 		usage_error("only one trace can be standard input");
 	if (goes_to_terminal(request->io.output))
 		usage_error("an SVG is not for a terminal; add -o flame.svg");

@@ -17,12 +17,11 @@
 #define TICKS_MAX	12
 #define OUTLINED	5
 
-extern const char viewer_css[], viewer_js[];
+#define EMBED(name, file) \
+	asm(".pushsection .rodata\n" name ": .incbin \"" file "\"\n.byte 0\n.popsection")
 
-asm(".pushsection .rodata\n"
-    "viewer_css: .incbin \"picture/viewer.css\"\n.byte 0\n"
-    "viewer_js: .incbin \"picture/viewer.js\"\n.byte 0\n"
-    ".popsection");
+EMBED("viewer_css", "picture/viewer.css");
+EMBED("viewer_js", "picture/viewer.js");
 
 /* At most @letters of @text, which comes from escape_text(). Returns what is left. */
 static const char *put_letters(const char *text, size_t letters)

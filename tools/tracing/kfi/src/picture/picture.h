@@ -12,7 +12,7 @@
 #define PICTURE_BOTTOM	30	/* and the line of details */
 #define ROW_HEIGHT	17
 
-/* A box is drawn if it has this share of the width, so that it shows when zoomed in a hundredfold. */
+/* A box is drawn if it has one part in so many of the width: a pixel, zoomed in a hundredfold. */
 #define NARROWEST	100000
 
 struct legend {
@@ -59,6 +59,9 @@ struct box {
 	uint32_t	colour;
 	bool		is_note;
 };
+
+/* The files of those names */
+extern const char viewer_css[], viewer_js[];
 
 void picture_begin(const struct picture *picture);
 void picture_box(const struct picture *picture, const struct box *box);

@@ -102,7 +102,8 @@ static void go_to_places(void *data)
 		struct tep_record *record = tracecmd_read_at(reading->handle, place->offset, NULL);
 
 		reading->is_in_place &= record && record->cpu == place->cpu &&
-					record->ts == place->time && record->offset == place->offset;
+					record->ts == place->time &&
+					record->offset == place->offset;
 		tracecmd_free_record(record);
 	}
 	free(places);

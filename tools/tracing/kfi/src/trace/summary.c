@@ -100,6 +100,6 @@ void trace_print_summary(const struct trace *trace)
 {
 	char *summary __free(free) = trace_summary(trace);
 
-	printf("%s# %s%s\n", style(is_partial(trace_facts(trace)) ? STYLE_BAD : STYLE_FAINT), summary,
-	       style(STYLE_PLAIN));
+	printf("%s# %s%s\n", style(is_partial(trace_facts(trace)) ? STYLE_BAD : STYLE_FAINT),
+	       summary, style(STYLE_PLAIN));
 }

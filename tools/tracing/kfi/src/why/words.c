@@ -84,8 +84,8 @@ static char *finding_in_words(const json_object *finding, const char *verb)
 	char *calls __free(free) = format(" in %" PRIu64 " calls", number_at(finding, "count"));
 
 	return format("%s %s %s (%s%%)%s", text_at(finding, "name"), verb,
-		      show_duration(number_at(finding, "time_ns")).text, text_at(finding, "percent"),
-		      number_at(finding, "count") > 1 ? calls : "");
+		      show_duration(number_at(finding, "time_ns")).text,
+		      text_at(finding, "percent"), number_at(finding, "count") > 1 ? calls : "");
 }
 
 /* @words are freed. */
