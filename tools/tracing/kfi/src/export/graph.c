@@ -161,7 +161,7 @@ static void write_dot(const struct export *export, void **functions, void **edge
 	puts("\tfontname=sans;\n\tnode [shape=box, style=\"filled,rounded\", fontname=sans];\n"
 	     "\tedge [fontname=sans, fontsize=11];");
 
-	for (size_t i = 0; i < shown.count; i++)
+	for (size_t i = 0; functions[i] && i < shown.count; i++)
 		put_dot_node(functions[i], most_self);
 	for (const struct tally *edge; (edge = *edges++);) {
 		if (map_get(&shown, edge->func->id, 0) && map_get(&shown, edge->other->id, 0))

@@ -36,9 +36,9 @@ static bool begins_any_record(const char *line)
 static const char *explain(const char *line)
 {
 	const char *at = line;
-	uint64_t number;
+	uint64_t duration, self, depth;
 
-	if (scan_time(&at, 1, &number) && scan_time(&at, 1, &number) && scan_number(&at, &number) &&
+	if (scan_time(&at, 1, &duration) && scan_time(&at, 1, &self) && scan_number(&at, &depth) &&
 	    scan_literal(&at, "|"))
 		return "does not say which task made each call; set the option context-info";
 	if (strstr(line, "# tracer:") || strstr(line, "Kernel Instrumentation Run"))

@@ -3,14 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "trace/reader.h"
 #include "util/file.h"
+#include "util/progress.h"
 
-#define COPY_SIZE	(64 * 1024)
+#define COPY_SIZE	(64 * 1024UL)
 
 #define PIPE_FROM(program)	"; pipe it from " program ", with - for the file"
 #define FOREIGN(magic, what)	{ magic, sizeof(magic) - 1, what }
@@ -74,6 +76,8 @@ static void spool(struct trace *trace)
 			die("%s is not a trace: it begins with nothing but zeros",
 			    trace->facts.path);
 		write_scratch(scratch, data, got, size);
+		if (progress_is_due())
+			progress_show("reading: %" PRIu64 " KiB", (size + got) >> 10);
 	}
 	replace_by_scratch(trace, scratch, size);
 }

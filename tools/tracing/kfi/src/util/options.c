@@ -129,7 +129,7 @@ static void take(const struct usage *usage, int code)
 	const struct option_row *row = usage->options;
 	const char *wanted;
 
-	while (code_of(usage, row) != code)
+	while (!row->take || code_of(usage, row) != code)
 		row++;
 	wanted = row->take(row->target, optarg);
 	if (wanted && row->name)
