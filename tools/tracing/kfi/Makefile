@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# The kfi program and libkptrace
+# The kfi program, libkptrace and the KernelShark plugin
 #
 #   make [O=DIR] [CROSS_COMPILE=PREFIX]   bin/, lib/ and etc/ under DIR (default: build)
 #   make man                              the manual pages; needs rst2man
@@ -41,7 +41,8 @@ library_libs := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES))
 
 KFI_CFLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKFI_VERSION=\"$(VERSION)\" \
-	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src $(library_cflags)
+	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src $(library_cflags) \
+	-DLIBDIR_FROM_BINDIR=\"$(shell realpath -ms --relative-to="$(BINDIR)" "$(LIBDIR)")\"
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
@@ -163,5 +164,8 @@ clean:
 # For tools that read the sources, such as clang-tidy
 cflags:
 	@printf '%s\n' $(KFI_CFLAGS)
+
+# A copy of the sources for a target may come without it.
+-include $(here)/kshark/plugin.mk
 
 -include $(objects:.o=.d) $(test_objects:.o=.d)

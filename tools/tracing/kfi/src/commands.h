@@ -19,6 +19,7 @@ int diff_main(int argc, char **argv);
 int flame_main(int argc, char **argv);
 int boot_main(int argc, char **argv);
 int export_main(int argc, char **argv);
+int view_main(int argc, char **argv);
 int resolve_main(int argc, char **argv);
 int kptrace_main(int argc, char **argv);
 

@@ -30,6 +30,7 @@ static const struct command commands[] = {
 	{ "flame", NULL, "Draw a flame graph", flame_main },
 	{ "boot", NULL, "Chart a boot, and say where it went", boot_main },
 	{ "export", NULL, "Write a trace in the format of another tool", export_main },
+	{ "view", NULL, "Open a trace in KernelShark, with calls as spans", view_main },
 	{ "kd", "kd", "Report with the flags and columns of the original kd", kd_main },
 	{ "resolve", "kfiresolve", "Put names to the addresses of a trace", resolve_main },
 	{ "watch", NULL, "Turn a C expression into a watch", watch_main },

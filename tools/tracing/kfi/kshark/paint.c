@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <libkshark-plot.h>
+
+#include "paint.h"
+#include "words.h"
+
+#define TEXT_SIZE	14
+#define LABEL_SIZE	15
+#define BASELINE	12
+#define PADDING		4
+#define FLAG_WIDTH_MAX	420
+#define STRIPE		12
+
+static const struct ksplot_color ink = { 20, 24, 32 }, paper = { 255, 255, 255 };
+static const struct ksplot_color flag_colours[FLAG_KINDS] = {
+	[FLAG_MARK] = { 24, 78, 190 },
+	[FLAG_WATCH] = { 204, 28, 44 },
+};
+
+/* Light enough for dark text, and apart from the colours of the flags */
+static const struct ksplot_color palette[] = {
+	{ 141, 190, 235 }, { 250, 184, 120 }, { 150, 212, 150 }, { 242, 158, 158 },
+	{ 194, 172, 228 }, { 240, 214, 112 }, { 126, 210, 204 }, { 236, 172, 210 },
+	{ 196, 216, 122 }, { 214, 184, 150 }, { 166, 176, 238 }, { 160, 220, 238 },
+	{ 250, 200, 170 },
+};
+
+static struct ksplot_font text_font, label_font;
+
+/* NULL if it cannot be loaded, which is tried once */
+static struct ksplot_font *load_font(struct ksplot_font *font, int size)
+{
+	if (!font->size && !ksplot_init_font(font, (float)size, TT_FONT_FILE))
+		font->size = -1;
+	return font->size > 0 ? font : NULL;
+}
+
+struct ksplot_font *paint_label_font(void)
+{
+	return load_font(&label_font, LABEL_SIZE);
+}
+
+/* By the name, so that a function has one colour in every trace */
+static struct ksplot_color colour_of(const char *name)
+{
+	uint32_t hash = 0;
+
+	for (; *name; name++)
+		hash = hash * 31 + (unsigned char)*name;
+	return palette[hash % (sizeof(palette) / sizeof(*palette))];
+}
+
+/* Between glBegin(GL_QUADS) and glEnd() */
+static void fill(int left, int top, int right, int bottom, struct ksplot_color colour)
+{
+	glColor3ub(colour.red, colour.green, colour.blue);
+	glVertex2i(left, top);
+	glVertex2i(right, top);
+	glVertex2i(right, bottom);
+	glVertex2i(left, bottom);
+}
+
+static float advance(char letter)
+{
+	return text_font.cdata[letter - KS_SPACE_CHAR].xadvance;
+}
+
+static int width_of(const char *text)
+{
+	float width = 1;
+
+	for (; *text; text++)
+		width += advance(*text);
+	return (int)width;
+}
+
+/* As much of @text as fits in @room */
+static void print(const char *text, int x, int top, int room, const struct ksplot_color *colour)
+{
+	char cut[WORDS_SIZE + sizeof("..")];
+	float width = 2 * advance('.');
+	int length = 0;
+
+	if (!load_font(&text_font, TEXT_SIZE))
+		return;
+	if (width_of(text) > room) {
+		for (; text[length] && length < WORDS_SIZE; length++) {
+			width += advance(text[length]);
+			if (width > (float)room)
+				break;
+		}
+		snprintf(cut, sizeof(cut), "%.*s..", length, text);
+		text = cut;
+	}
+	ksplot_print_text(&text_font, colour, (float)x, (float)(top + BASELINE), text);
+}
+
+/* Slanting stripes, and a dark edge where the call was cut off */
+static void mark_unfinished(int left, int top, int right, int bottom)
+{
+	int slant = bottom - top;
+
+	glColor4ub(paper.red, paper.green, paper.blue, 150);
+	for (int x = left; x + slant + STRIPE / 3 <= right; x += STRIPE) {
+		glVertex2i(x + slant, top);
+		glVertex2i(x + slant + STRIPE / 3, top);
+		glVertex2i(x + STRIPE / 3, bottom);
+		glVertex2i(x, bottom);
+	}
+	fill(right - left > 2 ? right - 2 : left, top, right, bottom, ink);
+}
+
+static void name_call(const struct span *call, int left, int top, int room)
+{
+	char line[2 * WORDS_SIZE + 32];
+
+	snprintf(line, sizeof(line), "%s  %s%s", call->text, words_of_duration(call->duration).text,
+		 call->unfinished ? ", unfinished" : "");
+	print(width_of(line) <= room ? line : call->text, left, top, room, &ink);
+}
+
+static void paint_calls(const struct row *row, int x, int top, int height)
+{
+	int bottom = top + height - (height > THIN_HEIGHT);
+
+	glBegin(GL_QUADS);
+	for (size_t i = 0; i < row->count; i++) {
+		const struct box *box = &row->boxes[i];
+		int right = x + box->right - (box->right - box->left > 3);
+
+		fill(x + box->left, top, right, bottom, colour_of(box->span->text));
+		if (box->span->unfinished)
+			mark_unfinished(x + box->left, top, right, bottom);
+	}
+	glEnd();
+
+	for (size_t i = 0; height >= NAMED_HEIGHT && i < row->count; i++) {
+		const struct box *box = &row->boxes[i];
+		int width = box->right - box->left;
+
+		if (width >= NAMED_WIDTH)
+			name_call(box->span, x + box->left + PADDING, top, width - PADDING - 2);
+	}
+}
+
+/* A pole goes through the calls, to show in which it was. Close ones would hide them. */
+static void paint_poles(const struct row *row, const struct layout *layout, int kind)
+{
+	int top = layout->flags_top + layout->flag_rows[kind], clear_from = 0;
+	int bottom = layout->calls_top + layout->call_rows[DEPTHS];
+
+	glBegin(GL_QUADS);
+	for (size_t i = 0; i < row->count; i++) {
+		int left = row->boxes[i].left, x = layout->left + left;
+
+		fill(x, top, x + 2, top + FLAG_HEIGHT + PADDING, flag_colours[kind]);
+		if (left >= clear_from) {
+			fill(x, top, x + 1, bottom, flag_colours[kind]);
+			clear_from = left + NAMED_WIDTH / 2;
+		}
+	}
+	glEnd();
+}
+
+/* Paint the banner of the flag @first, which counts those that it covers. Returns the next. */
+static size_t paint_banner(const struct row *row, size_t first, const struct layout *layout,
+			   int kind, int *clear_from)
+{
+	const struct box *flag = &row->boxes[first];
+	int top = layout->flags_top + layout->flag_rows[kind], left = flag->left;
+	int room = width_of(flag->span->text), width;
+	size_t next = first + 1, covered = flag->count - 1;
+	char more[32] = "";
+
+	if (room > FLAG_WIDTH_MAX)
+		room = FLAG_WIDTH_MAX;
+	for (;; next++) {
+		if (covered)
+			snprintf(more, sizeof(more), "  +%zu", covered);
+		width = room + width_of(more) + 2 * PADDING;
+		if (next == row->count || row->boxes[next].left > left + width)
+			break;
+		covered += row->boxes[next].count;
+	}
+
+	/* At the right edge it flies to the left, if there is room. */
+	if (left + width > layout->width && left + 2 - width > *clear_from)
+		left += 2 - width;
+	*clear_from = left + width;
+	left += layout->left;
+
+	glBegin(GL_QUADS);
+	fill(left, top, left + width, top + FLAG_HEIGHT - 2, flag_colours[kind]);
+	glEnd();
+	print(flag->span->text, left + PADDING, top + 1, room, &paper);
+	print(more, left + PADDING + room, top + 1, width, &paper);
+	return next;
+}
+
+void paint_scene(const struct scene *scene, const struct layout *layout)
+{
+	const int *rows = layout->call_rows;
+
+	load_font(&text_font, TEXT_SIZE);
+	glPushAttrib(GL_ENABLE_BIT | GL_CURRENT_BIT);
+	/* Smoothing would show the diagonal of each box. */
+	glDisable(GL_POLYGON_SMOOTH);
+
+	for (int depth = 0; depth < DEPTHS; depth++) {
+		if (rows[depth + 1] > rows[depth])
+			paint_calls(&scene->calls[depth], layout->left,
+				    layout->calls_top + rows[depth], rows[depth + 1] - rows[depth]);
+	}
+	for (int kind = 0; kind < FLAG_KINDS; kind++)
+		paint_poles(&scene->flags[kind], layout, kind);
+	for (int kind = 0; kind < FLAG_KINDS; kind++) {
+		int clear_from = 0;
+
+		for (size_t i = 0; i < scene->flags[kind].count;)
+			i = paint_banner(&scene->flags[kind], i, layout, kind, &clear_from);
+	}
+	glPopAttrib();
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A scene as one of KernelShark's shapes. Its plots are two lines of text high,
+ * which is no room for a stack. But it hands them over from the top down before
+ * it draws any, so each can be moved down by what the scenes so far have added.
+ */
+#include <cstdlib>
+#include <limits>
+#include <memory>
+
+#include <KsPlugins.hpp>
+
+extern "C" {
+#include "paint.h"
+#include "plugin.h"
+#include "words.h"
+}
+
+namespace {
+
+/* Between the base line of a plot and its calls, and below the last plot */
+constexpr int GAP = 4;
+constexpr int MARGIN = 30;
+
+using Scene = std::unique_ptr<scene, decltype(&scene_free)>;
+
+/* KernelShark deletes all shapes before each frame, and that is how a new one is known. */
+int live_shapes;
+int added_height;
+
+class SceneShape : public KsPlot::PlotObject {
+public:
+	SceneShape(Scene chosen, const layout &place) : _scene(std::move(chosen)), _layout(place)
+	{
+		live_shapes++;
+	}
+
+	~SceneShape() override
+	{
+		if (!--live_shapes)
+			added_height = 0;
+	}
+
+	/* A double click goes to the shape that is nearest. */
+	double distance(int x, int y) const override
+	{
+		const span *call = layout_call_at(&_layout, _scene.get(), x, y);
+
+		_clicked = call ? call->entry : nullptr;
+		return call ? 0 : std::numeric_limits<double>::max();
+	}
+
+private:
+	void _draw(const KsPlot::Color &, float) const override
+	{
+		paint_scene(_scene.get(), &_layout);
+	}
+
+	void _doubleClick() const override
+	{
+		window_select(_clicked);
+	}
+
+	Scene _scene;
+	layout _layout;
+	mutable const void *_clicked = nullptr;
+};
+
+/* The label of a plot does not follow its base, and must be set up again as it was. */
+struct LabelledGraph : KsPlot::Graph {
+	static void move_down(KsPlot::Graph *graph, int pixels, int stream_id)
+	{
+		KsPlot::Color colour(255, 255, 255);
+		KsPlot::ColorTable streams = KsPlot::streamColorTable();
+
+		if (streams.size() > 1)
+			colour = KsPlot::getColor(&streams, stream_id);
+		graph->setBase(graph->base() + pixels);
+		graph->setLabelAppearance(paint_label_font(), colour,
+					  graph->*&LabelledGraph::_labelSize,
+					  graph->*&LabelledGraph::_hMargin);
+	}
+};
+
+/* KernelShark would look a byte that is not ASCII up outside of its font. */
+void escape_label(KsPlot::Graph *graph, int stream_id, int pid)
+{
+	char *task = kshark_comm_from_pid(stream_id, pid);
+
+	if (task)
+		graph->setLabelText(words_of_bytes(task, WORDS_SIZE).text +
+				    ("-" + std::to_string(pid)));
+	free(task);
+}
+
+void place_scene(layout *place, KsPlot::Graph *graph, int stream_id)
+{
+	if (window_can_grow() && plugin_has_every_stream() && paint_label_font()) {
+		added_height += place->flag_rows[FLAG_KINDS];
+		LabelledGraph::move_down(graph, added_height, stream_id);
+		added_height += place->call_rows[DEPTHS];
+		place->calls_top = graph->base() + GAP;
+		window_make_room(place->calls_top + place->call_rows[DEPTHS] + MARGIN);
+	} else {
+		layout_squeeze(place, graph->height());
+		place->calls_top = graph->base() - graph->height();
+	}
+	place->flags_top = graph->base() - graph->height() - place->flag_rows[FLAG_KINDS];
+}
+
+} /* namespace */
+
+void plot_draw(kshark_cpp_argv *c_argv, int stream_id, int id, int action)
+{
+	KsCppArgV *argv = KS_ARGV_TO_CPP(c_argv);
+	KsPlot::Graph *graph = argv->_graph;
+	const bool is_cpu = action & KSHARK_CPU_DRAW;
+	layout place = {};
+
+	if (!graph || graph->size() <= 0 || !window_is_painting())
+		return;
+
+	place.left = graph->bin(0)._base.x();
+	place.width = graph->size();
+	Scene chosen(kfi_plugin_scene(stream_id, { is_cpu, id, argv->_histo->min,
+						   argv->_histo->bin_size, place.width, nullptr }),
+		     scene_free);
+	if (!chosen)
+		return;
+
+	if (!is_cpu)
+		escape_label(graph, stream_id, id);
+	layout_rows(&place, chosen.get());
+	place_scene(&place, graph, stream_id);
+	argv->_shapes->push_front(new SceneShape(std::move(chosen), place));
+}

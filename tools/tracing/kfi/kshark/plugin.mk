@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# The KernelShark plugin: a part of ../Makefile. It is left out where it cannot be built.
+
+ifeq ($(origin CXX),default)
+CXX := $(CROSS_COMPILE)g++
+endif
+CXXFLAGS ?= $(CFLAGS)
+
+# It runs inside KernelShark, and so must use the same Qt.
+kshark_libdir := $(shell $(PKG_CONFIG) --silence-errors --variable=libdir libkshark)
+kshark_qt := $(shell readelf -d $(kshark_libdir)/libkshark-gui.so 2>/dev/null | \
+	sed -n 's/.*\[lib\(Qt[0-9]*Widgets\)\.so.*/\1/p')
+PLUGIN_LIBRARIES := libkshark libtraceevent gl glu $(kshark_qt)
+
+ifneq ($(CROSS_COMPILE),)
+no_plugin := it is not cross-compiled
+else ifeq ($(kshark_qt),)
+no_plugin := it needs the development files of libkshark
+else ifneq ($(shell $(PKG_CONFIG) --exists $(PLUGIN_LIBRARIES) && echo found),found)
+no_plugin := it needs the development files of: $(PLUGIN_LIBRARIES)
+else ifeq ($(shell command -v $(firstword $(CXX))),)
+no_plugin := it needs $(CXX)
+endif
+
+.PHONY: plugin install-plugin clean-plugin plugin-cflags plugin-cxxflags
+all: plugin
+install: install-plugin
+clean: clean-plugin
+
+clean-plugin:
+	rm -rf $(out)/lib/kfi
+
+ifdef no_plugin
+
+plugin:
+	@echo '  The KernelShark plugin is skipped: $(no_plugin)'
+
+else
+
+plugin_flags := -Wall -Wextra -Wshadow -Wformat=2 -fPIC -fvisibility=hidden -D_GNU_SOURCE \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PLUGIN_LIBRARIES)))
+PLUGIN_CFLAGS := -std=gnu11 -Wmissing-prototypes $(plugin_flags)
+PLUGIN_CXXFLAGS := -std=gnu++17 $(plugin_flags)
+plugin_libs := -lkshark-gui -lkshark-plot $(shell $(PKG_CONFIG) --libs $(PLUGIN_LIBRARIES))
+plugin_objects := $(patsubst $(here)/%,$(out)/obj/%.o, \
+	$(sort $(wildcard $(here)/kshark/*.c $(here)/kshark/*.cpp)))
+
+plugin: $(out)/lib/kfi/plugin-kfi.so
+
+$(out)/obj/kshark/%.c.o: $(here)/kshark/%.c $(out)/obj/settings
+	$(call show,CC)
+	$(Q)$(CC) $(PLUGIN_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(out)/obj/kshark/%.cpp.o: $(here)/kshark/%.cpp $(out)/obj/settings
+	$(call show,CXX)
+	$(Q)$(CXX) $(PLUGIN_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c -o $@ $<
+
+# Its shapes and its part of the window may outlive a dlclose().
+$(out)/lib/kfi/plugin-kfi.so: $(plugin_objects)
+	$(call show,LINK)
+	$(Q)$(CXX) $(CXXFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS) -shared -Wl,-z,nodelete \
+		-o $@ $^ $(plugin_libs)
+
+install-plugin: plugin
+	install -D -m 644 $(out)/lib/kfi/plugin-kfi.so "$(DESTDIR)$(LIBDIR)/kfi/plugin-kfi.so"
+
+# As "cflags"
+plugin-cflags:
+	@printf '%s\n' $(PLUGIN_CFLAGS)
+plugin-cxxflags:
+	@printf '%s\n' $(PLUGIN_CXXFLAGS)
+
+-include $(plugin_objects:.o=.d)
+
+endif

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "records.h"
+#include "words.h"
+
+#define CALL_UNFINISHED	0x1
+
+/* A record that is long enough for the fields of its @source */
+struct record {
+	struct reader		*reader;
+	const struct source	*source;
+	const struct tep_record	*raw;
+	struct origin		origin;
+};
+
+struct function {
+	uint64_t	address;
+	char		name[];
+};
+
+static uint64_t number(const struct record *record, int field)
+{
+	unsigned long long value = 0;
+
+	tep_read_number_field(record->source->fields[field], record->raw->data, &value);
+	return value;
+}
+
+static struct words text(const struct record *record, int index)
+{
+	const struct tep_format_field *field = record->source->fields[index];
+	size_t offset = field->offset, size = field->size, whole = record->raw->size;
+
+	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
+		uint64_t place = number(record, index);
+
+		offset = place & 0xffff;
+		size = place >> 16;
+	}
+	if (offset > whole)
+		offset = whole;
+	if (!size || size > whole - offset)
+		size = whole - offset;
+	return words_of_bytes((const char *)record->raw->data + offset, size);
+}
+
+static int by_address(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+/* NULL if memory runs out */
+static const char *function_at(struct reader *reader, uint64_t address)
+{
+	struct function **found = tfind(&address, &reader->functions, by_address), *function;
+	const char *symbol;
+	struct words name;
+
+	if (found)
+		return (*found)->name;
+
+	symbol = tep_find_function(reader->tep, address);
+	if (symbol)
+		name = words_of_bytes(symbol, WORDS_SIZE);
+	else
+		snprintf(name.text, WORDS_SIZE, "0x%" PRIx64, address);
+
+	function = malloc(sizeof(*function) + strlen(name.text) + 1);
+	if (!function)
+		return NULL;
+	function->address = address;
+	memcpy(function->name, name.text, strlen(name.text) + 1);
+	if (tsearch(function, &reader->functions, by_address))
+		return function->name;
+	free(function);
+	return NULL;
+}
+
+enum { FUNC, CALLTIME, DURATION, DEPTH, FLAGS };
+#define CALL_FIELDS	{ "func", "calltime", "duration", "depth", "flags" }
+
+static bool take_call(const struct record *record)
+{
+	uint64_t calltime = number(record, CALLTIME);
+	struct span call = {
+		.start = (int64_t)calltime,
+		.duration = number(record, DURATION),
+		.text = function_at(record->reader, number(record, FUNC)),
+		.unfinished = number(record, FLAGS) & CALL_UNFINISHED,
+	};
+
+	if (calltime > TIME_MAX || call.duration > TIME_MAX - calltime)
+		return true;
+	return call.text && timeline_add_call(&record->reader->timeline, &record->origin, call,
+					      number(record, DEPTH));
+}
+
+static bool take_start(const struct record *record)
+{
+	uint64_t at = number(record, 0);
+
+	return at > TIME_MAX ||
+	       clock_add(&record->reader->timeline.clock, (int64_t)at, record->origin.stamp);
+}
+
+static bool take_stop(const struct record *record)
+{
+	uint64_t at = number(record, 0);
+
+	if (at <= TIME_MAX)
+		record->reader->timeline.clock.stop =
+			(struct reading){ (int64_t)at, record->origin.stamp };
+	return true;
+}
+
+static bool take_switch(const struct record *record)
+{
+	return timeline_add_switch(&record->reader->timeline, &record->origin,
+				   (int)number(record, 0));
+}
+
+static struct words value(const struct record *record, int field)
+{
+	uint64_t bits = number(record, field);
+	struct words words;
+
+	/* So large a number is an address, a mask, or negative. */
+	snprintf(words.text, WORDS_SIZE, bits > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, bits);
+	return words;
+}
+
+enum { NAME, IP, OLD, NEW };
+#define ACCESS_FIELDS	{ "name", "ip", "old", "new" }
+
+static bool take_access(const struct record *record)
+{
+	const char *function = function_at(record->reader, number(record, IP));
+	char line[4 * WORDS_SIZE + 16];
+
+	if (!function)
+		return false;
+	if (number(record, OLD) == number(record, NEW))
+		snprintf(line, sizeof(line), "%s = %s in %s", text(record, NAME).text,
+			 value(record, NEW).text, function);
+	else
+		snprintf(line, sizeof(line), "%s: %s -> %s in %s", text(record, NAME).text,
+			 value(record, OLD).text, value(record, NEW).text, function);
+	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_WATCH, line);
+}
+
+static bool take_mark(const struct record *record)
+{
+	struct words words = text(record, 0);
+
+	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_MARK,
+				 words.text[0] ? words.text : "(mark)");
+}
+
+static const struct record_kind {
+	const char	*system;
+	const char	*name;
+	bool		(*take)(const struct record *record);
+	const char	*fields[FIELDS_MAX];
+} kinds[SOURCES_MAX] = {
+	{ "ftrace",	"kfi_call",		take_call,	CALL_FIELDS },
+	{ "kfi",	"call",			take_call,	CALL_FIELDS },
+	{ "ftrace",	"kfi_start",		take_start,	{ "started_at" } },
+	{ "ftrace",	"kfi_stop",		take_stop,	{ "stopped_at" } },
+	{ "sched",	"sched_switch",		take_switch,	{ "next_pid" } },
+	{ "ftrace",	"ksym_access",		take_access,	ACCESS_FIELDS },
+	{ "ksym",	"access",		take_access,	ACCESS_FIELDS },
+	{ "ftrace",	"kptrace_mark",		take_mark,	{ "text" } },
+	{ "kptrace",	"kptrace_mark",		take_mark,	{ "text" } },
+	{ "ftrace",	"kptrace_print",	take_mark,	{ "text" } },
+	{ "kptrace",	"kptrace_print",	take_mark,	{ "text" } },
+};
+
+static bool find_source(struct source *source, struct tep_handle *tep,
+			const struct record_kind *kind)
+{
+	struct tep_event *event = tep_find_event_by_name(tep, kind->system, kind->name);
+
+	if (!event)
+		return false;
+
+	*source = (struct source){ .id = event->id, .kind = kind };
+	for (int i = 0; kind->fields[i]; i++) {
+		source->fields[i] = tep_find_field(event, kind->fields[i]);
+		if (!source->fields[i])
+			return false;
+	}
+	return true;
+}
+
+void reader_open(struct reader *reader, struct tep_handle *tep)
+{
+	*reader = (struct reader){ .tep = tep };
+	for (const struct record_kind *kind = kinds; kind->name; kind++) {
+		if (find_source(&reader->sources[reader->source_count], tep, kind))
+			reader->source_count++;
+	}
+}
+
+static bool is_whole(const struct source *source, const struct tep_record *raw)
+{
+	for (struct tep_format_field * const *field = source->fields; *field; field++) {
+		if ((*field)->offset < 0 || (*field)->size < 0 ||
+		    (*field)->size > raw->size - (*field)->offset)
+			return false;
+	}
+	return raw->ts <= TIME_MAX;
+}
+
+/* Returns false if memory runs out. A damaged record is passed over. */
+bool reader_take(struct reader *reader, struct tep_record *raw, const void *entry)
+{
+	int id = tep_data_type(reader->tep, raw);
+	struct record record = {
+		.reader = reader,
+		.raw = raw,
+		.origin = { (int64_t)raw->ts, raw->cpu, tep_data_pid(reader->tep, raw), entry },
+	};
+
+	for (size_t i = 0; i < reader->source_count; i++) {
+		record.source = &reader->sources[i];
+		if (record.source->id == id && is_whole(record.source, raw))
+			return record.source->kind->take(&record);
+	}
+	return true;
+}
+
+void reader_close(struct reader *reader)
+{
+	timeline_clear(&reader->timeline);
+	tdestroy(reader->functions, free);
+}

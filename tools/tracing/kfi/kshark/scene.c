@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Once a pixel of a row is taken, a binary search skips to the next. So the work
+ * goes with the size of the plot, and not with the number of records.
+ */
+#include <stdlib.h>
+
+#include "scene.h"
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+	return a < b ? a : b;
+}
+
+static int64_t later(int64_t a, int64_t b)
+{
+	return a > b ? a : b;
+}
+
+static int64_t time_at(const struct view *view, int pixel)
+{
+	return view->from + pixel * view->step;
+}
+
+static int pixel_at(const struct view *view, int64_t time)
+{
+	return (int)((time - view->from) / view->step);
+}
+
+static int first_free_pixel(const struct row *row)
+{
+	return row->count ? row->boxes[row->count - 1].right : 0;
+}
+
+/* Add to @row what @lane has from the time @from to the time @to. */
+static void choose(struct row *row, const struct lane *lane, const struct view *view,
+		   int64_t from, int64_t to)
+{
+	size_t next = 0;
+
+	to = earlier(to, time_at(view, view->width) - 1);
+	for (;;) {
+		const struct span *span;
+		struct box box;
+
+		from = later(from, time_at(view, first_free_pixel(row)));
+		next = lane_find(lane, next, from);
+		if (from > to || next == lane->count || lane->spans[next].start > to)
+			return;
+		span = &lane->spans[next++];
+		if (view->is_hidden && view->is_hidden(span->entry))
+			continue;
+
+		box.span = span;
+		box.left = pixel_at(view, later(span->start, from));
+		box.right = pixel_at(view, earlier(span->end, to)) + 1;
+		box.count = 1;
+		if (span->start == span->end)
+			box.count += lane_find(lane, next, time_at(view, box.right)) - next;
+		if (!make_room(&row->boxes, row->count, sizeof(box)))
+			return;
+		row->boxes[row->count++] = box;
+	}
+}
+
+static void choose_calls(struct scene *scene, const struct track *task, const struct view *view,
+			 int64_t from, int64_t to)
+{
+	for (unsigned int depth = 0; depth < task->depths; depth++)
+		choose(&scene->calls[depth], &task->calls[depth], view, from, to);
+}
+
+/* A CPU shows the calls of each task for as long as that task ran on it. */
+static void choose_turns(struct scene *scene, const struct timeline *timeline,
+			 const struct lane *turns, const struct view *view)
+{
+	int64_t from = view->from, end = time_at(view, view->width);
+
+	for (size_t i = 0; from < end; i++) {
+		const struct span *turn;
+
+		i = lane_find(turns, i, from);
+		if (i == turns->count || turns->spans[i].start >= end)
+			return;
+		turn = &turns->spans[i];
+		choose_calls(scene, track_find(&timeline->tasks, turn->task), view,
+			     turn->start, turn->end);
+		from = time_at(view, pixel_at(view, earlier(turn->end, end)) + 1);
+	}
+}
+
+/* The result points into @timeline, which must be finished. NULL if memory runs out. */
+struct scene *scene_choose(const struct timeline *timeline, const struct view *view)
+{
+	const struct track *track;
+	struct scene *scene = calloc(1, sizeof(*scene));
+
+	track = track_find(view->is_cpu ? &timeline->cpus : &timeline->tasks, view->id);
+	if (!scene || !track || view->step <= 0)
+		return scene;
+
+	choose_turns(scene, timeline, &track->turns, view);
+	choose_calls(scene, track, view, INT64_MIN, INT64_MAX);
+	for (int kind = 0; kind < FLAG_KINDS; kind++)
+		choose(&scene->flags[kind], &track->flags[kind], view, INT64_MIN, INT64_MAX);
+	return scene;
+}
+
+void scene_free(struct scene *scene)
+{
+	if (!scene)
+		return;
+
+	for (int depth = 0; depth < DEPTHS; depth++)
+		free(scene->calls[depth].boxes);
+	for (int kind = 0; kind < FLAG_KINDS; kind++)
+		free(scene->flags[kind].boxes);
+	free(scene);
+}

@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "timeline.h"
+
+static int by_key(const void *left, const void *right)
+{
+	int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+const struct track *track_find(void * const *tree, int32_t key)
+{
+	struct track **found = tfind(&key, tree, by_key);
+
+	return found ? *found : NULL;
+}
+
+static struct track *track_get(void **tree, int32_t key)
+{
+	struct track *track = (struct track *)track_find(tree, key);
+
+	if (track)
+		return track;
+	track = calloc(1, sizeof(*track));
+	if (!track)
+		return NULL;
+	track->key = key;
+	if (tsearch(track, tree, by_key))
+		return track;
+	free(track);
+	return NULL;
+}
+
+/*
+ * A record shows that its task has the CPU, and it is taken to have had it since
+ * the record before. That is exact where the switches are recorded. The record
+ * of an unfinished call may be written for a task that sleeps, so it is not @sure.
+ */
+static bool note_turn(struct timeline *timeline, const struct origin *origin, int pid, bool sure)
+{
+	struct span turn = { -TIME_MAX, origin->stamp, .task = task_key(pid, origin->cpu) };
+	struct track *cpu = track_get(&timeline->cpus, origin->cpu);
+
+	if (!cpu)
+		return false;
+	if (cpu->turns.count) {
+		struct span *last = &cpu->turns.spans[cpu->turns.count - 1];
+
+		if (last->task == turn.task)
+			last->end = turn.end;
+		if (last->task == turn.task || !sure)
+			return true;
+		turn.start = last->end;
+	}
+	return lane_add(&cpu->turns, &turn);
+}
+
+/* @call has its start on the local clock, its duration, its text, and whether it is unfinished. */
+bool timeline_add_call(struct timeline *timeline, const struct origin *origin, struct span call,
+		       unsigned int depth)
+{
+	struct track *task;
+
+	if (depth >= DEPTHS)
+		return true;
+
+	call.end = call.start + (int64_t)call.duration;
+	call.entry = origin->entry;
+	call.task = task_key(origin->pid, origin->cpu);
+	task = track_get(&timeline->tasks, call.task);
+	if (!task)
+		return false;
+	while (task->depths <= depth) {
+		if (!make_room(&task->calls, task->depths, sizeof(*task->calls)))
+			return false;
+		task->calls[task->depths++] = (struct lane){};
+	}
+
+	return lane_add(&task->calls[depth], &call) &&
+	       note_turn(timeline, origin, origin->pid, !call.unfinished) &&
+	       (call.unfinished || clock_add(&timeline->clock, call.end, origin->stamp));
+}
+
+bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid)
+{
+	return note_turn(timeline, origin, origin->pid, true) &&
+	       note_turn(timeline, origin, next_pid, true);
+}
+
+bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
+		       enum flag_kind kind, const char *text)
+{
+	struct span flag = {
+		origin->stamp, origin->stamp,
+		.text = strdup(text),
+		.entry = origin->entry,
+		.task = task_key(origin->pid, origin->cpu),
+	};
+	struct track *task = track_get(&timeline->tasks, flag.task);
+	struct track *cpu = track_get(&timeline->cpus, origin->cpu);
+
+	if (!flag.text || !task || !cpu || !lane_add(&cpu->flags[kind], &flag)) {
+		free((char *)flag.text);
+		return false;
+	}
+	return lane_add(&task->flags[kind], &flag);
+}
+
+static void finish_task(const void *node, VISIT visit, void *clock)
+{
+	struct track *task = *(struct track * const *)node;
+
+	if (visit != postorder && visit != leaf)
+		return;
+
+	for (struct lane *lane = task->calls; lane < task->calls + task->depths; lane++) {
+		lane_sort(lane);
+		for (size_t i = 0; i < lane->count; i++) {
+			lane->spans[i].start = clock_stamp(clock, lane->spans[i].start);
+			lane->spans[i].end = clock_stamp(clock, lane->spans[i].end);
+		}
+	}
+	for (int kind = 0; kind < FLAG_KINDS; kind++)
+		lane_sort(&task->flags[kind]);
+}
+
+static bool has_calls(const struct timeline *timeline, const struct span *turn)
+{
+	const struct track *task = track_find(&timeline->tasks, turn->task);
+
+	for (unsigned int depth = 0; task && depth < task->depths; depth++) {
+		const struct lane *lane = &task->calls[depth];
+		size_t first = lane_find(lane, 0, turn->start);
+
+		if (first < lane->count && lane->spans[first].start <= turn->end)
+			return true;
+	}
+	return false;
+}
+
+/* Of the turns in one pixel only the first is drawn, so none may be empty. */
+static void finish_cpu(const void *node, VISIT visit, void *timeline)
+{
+	struct lane *turns = &(*(struct track * const *)node)->turns;
+	size_t kept = 0;
+
+	if (visit != postorder && visit != leaf)
+		return;
+
+	for (size_t i = 0; i < turns->count; i++) {
+		if (has_calls(timeline, &turns->spans[i]))
+			turns->spans[kept++] = turns->spans[i];
+	}
+	turns->count = kept;
+}
+
+/* Put the calls on the trace's clock and in order. Nothing can be added afterwards. */
+void timeline_finish(struct timeline *timeline)
+{
+	if (timeline->finished)
+		return;
+
+	clock_fit(&timeline->clock);
+	twalk_r(timeline->tasks, finish_task, &timeline->clock);
+	twalk_r(timeline->cpus, finish_cpu, timeline);
+	free(timeline->clock.readings);
+	timeline->clock = (struct clock_map){};
+	timeline->finished = true;
+}
+
+static void free_track(void *data)
+{
+	struct track *track = data;
+
+	for (unsigned int depth = 0; depth < track->depths; depth++)
+		free(track->calls[depth].spans);
+	for (int kind = 0; kind < FLAG_KINDS; kind++)
+		free(track->flags[kind].spans);
+	free(track->calls);
+	free(track->turns.spans);
+	free(track);
+}
+
+static void free_cpu(void *data)
+{
+	struct track *cpu = data;
+
+	for (int kind = 0; kind < FLAG_KINDS; kind++) {
+		for (size_t i = 0; i < cpu->flags[kind].count; i++)
+			free((char *)cpu->flags[kind].spans[i].text);
+	}
+	free_track(cpu);
+}
+
+void timeline_clear(struct timeline *timeline)
+{
+	tdestroy(timeline->tasks, free_track);
+	tdestroy(timeline->cpus, free_cpu);
+	free(timeline->clock.readings);
+	*timeline = (struct timeline){};
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The calls and flags of one instance, by task and by CPU */
+#ifndef KFI_KSHARK_TIMELINE_H
+#define KFI_KSHARK_TIMELINE_H
+
+#include "clock.h"
+
+/* Deeper calls are left out. */
+#define DEPTHS	256
+
+enum flag_kind { FLAG_MARK, FLAG_WATCH, FLAG_KINDS };
+
+/**
+ * struct track - a task or a CPU
+ * @key: task_key(), or the number of the CPU
+ * @calls: of a task, a lane for each depth
+ * @depths: the number of those
+ * @turns: of a CPU, which task ran when
+ * @flags: a lane for each kind. A CPU owns their texts.
+ */
+struct track {
+	int32_t		key;
+	struct lane	*calls;
+	unsigned int	depths;
+	struct lane	turns;
+	struct lane	flags[FLAG_KINDS];
+};
+
+/**
+ * struct timeline - all zeros is an empty one
+ * @tasks: a tsearch() tree of tracks
+ * @cpus: likewise
+ * @clock: for timeline_finish()
+ * @finished: that has been called
+ */
+struct timeline {
+	void			*tasks;
+	void			*cpus;
+	struct clock_map	clock;
+	bool			finished;
+};
+
+/* Where a record comes from */
+struct origin {
+	int64_t		stamp;
+	int		cpu;
+	int		pid;
+	const void	*entry;
+};
+
+/* Each CPU has an idle task of its own, and all have pid 0. */
+static inline int32_t task_key(int pid, int cpu)
+{
+	return pid ? pid : -1 - cpu;
+}
+
+/* The records of a CPU must come in their order. These return false if memory runs out. */
+bool timeline_add_call(struct timeline *timeline, const struct origin *origin, struct span call,
+		       unsigned int depth);
+bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid);
+bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
+		       enum flag_kind kind, const char *text);
+
+void timeline_finish(struct timeline *timeline);
+void timeline_clear(struct timeline *timeline);
+const struct track *track_find(void * const *tree, int32_t key);
+
+#endif

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Room for higher plots. KernelShark has no call for that, so this asks Qt:
+ *
+ *	QSplitter > KsTraceGraph (the pane) > QScrollArea > KsGLWidget (the canvas)
+ *
+ * In a window that is built otherwise, nothing is touched and the plots do not grow.
+ */
+#include <algorithm>
+
+#include <QEvent>
+#include <QOpenGLContext>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTimer>
+
+#include <KsPluginsGUI.hpp>
+
+extern "C" {
+#include "plugin.h"
+}
+
+namespace {
+
+/* The pane's share of the window, until the user drags the splitter */
+constexpr int PANE_PERCENT = 72;
+
+class Room : public QObject {
+public:
+	Room(QSplitter *splitter, QWidget *pane, QScrollArea *area)
+		: QObject(pane), _splitter(splitter), _pane(pane), _area(area)
+	{
+		connect(splitter, &QSplitter::splitterMoved, this, [this](int position) {
+			_percent = 100 * position / std::max(_splitter->height(), 1);
+		});
+	}
+
+	/* A widget must not be resized while it is painted. The last plot has the last word. */
+	void ask(int height)
+	{
+		_height = height;
+		if (!_is_due)
+			QTimer::singleShot(0, this, [this] { apply(); });
+		_is_due = true;
+	}
+
+private:
+	/* At each resize the pane would limit itself to the height of plain plots. */
+	bool eventFilter(QObject *, QEvent *event) override
+	{
+		return event->type() == QEvent::Resize;
+	}
+
+	void apply()
+	{
+		_is_due = false;
+		if (!_area->widgetResizable()) {
+			_pane->installEventFilter(this);
+			_area->setWidgetResizable(true);
+			/* One that came and went would change the scale, and so the height. */
+			_area->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
+		}
+		_area->widget()->setMinimumHeight(_height);
+
+		/* The limit is back whenever the user has chosen other plots. */
+		if (_pane->maximumHeight() != QWIDGETSIZE_MAX) {
+			int share = _splitter->height() * _percent / 100;
+
+			_pane->setMaximumHeight(QWIDGETSIZE_MAX);
+			_splitter->setSizes({ share, _splitter->height() - share });
+		}
+	}
+
+	QSplitter *_splitter;
+	QWidget *_pane;
+	QScrollArea *_area;
+	int _percent = PANE_PERCENT;
+	int _height = 0;
+	bool _is_due = false;
+};
+
+void *window;
+Room *room;
+
+} /* namespace */
+
+void *kshark_plugin_menu_initializer(void *main_window)
+{
+	window = main_window;
+	for (QScrollArea *area : static_cast<QWidget *>(window)->findChildren<QScrollArea *>()) {
+		QWidget *pane = area->parentWidget();
+		auto *splitter = qobject_cast<QSplitter *>(pane->parentWidget());
+
+		if (!room && splitter && splitter->count() == 2 && pane->inherits("KsTraceGraph") &&
+		    area->widget() && area->widget()->inherits("KsGLWidget"))
+			room = new Room(splitter, pane, area);
+	}
+	return nullptr;
+}
+
+bool window_is_painting(void)
+{
+	return QOpenGLContext::currentContext();
+}
+
+bool window_can_grow(void)
+{
+	return room;
+}
+
+void window_make_room(int height)
+{
+	room->ask(height);
+}
+
+/* Put marker A on a row. */
+void window_select(const void *entry)
+{
+	if (window && entry)
+		markEntryA(window, static_cast<const kshark_entry *>(entry));
+}

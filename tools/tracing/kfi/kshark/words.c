@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+#include <string.h>
+
+#include "words.h"
+
+/* Up to a NUL, without a final newline, and with \xNN for what cannot be shown */
+struct words words_of_bytes(const char *bytes, size_t size)
+{
+	struct words words = {};
+	size_t length = 0;
+
+	size = strnlen(bytes, size);
+	if (size && bytes[size - 1] == '\n')
+		size--;
+
+	for (size_t i = 0; i < size && length + sizeof("\\xNN") <= WORDS_SIZE; i++) {
+		unsigned char byte = bytes[i];
+
+		if (byte >= ' ' && byte <= '~')
+			words.text[length++] = (char)byte;
+		else
+			length += sprintf(words.text + length, "\\x%02x", byte);
+	}
+	return words;
+}
+
+struct words words_of_duration(uint64_t ns)
+{
+	static const char * const units[] = { "ns", "us", "ms", "s" };
+	double value = (double)ns;
+	struct words words;
+	int unit = 0, decimals = 0;
+
+	for (; value >= 999.5 && unit < 3; unit++)
+		value /= 1000;
+	if (unit)
+		decimals = (value < 99.95) + (value < 9.995);
+	snprintf(words.text, WORDS_SIZE, "%.*f %s", decimals, value, units[unit]);
+	return words;
+}
