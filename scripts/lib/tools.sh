@@ -7,6 +7,17 @@ TOOL_NEEDS=(make pkg-config=pkgconf)
 TOOL_LIBRARIES=(libtracefs.pc=libtracefs-dev libtraceevent.pc=libtraceevent-dev
 	libtracecmd.pc=libtracecmd-dev libelf.pc=libelf-dev libdw.pc=libdw-dev json-c.pc=libjson-c-dev)
 
+# What the KernelShark plugin is built with. Its Qt must be that of libkshark.
+need_plugin_libraries() {
+	local qt=Qt5Widgets.pc=qtbase5-dev
+
+	need g++ readelf=binutils "${TOOL_NEEDS[@]}" "${TOOL_LIBRARIES[@]}" \
+		libkshark.pc=libkshark-dev gl.pc=libgl-dev glu.pc=libglu1-mesa-dev
+	[[ $(readelf -d "$(pkg-config --variable=libdir libkshark)/libkshark-gui.so") != *libQt6* ]] ||
+		qt=Qt6Widgets.pc=qt6-base-dev
+	need $qt
+}
+
 # Debian's name for what the compiler of this prefix builds for, if it is one of Debian's
 debian_arch_of() {
 	case $1 in

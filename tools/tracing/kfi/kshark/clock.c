@@ -108,6 +108,10 @@ int64_t clock_stamp(const struct clock_map *map, int64_t local)
 		       (double)(from[1].local - from->local);
 
 	stamps = rate * (double)(local - from->local);
+	/* A count of records has no steady rate, and may have stood still until the stop. */
+	if (local <= map->stop.local && from->stamp <= map->stop.stamp &&
+	    stamps > (double)(map->stop.stamp - from->stamp))
+		return map->stop.stamp;
 	if (stamps > TIME_MAX || stamps < -TIME_MAX)
 		return stamps > 0 ? TIME_MAX : -TIME_MAX;
 	return from->stamp + (int64_t)stamps;

@@ -180,16 +180,19 @@ static size_t paint_banner(const struct row *row, size_t first, const struct lay
 		room = FLAG_WIDTH_MAX;
 	for (;; next++) {
 		if (covered)
-			snprintf(more, sizeof(more), "  +%zu", covered);
+			snprintf(more, sizeof(more), "  (+%zu more)", covered);
 		width = room + width_of(more) + 2 * PADDING;
+
+		/* Near the right edge it flies to the left, if there is room. */
+		if (next == first + 1 && left + width > layout->width &&
+		    left - width > *clear_from) {
+			left += 2 - width;
+			break;
+		}
 		if (next == row->count || row->boxes[next].left > left + width)
 			break;
 		covered += row->boxes[next].count;
 	}
-
-	/* At the right edge it flies to the left, if there is room. */
-	if (left + width > layout->width && left + 2 - width > *clear_from)
-		left += 2 - width;
 	*clear_from = left + width;
 	left += layout->left;
 

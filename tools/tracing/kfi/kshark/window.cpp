@@ -23,7 +23,7 @@ extern "C" {
 namespace {
 
 /* The pane's share of the window, until the user drags the splitter */
-constexpr int PANE_PERCENT = 72;
+constexpr int PANE_PERCENT = 75;
 
 class Room : public QObject {
 public:
@@ -63,11 +63,11 @@ private:
 		_area->widget()->setMinimumHeight(_height);
 
 		/* The limit is back whenever the user has chosen other plots. */
-		if (_pane->maximumHeight() != QWIDGETSIZE_MAX) {
-			int share = _splitter->height() * _percent / 100;
-
+		if (_pane->maximumHeight() != QWIDGETSIZE_MAX || _splitter->height() != _whole) {
+			_whole = _splitter->height();
 			_pane->setMaximumHeight(QWIDGETSIZE_MAX);
-			_splitter->setSizes({ share, _splitter->height() - share });
+			_splitter->setSizes({ _whole * _percent / 100,
+					      _whole * (100 - _percent) / 100 });
 		}
 	}
 
@@ -75,6 +75,7 @@ private:
 	QWidget *_pane;
 	QScrollArea *_area;
 	int _percent = PANE_PERCENT;
+	int _whole = 0;
 	int _height = 0;
 	bool _is_due = false;
 };
