@@ -47,11 +47,19 @@ struct ksplot_font *paint_label_font(void)
 /* By the name, so that a function has one colour in every trace */
 static struct ksplot_color colour_of(const char *name)
 {
+	const size_t hues = sizeof(palette) / sizeof(*palette);
+	struct ksplot_color colour;
+	unsigned int paleness;
 	uint32_t hash = 0;
 
 	for (; *name; name++)
 		hash = hash * 31 + (unsigned char)*name;
-	return palette[hash % (sizeof(palette) / sizeof(*palette))];
+	colour = palette[hash % hues];
+	paleness = hash / hues % 3;
+	colour.red += (paper.red - colour.red) * paleness / 6;
+	colour.green += (paper.green - colour.green) * paleness / 6;
+	colour.blue += (paper.blue - colour.blue) * paleness / 6;
+	return colour;
 }
 
 /* Between glBegin(GL_QUADS) and glEnd() */
@@ -93,6 +101,8 @@ static void print(const char *text, int x, int top, int room, const struct ksplo
 			if (width > (float)room)
 				break;
 		}
+		if (!length)
+			return;
 		snprintf(cut, sizeof(cut), "%.*s..", length, text);
 		text = cut;
 	}
@@ -166,34 +176,43 @@ static void paint_poles(const struct row *row, const struct layout *layout, int 
 	glEnd();
 }
 
-/* Paint the banner of the flag @first, which counts those that it covers. Returns the next. */
+static int smaller(int a, int b)
+{
+	return a < b ? a : b;
+}
+
+/*
+ * Paint the banner of the flag @first, which counts those that it covers. Returns the next.
+ * Near the right edge it flies to the left, if there is more room from @clear_from on.
+ */
 static size_t paint_banner(const struct row *row, size_t first, const struct layout *layout,
 			   int kind, int *clear_from)
 {
 	const struct box *flag = &row->boxes[first];
 	int top = layout->flags_top + layout->flag_rows[kind], left = flag->left;
-	int room = width_of(flag->span->text), width;
+	int wanted = smaller(width_of(flag->span->text), FLAG_WIDTH_MAX), room, width;
+	int ahead = layout->width - left, behind = left - *clear_from;
+	bool flipped = wanted + 2 * PADDING > ahead && behind > ahead;
 	size_t next = first + 1, covered = flag->count - 1;
-	char more[32] = "";
+	char more[40] = "";
 
-	if (room > FLAG_WIDTH_MAX)
-		room = FLAG_WIDTH_MAX;
 	for (;; next++) {
+		int extra;
+
 		if (covered)
 			snprintf(more, sizeof(more), "  (+%zu more)", covered);
-		width = room + width_of(more) + 2 * PADDING;
-
-		/* Near the right edge it flies to the left, if there is room. */
-		if (next == first + 1 && left + width > layout->width &&
-		    left - width > *clear_from) {
-			left += 2 - width;
-			break;
-		}
-		if (next == row->count || row->boxes[next].left > left + width)
+		extra = width_of(more) + 2 * PADDING;
+		room = smaller(wanted, (flipped ? behind : ahead) - extra);
+		if (room < 0)
+			room = 0;
+		width = room + extra;
+		if (flipped || next == row->count || row->boxes[next].left > left + width)
 			break;
 		covered += row->boxes[next].count;
 	}
-	*clear_from = left + width;
+	if (flipped)
+		left += 2 - width;
+	*clear_from = left + width + PADDING;
 	left += layout->left;
 
 	glBegin(GL_QUADS);
