@@ -112,7 +112,7 @@ int64_t clock_stamp(const struct clock_map *map, int64_t local)
 	if (local <= map->stop.local && from->stamp <= map->stop.stamp &&
 	    stamps > (double)(map->stop.stamp - from->stamp))
 		return map->stop.stamp;
-	if (stamps > TIME_MAX || stamps < -TIME_MAX)
+	if (stamps > (double)TIME_MAX || stamps < -(double)TIME_MAX)
 		return stamps > 0 ? TIME_MAX : -TIME_MAX;
 	return from->stamp + (int64_t)stamps;
 }
