@@ -49,6 +49,8 @@ link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
 
 sources := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/src/*.c $(here)/src/*/*.c)))
 tests := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/tests/*.c)))
+# With the part of the plugin that needs no KernelShark
+tests += $(patsubst %,kshark/%.c,clock lane scene timeline words)
 objects := $(sources:%.c=$(out)/obj/%.o)
 test_objects := $(patsubst %.c,$(out)/sanitized/%.o,$(tests) $(filter-out src/main.c,$(sources)))
 

@@ -59,14 +59,35 @@ static void drop_late_readings(struct clock_map *map)
 	map->count = kept;
 }
 
+static bool is_in_step(struct reading first, struct reading last, int64_t delay)
+{
+	int64_t ns = last.local - first.local, stamps = last.stamp - first.stamp;
+
+	return stamps > ns / 2 && llabs(stamps - ns) < delay + ns / 50;
+}
+
 /* A clock counts ns unless it strays by more than drift and a late stamp can explain. */
 static double rate_between(struct reading first, struct reading last, int64_t delay)
 {
 	int64_t ns = last.local - first.local, stamps = last.stamp - first.stamp;
 
-	if (ns <= 0 || stamps < 0 || (stamps > ns / 2 && llabs(stamps - ns) < delay + ns / 50))
+	if (ns <= 0 || stamps < 0 || is_in_step(first, last, delay))
 		return 1;
 	return (double)stamps / (double)ns;
+}
+
+/* One that does so for most of the time has only jumped, as "boot" does at a suspend. */
+static double usual_rate(const struct reading *first, const struct reading *last)
+{
+	int64_t in_step = 0;
+
+	for (const struct reading *at = first; at < last; at++) {
+		if (is_in_step(at[0], at[1], 0))
+			in_step += at[1].local - at->local;
+	}
+	if (in_step > (last->local - first->local) / 2)
+		return 1;
+	return rate_between(*first, *last, USUAL_DELAY);
 }
 
 /* Call this once, after the last clock_add(). */
@@ -80,8 +101,7 @@ void clock_fit(struct clock_map *map)
 	qsort(map->readings, map->count, sizeof(*map->readings), by_local);
 	drop_late_readings(map);
 	if (map->count > 1)
-		map->rate = rate_between(*map->readings, map->readings[map->count - 1],
-					 USUAL_DELAY);
+		map->rate = usual_rate(map->readings, &map->readings[map->count - 1]);
 	else
 		map->rate = rate_between(*map->readings, map->stop, STOP_DELAY);
 }

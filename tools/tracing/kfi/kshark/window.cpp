@@ -30,6 +30,8 @@ public:
 	Room(QSplitter *splitter, QWidget *pane, QScrollArea *area)
 		: QObject(pane), _splitter(splitter), _pane(pane), _area(area)
 	{
+		_timer.setSingleShot(true);
+		connect(&_timer, &QTimer::timeout, this, &Room::apply);
 		connect(splitter, &QSplitter::splitterMoved, this, [this](int position) {
 			_percent = 100 * position / std::max(_splitter->height(), 1);
 		});
@@ -39,9 +41,7 @@ public:
 	void ask(int height)
 	{
 		_height = height;
-		if (!_is_due)
-			QTimer::singleShot(0, this, [this] { apply(); });
-		_is_due = true;
+		_timer.start(0);
 	}
 
 private:
@@ -53,7 +53,6 @@ private:
 
 	void apply()
 	{
-		_is_due = false;
 		if (!_area->widgetResizable()) {
 			_pane->installEventFilter(this);
 			_area->setWidgetResizable(true);
@@ -77,7 +76,7 @@ private:
 	int _percent = PANE_PERCENT;
 	int _whole = 0;
 	int _height = 0;
-	bool _is_due = false;
+	QTimer _timer;
 };
 
 void *window;

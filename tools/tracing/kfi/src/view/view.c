@@ -56,10 +56,11 @@ static void check_trace(const char *path)
 		die("KernelShark opens only a file whose name ends in .dat; rename %s", path);
 }
 
-/* From the program's own place, so that an installed tree can be moved */
+/* From the program's own place, so that an installed tree can be moved; then as in the build */
+static const char * const folders[] = { LIBDIR_FROM_BINDIR, "../lib" };
+
 static char *find_plugin(void)
 {
-	static const char * const folders[] = { LIBDIR_FROM_BINDIR, "../lib" };
 	char *program __free(free) = realpath("/proc/self/exe", NULL);
 	const char *bin;
 
