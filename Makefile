@@ -22,7 +22,7 @@ test-all: ## The same on every architecture and on the debug kernels, and CONFIG
 lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
 	@scripts/lint
 
-bench: ## Count the instructions that each tracer adds, and time kfi report
+bench: ## Measure what each tracer adds to a workload, and time kfi report
 	@status=0; for bench in bench bench-watch bench-kptrace bench-report; do \
 		scripts/$$bench $(ARCH) || status=1; \
 	done; exit $$status

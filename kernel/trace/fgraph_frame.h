@@ -34,6 +34,9 @@
 
 #define FGRAPH_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long))
 
+/* No frame begins at or above this offset. The rest of the page is the core's. */
+#define FGRAPH_STACK_LIMIT	(PAGE_SIZE / sizeof(long) - 2 * (FGRAPH_FRAME_WORDS + 1) - 16)
+
 /* Left in the note by fgraph_frame_postpone(); not a part of its value */
 #define FGRAPH_NOTE_POSTPONED	BIT_ULL(63)
 
@@ -105,16 +108,82 @@ static __always_inline u64 fgraph_clock(void)
 	return trace_clock_local();
 }
 
-/* For the core: stamp a pending frame that interrupts can already see. */
-static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame)
+/* For whoever pushes: stamp a pending frame that interrupts can already see. */
+static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u64 (*clock)(void))
 {
 	/* Never overwrite fgraph_frame_postpone() with a time read before it. */
 	do {
 		frame->note = 0;
 		barrier();
-		frame->calltime = fgraph_clock();
+		frame->calltime = clock();
 		barrier();
 	} while (unlikely(frame->note));
+}
+
+/*
+ * What function_graph_enter() and the arch do for a call that the users in @tag
+ * accept, and that needs no data. Returns false, having done nothing, if the
+ * call is one that they would refuse.
+ */
+static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long func,
+					      unsigned long *parent, unsigned long frame_pointer,
+					      unsigned long *retp)
+{
+	struct task_struct *task = current;
+	/* Pairs with alloc_retstack_tasklist(), which sets the offset first. */
+	unsigned long *stack = smp_load_acquire(&task->ret_stack);
+	const unsigned int offset = READ_ONCE(task->curr_ret_stack);
+	struct ftrace_ret_stack *frame = (struct ftrace_ret_stack *)(stack + offset);
+
+	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
+		     atomic_read(&task->tracing_graph_pause)))
+		return false;
+
+	/* An unwinder needs the tag first, but an interrupt may overwrite that one. */
+	task->curr_ret_depth++;
+	*fgraph_frame_tag(frame) = FGRAPH_FRAME_WORDS;
+	frame->ret = *parent;
+	barrier();
+	WRITE_ONCE(task->curr_ret_stack, offset + FGRAPH_FRAME_WORDS + 1);
+	barrier();
+	*fgraph_frame_tag(frame) = FGRAPH_FRAME_WORDS;
+	frame->ret = *parent;
+	frame->func = func;
+#ifdef HAVE_FUNCTION_GRAPH_FP_TEST
+	frame->fp = frame_pointer;
+#endif
+	frame->retp = retp;
+	barrier();
+	*parent = (unsigned long)return_to_handler;
+
+	preempt_disable_notrace();
+	fgraph_frame_stamp(frame, sched_clock_noinstr);
+	*fgraph_frame_tag(frame) = tag;
+	preempt_enable_notrace();
+	return true;
+}
+
+/* The core's test that the function which is returning is the one that pushed @frame */
+static __always_inline bool fgraph_frame_is_of(const struct ftrace_ret_stack *frame,
+					       struct ftrace_regs *fregs)
+{
+#if defined(HAVE_FUNCTION_GRAPH_FP_TEST) && defined(CONFIG_HAVE_FUNCTION_GRAPH_FREGS)
+	return frame->fp == ftrace_regs_get_frame_pointer(fregs);
+#else
+	return true;
+#endif
+}
+
+/* Pop the top frame, which has no data. Returns the address to return to. */
+static __always_inline unsigned long fgraph_frame_pop(const struct ftrace_ret_stack *frame)
+{
+	struct task_struct *task = current;
+	const unsigned long ret = frame->ret;
+
+	barrier();
+	task->curr_ret_stack -= FGRAPH_FRAME_WORDS + 1;
+	task->curr_ret_depth--;
+	return ret;
 }
 
 #else

@@ -1,87 +1,193 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: workload FILE ROUNDS [TEXT [once]]
+ * usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms
  *
- * Open, write, read, stat and close FILE, again and again, and print the CPU
- * time that this took in nanoseconds. Under QEMU's -icount shift=0 that is the
- * number of instructions. With TEXT, a round only opens, writes that and closes.
- * With "once", it is the round before those that is timed.
+ * After one round to warm up, do so many rounds, or go on for so long. Print the
+ * rounds and the nanoseconds that they took. Everything stays on one CPU, which
+ * is never idle, so under QEMU's -icount shift=0 that time is the instructions
+ * of the whole machine.
  */
+#define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-static long long cpu_time_ns(void)
+#define SCRATCH_FILE	"/tmp/kfi-workload"
+#define MESSAGE_SIZE	64
+
+static char self[PATH_MAX];
+static int to_echo = -1, from_echo = -1;
+
+static long must(long result, const char *what)
+{
+	if (result < 0)
+		err(1, "%s", what);
+	return result;
+}
+
+static long long now_ns(void)
 {
 	struct timespec now;
 
-	if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now))
-		err(1, "clock_gettime");
+	must(clock_gettime(CLOCK_MONOTONIC, &now), "clock_gettime");
 	return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-static void file_round(const char *path)
+static void file_round(void)
 {
-	char data[64] = "";
-	const ssize_t size = sizeof(data);
+	char data[MESSAGE_SIZE] = "";
 	struct stat info;
-	int fd = open(path, O_RDWR | O_CREAT, 0600);
+	int fd = open(SCRATCH_FILE, O_RDWR | O_CREAT | O_NOFOLLOW, 0600);
 
-	if (fd < 0 || write(fd, data, size) != size || pread(fd, data, size, 0) != size ||
-	    fstat(fd, &info) || close(fd))
-		err(1, "%s", path);
+	if (fd < 0 || write(fd, data, MESSAGE_SIZE) != MESSAGE_SIZE ||
+	    pread(fd, data, MESSAGE_SIZE, 0) != MESSAGE_SIZE || fstat(fd, &info) || close(fd))
+		err(1, SCRATCH_FILE);
 }
 
-struct job {
-	const char *path;
-	const char *text;
+static void find_self(void)
+{
+	must(readlink("/proc/self/exe", self, sizeof(self) - 1), "/proc/self/exe");
+}
+
+static void fork_round(void)
+{
+	pid_t child = (pid_t)must(fork(), "fork");
+	int status;
+
+	if (!child) {
+		execl(self, "workload", "exit", NULL);
+		_exit(1);
+	}
+	if (waitpid(child, &status, 0) != child || status)
+		errx(1, "cannot execute %s", self);
+}
+
+/* A child that sends back what it gets, until this process ends */
+static void start_echo(int in, int out)
+{
+	char data[MESSAGE_SIZE];
+	ssize_t size;
+
+	if (must(fork(), "fork"))
+		return;
+
+	close(to_echo);
+	while ((size = read(in, data, sizeof(data))) > 0)
+		must(write(out, data, size), "echo");
+	_exit(0);
+}
+
+static void echo_round(void)
+{
+	char data[MESSAGE_SIZE] = "";
+
+	if (write(to_echo, data, MESSAGE_SIZE) != MESSAGE_SIZE ||
+	    read(from_echo, data, MESSAGE_SIZE) != MESSAGE_SIZE)
+		err(1, "no echo");
+}
+
+static void open_pipes(void)
+{
+	int there[2], back[2];
+
+	must(pipe(there), "pipe");
+	must(pipe(back), "pipe");
+	to_echo = there[1];
+	from_echo = back[0];
+	start_echo(there[0], back[1]);
+}
+
+static int tcp_socket(void)
+{
+	int fd = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket"), on = 1;
+
+	must(setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)), "TCP_NODELAY");
+	return fd;
+}
+
+static void open_connection(void)
+{
+	struct sockaddr_in address = { AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+	socklen_t size = sizeof(address);
+	int listener = tcp_socket(), far_end;
+
+	must(bind(listener, (struct sockaddr *)&address, size), "bind to the loopback interface");
+	must(listen(listener, 1), "listen");
+	must(getsockname(listener, (struct sockaddr *)&address, &size), "getsockname");
+	to_echo = tcp_socket();
+	from_echo = to_echo;
+	must(connect(to_echo, (struct sockaddr *)&address, size), "connect");
+	far_end = (int)must(accept(listener, NULL, NULL), "accept");
+	start_echo(far_end, far_end);
+}
+
+static const struct workload {
+	const char	*name;
+	void		(*set_up)(void);
+	void		(*round)(void);
+} workloads[] = {
+	{ "file",	NULL,			file_round },
+	{ "fork",	find_self,		fork_round },
+	{ "pipe",	open_pipes,		echo_round },
+	{ "tcp",	open_connection,	echo_round },
+	{}
 };
 
-static void text_round(const struct job *job)
+static void stay_on_this_cpu(void)
 {
-	const size_t size = strlen(job->text);
-	int fd = open(job->path, O_WRONLY);
+	int cpu = (int)must(sched_getcpu(), "sched_getcpu");
+	cpu_set_t cpus;
 
-	if (fd < 0 || write(fd, job->text, size) != (ssize_t)size || close(fd))
-		err(1, "%s", job->path);
+	CPU_ZERO(&cpus);
+	CPU_SET(cpu, &cpus);
+	must(sched_setaffinity(0, sizeof(cpus), &cpus), "sched_setaffinity");
 }
 
-static void one_round(const struct job *job)
+static void run(const struct workload *workload, long at_least, long long ns)
 {
-	if (job->text)
-		text_round(job);
-	else
-		file_round(job->path);
+	long long start = now_ns(), took;
+	long done = 0;
+
+	/* In growing batches, since reading the clock may be a system call */
+	do {
+		for (long end = done + (ns ? done / 8 + 1 : at_least); done < end; done++)
+			workload->round();
+		took = now_ns() - start;
+	} while (took < ns);
+	printf("%ld %lld\n", done, took);
 }
 
 int main(int argc, char **argv)
 {
-	struct job job;
-	long long start;
-	long rounds;
-	char *end;
+	const struct workload *workload = workloads;
+	char *unit = NULL;
+	long amount = -1;
 
-	if (argc < 3 || argc > 5 || (argc == 5 && strcmp(argv[4], "once") != 0))
-		errx(2, "usage: workload FILE ROUNDS [TEXT [once]]");
-	rounds = strtol(argv[2], &end, 10);
-	if (end == argv[2] || *end || rounds < 0)
-		errx(2, "'%s' is not a number of rounds", argv[2]);
+	if (argc == 2 && !strcmp(argv[1], "exit"))
+		return 0;
 
-	job = (struct job){ .path = argv[1], .text = argv[3] };
+	if (argc == 3) {
+		amount = strtol(argv[2], &unit, 10);
+		while (workload->name && strcmp(workload->name, argv[1]) != 0)
+			workload++;
+	}
+	if (amount < 0 || !workload->name || unit == argv[2] || (*unit && strcmp(unit, "ms") != 0))
+		errx(2, "usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms");
 
-	/* The first round creates the file and takes the page faults. */
-	start = cpu_time_ns();
-	one_round(&job);
-
-	if (argc != 5)
-		start = cpu_time_ns();
-	while (rounds--)
-		one_round(&job);
-	printf("%lld\n", cpu_time_ns() - start);
+	stay_on_this_cpu();
+	if (workload->set_up)
+		workload->set_up();
+	workload->round();
+	run(workload, *unit ? 0 : amount, *unit ? amount * 1000000LL : 0);
 	return 0;
 }

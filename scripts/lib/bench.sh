@@ -3,10 +3,28 @@
 # What the benchmarks share. Each defines compare, which measures on $GUEST, and
 # report, which prints the figures and fails if a target is missed.
 
-# measure WHAT [VM OPTION...]: run the benchmark's guest script, counting instructions.
+# What is measured: instructions, or time
+UNIT=instructions
+
+# measure WHAT [VM OPTION...]: run the benchmark's guest script.
 measure() {
-	"$TOP/scripts/vm" --arch "$GUEST" --icount --cpus 1 --share "$SCRATCH" --timeout 900 \
-		"${@:2}" -- /mnt/measure "$1" || die "measuring $1 failed"
+	local options=("${@:2}")
+
+	[ "$UNIT" = time ] || options+=(--icount)
+	"$TOP/scripts/vm" --arch "$GUEST" --cpus 1 --share "$SCRATCH" --timeout 1800 \
+		"${options[@]}" -- /mnt/measure "$1" || die "measuring failed"
+}
+
+# pack_benchmark GUEST_SCRIPT DIR, after set_arch
+pack_benchmark() {
+	local program
+
+	need_guest_tools
+	mkdir -p "$2"
+	for program in workload poke; do
+		"${CROSS}gcc" -O2 -static -o "$2/$program" "$TOP/scripts/guest/$program.c"
+	done
+	cp "$TOP/scripts/guest/$1" "$2/measure"
 }
 
 # run_benchmark GUEST_SCRIPT [ARCH...]
@@ -23,9 +41,7 @@ run_benchmark() {
 
 	for arch in "${@:-x86_64}"; do
 		set_arch "$arch"
-		need_guest_tools
-		"${CROSS}gcc" -O2 -static -o "$SCRATCH/workload" "$TOP/scripts/guest/workload.c"
-		cp "$TOP/scripts/guest/$script" "$SCRATCH/measure"
+		pack_benchmark "$script" "$SCRATCH"
 		compare
 		report || status=1
 	done

@@ -154,3 +154,9 @@ add_bootconfig() {
 	perl -0777 -ne '$_ .= "\0" x (4 - length() % 4);
 		print $_, pack("VV", length, unpack("%32C*", $_)), "#BOOTCONFIG\n"' <"$1" >>"$2"
 }
+
+has_kvm() {
+	[ -z "$CROSS" ] && [ -z "${KFI_NO_KVM:-}" ] && [ -r /dev/kvm ] && [ -w /dev/kvm ] || return 1
+	# Some sandboxes have the device but not the hardware, and a guest hangs there.
+	[ "$GUEST" != x86_64 ] || grep -qwE 'vmx|svm' /proc/cpuinfo
+}

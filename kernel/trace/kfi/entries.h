@@ -11,6 +11,8 @@
 #ifndef KFI_CALL_FORMAT
 #define KFI_CALL_FORMAT \
 	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
+#define KFI_START_FORMAT \
+	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u"
 #define KFI_STOP_FORMAT \
 	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu"
 
@@ -38,10 +40,17 @@ FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
 		      __field(u32, run)
 		      __field(u32, block)
 		      __field(unsigned long, func)
-		      __array(char, started_by, 16)),
-	     F_printk("run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu",
+		      __array(char, started_by, 16)
+		      __field(u32, cost_kept)
+		      __field(u32, cost_level)
+		      __field(u32, cost_inside)
+		      __field(u32, cost_dropped)
+		      __field(u32, hides_calls)),
+	     F_printk(KFI_START_FORMAT,
 		      __entry->run, __entry->block, __entry->started_at, __entry->started_by,
-		      (void *)__entry->func, __entry->mintime));
+		      (void *)__entry->func, __entry->mintime, __entry->cost_kept,
+		      __entry->cost_level, __entry->cost_inside, __entry->cost_dropped,
+		      __entry->hides_calls));
 
 FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 	     F_STRUCT(__field(u64, started_at)
@@ -85,5 +94,9 @@ FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 	     F_printk("name=%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u",
 		      __entry->name, __entry->text, __entry->text_size,
 		      __entry->init_text, __entry->init_text_size));
+
+FTRACE_ENTRY(kfi_pruned, kfi_pruned_entry, TRACE_KFI_PRUNED,
+	     F_STRUCT(__field(unsigned long, func)),
+	     F_printk("func=%ps", (void *)__entry->func));
 
 #endif /* CONFIG_KFI_FUNCTION */

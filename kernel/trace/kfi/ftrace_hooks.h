@@ -6,6 +6,7 @@
 #include <linux/types.h>
 
 struct dentry;
+struct ftrace_ops;
 struct trace_array;
 
 #ifdef CONFIG_KFI_FUNCTION
@@ -17,6 +18,9 @@ void kfi_tracing_on_written(struct trace_array *tr, bool switched_on);
 void kfi_buffer_freezing(struct trace_array *tr);
 void kfi_dump_coming(struct trace_array *tr);
 bool kfi_wants_init_names(void);
+
+/* This is in ftrace.c. */
+int ftrace_set_notrace_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned int cnt);
 #else
 static inline void kfi_create_files(struct trace_array *tr, struct dentry *parent) { }
 static inline void kfi_remove_instance(struct trace_array *tr) { }

@@ -3,9 +3,7 @@
 #ifndef _KFI_WRITING_H
 #define _KFI_WRITING_H
 
-#include <linux/ring_buffer.h>
-
-#include "../trace.h"
+#include "reserve.h"
 
 enum kfi_outcome {
 	KFI_UNWANTED,

@@ -9,10 +9,27 @@
 #include "../../trace.h"
 #include "frame.h"
 
-static __always_inline bool kfi_has_pid_filter(const struct trace_array *tr)
+/**
+ * struct kfi_here - where a return callback runs
+ * @irq_flags: those of the traced code
+ * @stamp: the time of the return if it was read on this CPU; else 0
+ */
+struct kfi_here {
+	unsigned long	irq_flags;
+	u64		stamp;
+};
+
+/* Do set_ftrace_pid and set_ftrace_notrace_pid let this task through? */
+static __always_inline bool kfi_wants_current(const struct trace_array *tr)
 {
-	return (unsigned long)rcu_access_pointer(tr->function_pids) |
-	       (unsigned long)rcu_access_pointer(tr->function_no_pids);
+	int pid;
+
+	if (likely(!((unsigned long)rcu_access_pointer(tr->function_pids) |
+		     (unsigned long)rcu_access_pointer(tr->function_no_pids))))
+		return true;
+
+	pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
+	return pid == FTRACE_PID_TRACE || pid == current->pid;
 }
 
 static inline bool kfi_fires(const struct kfi_engine *engine, enum kfi_trigger trigger,
@@ -25,12 +42,15 @@ static inline bool kfi_fires(const struct kfi_engine *engine, enum kfi_trigger t
 
 /*
  * An interrupt since the core read the clock was taken for a child, so make it
- * one. And the call may have begun on a CPU whose clock is ahead.
+ * one, even if the task has changed CPU since. And the call may have begun on a
+ * CPU whose clock is ahead.
  */
 static __always_inline u64 kfi_return_time(struct kfi_engine *engine, const struct kfi_frame *frame,
 					   u64 now)
 {
-	return max3(now, raw_cpu_read(engine->cpu->last_return), frame->entered);
+	const u64 children_end = frame->entered + (*frame->note & KFI_NOTE_CHILDREN);
+
+	return max3(now, raw_cpu_read(engine->cpu->last_return), children_end);
 }
 
 /* Does mintime or maxtime drop a call? If so, it is counted. */
@@ -57,17 +77,28 @@ static inline bool kfi_is_paused(struct kfi_engine *engine)
 	return true;
 }
 
-/* Count a call as kept, and charge its callers. Returns its self time. */
-static __always_inline u64 kfi_account(struct kfi_engine *engine, const struct kfi_frame *frame,
-				       u64 duration, u64 now, u16 *depth)
+/* If this is false, so is kfi_is_paused(). */
+static __always_inline bool kfi_may_be_paused(const struct kfi_engine *engine)
 {
-	/* An NMI, or the clock of another CPU, can make the children too long. */
-	u64 self = max_t(s64, duration - (*frame->note & KFI_NOTE_CHILDREN), 0);
+	const struct trace_array *tr = kfi_engine_tr(engine);
+
+	return READ_ONCE(tr->buffer_disabled) ||
+	       !cpumask_test_cpu(raw_smp_processor_id(), tr->tracing_cpumask);
+}
+
+/* Count a call as kept, and charge its caller. Returns its self time. */
+static __always_inline u64 kfi_account(struct kfi_engine *engine, const struct kfi_frame *frame,
+				       u64 duration, u64 now)
+{
+	const u64 children = *frame->note & KFI_NOTE_CHILDREN;
 
 	kfi_count(engine, KFI_KEPT);
 	raw_cpu_write(engine->cpu->last_return, now);
-	*depth = kfi_frame_charge_callers(engine, frame->core, self, now);
-	return self;
+
+	/* An NMI since kfi_return_time() can make the children too long. */
+	duration = max(duration, children);
+	kfi_frame_charge(engine, frame, duration, now);
+	return duration - children;
 }
 
 /* entry.c, in any context */
@@ -75,6 +106,6 @@ bool kfi_enter_call(struct kfi_engine *engine, unsigned long func);
 void kfi_miss_call(struct kfi_engine *engine, unsigned long func);
 
 /* return.c */
-void kfi_end_call(struct kfi_engine *engine, u64 now, unsigned long irq_flags);
+void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi_here here);
 
 #endif /* _KFI_FUNC_CALL_H */

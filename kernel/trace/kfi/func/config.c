@@ -119,6 +119,7 @@ static enum kfi_error copy_block(struct kfi_config *config, const struct kfi_blo
 	to->filters = from->filters;
 	to->autorepeat = from->autorepeat;
 	to->freeze = from->freeze;
+	to->prune = from->prune;
 	return copy_list(config, &to->funclist, &from->funclist) ?:
 	       copy_list(config, &to->under, &from->under);
 }

@@ -82,6 +82,7 @@ struct kfi_bounds {
  * @under: "filter under"
  * @autorepeat: after the stop, prime this block again
  * @freeze: after the stop, switch the buffer off
+ * @prune: unhook the functions that are hot and far under mintime
  */
 struct kfi_block {
 	const char		*trigger[KFI_NR_TRIGGERS];
@@ -91,6 +92,7 @@ struct kfi_block {
 	struct kfi_list		under;
 	bool			autorepeat;
 	bool			freeze;
+	bool			prune;
 };
 
 /**

@@ -102,6 +102,8 @@ void kfi_config_print(const struct kfi_config *config, struct seq_buf *out)
 			seq_buf_puts(out, "  autorepeat\n");
 		if (block->freeze)
 			seq_buf_puts(out, "  freeze\n");
+		if (block->prune)
+			seq_buf_puts(out, "  prune\n");
 		seq_buf_puts(out, "end\n");
 	}
 }

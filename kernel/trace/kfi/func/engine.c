@@ -10,7 +10,10 @@
 
 #include "../../fgraph_frame.h"
 #include "../../trace.h"
+#include "../ftrace_hooks.h"
+#include "cost.h"
 #include "engine.h"
+#include "prune.h"
 #include "stats.h"
 #include "unfinished.h"
 
@@ -80,6 +83,7 @@ bool kfi_engine_destroy(struct kfi_engine *engine)
 	if (engine->event)
 		event_file_put(engine->event);
 	kfi_stats_free(rcu_dereference_protected(engine->stats, true));
+	kfi_prune_free(engine->prune);
 	free_percpu(engine->cpu);
 
 	if (engine->gops.ops.flags & FTRACE_OPS_FL_ENABLED)
@@ -97,6 +101,16 @@ void kfi_engine_sync(void)
 	/* A CPU that is coming up or going down runs callbacks, but takes no IPI. */
 	guard(cpus_read_lock)();
 	kick_all_cpus_sync();
+}
+
+/*
+ * Unregistering does not wait for the callbacks. They can be preempted, and they
+ * run in the idle task: no one flavor of RCU covers both.
+ */
+void kfi_engine_wait_for_callbacks(void)
+{
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu_tasks();
 }
 
 /* Make the callbacks ignore every call from now on. The run must not be running. */
@@ -129,8 +143,11 @@ void kfi_engine_tune(struct kfi_engine *engine)
 			     kfi_ipset_mask(&plan->triggers[KFI_STOP_ENTRY]);
 	exit_mask = kfi_ipset_mask(&plan->triggers[KFI_STOP_EXIT]) |
 		    kfi_ipset_mask(&plan->triggers[KFI_STOP_SLOW]);
-	plain = engine->outputs == KFI_TO_LOG && !exit_mask && !bounds->full &&
-		!bounds->logentries && bounds->stop_time == KFI_NEVER;
+	if (engine->prune && engine->prune->is_looking)
+		exit_mask = ULONG_MAX;
+	plain = (engine->outputs == KFI_TO_LOG || engine->outputs == KFI_TO_STATS) && !exit_mask &&
+		!engine->prune && !bounds->full && !bounds->logentries &&
+		bounds->stop_time == KFI_NEVER;
 
 	WRITE_ONCE(engine->entry_mask, entry_mask);
 	WRITE_ONCE(engine->exit_mask, exit_mask);
@@ -139,13 +156,24 @@ void kfi_engine_tune(struct kfi_engine *engine)
 	WRITE_ONCE(engine->plain_tag, plain ? engine->sole_tag : 0);
 }
 
+static void task_leaves(void *data, bool preempt, struct task_struct *prev,
+			struct task_struct *next, unsigned int prev_state)
+{
+	struct kfi_engine *engine = data;
+
+	if (unlikely(prev_state & TASK_DEAD))
+		kfi_log_dying_task(engine, prev);
+	else if (READ_ONCE(engine->prune) && READ_ONCE(engine->sole_tag))
+		kfi_tally_switch(engine, preempt);
+}
+
 static void unhook(struct kfi_engine *engine)
 {
 	if (!engine->hooked)
 		return;
 
 	unregister_ftrace_graph(&engine->gops);
-	unregister_trace_sched_switch(kfi_log_dying_task, engine);
+	unregister_trace_sched_switch(task_leaves, engine);
 	engine->hooked = false;
 }
 
@@ -153,18 +181,20 @@ static int register_hooks(struct kfi_engine *engine)
 {
 	int ret;
 
+	kfi_cost_calibrate(engine);
+
 	/* Tasks may still hold frames of the slot's last owner. */
 	engine->since = trace_clock_local();
 	WRITE_ONCE(engine->sole_tag, 0);
 	WRITE_ONCE(engine->plain_tag, 0);
 
-	ret = register_trace_sched_switch(kfi_log_dying_task, engine);
+	ret = register_trace_sched_switch(task_leaves, engine);
 	if (ret)
 		return ret;
 
 	ret = register_ftrace_graph(&engine->gops);
 	if (ret) {
-		unregister_trace_sched_switch(kfi_log_dying_task, engine);
+		unregister_trace_sched_switch(task_leaves, engine);
 		kfi_engine_sync();
 		return ret;
 	}
@@ -174,10 +204,29 @@ static int register_hooks(struct kfi_engine *engine)
 	return 0;
 }
 
-/* Returns 0, or an errno with the hooks as they were. */
+/* A @list of NULL is every function. */
+static int set_filter(struct kfi_engine *engine, const struct kfi_ipset *list)
+{
+	if (!list)
+		return ftrace_set_filter(&engine->gops.ops, NULL, 0, true);
+	return ftrace_set_filter_ips(&engine->gops.ops, list->ips, list->count, false, true);
+}
+
+/* Unhook the functions of @pruned, and no others. Returns 0, or an errno with no change. */
+int kfi_engine_hook_without(struct kfi_engine *engine, const struct kfi_ipset *pruned)
+{
+	int ret = 0;
+
+	if (pruned->count || engine->has_pruned)
+		ret = ftrace_set_notrace_ips(&engine->gops.ops, pruned->ips, pruned->count);
+	if (!ret)
+		engine->has_pruned = pruned->count;
+	return ret;
+}
+
+/* Returns 0, or an errno with the hooks as they were, though perhaps none is pruned. */
 static int hook(struct kfi_engine *engine, const struct kfi_plan *plan)
 {
-	struct ftrace_ops *ops = &engine->gops.ops;
 	int ret;
 
 	/* To ftrace an empty filter means every function. */
@@ -186,13 +235,11 @@ static int hook(struct kfi_engine *engine, const struct kfi_plan *plan)
 		return 0;
 	}
 
-	if (engine->hooked && kfi_plan_same_hooks(plan, current_plan(engine)))
-		return 0;
+	ret = kfi_engine_hook_without(engine, &(struct kfi_ipset){ });
+	if (ret || (engine->hooked && kfi_plan_same_hooks(plan, current_plan(engine))))
+		return ret;
 
-	if (plan->all)
-		ret = ftrace_set_filter(ops, NULL, 0, true);
-	else
-		ret = ftrace_set_filter_ips(ops, plan->hooks.ips, plan->hooks.count, false, true);
+	ret = set_filter(engine, plan->all ? NULL : &plan->hooks);
 	return ret || engine->hooked ? ret : register_hooks(engine);
 }
 
@@ -246,14 +293,27 @@ static u64 mintime_of(const struct kfi_block *block)
 enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block *block,
 			      struct kfi_missing *missing)
 {
+	const u64 mintime = mintime_of(block);
+	struct kfi_prune *prune = NULL;
 	struct kfi_plan *plan;
-	enum kfi_error err = plan_and_hook(engine, block, missing, &plan);
+	enum kfi_error err;
 
+	/* With no mintime every call is kept, so there is nothing to prune. */
+	if (block->prune && mintime) {
+		prune = kfi_prune_new();
+		if (!prune)
+			return KFI_ERR_NO_MEMORY;
+	}
+
+	err = plan_and_hook(engine, block, missing, &plan);
+	if (!err)
+		swap(engine->prune, prune);
+	kfi_prune_free(prune);
 	if (err)
 		return err;
 
 	engine->filters = block->filters;
-	engine->filters.mintime = mintime_of(block);
+	engine->filters.mintime = mintime;
 	engine->filters.maxtime = block->filters.maxtime ?: U64_MAX;
 	publish(engine, plan);
 	return KFI_OK;
@@ -278,6 +338,8 @@ enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_blo
 
 	/* Only a new run can change this; kfi_engine_outdated() will ask for one. */
 	plan->under = current_plan(engine)->under;
+	if (engine->prune)
+		kfi_prune_forget(engine->prune);
 	publish(engine, plan);
 	return KFI_OK;
 }
@@ -289,13 +351,7 @@ void kfi_engine_disarm(struct kfi_engine *engine)
 		return;
 
 	unhook(engine);
-
-	/*
-	 * Unregistering does not wait for the callbacks. They can be preempted,
-	 * and they run in the idle task: no one flavor of RCU covers both.
-	 */
-	synchronize_rcu_tasks_rude();
-	synchronize_rcu_tasks();
+	kfi_engine_wait_for_callbacks();
 
 	kfi_plan_free(rcu_replace_pointer(engine->plan, NULL, true));
 	/* This only frees memory; hook() sets the filter anew. */

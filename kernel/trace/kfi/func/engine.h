@@ -12,6 +12,7 @@
 #include "plan.h"
 #include "run.h"
 
+struct kfi_prune;
 struct kfi_stats;
 struct trace_event_file;
 
@@ -27,12 +28,18 @@ struct trace_event_file;
  * @busy_in_nmi: the same for an NMI, which may interrupt that
  * @last_return: when the last call that was kept here returned
  * @count: see enum kfi_counter
+ * @interrupt_from: for tally.c: when the last interrupt here began
+ * @interrupt_to: and ended
+ * @switched_at: when the current task came, in its units
  */
 struct kfi_cpu {
-	bool	busy;
-	bool	busy_in_nmi;
-	u64	last_return;
-	u64	count[KFI_NR_COUNTERS];
+	bool		busy;
+	bool		busy_in_nmi;
+	u64		last_return;
+	u64		count[KFI_NR_COUNTERS];
+	u64		interrupt_from;
+	u64		interrupt_to;
+	unsigned long	switched_at;
 };
 
 /**
@@ -42,18 +49,21 @@ struct kfi_cpu {
  * @entry_mask: the sites whose entry needs a closer look; see kfi_mask_has()
  * @exit_mask: the same for the return of a call that is under mintime
  * @start_mask: the same for an entry while the run is primed
- * @quick_mintime: mintime while running, if the core's times can be trusted; else 0
+ * @quick_mintime: a shorter call is only counted; 0 unless the run is running and
+ *	the core's times can be trusted
  * @cpu: counters
  * @sole_tag: ends a frame that kfi alone has; 0 while the slot is not known
- * @plain_tag: @sole_tag if a call that is kept needs a record and no more; else 0
+ * @plain_tag: @sole_tag if a call that is kept needs a record, or a sum, and no more; else 0
  * @since: frames older than this are another run's, or another user's
  * @filters: with tracing_thresh filled in, and U64_MAX for no maxtime
  * @plan: NULL when disarmed
  * @stats: NULL until they are wanted
+ * @prune: NULL unless the last block to be armed prunes; changed only while closed
  * @event: this instance's kfi:call once it has been enabled; a reference is held
  * @run: the run
  * @counts: its counts
  * @hooked: @gops is registered
+ * @has_pruned: its notrace list is not empty
  * @kick: gets @work going from any context
  * @work: finishes what the callbacks cannot, and is the timer of the triggers
  * @gops: its private member is the trace_array
@@ -76,10 +86,12 @@ struct kfi_engine {
 	struct kfi_filters		filters;
 	struct kfi_plan __rcu		*plan;
 	struct kfi_stats __rcu		*stats;
+	struct kfi_prune		*prune;
 	struct trace_event_file		*event;
 	struct kfi_run			run;
 	struct kfi_counts		counts;
 	bool				hooked;
+	bool				has_pruned;
 	struct irq_work			kick;
 	struct delayed_work		work;
 	struct fgraph_ops		gops;
@@ -149,14 +161,17 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 			      struct kfi_missing *missing);
 enum kfi_error kfi_engine_replan(struct kfi_engine *engine, const struct kfi_block *block,
 				 struct kfi_missing *missing);
+int kfi_engine_hook_without(struct kfi_engine *engine, const struct kfi_ipset *pruned);
 bool kfi_engine_outdated(const struct kfi_engine *engine, const struct kfi_block *block);
 void kfi_engine_tune(struct kfi_engine *engine);
 void kfi_engine_sync(void);
+void kfi_engine_wait_for_callbacks(void);
 void kfi_engine_close(struct kfi_engine *engine);
 void kfi_engine_disarm(struct kfi_engine *engine);
 
 /* callbacks.c */
 void kfi_set_callbacks(struct fgraph_ops *gops);
+bool kfi_has_callbacks(const struct fgraph_ops *gops);
 
 /* The selftests stall the return callback for this long, to race with rmdir. */
 extern unsigned int kfi_test_stall_ms;

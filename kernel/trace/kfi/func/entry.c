@@ -8,18 +8,11 @@
 #include "call.h"
 #include "unfinished.h"
 
-static bool is_wanted_pid(struct trace_array *tr)
-{
-	int pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
-
-	return pid == FTRACE_PID_TRACE || pid == current->pid;
-}
-
 /**
  * filter_entry - apply the filters that can decide at entry
  * @engine: the engine
  * @func: the function
- * @top: as for kfi_frame_visit_callers()
+ * @top: as for kfi_frame_count_callers()
  * @root: set if the call is unwanted, but its callees may be wanted
  *
  * Return: the counter of the filter that refuses the call, or KFI_KEPT.
@@ -29,11 +22,10 @@ static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long fu
 {
 	const struct kfi_plan *plan = rcu_dereference_raw_check(engine->plan);
 	const struct kfi_filters *filters = &engine->filters;
-	struct trace_array *tr = kfi_engine_tr(engine);
 	unsigned int depth = 0;
 
 	*root = false;
-	if (kfi_has_pid_filter(tr) && !is_wanted_pid(tr))
+	if (!kfi_wants_current(kfi_engine_tr(engine)))
 		return KFI_FILTERED_PID;
 	if (uid_valid(filters->uid) && !uid_eq(filters->uid, current_uid()))
 		return KFI_FILTERED_UID;
@@ -41,7 +33,7 @@ static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long fu
 		return KFI_FILTERED_NOINTS;
 
 	if (plan->under || filters->depth)
-		depth = kfi_frame_visit_callers(engine, current, top, 0, 0);
+		depth = kfi_frame_count_callers(engine, current, top);
 	/* Nothing outside a root is accepted, so a call with a caller is inside one. */
 	if (plan->under && !depth && !kfi_ipset_contains(&plan->roots, func))
 		return KFI_FILTERED_UNDER;

@@ -12,6 +12,7 @@
 #include "../listing.h"
 #include "draft.h"
 #include "files.h"
+#include "prune.h"
 #include "sequence.h"
 
 static void config_print(struct trace_array *tr, struct seq_buf *out)
@@ -138,6 +139,14 @@ static int stats_show(struct seq_file *m, void *unused)
 	return show_stats_of(m, m->private);
 }
 
+static int pruned_show(struct seq_file *m, void *unused)
+{
+	const struct trace_array *tr = m->private;
+
+	guard(mutex)(&kfi_lock);
+	return kfi_show_pruned(m, tr->kfi->engine.prune);
+}
+
 static int text_open(struct inode *inode, struct file *file, int (*show)(struct seq_file *, void *))
 {
 	struct trace_array *tr = inode->i_private;
@@ -182,6 +191,18 @@ static const struct file_operations stats_fops = {
 	.release	= text_release,
 };
 
+static int pruned_open(struct inode *inode, struct file *file)
+{
+	return text_open(inode, file, pruned_show);
+}
+
+static const struct file_operations pruned_fops = {
+	.open		= pruned_open,
+	.read		= seq_read,
+	.llseek		= seq_lseek,
+	.release	= text_release,
+};
+
 static void *top_stats_start(struct tracer_stat *stat)
 {
 	return top_trace_array();
@@ -212,6 +233,7 @@ void kfi_create_files(struct trace_array *tr, struct dentry *parent)
 	trace_create_file("control", 0200, dir, tr, &control_fops);
 	trace_create_file("status", TRACE_MODE_READ, dir, tr, &status_fops);
 	trace_create_file("stats", TRACE_MODE_READ, dir, tr, &stats_fops);
+	trace_create_file("pruned", TRACE_MODE_READ, dir, tr, &pruned_fops);
 
 	if ((tr->flags & TRACE_ARRAY_FL_GLOBAL) && register_stat_tracer(&top_stats))
 		pr_warn("Could not create the tracefs file 'trace_stat/kfi'\n");

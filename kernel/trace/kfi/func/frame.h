@@ -7,7 +7,10 @@
  * user it takes the word that the core zeroes in every frame, and the entry
  * callback has nothing to do. Otherwise it reserves frame data.
  *
- * Everything here runs with interrupts off.
+ * A call that ends passes the time of the kept calls in it, or its own if it is
+ * kept, on to the note of its caller. So a note is whole when its call ends.
+ *
+ * Whatever writes to a caller's frame runs with interrupts off.
  */
 #ifndef _KFI_FUNC_FRAME_H
 #define _KFI_FUNC_FRAME_H
@@ -19,8 +22,10 @@
 #include "engine.h"
 #include "log.h"
 
-/* The time that the kept calls beneath this one took */
-#define KFI_NOTE_CHILDREN	GENMASK_ULL(60, 0)
+/* The time of the nearest kept calls beneath this one, as far as they have passed it on */
+#define KFI_NOTE_CHILDREN	GENMASK_ULL(59, 0)
+/* Every frame below this one is an open call that kfi alone has. */
+#define KFI_NOTE_ALL_SOLE	BIT_ULL(60)
 /* Only a trigger wants this call, so it adds to no depth. Such a note is frame data. */
 #define KFI_NOTE_GHOST		BIT_ULL(61)
 /* This call is to get no record, or has had it. */
@@ -78,25 +83,27 @@ static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine, bool ghos
 	return note;
 }
 
-/* If kfi alone has the frame that ends at @top, read it. This is the usual case. */
-static __always_inline bool kfi_frame_read_sole(unsigned long sole_tag, unsigned long *top,
-						struct kfi_frame *frame)
+/* Does kfi alone have the frame that ends at @top? This is the usual case. */
+static __always_inline bool kfi_frame_is_sole(unsigned long sole_tag, const unsigned long *top)
 {
-	if (unlikely(top[-1] != sole_tag))
-		return false;
+	return likely(top[-1] == sole_tag);
+}
 
-	frame->core = (struct ftrace_ret_stack *)(top - 1 - FGRAPH_FRAME_WORDS);
-	frame->note = &frame->core->note;
-	frame->entered = frame->core->calltime;
-	return true;
+static __always_inline struct kfi_frame kfi_frame_sole(unsigned long *top)
+{
+	struct ftrace_ret_stack *core = (struct ftrace_ret_stack *)(top - 1 - FGRAPH_FRAME_WORDS);
+
+	return (struct kfi_frame){ .core = core, .note = &core->note, .entered = core->calltime };
 }
 
 /* Read any frame. False if it is not kfi's or has no note; the rest is set even so. */
 static inline bool kfi_frame_read(const struct kfi_engine *engine, unsigned long *top,
 				  struct kfi_frame *frame)
 {
-	if (kfi_frame_read_sole(fgraph_tag_sole(&engine->gops), top, frame))
+	if (kfi_frame_is_sole(fgraph_tag_sole(&engine->gops), top)) {
+		*frame = kfi_frame_sole(top);
 		return true;
+	}
 
 	frame->core = fgraph_frame_below(top);
 	frame->entered = frame->core->calltime - (frame->core->note & ~FGRAPH_NOTE_POSTPONED);
@@ -128,63 +135,58 @@ static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
 		*tag &= ~fgraph_tag_user(&engine->gops);
 }
 
-/**
- * kfi_frame_visit_callers - walk the calls that are open around a call
- * @engine: the frames of other users and of earlier runs do not count
- * @task: whose stack it is
- * @top: the call's frame, or the top of the stack if it has none
- * @self: to add to the children's time of each caller
- * @now: when the call returned, if it is being kept; else 0
- *
- * Charging every caller, not just the nearest, means that a caller which is
- * then dropped has nothing to pass on. So dropping a call needs no frame.
- *
- * Return: the number of callers, which is the call's depth.
- */
-static noinline __maybe_unused unsigned int
-kfi_frame_visit_callers(const struct kfi_engine *engine, const struct task_struct *task, void *top,
-			u64 self, u64 now)
-{
-	unsigned int depth = 0;
-	struct kfi_frame caller;
+/* frame.c: the general cases of the next two, for any task */
+void kfi_frame_charge_caller(const struct kfi_engine *engine, const struct task_struct *task,
+			     void *top, u64 time, u64 now);
+unsigned int kfi_frame_count_callers(const struct kfi_engine *engine,
+				     const struct task_struct *task, void *top);
+void kfi_frame_pass_on(const struct kfi_engine *engine, const struct task_struct *task,
+		       const struct kfi_frame *frame, u64 self, u64 now);
 
-	for (; top > (void *)task->ret_stack; top = caller.core) {
-		if (kfi_frame_read(engine, top, &caller)) {
-			if (caller.entered < engine->since)
-				break;
-			*caller.note += self;
-			depth += !(*caller.note & KFI_NOTE_GHOST);
-		} else if (now && fgraph_frame_pending(caller.core)) {
-			fgraph_frame_postpone(caller.core, now);
-		}
-	}
-	return depth;
+/* Add @time to the children of the call around @frame, which has returned at @now. */
+static __always_inline void kfi_frame_charge(const struct kfi_engine *engine,
+					     const struct kfi_frame *frame, u64 time, u64 now)
+{
+	unsigned long *top = (unsigned long *)frame->core;
+
+	if (top == current->ret_stack)
+		return;
+
+	/* If the caller is of an earlier run, nobody reads its note. */
+	if (kfi_frame_is_sole(READ_ONCE(engine->sole_tag), top))
+		*kfi_frame_sole(top).note += time;
+	else
+		kfi_frame_charge_caller(engine, current, top, time, now);
 }
 
-/* The same for a call of the current task that is kept, with a tight loop over the usual frames */
-static __always_inline unsigned int
-kfi_frame_charge_callers(const struct kfi_engine *engine, void *top, u64 self, u64 now)
+/*
+ * The number of calls that are open around @frame. If all their frames are sole,
+ * its offset says that. The caller is told so, and its next call need not look.
+ */
+static __always_inline unsigned int kfi_frame_depth(const struct kfi_engine *engine,
+						    const struct kfi_frame *frame)
 {
 	const unsigned long sole_tag = READ_ONCE(engine->sole_tag);
-	unsigned long *base = current->ret_stack;
-	unsigned int depth = 0;
-	struct kfi_frame caller;
+	unsigned long *const top = (unsigned long *)frame->core;
+	unsigned long *const base = current->ret_stack;
+	u64 note = *frame->note;
 
 	if (top == base)
 		return 0;
 
 	/* If the oldest frame is of this run, they all are. */
-	if (kfi_frame_read_sole(sole_tag, base + FGRAPH_FRAME_WORDS + 1, &caller) &&
-	    likely(caller.entered >= engine->since)) {
-		while (kfi_frame_read_sole(sole_tag, top, &caller)) {
-			*caller.note += self;
-			depth++;
-			top = caller.core;
-			if (top == base)
-				return depth;
-		}
+	if (unlikely(((struct ftrace_ret_stack *)base)->calltime < engine->since))
+		return kfi_frame_count_callers(engine, current, top);
+
+	for (unsigned long *at = top; !(note & KFI_NOTE_ALL_SOLE) && at > base;
+	     at = (unsigned long *)kfi_frame_sole(at).core) {
+		if (!kfi_frame_is_sole(sole_tag, at))
+			return kfi_frame_count_callers(engine, current, top);
+		note = *kfi_frame_sole(at).note;
 	}
-	return depth + kfi_frame_visit_callers(engine, current, top, self, now);
+
+	*kfi_frame_sole(top).note |= KFI_NOTE_ALL_SOLE;
+	return (unsigned int)(top - base) / (FGRAPH_FRAME_WORDS + 1);
 }
 
 /*

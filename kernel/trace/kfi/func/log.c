@@ -4,8 +4,11 @@
 #include <linux/sched/stat.h>
 
 #include "../../trace.h"
+#include "cost.h"
 #include "engine.h"
 #include "log.h"
+#include "prune.h"
+#include "record.h"
 
 /* "stop full" keeps room for this many open calls of each task, if that is not too much. */
 #define OPEN_CALLS_PER_TASK	16
@@ -60,21 +63,21 @@ bool kfi_log_is_exhausted(const struct kfi_engine *engine)
 	return engine->run.bounds.full && room(engine, &size) < STOP_ROOM;
 }
 
-/* Write @call, whose header is not used, as a record of @task. */
+/* Write @call, whose header is not used, as a record of @task. @stamp may be 0. */
 void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
-		  struct task_struct *task, unsigned int context)
+		  struct task_struct *task, unsigned int context, u64 stamp)
 {
 	struct trace_buffer *buffer = buffer_of(engine);
 	struct ring_buffer_event *event;
 	struct kfi_call_entry *entry;
 
-	event = trace_buffer_lock_reserve(buffer, TRACE_KFI_CALL, KFI_CALL_SIZE, context);
+	event = kfi_reserve_at(buffer, KFI_CALL_SIZE, stamp);
 	if (!event) {
 		kfi_count(engine, KFI_LOST);
 		return;
 	}
 
-	entry = ring_buffer_event_data(event);
+	entry = kfi_record_begin(event, context);
 	entry->ent.pid = task->pid;
 	entry->calltime = call->calltime;
 	entry->duration = call->duration;
@@ -107,11 +110,22 @@ static struct ring_buffer_event *reserve(struct kfi_engine *engine, struct trace
 	return event;
 }
 
+/* Can a call that is kept have a hooked call beneath it that is not? */
+static bool hides_calls(const struct kfi_engine *engine)
+{
+	const struct kfi_plan *plan = rcu_dereference_raw_check(engine->plan);
+	const struct kfi_filters *filters = &engine->filters;
+
+	return filters->mintime || filters->depth || filters->context == KFI_CONTEXT_NOINTS ||
+	       plan->hidden.count;
+}
+
 static void write_start(void *data)
 {
 	struct kfi_engine *engine = data;
 	struct trace_buffer *buffer = buffer_of(engine);
 	const struct kfi_run *run = &engine->run;
+	const struct kfi_cost cost = kfi_cost_of(engine);
 	struct ring_buffer_event *event;
 	struct kfi_start_entry *entry;
 
@@ -126,6 +140,11 @@ static void write_start(void *data)
 	entry->block = run->block + 1;
 	entry->func = run->started.func;
 	strscpy_pad(entry->started_by, kfi_cause_name(run->started.by));
+	entry->cost_kept = cost.kept;
+	entry->cost_level = cost.level;
+	entry->cost_inside = cost.inside;
+	entry->cost_dropped = cost.dropped;
+	entry->hides_calls = hides_calls(engine);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
@@ -153,6 +172,38 @@ void kfi_log_late_start(struct kfi_engine *engine)
 	if (!engine->run.start_logged)
 		kfi_log_on_any_cpu(engine, write_start, engine);
 	engine->run.start_logged = true;
+}
+
+static void write_pruned(void *data)
+{
+	struct kfi_engine *engine = data;
+	struct trace_buffer *buffer = buffer_of(engine);
+	struct ring_buffer_event *event;
+	struct kfi_prune *prune = engine->prune;
+	struct kfi_pruned_entry *entry;
+
+	for (struct kfi_tally *tally = prune->tallies; tally < kfi_tallies_end(prune); tally++) {
+		if (!tally->was_pruned)
+			continue;
+		if (kfi_log_is_exhausted(engine)) {
+			kfi_count(engine, KFI_LOST);
+			continue;
+		}
+
+		event = reserve(engine, buffer, TRACE_KFI_PRUNED, sizeof(*entry));
+		if (!event)
+			continue;
+		entry = ring_buffer_event_data(event);
+		entry->func = tally->func;
+		trace_buffer_unlock_commit_nostack(buffer, event);
+	}
+}
+
+/* Name each function whose calls a closed run may lack. */
+void kfi_log_pruned(struct kfi_engine *engine)
+{
+	if (engine->prune && kfi_log_is_wanted(engine))
+		kfi_log_on_any_cpu(engine, write_pruned, engine);
 }
 
 static void write_stop(void *data)

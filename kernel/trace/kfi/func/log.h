@@ -23,12 +23,13 @@ bool kfi_log_is_wanted(const struct kfi_engine *engine);
 bool kfi_log_is_full(const struct kfi_engine *engine);
 bool kfi_log_is_exhausted(const struct kfi_engine *engine);
 void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
-		  struct task_struct *task, unsigned int context);
+		  struct task_struct *task, unsigned int context, u64 stamp);
 bool kfi_log_start(struct kfi_engine *engine);
 
 /* These need kfi_lock. */
 void kfi_log_on_any_cpu(const struct kfi_engine *engine, smp_call_func_t func, void *data);
 void kfi_log_late_start(struct kfi_engine *engine);
+void kfi_log_pruned(struct kfi_engine *engine);
 void kfi_log_stop(struct kfi_engine *engine);
 void kfi_log_module(struct kfi_engine *engine, const struct module *mod);
 

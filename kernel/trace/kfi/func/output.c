@@ -64,7 +64,7 @@ static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
-static void print_trigger(struct trace_iterator *iter, unsigned long func, int flags)
+static void print_func(struct trace_iterator *iter, unsigned long func, int flags)
 {
 	trace_seq_puts(&iter->seq, " func=");
 	if (func)
@@ -82,8 +82,12 @@ static enum print_line_t print_start(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_start: run=%u block=%u started_at=%llu started_by=%.*s",
 			 start->run, start->block, start->started_at,
 			 (int)sizeof(start->started_by), start->started_by);
-	print_trigger(iter, start->func, flags);
-	trace_seq_printf(s, " mintime=%llu\n", start->mintime);
+	print_func(iter, start->func, flags);
+	trace_seq_printf(s, " mintime=%llu", start->mintime);
+	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
+			 start->cost_kept, start->cost_level, start->cost_inside,
+			 start->cost_dropped);
+	trace_seq_printf(s, " hides_calls=%u\n", start->hides_calls);
 	return trace_handle_return(s);
 }
 
@@ -96,7 +100,7 @@ static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_stop: run=%u block=%u started_at=%llu stopped_at=%llu",
 			 stop->run, stop->block, stop->started_at, stop->stopped_at);
 	trace_seq_printf(s, " stopped_by=%.*s", (int)sizeof(stop->stopped_by), stop->stopped_by);
-	print_trigger(iter, stop->func, flags);
+	print_func(iter, stop->func, flags);
 	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
 		trace_seq_printf(s, " %s=%llu", kfi_counter_name(i), stop->counts.value[i]);
 	trace_seq_putc(s, '\n');
@@ -112,6 +116,15 @@ static enum print_line_t print_module(struct trace_iterator *iter, int flags,
 			 (int)sizeof(mod->name), mod->name, mod->text, mod->text_size);
 	trace_seq_printf(&iter->seq, " init_text=0x%lx init_text_size=%u\n",
 			 mod->init_text, mod->init_text_size);
+	return trace_handle_return(&iter->seq);
+}
+
+static enum print_line_t print_pruned(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	trace_seq_puts(&iter->seq, "kfi_pruned:");
+	print_func(iter, ((const struct kfi_pruned_entry *)iter->ent)->func, flags);
+	trace_seq_putc(&iter->seq, '\n');
 	return trace_handle_return(&iter->seq);
 }
 
@@ -135,11 +148,17 @@ static struct trace_event_functions module_printers = {
 	.raw	= print_module,
 };
 
+static struct trace_event_functions pruned_printers = {
+	.trace	= print_pruned,
+	.raw	= print_pruned,
+};
+
 static struct trace_event kfi_events[] = {
 	{ .type = TRACE_KFI_CALL,	.funcs = &call_printers },
 	{ .type = TRACE_KFI_START,	.funcs = &start_printers },
 	{ .type = TRACE_KFI_STOP,	.funcs = &stop_printers },
 	{ .type = TRACE_KFI_MODULE,	.funcs = &module_printers },
+	{ .type = TRACE_KFI_PRUNED,	.funcs = &pruned_printers },
 };
 
 /* They are global, so that a snapshot still reads well under another tracer. */

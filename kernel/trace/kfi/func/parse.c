@@ -105,6 +105,12 @@ static enum kfi_error freeze_seen(struct kfi_parser *parser)
 	return statement_seen(parser);
 }
 
+static enum kfi_error prune_seen(struct kfi_parser *parser)
+{
+	kfi_parser_block(parser)->prune = true;
+	return statement_seen(parser);
+}
+
 static enum kfi_error stray_fend_seen(struct kfi_parser *parser)
 {
 	return KFI_ERR_STRAY_FEND;
@@ -128,8 +134,8 @@ static const struct kfi_keyword statements[] = {
 	{ "logentries",	statement_seen,	logentries_operand,	KFI_ERR_NEED_NUMBER },
 	{ "autorepeat",	autorepeat_seen },
 	{ "freeze",	freeze_seen },
+	{ "prune",	prune_seen },
 	{ "end",	end_seen },
-	{ "prune",	reserved_seen },
 	{ "option",	reserved_seen },
 	{ }
 };

@@ -6,9 +6,7 @@
 #ifndef _KFI_FUNC_RECORD_H
 #define _KFI_FUNC_RECORD_H
 
-#include <linux/ring_buffer.h>
-
-#include "../../trace.h"
+#include "../reserve.h"
 #include "log.h"
 
 static __always_inline bool kfi_migration_disabled(void)
@@ -32,15 +30,15 @@ static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 	return tracing_gen_ctx_flags(irq_flags);
 }
 
-/* Fill in the header of the record that ring_buffer_lock_reserve() gave. */
+/* Fill in the header of the record that kfi_reserve_at() gave. */
 static __always_inline struct kfi_call_entry *
-kfi_record_begin(struct ring_buffer_event *event, unsigned long irq_flags)
+kfi_record_begin(struct ring_buffer_event *event, unsigned int context)
 {
 	struct kfi_call_entry *entry = (struct kfi_call_entry *)event->array;
 
 	if (unlikely(event->type_len != KFI_CALL_SIZE / sizeof(*event->array)))
 		entry = ring_buffer_event_data(event);
-	tracing_generic_entry_update(&entry->ent, TRACE_KFI_CALL, kfi_record_context(irq_flags));
+	tracing_generic_entry_update(&entry->ent, TRACE_KFI_CALL, context);
 	return entry;
 }
 

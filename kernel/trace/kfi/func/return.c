@@ -7,11 +7,12 @@
 #include "call.h"
 #include "event.h"
 #include "log.h"
+#include "prune.h"
 #include "stats.h"
 #include "unfinished.h"
 
 static void output(struct kfi_engine *engine, const struct kfi_call_entry *call,
-		   unsigned long irq_flags)
+		   const struct kfi_here *here)
 {
 	struct kfi_stats *stats = rcu_dereference_raw_check(engine->stats);
 	unsigned int outputs = READ_ONCE(engine->outputs);
@@ -19,13 +20,14 @@ static void output(struct kfi_engine *engine, const struct kfi_call_entry *call,
 	if ((outputs & KFI_TO_STATS) && stats)
 		kfi_stats_add(stats, call->func, call->duration, call->self);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
-		kfi_fire_event(engine, call, irq_flags);
+		kfi_fire_event(engine, call, here->irq_flags);
 	if ((outputs & KFI_TO_LOG) && !kfi_event_is_logged(engine))
-		kfi_log_call(engine, call, current, tracing_gen_ctx_flags(irq_flags));
+		kfi_log_call(engine, call, current, tracing_gen_ctx_flags(here->irq_flags),
+			     here->stamp);
 }
 
 static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
-		 unsigned long irq_flags)
+		 const struct kfi_here *here)
 {
 	struct kfi_run *run = &engine->run;
 	struct kfi_call_entry call = {
@@ -35,8 +37,11 @@ static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 n
 	};
 	s64 left = 1;
 
-	if ((*frame->note & KFI_NOTE_HIDDEN) || kfi_is_dropped(engine, call.duration) ||
-	    kfi_is_paused(engine))
+	if (*frame->note & KFI_NOTE_HIDDEN)
+		return;
+	if (engine->prune)
+		kfi_tally_call(engine, frame, now);
+	if (kfi_is_dropped(engine, call.duration) || kfi_is_paused(engine))
 		return;
 
 	if (run->bounds.logentries)
@@ -44,13 +49,15 @@ static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 n
 	if (left < 0) {
 		/* Another CPU has the last one, and may not have stopped the run yet. */
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
-		kfi_log_returning_call(engine, frame, now, irq_flags);
+		kfi_log_returning_call(engine, frame, now, here->irq_flags);
 		return;
 	}
 
-	call.self = kfi_account(engine, frame, call.duration, now, &call.depth);
+	call.self = kfi_account(engine, frame, call.duration, now);
+	*frame->note &= ~KFI_NOTE_CHILDREN;
+	call.depth = kfi_frame_depth(engine, frame);
 	call.call_site = kfi_frame_call_site(current, frame, &call.flags);
-	output(engine, &call, irq_flags);
+	output(engine, &call, here);
 
 	if (!left)
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
@@ -59,18 +66,18 @@ static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 n
 }
 
 static void end_in_run(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
-		       unsigned long irq_flags)
+		       const struct kfi_here *here)
 {
 	unsigned long func = frame->core->func;
 
 	if (now >= engine->run.stop_due)
 		kfi_run_stop(engine, KFI_BY_TIME, 0);
 	if (atomic64_read(&engine->run.end)) {
-		kfi_log_returning_call(engine, frame, now, irq_flags);
+		kfi_log_returning_call(engine, frame, now, here->irq_flags);
 		return;
 	}
 
-	keep(engine, frame, now, irq_flags);
+	keep(engine, frame, now, here);
 
 	if (!kfi_mask_has(READ_ONCE(engine->exit_mask), func))
 		return;
@@ -81,7 +88,7 @@ static void end_in_run(struct kfi_engine *engine, const struct kfi_frame *frame,
 		kfi_run_stop(engine, KFI_BY_SLOW, func);
 }
 
-void kfi_end_call(struct kfi_engine *engine, u64 now, unsigned long irq_flags)
+void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi_here here)
 {
 	enum kfi_state state = kfi_engine_state(engine);
 	struct kfi_frame frame;
@@ -104,8 +111,9 @@ void kfi_end_call(struct kfi_engine *engine, u64 now, unsigned long irq_flags)
 	now = kfi_return_time(engine, &frame, now);
 
 	if (state != KFI_PRIMED)
-		end_in_run(engine, &frame, now, irq_flags);
+		end_in_run(engine, &frame, now, &here);
 	else if (kfi_fires(engine, KFI_START_EXIT, frame.core->func) &&
 		 kfi_run_start(engine, KFI_BY_EXIT, frame.core->func, now))
-		keep(engine, &frame, now, irq_flags);
+		keep(engine, &frame, now, &here);
+	kfi_frame_pass_on(engine, current, &frame, 0, now);
 }

@@ -11,6 +11,7 @@
 #include "../../trace.h"
 #include "engine.h"
 #include "log.h"
+#include "prune.h"
 
 static const char * const cause_names[KFI_NR_CAUSES] = {
 	[KFI_BY_NONE]		= "none",
@@ -43,6 +44,8 @@ static bool step(struct kfi_engine *engine, enum kfi_state from, enum kfi_state 
 /* The caller has stepped to KFI_STARTING. */
 static void begin(struct kfi_engine *engine, enum kfi_cause by, unsigned long func, u64 at)
 {
+	const u64 mintime = engine->filters.mintime;
+	const u64 quick = engine->prune ? mintime / KFI_FAR_UNDER : mintime;
 	struct kfi_run *run = &engine->run;
 
 	run->started = (struct kfi_moment){ .by = by, .func = func, .at = at };
@@ -51,11 +54,11 @@ static void begin(struct kfi_engine *engine, enum kfi_cause by, unsigned long fu
 	engine->since = at;
 	kfi_counts_begin(engine);
 	run->start_logged = kfi_log_start(engine);
-	WRITE_ONCE(engine->quick_mintime, min_t(u64, engine->filters.mintime, ULONG_MAX));
+	WRITE_ONCE(engine->quick_mintime, min_t(u64, quick, ULONG_MAX));
 
 	/* Pairs with kfi_engine_state(). */
 	atomic_set_release(&engine->state, KFI_RUNNING);
-	if (run->stop_due != KFI_NEVER || !run->start_logged)
+	if (run->stop_due != KFI_NEVER || !run->start_logged || engine->prune)
 		kfi_engine_kick(engine);
 }
 

@@ -17,6 +17,7 @@
 
 #include "../../trace.h"
 #include "log.h"
+#include "prune.h"
 #include "sequence.h"
 #include "unfinished.h"
 
@@ -38,6 +39,7 @@ void kfi_close_run(struct kfi_instance *kfi, enum kfi_cause by)
 	kfi_log_late_start(engine);
 	kfi_log_all_tasks(engine);
 	kfi_engine_close(engine);
+	kfi_log_pruned(engine);
 	kfi_log_stop(engine);
 
 	if (kfi_current_block(kfi)->freeze && kfi_is_trigger(engine->run.stopped.by)) {
@@ -88,10 +90,16 @@ static void go_on(struct kfi_instance *kfi)
 		kfi_instance_report(kfi, "the next block", kfi_prime(kfi, run->block + 1));
 }
 
+static bool is_pruning(const struct kfi_engine *engine)
+{
+	return engine->prune && kfi_engine_state(engine) == KFI_RUNNING;
+}
+
 /* The callbacks fire a time trigger, unless no hooked function is called. */
 static void set_timer(struct kfi_engine *engine)
 {
-	u64 due = kfi_run_next_due(engine), now = trace_clock_local();
+	u64 prune_due = is_pruning(engine) ? engine->prune->due : KFI_NEVER;
+	u64 due = min(kfi_run_next_due(engine), prune_due), now = trace_clock_local();
 	u64 wait = min_t(u64, due - min(now, due), 3600ULL * NSEC_PER_SEC);
 
 	/* The timer wheel is up to an eighth late, so wake early and come again. */
@@ -126,10 +134,26 @@ void kfi_settle(struct kfi_instance *kfi)
 	set_timer(engine);
 }
 
+static void go_on_pruning(struct kfi_instance *kfi)
+{
+	struct kfi_missing missing = { };
+
+	if (!is_pruning(&kfi->engine) || !kfi_prune_step(&kfi->engine))
+		return;
+
+	/* ftrace refuses a plan whose module has gone. To stay pruned could hide a culprit. */
+	if (kfi_instance_report(kfi, "prune",
+				kfi_engine_replan(&kfi->engine, kfi_current_block(kfi), &missing)))
+		kfi_close_run(kfi, KFI_BY_ERROR);
+}
+
 void kfi_worker(struct work_struct *work)
 {
+	struct kfi_instance *kfi = container_of(work, struct kfi_instance, engine.work.work);
+
 	guard(mutex)(&kfi_lock);
-	kfi_settle(container_of(to_delayed_work(work), struct kfi_instance, engine.work));
+	go_on_pruning(kfi);
+	kfi_settle(kfi);
 }
 
 /* Catch up with what the boot has asked for so far. */

@@ -25,6 +25,7 @@
  * @used: the rows in use
  * @room: the rows allocated
  * @bits: the size of @index, which is never more than half full
+ * @shift: BITS_PER_LONG less that
  * @no_room: the calls that found no row
  * @index: a hash table of row numbers from 1, with linear probing
  * @rows: in the order of first use
@@ -34,6 +35,7 @@ struct kfi_table {
 	unsigned int		used;
 	unsigned int		room;
 	unsigned int		bits;
+	unsigned int		shift;
 	u64			no_room;
 	u32			*index;
 	struct kfi_stats_row	*rows;
@@ -53,14 +55,25 @@ static struct kfi_table *table_at(const struct kfi_stats *stats, int cpu, bool n
 	return &per_cpu_ptr(stats->cpu, cpu)->of[nmi];
 }
 
+/* hash_long(), with the subtraction done beforehand */
+static __always_inline unsigned long first_slot(const struct kfi_table *table, unsigned long func)
+{
+	return func * GOLDEN_RATIO_PRIME >> table->shift;
+}
+
+static __always_inline bool is_row_of(const struct kfi_stats_row *row, unsigned long func)
+{
+	return row->func == func && !READ_ONCE(row->gone);
+}
+
 static struct kfi_stats_row *find_row(struct kfi_table *table, unsigned long func)
 {
-	u32 slot = hash_long(func, table->bits);
+	u32 slot = first_slot(table, func);
 	struct kfi_stats_row *row;
 
 	for (; table->index[slot]; slot = (slot + 1) & (BIT(table->bits) - 1)) {
 		row = &table->rows[table->index[slot] - 1];
-		if (row->func == func && !READ_ONCE(row->gone))
+		if (is_row_of(row, func))
 			return row;
 	}
 	if (table->used == table->room)
@@ -80,29 +93,52 @@ static unsigned int rows_used(const struct kfi_table *table)
 	return smp_load_acquire(&table->used);
 }
 
-static void add_to_row(struct kfi_stats_row *row, const struct kfi_stats_row *more)
+static __always_inline void add_to_row(struct kfi_stats_row *row, const struct kfi_stats_row *more)
 {
 	row->count += more->count;
 	row->total += more->total;
 	row->self += more->self;
-	row->min = min(row->min, more->min);
-	row->max = max(row->max, more->max);
+	if (unlikely(more->min < row->min))
+		row->min = more->min;
+	if (unlikely(more->max > row->max))
+		row->max = more->max;
 }
 
-void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self)
+static __always_inline void add_call(struct kfi_stats_row *row, u64 duration, u64 self)
 {
-	const struct kfi_stats_row call = {
+	add_to_row(row, &(const struct kfi_stats_row){
 		.count = 1, .total = duration, .self = self, .min = duration, .max = duration,
-	};
+	});
+}
+
+static noinline void find_and_add(struct kfi_stats *stats, unsigned long func, u64 duration,
+				  u64 self)
+{
 	struct kfi_table *table = table_at(stats, raw_smp_processor_id(), in_nmi());
 	struct kfi_stats_row *row;
 
 	raw_write_seqcount_begin(&table->seq);
 	row = find_row(table, func);
 	if (row)
-		add_to_row(row, &call);
+		add_call(row, duration, self);
 	else
 		table->no_room++;
+	raw_write_seqcount_end(&table->seq);
+}
+
+void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self)
+{
+	struct kfi_table *table = &raw_cpu_ptr(stats->cpu)->of[false];
+	const unsigned long number = table->index[first_slot(table, func)];
+
+	/* Nearly always the row is there, and in the first slot. */
+	if (unlikely(in_nmi() || !number || !is_row_of(&table->rows[number - 1], func))) {
+		find_and_add(stats, func, duration, self);
+		return;
+	}
+
+	raw_write_seqcount_begin(&table->seq);
+	add_call(&table->rows[number - 1], duration, self);
 	raw_write_seqcount_end(&table->seq);
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_stats_add);
@@ -112,6 +148,7 @@ static bool init_table(struct kfi_table *table, unsigned int room, int node)
 	seqcount_init(&table->seq);
 	table->room = room;
 	table->bits = order_base_2(room) + 1;
+	table->shift = BITS_PER_LONG - table->bits;
 	table->index = kvcalloc_node(BIT(table->bits), sizeof(*table->index), GFP_KERNEL, node);
 	table->rows = kvcalloc_node(room, sizeof(*table->rows), GFP_KERNEL, node);
 	return table->index && table->rows;

@@ -5,6 +5,7 @@
 
 #include "../symbols.h"
 #include "files.h"
+#include "prune.h"
 
 static const char *state_name(const struct kfi_instance *kfi, enum kfi_state state)
 {
@@ -113,7 +114,7 @@ int kfi_show_status(struct seq_file *m, struct kfi_instance *kfi)
 	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
 		seq_printf(m, "%s: %llu\n", kfi_counter_name(i), engine->counts.value[i]);
 
-	seq_puts(m, "prune: off\n");
+	seq_printf(m, "prune: %s\n", kfi_prune_state_name(engine->prune));
 	show_waiting(m, kfi->config);
 	show_note(m, kfi);
 	seq_printf(m, "error: %s\n", kfi->error[0] ? kfi->error : "none");

@@ -37,7 +37,8 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	*frame->note |= KFI_NOTE_HIDDEN;
 	kfi_count(engine, KFI_UNFINISHED);
 	call.self = call.duration - children;
-	call.depth = kfi_frame_visit_callers(engine, task, frame->core, call.self, 0);
+	kfi_frame_pass_on(engine, task, frame, call.self, 0);
+	call.depth = kfi_frame_count_callers(engine, task, frame->core);
 	call.call_site = kfi_frame_call_site(task, frame, &call.flags);
 
 	if (!kfi_log_is_wanted(engine))
@@ -45,7 +46,7 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	if (kfi_log_is_exhausted(engine))
 		kfi_count(engine, KFI_LOST);
 	else
-		kfi_log_call(engine, &call, task, context);
+		kfi_log_call(engine, &call, task, context, 0);
 }
 
 /* The call whose entry stopped the run. Its frame is not pushed yet, and will not be. */
@@ -85,11 +86,11 @@ static void log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 			continue;
 		if (frame.entered < engine->since)
 			break;
-		if (*frame.note & KFI_NOTE_HIDDEN)
-			continue;
 
-		if (!dying || stop || !kfi_is_dropped(engine, end - frame.entered))
+		if (!(*frame.note & KFI_NOTE_HIDDEN) &&
+		    (!dying || stop || !kfi_is_dropped(engine, end - frame.entered)))
 			log_frame(engine, task, &frame, end, 0);
+		kfi_frame_pass_on(engine, task, &frame, 0, 0);
 		/* A zombie keeps its frames, but their time is over. */
 		if (dying)
 			*frame.note |= KFI_NOTE_HIDDEN;
@@ -98,11 +99,9 @@ static void log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 }
 
 /* do_exit() and its callers never return. They end with their task. */
-void kfi_log_dying_task(void *engine, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state)
+void kfi_log_dying_task(struct kfi_engine *engine, struct task_struct *task)
 {
-	if (unlikely(prev_state & TASK_DEAD))
-		log_task(engine, prev, true);
+	log_task(engine, task, true);
 }
 
 static bool is_logging(const struct kfi_engine *engine)

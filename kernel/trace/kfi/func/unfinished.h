@@ -15,8 +15,7 @@ void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *f
 			    unsigned long irq_flags);
 
 /* A probe of sched_switch */
-void kfi_log_dying_task(void *engine, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state);
+void kfi_log_dying_task(struct kfi_engine *engine, struct task_struct *task);
 
 /* Any context */
 void kfi_log_current_task(struct kfi_engine *engine);

@@ -93,7 +93,7 @@ static __always_inline void *__kptrace_reserve(struct kptrace_record *record,
 	}
 
 	record->buffer = kfi_buffer_of(record->tr);
-	event = ring_buffer_lock_reserve(record->buffer, record->size);
+	event = kfi_reserve(record->tr, record->buffer, record->size);
 	if (unlikely(!event)) {
 		kptrace_refused(hit->duties, record->tr);
 		return NULL;

@@ -28,7 +28,7 @@ static __always_inline enum kfi_outcome write_entry(struct trace_array *tr,
 	struct ring_buffer_event *event;
 	struct ksym_access_entry *entry;
 
-	event = ring_buffer_lock_reserve(buffer, sizeof(*entry));
+	event = kfi_reserve(tr, buffer, sizeof(*entry));
 	if (unlikely(!event))
 		return KFI_REFUSED;
 

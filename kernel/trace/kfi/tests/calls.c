@@ -52,6 +52,16 @@ static __always_inline void call_fast(unsigned int times)
 		kfi_test_fast();
 }
 
+/*
+ *	fan
+ *	  fast		@times times
+ */
+noinline void kfi_test_fan(unsigned int times, unsigned int unused)
+{
+	call_fast(times);
+	no_tail_call();
+}
+
 noinline void kfi_test_leaf(unsigned int us)
 {
 	spin(us);

@@ -27,6 +27,7 @@ void kfi_test_park(unsigned int us, unsigned int unused);
 /* Their parts */
 void kfi_test_fast(void);
 void kfi_test_middle(unsigned int us, unsigned int fast);
+void kfi_test_fan(unsigned int times, unsigned int unused);
 void kfi_test_leaf(unsigned int us);
 void kfi_test_jumper(unsigned int us);
 void kfi_test_handler(unsigned int us);

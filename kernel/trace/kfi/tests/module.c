@@ -28,6 +28,7 @@ static const struct shape {
 } shapes[] = {
 	{ "busy",	kfi_test_busy,		US_MAX },
 	{ "sleep",	kfi_test_sleep,		US_MAX },
+	{ "fan",	kfi_test_fan,		1000000 },
 	{ "chain",	kfi_test_top,		US_MAX / 6,	1000000 },
 	{ "recurse",	kfi_test_recurse,	LEVELS_MAX,	US_MAX / LEVELS_MAX },
 	{ "tail",	kfi_test_tail,		US_MAX },

@@ -93,6 +93,19 @@ static const char boot[] =
 	CALL("swapper/0-1", 0, 1.290100, 45000, 45000, 1, "wait_for_initramfs <-kernel_init")
 	CALL("swapper/0-1", 0, 1.300000, 150000, 64700, 0, "kernel_init <-a (unfinished)");
 
+TEST(boot_knows_a_probe_that_the_kernel_timed_in_ticks)
+{
+	const char *path =
+		file_of(CALL("swapper/0-1", 0, 1.002000, 1200, 1200, 2, "really_probe <-a")
+			INIT(1.002100, "console: probe of uart returned 0 after 0 usecs")
+			CALL("swapper/0-1", 0, 1.002200, 1500, 300, 1, "__driver_probe_device <-a")
+			INIT(1.002300, "console: probe of rtc returned 0 after 0 usecs")
+			CALL("swapper/0-1", 0, 1.003000, 2500, 1000, 0, "kernel_init <-a"));
+
+	assert_text(cells_of(run_json(boot, path), "slowest", "name duration_ns"),
+		    "kernel_init 2500000;uart 1200000;rtc 0;");
+}
+
 TEST(boot_finds_each_step_and_why_it_was_slow)
 {
 	const json_object *result = run_json(boot, file_of(boot));

@@ -99,7 +99,8 @@ TEST(report_prints_a_table)
 	run(report, file_of(sample), "-f", "fill");
 	assert_output("# 15 calls in 30.000 ms, from 10.000000\n"
 		      "COUNT TOTAL SELF MIN AVG P50 P99 MAX RUNNING INTERRUPTED FUNCTION\n"
-		      "1 850.000 us 300.000 us 850.000 us 850.000 us 850.000 us 850.000 us 850.000 us 800.000 us 50.000 us fill\n");
+		      "1 850.000 us 300.000 us 850.000 us 850.000 us 850.000 us 850.000 us 850.000 us 800.000 us 50.000 us fill\n"
+		      "# not corrected for the tracer's own time: the trace does not say what a call cost\n");
 }
 
 TEST(report_keeps_two_functions_of_one_name_apart)

@@ -188,6 +188,8 @@ static void take_call(void *data, const struct call *call)
 		.start = call->start,
 		.duration = call->duration,
 		.self = call->self,
+		.self_overhead = call->cost_inside,
+		.cost_outside = call->cost_outside,
 		.run = call->run,
 		.cpu = call->stamp.cpu,
 		.depth = min_u64(call->depth, DEPTH_MAX),

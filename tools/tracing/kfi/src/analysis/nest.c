@@ -78,6 +78,9 @@ void nest(struct store *store, struct pile *pile, struct node *node)
 			node->interrupted += child->interrupted;
 			node->sleeping += child->sleeping;
 		}
+		node->overhead += child->overhead;
+		node->self_overhead += child->cost_outside;
+		node->flags &= child->flags | ~CALL_COSTED;
 		found += child->duration;
 		end -= child->size;
 	}
@@ -86,4 +89,7 @@ void nest(struct store *store, struct pile *pile, struct node *node)
 	node->sleeping = min_u64(node->sleeping, node->duration);
 	node->interrupted = min_u64(node->interrupted, node->duration - node->sleeping);
 	node->missing = excess(wanted, found);
+	node->overhead += node->self_overhead;
+	if (node->missing)
+		node->flags &= ~CALL_COSTED;
 }

@@ -18,6 +18,9 @@
  * @sleeping: @slept, and that of the calls beneath
  * @interrupted: @preempted, that of the calls beneath, and the interrupts among them
  * @missing: the time of calls beneath whose records are not in the trace
+ * @overhead: with CALL_COSTED, the tracer's own time in @duration, in picoseconds
+ * @self_overhead: the part of that in @self
+ * @cost_outside: in picoseconds too
  * @first_child: its place among the task's nodes, or NO_NODE
  * @next: the same, of the next call of its caller
  * @size: the nodes in its tree, which are those up to its own place
@@ -38,6 +41,9 @@ struct node {
 	uint64_t		sleeping;
 	uint64_t		interrupted;
 	uint64_t		missing;
+	uint64_t		overhead;
+	uint64_t		self_overhead;
+	uint32_t		cost_outside;
 	uint32_t		first_child;
 	uint32_t		next;
 	uint32_t		size;

@@ -31,7 +31,10 @@ void tally_enter(struct tally *tally, const struct node *node)
 	quantiles_add(&tally->durations, node->duration);
 	tally->sum += node->duration;
 	tally->self += node->self;
+	tally->self_overhead += node->self_overhead;
+	tally->uncosted += !(node->flags & CALL_COSTED);
 	if (is_outermost) {
+		tally->overhead += node->overhead;
 		tally->total += node->duration;
 		tally->sleeping += node->sleeping;
 		tally->interrupted += node->interrupted;
@@ -87,14 +90,31 @@ static void add_tally(json_object *row, struct tally *tally)
 	add_number(row, "unfinished_ns", tally->unfinished_total);
 }
 
+/* A calibration is a mean, so a short call can come out under nothing. */
+static void add_correction(json_object *row, const struct tally *tally)
+{
+	add_number(row, "corrected_ns", excess(tally->total, tally->overhead / PSEC_PER_NSEC));
+	add_number(row, "corrected_self_ns",
+		   excess(tally->self, tally->self_overhead / PSEC_PER_NSEC));
+}
+
 /* Add an array with a row for each tally, in no order. */
-json_object *profile_rows(const struct profile *profile, json_object *result, const char *key)
+json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
+			  json_object *result, const char *key)
 {
 	void **tallies __free(free) = map_values(&profile->tallies);
 	json_object *rows = add_array(result, key);
 
-	for (size_t i = 0; tallies[i]; i++)
-		add_tally(add_object(rows, NULL), tallies[i]);
+	for (size_t i = 0; tallies[i]; i++) {
+		json_object *row = add_object(rows, NULL);
+		struct tally *tally = tallies[i];
+
+		add_tally(row, tally);
+		/* Nothing says beneath which calls those others were. */
+		if (tally->durations.count && !tally->uncosted &&
+		    !facts->too_deep && !facts->paused)
+			add_correction(row, tally);
+	}
 	return rows;
 }
 

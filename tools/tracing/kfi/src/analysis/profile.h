@@ -17,6 +17,9 @@
  * @total: the sum of those that were not inside another of them
  * @sleeping: a part of @total
  * @interrupted: another
+ * @overhead: the tracer's own time in @total, in picoseconds
+ * @self_overhead: the same in @self
+ * @uncosted: the calls for which those are not known
  * @unfinished: the calls that did not return
  * @unfinished_total: their time so far, counted as @total is
  * @open: the calls that the walk is in, of both kinds
@@ -30,6 +33,9 @@ struct tally {
 	uint64_t		total;
 	uint64_t		sleeping;
 	uint64_t		interrupted;
+	uint64_t		overhead;
+	uint64_t		self_overhead;
+	uint64_t		uncosted;
 	uint64_t		unfinished;
 	uint64_t		unfinished_total;
 	unsigned int		open[2];
@@ -49,7 +55,8 @@ void tally_leave(struct tally *tally, const struct node *node);
 bool profile_enter(void *profile, struct visit *visit);
 void profile_leave(void *profile, struct visit *visit);
 
-json_object *profile_rows(const struct profile *profile, json_object *result, const char *key);
+json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
+			  json_object *result, const char *key);
 void add_func(json_object *object, const struct func *func);
 void profile_free(struct profile *profile);
 

@@ -12,6 +12,7 @@
 #include "util/text.h"
 
 #define PROBE_FUNCTION	"really_probe"
+#define PROBE_CALLER	"__driver_probe_device"
 
 /* A timestamp in text is rounded by up to so much. */
 #define SLACK		NSEC_PER_USEC
@@ -51,7 +52,7 @@ static bool is_named(const struct boot_call *call, const char *name)
 }
 
 /* The longest call of its function that ends in the step, and lies mostly in it */
-static void find_call(struct boot *boot, struct step *step)
+static struct boot_call *find_by_span(const struct boot *boot, const struct step *step)
 {
 	struct boot_call *found = NULL;
 
@@ -68,6 +69,34 @@ static void find_call(struct boot *boot, struct step *step)
 			 (!found || node->duration > found->visit.node.duration))
 			found = call;
 	}
+	return found;
+}
+
+/*
+ * Until the kernel has a clock source, the time that it prints for a probe is in
+ * whole ticks. But the line comes from the caller of the probe, just after it.
+ */
+static struct boot_call *find_by_printer(const struct boot *boot, const struct step *step)
+{
+	for (size_t i = 0; step->kind == STEP_PROBE && i < boot->call_count; i++) {
+		struct boot_call *call = boot->calls[i];
+
+		if (call->visit.task != step->task || call->visit.node.start > step->end) {
+			i = call->after - 1;
+		} else if (call->visit.end <= step->end + SLACK) {
+			if (is_named(call, PROBE_FUNCTION) &&
+			    is_named(parent_of(call), PROBE_CALLER))
+				return call;
+			i = call->after - 1;
+		}
+	}
+	return NULL;
+}
+
+static void find_call(struct boot *boot, struct step *step)
+{
+	struct boot_call *found = find_by_printer(boot, step) ?: find_by_span(boot, step);
+
 	if (!found || found->step)
 		return;
 	found->step = step;

@@ -46,6 +46,8 @@ static const struct option_row rows[] = {
 	{ 0, "uid", "USER", state_user, KFI("filter uid", ""), "by this user's tasks" },
 	{ 0, "no-ints", NULL, state_nothing, KFI("filter noints", ""), "outside interrupts" },
 	{ 0, "only-ints", NULL, state_nothing, KFI("filter onlyints", ""), "inside interrupts" },
+	{ 0, "prune", NULL, state_nothing, KFI("prune", ""),
+	  "unhook hot functions that stay far under --min" },
 	{ 'c', "config", "FILE", take_text, &given.kfi.config,
 	  "a kfi config for options to amend" },
 	{ 0, "calls", NULL, take_flag, &given.kfi.on, "all of them, beside watches or points" },
@@ -116,6 +118,7 @@ static const struct usage usage = {
 		"  kfi record --min 100us -- find /proc      the slow calls of a command\n"
 		"  kfi record --under vfs_read -- cat FILE   all that its reads do\n"
 		"  kfi record -a --min 1ms -- sleep 10       the whole system, for 10 s\n"
+		"  kfi record -a --min 1ms --prune           the same for hours, at little cost\n"
 		"  kfi record -f --min 100us --stop-slow sys_fsync:100ms\n"
 		"                                            what led up to a slow fsync\n"
 		"  kfi record --watch 'pid_max stack'        who writes to a variable\n"
@@ -137,6 +140,9 @@ static void check_combination(void)
 	if (has_line(given.kfi.statements, "filter noints\n") &&
 	    has_line(given.kfi.statements, "filter onlyints\n"))
 		usage_error("--no-ints and --only-ints contradict each other");
+	if (has_line(given.kfi.statements, "prune\n") && !given.kfi.config &&
+	    !has_line(given.kfi.statements, "filter mintime "))
+		usage_error("--prune needs --min: with every call kept, none can be pruned");
 	if (given.debug_files.count && !given.watches.count)
 		usage_error("--vmlinux is of use only with --watch");
 }

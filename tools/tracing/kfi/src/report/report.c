@@ -5,13 +5,14 @@
 
 #include "commands.h"
 #include "report/focus.h"
+#include "report/tracer.h"
 #include "report/watches.h"
 #include "show/style.h"
 #include "show/table.h"
 
 static const char * const sort_names[] = {
 	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
-	"interrupted", "unfinished", "name", NULL
+	"interrupted", "corrected", "unfinished", "name", NULL
 };
 
 static const struct column columns[] = {
@@ -26,6 +27,7 @@ static const struct column columns[] = {
 	{ "RUNNING", "running_ns", COLUMN_DURATION, false },
 	{ "SLEEPING", "sleeping_ns", COLUMN_DURATION, true },
 	{ "INTERRUPTED", "interrupted_ns", COLUMN_DURATION, true },
+	{ "CORRECTED", "corrected_ns", COLUMN_DURATION, true },
 	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, true },
 	{ "SO FAR", "unfinished_ns", COLUMN_DURATION, true },
 	{ "FUNCTION", "name", COLUMN_TEXT, false },
@@ -38,6 +40,7 @@ struct report {
 	struct selection	selection;
 	struct choice		sort;
 	uint64_t		limit;
+	bool			all_pruned;
 	struct trace		*trace;
 	struct profile		profile;
 	struct focus		focus;
@@ -54,6 +57,7 @@ static void read_options(struct report *report, int argc, char **argv)
 		{ 's', "sort", "COLUMN", take_choice, &report->sort,
 		  "total (default), self, count, avg, max, p99, running, name..." },
 		{ 'n', "limit", "N", take_number, &report->limit, "only the first N rows" },
+		{ 0, "pruned", NULL, take_flag, &report->all_pruned, "name all that was pruned" },
 		OPTION_HEADING("One function"),
 		{ 0, "callers", "GLOB", take_word, &report->focus.callers_of.words,
 		  "its calls, by the function that made them" },
@@ -114,7 +118,7 @@ static void add_table(const struct report *report, const struct profile *profile
 	const char *name = sort_names[report->sort.index];
 
 	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
-	json_object *rows = profile_rows(profile, result, key);
+	json_object *rows = profile_rows(profile, trace_facts(report->trace), result, key);
 
 	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL, "name");
 	limit_rows(rows, report->limit);
@@ -126,6 +130,7 @@ static void describe(const struct report *report, json_object *result)
 
 	trace_describe(report->trace, result);
 	add_table(report, &report->profile, result, "functions");
+	tracer_describe(trace_facts(report->trace), result);
 	if (focus->callers_of.words.count)
 		add_table(report, &focus->callers, result, "callers");
 	if (focus->callees_of.words.count)
@@ -146,8 +151,10 @@ static void print_focus_heading(const char *what, const struct patterns *pattern
 static void print(const struct report *report, json_object *result)
 {
 	trace_print_summary(report->trace);
-	if (trace_facts(report->trace)->calls)
+	if (trace_facts(report->trace)->calls) {
 		print_table(columns, member(result, "functions"));
+		tracer_print_cost(result);
+	}
 
 	if (member(result, "callers")) {
 		print_focus_heading("Callers of", &report->focus.callers_of);
@@ -162,6 +169,7 @@ static void print(const struct report *report, json_object *result)
 		histogram_print(member(result, "histogram"));
 	}
 	watches_print(result);
+	tracer_print_pruned(result, report->all_pruned);
 }
 
 int report_main(int argc, char **argv)

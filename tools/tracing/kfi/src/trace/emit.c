@@ -11,9 +11,19 @@
 /* A record is stamped within this of its return, so a smaller offset means the same clock. */
 #define SAME_CLOCK	NSEC_PER_MSEC
 
+/* As in a kfi_start record: in picoseconds, and 0 if not known */
+struct cost {
+	uint32_t	kept;
+	uint32_t	level;
+	uint32_t	inside;
+	uint32_t	dropped;
+	bool		hides_calls;
+};
+
 /**
  * struct instance_state - what the records of one instance have said so far
  * @run: the current one, or 0
+ * @cost: of tracing a call in that run
  * @calls: in all
  * @calls_before: those before the last kfi_stop
  * @marked_lost: the records that the gaps have counted
@@ -24,6 +34,7 @@
  */
 struct instance_state {
 	uint32_t	run;
+	struct cost	cost;
 	uint64_t	calls;
 	uint64_t	calls_before;
 	uint64_t	marked_lost;
@@ -83,12 +94,23 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 	return excess(end, call->duration);
 }
 
+static void add_cost(struct call *call, const struct cost *cost)
+{
+	uint64_t whole = cost->kept + (uint64_t)cost->level * call->depth;
+
+	call->cost_inside = cost->inside;
+	call->cost_outside = min_u64(excess(whole, cost->inside), UINT32_MAX);
+	if (cost->kept && !cost->hides_calls)
+		call->flags |= CALL_COSTED;
+}
+
 void emit_call(struct trace *trace, struct call *call)
 {
 	struct instance_state *state = state_of(trace, call->stamp.task->instance);
 
 	trace->facts.instances += !state->calls++;
 	call->run = state->run;
+	add_cost(call, &state->cost);
 	call->self = min_u64(call->self, call->duration);
 	note_record(trace, call->start, call->start + call->duration);
 	trace->facts.calls++;
@@ -105,22 +127,53 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 				       excess(logged, state->calls - state->calls_before));
 	state->calls_before = state->calls;
 	trace->facts.too_deep += event_number(stop, "too_deep");
+	trace->facts.paused +=
+		event_number(stop, "filtered_cpumask") + event_number(stop, "filtered_traceoff");
+
+	if (state->cost.dropped) {
+		uint64_t dropped = event_number(stop, "filtered_mintime");
+
+		trace->facts.dropped += dropped;
+		trace->facts.dropped_cost += dropped * state->cost.dropped / PSEC_PER_NSEC;
+	}
+	state->cost = (struct cost){};
+}
+
+static void note_start(struct trace *trace, struct instance_state *state, const struct event *start)
+{
+	trace->facts.runs++;
+	trace->facts.mintime = max_u64(trace->facts.mintime, event_number(start, "mintime"));
+	state->run = event_number(start, "run");
+	state->cost = (struct cost){
+		.kept = event_number(start, "cost_kept"),
+		.level = event_number(start, "cost_level"),
+		.inside = event_number(start, "cost_inside"),
+		.dropped = event_number(start, "cost_dropped"),
+		.hides_calls = event_number(start, "hides_calls"),
+	};
+	if (state->cost.kept)
+		trace->facts.call_cost = state->cost.kept;
+	if (!state->has_offset && event_field(start, "started_at"))
+		learn_offset(state, start->stamp.time, event_number(start, "started_at"));
+}
+
+static void note_pruned(struct trace *trace, const struct event *event)
+{
+	const char *name = names_text(&trace->names, event_text(event, "func"));
+
+	map_put(&trace->facts.pruned, (uintptr_t)name, 0, (void *)name);
 }
 
 void emit_event(struct trace *trace, const struct event *event)
 {
 	struct instance_state *state = state_of(trace, event->stamp.task->instance);
 
-	if (!strcmp(event->kind, "kfi_start")) {
-		trace->facts.runs++;
-		state->run = event_number(event, "run");
-		trace->facts.mintime =
-			max_u64(trace->facts.mintime, event_number(event, "mintime"));
-		if (!state->has_offset && event_field(event, "started_at"))
-			learn_offset(state, event->stamp.time, event_number(event, "started_at"));
-	} else if (!strcmp(event->kind, "kfi_stop")) {
+	if (!strcmp(event->kind, "kfi_start"))
+		note_start(trace, state, event);
+	else if (!strcmp(event->kind, "kfi_stop"))
 		note_stop(trace, state, event);
-	}
+	else if (!strcmp(event->kind, "kfi_pruned"))
+		note_pruned(trace, event);
 
 	note_record(trace, event->stamp.time, event->stamp.time);
 	trace->facts.events++;

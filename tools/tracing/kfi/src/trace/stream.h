@@ -77,6 +77,7 @@ struct stamp {
 #define CALL_TAIL		0x002
 #define CALL_UNSURE		0x100	/* lost records may count as its self time */
 #define CALL_EXACT_START	0x200	/* else it is worked back from the stamp, or made up */
+#define CALL_COSTED		0x400	/* the tracer's own time in it is known */
 
 /**
  * struct call - one call of a function
@@ -86,6 +87,8 @@ struct stamp {
  * @start: when it was entered
  * @duration: for an unfinished call, its time so far
  * @self: what the nearest calls beneath it leave of that
+ * @cost_inside: the tracer's time for this call alone that is in @duration, in picoseconds
+ * @cost_outside: the rest of that, which is in the caller's @self
  * @run: the number of its run, or 0 if the trace does not say
  * @depth: more than that of any call around it, though not always by one
  * @flags: CALL_*
@@ -97,6 +100,8 @@ struct call {
 	uint64_t		start;
 	uint64_t		duration;
 	uint64_t		self;
+	uint32_t		cost_inside;
+	uint32_t		cost_outside;
 	uint32_t		run;
 	uint16_t		depth;
 	uint16_t		flags;

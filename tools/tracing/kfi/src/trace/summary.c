@@ -2,6 +2,7 @@
 /* Telling the user, unasked, what a trace is and what it lacks */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "show/style.h"
 #include "trace/trace.h"
@@ -50,6 +51,20 @@ void trace_warn(const struct trace *trace)
 			path);
 }
 
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(const char * const *)a, *(const char * const *)b);
+}
+
+static void describe_pruned(const struct trace_facts *facts, json_object *array)
+{
+	void **names __free(free) = map_values(&facts->pruned);
+
+	qsort(names, facts->pruned.count, sizeof(*names), by_text);
+	for (size_t i = 0; names[i]; i++)
+		add_text(array, NULL, names[i]);
+}
+
 /* Add "trace" to a result. */
 void trace_describe(const struct trace *trace, json_object *result)
 {
@@ -72,6 +87,7 @@ void trace_describe(const struct trace *trace, json_object *result)
 	add_number(object, "too_deep", facts->too_deep);
 	add_number(object, "bad_lines", facts->bad_lines);
 	add_text(object, "damage", facts->damage);
+	describe_pruned(facts, add_array(object, "pruned"));
 }
 
 /* Returns one line to free, which stays with a result when the warnings do not. */
@@ -89,6 +105,9 @@ char *trace_summary(const struct trace *trace)
 	if (!facts->untimed)
 		fprintf(line, " in %s, from %s", show_duration(facts->last - facts->first).text,
 			show_moment(facts->first).text);
+	if (facts->pruned.count)
+		fprintf(line, "; %zu function%s pruned", facts->pruned.count,
+			plural(facts->pruned.count));
 	if (is_partial(facts))
 		fputs("; partial", line);
 	if (facts->lost)

@@ -196,6 +196,7 @@ void trace_close(struct trace *trace)
 {
 	close(trace->fd);
 	names_free(&trace->names);
+	map_free(&trace->facts.pruned, NULL);
 	free(trace->facts.damage);
 	free(trace);
 }

@@ -5,6 +5,7 @@
 
 #include "show/json.h"
 #include "trace/stream.h"
+#include "util/map.h"
 #include "util/options.h"
 
 /**
@@ -57,6 +58,11 @@ enum trace_format {
  * @gaps: places where some are missing
  * @too_deep: calls that the kernel had no room to follow
  * @mintime: the largest that a run had
+ * @paused: calls that were left out for tracing_on or tracing_cpumask
+ * @call_cost: what a call that is kept cost in the last run that says, in picoseconds
+ * @dropped: calls under mintime in the runs that say what those cost
+ * @dropped_cost: their cost, in nanoseconds
+ * @pruned: the names of the functions that were unhooked for a time, each its own key
  * @bad_lines: lines that begin as a record and do not go on as one
  * @first_bad_line: its number
  * @incomplete: calls with calls missing beneath them, if an analysis has looked
@@ -77,6 +83,11 @@ struct trace_facts {
 	uint64_t		gaps;
 	uint64_t		too_deep;
 	uint64_t		mintime;
+	uint64_t		paused;
+	uint64_t		call_cost;
+	uint64_t		dropped;
+	uint64_t		dropped_cost;
+	struct map		pruned;
 	uint64_t		bad_lines;
 	uint64_t		first_bad_line;
 	uint64_t		incomplete;

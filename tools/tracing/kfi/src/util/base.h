@@ -22,6 +22,7 @@ static inline void cleanup_free(void *variable)
 
 #define EXIT_USAGE		2
 
+#define PSEC_PER_NSEC		UINT64_C(1000)
 #define NSEC_PER_USEC		UINT64_C(1000)
 #define NSEC_PER_MSEC		UINT64_C(1000000)
 #define NSEC_PER_SEC		UINT64_C(1000000000)

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A way around the fgraph core for a user that is alone. It pushes and pops
+ * frames itself, with the helpers of kernel/trace/fgraph_frame.h, and hands any
+ * call that it does not want to deal with to the core.
+ */
+#ifndef _LINUX_FGRAPH_SHORTCUT_H
+#define _LINUX_FGRAPH_SHORTCUT_H
+
+#include <linux/ftrace.h>
+
+/* The only user, if it takes the shortcut. It must outlive an RCU-tasks grace period. */
+extern struct fgraph_ops *fgraph_shortcut_user;
+
+/* The core's own return. Its entry is prepare_ftrace_return(). */
+unsigned long fgraph_full_return(struct ftrace_regs *fregs);
+
+/* The user defines these. The last two run in any context, with no guard against recursion. */
+bool fgraph_shortcut_suits(const struct fgraph_ops *gops);
+void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			   unsigned long *retp, struct fgraph_ops *gops);
+unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_ops *gops);
+
+/**
+ * fgraph_try_shortcut - for the arch's ftrace_graph_func()
+ * @func: the site of the function that is being entered
+ * @parent: where its return address is
+ * @frame_pointer: as for function_graph_enter()
+ * @retp: likewise
+ *
+ * Return: true if the entry has been dealt with.
+ */
+static __always_inline bool fgraph_try_shortcut(unsigned long func, unsigned long *parent,
+						unsigned long frame_pointer, unsigned long *retp)
+{
+	struct fgraph_ops *gops = NULL;
+
+	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_SHORTCUT))
+		gops = READ_ONCE(fgraph_shortcut_user);
+	if (gops)
+		fgraph_shortcut_entry(func, parent, frame_pointer, retp, gops);
+	return gops;
+}
+
+#endif /* _LINUX_FGRAPH_SHORTCUT_H */

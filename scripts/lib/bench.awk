@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: GPL-2.0
+# The tables of scripts/bench, from the lines of scripts/guest/measure.
+# "unit" is instructions or time; "is_x86" asks for the full targets. Fails if one is missed.
+
+{ sub(/\r$/, "") }
+NF != 6 || $1 !~ /^(stock|patched)$/ { next }
+$3 == "bytes" { bytes[$1, $2] = $5 / $4; next }
+$3 == "all" { profiled += $6; next }
+{
+	key = $1 SUBSEP $2 SUBSEP $3
+	if (!($3 in known))
+		known[loads[++nr_loads] = $3]
+	rounds[key] += $4
+	calls[key] += $6
+
+	# Kept in order, for the least and the median
+	for (i = ++runs[key]; i > 1 && value[key, i - 1] > $5 / $4; i--)
+		value[key, i] = value[key, i - 1]
+	value[key, i] = $5 / $4
+}
+
+function has(kernel, what) { return (kernel, what, load) in runs }
+
+# Whatever else the machine does can only add to a time.
+function least(kernel, what) { return value[kernel, what, load, 1] }
+
+# How much longer the median run took, in percent
+function spread(kernel, what,    key, n) {
+	key = kernel SUBSEP what SUBSEP load
+	n = runs[key]
+	return 50 * (value[key, int((n + 1) / 2)] + value[key, int(n / 2) + 1]) / value[key, 1] - 100
+}
+
+function added(kernel, what) { return (least(kernel, what) - least(kernel, "untraced")) / per }
+
+function shown(kernel, what) {
+	return sprintf("%9.1f +%5.1f%%", added(kernel, what), spread(kernel, what))
+}
+
+function verdict(target, met) {
+	if (!met)
+		failed = 1
+	return target (met ? "" : ": MISSED")
+}
+
+function row(label, peer, ours, target,    ratio) {
+	if (!has("stock", peer) || !has("patched", ours))
+		return
+	if (unit != "instructions" || !is_x86 || load == "boot")
+		target = 1
+	# What is left of a pruned run can be lost in the noise.
+	ratio = added("patched", ours) > 0 ? sprintf("%.2f", added("stock", peer) / added("patched", ours)) : "-"
+	printf "  %-27s %s %s %7s  %s\n", label, shown("stock", peer), shown("patched", ours), ratio,
+		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))
+}
+
+# Interrupts add more calls to a slower run, so the counts are not the same.
+function check_calls(what, seen, expected,    slack) {
+	slack = unit == "time" ? 1.5 : 1.1
+	if (seen < expected / slack || seen > expected * slack)
+		printf "  %s\n", verdict(sprintf("%s saw %.0f%% of the calls", what, 100 * seen / expected), 0)
+}
+
+function check_tracer(what) {
+	if (has("patched", what))
+		check_calls(what, calls["patched", what, load], rounds["patched", what, load] * per)
+}
+
+function slower(label, what, most,    share) {
+	if (!has("stock", what) || !has("patched", what))
+		return
+	share = 100 * (least("patched", what) / least("stock", what) - 1)
+	printf "  %-63s %+6.2f%%  %s\n", label, share,
+		unit == "instructions" && load != "boot" ? verdict("<= " most "%", share <= most) : ""
+}
+
+function table() {
+	if (!has("stock", "untraced") || !has("patched", "untraced") || !has("stock", "graph")) {
+		printf "\n%s\n", verdict(load ": both kernels have to be measured", 0)
+		return
+	}
+
+	if (load == "boot") {
+		per = 1e6
+		printf "\nboot: %.1f ms untraced; the figures are added ms\n", least("stock", "untraced") / per
+	} else {
+		per = calls["stock", "graph", load] / rounds["stock", "graph", load]
+		to_profile += rounds["stock", "profiler", load] * per
+		printf "\n%s: a round is %.0f calls and, untraced, %.0f +%.1f%%\n", load, per,
+			least("stock", "untraced"), spread("stock", "untraced")
+		check_tracer("kfi")
+		check_tracer("kfi_thresh")
+		check_tracer("kfi_stats")
+	}
+
+	row("A recorded call", "graph", "kfi", 2.0)
+	row("A call under mintime", "graph_thresh", "kfi_thresh", 1.6)
+	row("Statistics only", "profiler", "kfi_stats", 1.2)
+	row("With prune, settled", "graph_thresh", "kfi_prune", load == "file" ? 10 : 5)
+	if (has("patched", "empty"))
+		printf "  %-27s %s\n", "Control: empty callbacks", shown("patched", "empty")
+	slower("KFI built in but idle, against the stock kernel", "untraced", 0.5)
+	slower("function_graph on the patched kernel", "graph", 2)
+	slower("The same with tracing_thresh", "graph_thresh", 2)
+}
+
+END {
+	if (!nr_loads) {
+		print "there are no lines of \"measure\" in the input"
+		exit 1
+	}
+
+	printf "%-29s %17s %17s %7s\n", "Added per call, in " (unit == "time" ? "ns" : "instructions"),
+		"stock peer", "kfi", "ratio"
+	for (n = 1; n <= nr_loads; n++) {
+		load = loads[n]
+		table()
+	}
+	if (to_profile)
+		check_calls("the function profiler", profiled, to_profile)
+	if (bytes["stock", "graph"] && bytes["patched", "kfi"])
+		printf "\nBytes of buffer for a call: %.0f against %.0f  %s\n", bytes["patched", "kfi"],
+			bytes["stock", "graph"], verdict("<= 60", bytes["patched", "kfi"] <= 60)
+	exit failed
+}
