@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms
+ * usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms [paced]
  *
  * After one round to warm up, do so many rounds, or go on for so long. Print the
  * rounds and the nanoseconds that they took. Everything stays on one CPU, which
  * is never idle, so under QEMU's -icount shift=0 that time is the instructions
  * of the whole machine.
+ *
+ * "paced" spends a fifth of the time on a fixed job in user space, between the
+ * rounds, and also prints the nanoseconds of that job: the machine's pace.
  */
-#define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -153,18 +155,47 @@ static void stay_on_this_cpu(void)
 	must(sched_setaffinity(0, sizeof(cpus), &cpus), "sched_setaffinity");
 }
 
-static void run(const struct workload *workload, long at_least, long long ns)
+static int by_value(const void *a, const void *b)
 {
-	long long start = now_ns(), took;
-	long done = 0;
+	return *(const int *)a - *(const int *)b;
+}
+
+/* Calls, returns and branches, as the kernel's code has */
+static void fixed_job(void)
+{
+	int numbers[64];
+
+	for (int i = 0; i < 64; i++)
+		numbers[i] = i * 37 % 64;
+	qsort(numbers, 64, sizeof(*numbers), by_value);
+	if (numbers[63] != 63)
+		abort();
+}
+
+static void run(const struct workload *workload, long at_least, long long ns, int paced)
+{
+	long long took = 0, jobs_took = 0;
+	long done = 0, jobs = 0;
 
 	/* In growing batches, since reading the clock may be a system call */
 	do {
+		long long start = now_ns();
+
 		for (long end = done + (ns ? done / 8 + 1 : at_least); done < end; done++)
 			workload->round();
-		took = now_ns() - start;
+		took += now_ns() - start;
+
+		for (; paced && jobs_took < took / 4; jobs_took += now_ns() - start) {
+			start = now_ns();
+			for (long end = jobs + jobs / 64 + 8; jobs < end; jobs++)
+				fixed_job();
+		}
 	} while (took < ns);
-	printf("%ld %lld\n", done, took);
+
+	printf("%ld %lld", done, took);
+	if (jobs)
+		printf(" %lld", jobs_took / jobs);
+	putchar('\n');
 }
 
 int main(int argc, char **argv)
@@ -176,18 +207,18 @@ int main(int argc, char **argv)
 	if (argc == 2 && !strcmp(argv[1], "exit"))
 		return 0;
 
-	if (argc == 3) {
+	if (argc == 3 || (argc == 4 && !strcmp(argv[3], "paced"))) {
 		amount = strtol(argv[2], &unit, 10);
 		while (workload->name && strcmp(workload->name, argv[1]) != 0)
 			workload++;
 	}
 	if (amount < 0 || !workload->name || unit == argv[2] || (*unit && strcmp(unit, "ms") != 0))
-		errx(2, "usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms");
+		errx(2, "usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms [paced]");
 
 	stay_on_this_cpu();
 	if (workload->set_up)
 		workload->set_up();
 	workload->round();
-	run(workload, *unit ? 0 : amount, *unit ? amount * 1000000LL : 0);
+	run(workload, *unit ? 0 : amount, *unit ? amount * 1000000LL : 0, argc == 4);
 	return 0;
 }

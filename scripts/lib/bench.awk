@@ -3,7 +3,7 @@
 # "unit" is instructions or time; "is_x86" asks for the full targets. Fails if one is missed.
 
 { sub(/\r$/, "") }
-NF != 6 || $1 !~ /^(stock|patched)$/ { next }
+NF < 6 || NF > 7 || $1 !~ /^(stock|patched)$/ { next }
 $3 == "bytes" { bytes[$1, $2] = $5 / $4; next }
 $3 == "all" { profiled += $6; next }
 {
@@ -11,30 +11,47 @@ $3 == "all" { profiled += $6; next }
 	if (!($3 in known))
 		known[loads[++nr_loads] = $3]
 	rounds[key] += $4
-	calls[key] += $6
+	calls[key] += $NF
 
-	# Kept in order, for the least and the median
-	for (i = ++runs[key]; i > 1 && value[key, i - 1] > $5 / $4; i--)
+	# The speed of a virtual machine can change by half from one minute to the next.
+	# So a time is kept in jobs of its own run, and shown at the mean pace of all.
+	time = $5 / $4
+	if (NF == 7) {
+		time /= $6
+		is_paced[key]
+		paces += $6
+		nr_paces++
+	}
+
+	# In order, for the least and the median
+	for (i = ++runs[key]; i > 1 && value[key, i - 1] > time; i--)
 		value[key, i] = value[key, i - 1]
-	value[key, i] = $5 / $4
+	value[key, i] = time
 }
 
 function has(kernel, what) { return (kernel, what, load) in runs }
 
-# Whatever else the machine does can only add to a time.
-function least(kernel, what) { return value[kernel, what, load, 1] }
-
-# How much longer the median run took, in percent
-function spread(kernel, what,    key, n) {
-	key = kernel SUBSEP what SUBSEP load
-	n = runs[key]
-	return 50 * (value[key, int((n + 1) / 2)] + value[key, int(n / 2) + 1]) / value[key, 1] - 100
+# The time of the run of this rank; between two, their mean
+function ranked(key, rank) {
+	return (value[key, int(rank)] + value[key, int(rank + 0.5)]) / 2 * (key in is_paced ? paces / nr_paces : 1)
 }
 
-function added(kernel, what) { return (least(kernel, what) - least(kernel, "untraced")) / per }
+# Of instructions the least, since whatever else the machine does can only add. Of times the median.
+function typical(kernel, what,    key) {
+	key = kernel SUBSEP what SUBSEP load
+	return ranked(key, unit == "time" ? (runs[key] + 1) / 2 : 1)
+}
+
+# Half the range of the runs, in percent
+function spread(kernel, what,    key) {
+	key = kernel SUBSEP what SUBSEP load
+	return 50 * (ranked(key, runs[key]) - ranked(key, 1)) / typical(kernel, what)
+}
+
+function added(kernel, what) { return (typical(kernel, what) - typical(kernel, "untraced")) / per }
 
 function shown(kernel, what) {
-	return sprintf("%9.1f +%5.1f%%", added(kernel, what), spread(kernel, what))
+	return sprintf("%9.1f +-%4.1f%%", added(kernel, what), spread(kernel, what))
 }
 
 function verdict(target, met) {
@@ -69,7 +86,7 @@ function check_tracer(what) {
 function slower(label, what, most,    share) {
 	if (!has("stock", what) || !has("patched", what))
 		return
-	share = 100 * (least("patched", what) / least("stock", what) - 1)
+	share = 100 * (typical("patched", what) / typical("stock", what) - 1)
 	printf "  %-63s %+6.2f%%  %s\n", label, share,
 		unit == "instructions" && load != "boot" ? verdict("<= " most "%", share <= most) : ""
 }
@@ -82,12 +99,12 @@ function table() {
 
 	if (load == "boot") {
 		per = 1e6
-		printf "\nboot: %.1f ms untraced; the figures are added ms\n", least("stock", "untraced") / per
+		printf "\nboot: %.1f ms untraced; the figures are added ms\n", typical("stock", "untraced") / per
 	} else {
 		per = calls["stock", "graph", load] / rounds["stock", "graph", load]
 		to_profile += rounds["stock", "profiler", load] * per
-		printf "\n%s: a round is %.0f calls and, untraced, %.0f +%.1f%%\n", load, per,
-			least("stock", "untraced"), spread("stock", "untraced")
+		printf "\n%s: a round is %.0f calls and, untraced, %.0f +-%.1f%%\n", load, per,
+			typical("stock", "untraced"), spread("stock", "untraced")
 		check_tracer("kfi")
 		check_tracer("kfi_thresh")
 		check_tracer("kfi_stats")

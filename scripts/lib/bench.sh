@@ -22,7 +22,7 @@ pack_benchmark() {
 	need_guest_tools
 	mkdir -p "$2"
 	for program in workload poke; do
-		"${CROSS}gcc" -O2 -static -o "$2/$program" "$TOP/scripts/guest/$program.c"
+		"${CROSS}gcc" -O2 -D_GNU_SOURCE -static -o "$2/$program" "$TOP/scripts/guest/$program.c"
 	done
 	cp "$TOP/scripts/guest/$1" "$2/measure"
 }

@@ -224,9 +224,10 @@ void kfi_cost_calibrate(const struct kfi_engine *engine)
 		measured_clock = tr->clock_id;
 		kfi_engine_close(&rig->engine);
 		unregister_ftrace_graph(&rig->engine.gops);
-		kfi_engine_wait_for_callbacks();
 	}
 
+	/* Even a registration that fails has let returns see the rig. */
+	kfi_engine_wait_for_callbacks();
 	if (rig->tr.array_buffer.buffer)
 		ring_buffer_free(rig->tr.array_buffer.buffer);
 	free_cpumask_var(rig->tr.tracing_cpumask);
