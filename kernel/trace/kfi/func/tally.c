@@ -69,7 +69,7 @@ static unsigned long caller_of(const struct kfi_engine *engine, const struct kfi
 void kfi_tally_switch(struct kfi_engine *engine, bool preempted)
 {
 	const unsigned long now = fgraph_clock() >> COARSE_SHIFT;
-	const u64 ran = (u64)(now - raw_cpu_read(engine->cpu->switched_at)) << COARSE_SHIFT;
+	const unsigned long ran = now - raw_cpu_read(engine->cpu->switched_at);
 	unsigned long *preempted_at;
 
 	raw_cpu_write(engine->cpu->switched_at, now);
@@ -79,8 +79,10 @@ void kfi_tally_switch(struct kfi_engine *engine, bool preempted)
 	preempted_at = fgraph_get_task_var(&engine->gops);
 	if (!preempted)
 		*preempted_at = 0;
-	else if (!*preempted_at || ran > engine->filters.mintime / BURST_PART)
+	else if (!*preempted_at || ran > engine->filters.mintime / BURST_PART >> COARSE_SHIFT)
 		*preempted_at = now;
+	else
+		*preempted_at += ran;	/* as if its times away had had no break */
 }
 
 /* How much of a call was not its doing: its last interrupt, and its last preemption */
