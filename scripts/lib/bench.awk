@@ -133,7 +133,8 @@ END {
 		load = loads[n]
 		table()
 	}
-	if (to_profile)
+	# The profile has the calls between the runs too, so only too few are a fault.
+	if (profiled < to_profile)
 		check_calls("the function profiler", profiled, to_profile)
 	if (bytes["stock", "graph"] && bytes["patched", "kfi"])
 		printf "\nBytes of buffer for a call: %.0f against %.0f  %s\n", bytes["patched", "kfi"],
