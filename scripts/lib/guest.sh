@@ -61,7 +61,7 @@ interpreter_of() {
 }
 
 find_library() {
-	find_in "$1" "$2" {/usr,}/lib{/"$MACHINE"-linux-gnu,64,}
+	find_in "$1" "$2" {/usr,}/lib{/"$TRIPLET",64,}
 }
 
 # copy_with_libraries ROOT FILE TO LIBDIR

@@ -12,14 +12,14 @@
 
 STATIC_CONF=
 
-# set_kernel DEBUG VARIANT, after set_arch. DEBUG is "" or "-debug". VARIANT is
-# "", "-stock" (no series), "-off" (the series, with CONFIG_KFI=n) or "-static"
+# set_kernel KIND VARIANT, after set_arch. KIND is "", "-debug" or "-rt". VARIANT
+# is "", "-stock" (no series), "-off" (the series, with CONFIG_KFI=n) or "-static"
 # (with the file $STATIC_CONF built in).
 set_kernel() {
-	DEBUG=$1 VARIANT=$2
+	KIND=$1 VARIANT=$2
 	need_guest_tools
 	find_source
-	KERNEL=$WORK/$GUEST$DEBUG$VARIANT
+	KERNEL=$WORK/$GUEST$KIND$VARIANT
 	OBJ=$KERNEL/linux/.obj
 }
 
@@ -31,8 +31,9 @@ kmake() {
 wanted_config() (
 	cd "$TOP/configs" || exit
 	cat common.config "$GUEST.config"
-	[ -z "$DEBUG" ] || cat debug.config
-	[ -n "${VARIANT#-static}" ] || cat kfi.config
+	[ "$KIND" = -rt ] || echo CONFIG_PREEMPT=y
+	[ -z "$KIND" ] || cat "${KIND#-}.config"
+	[ -n "${VARIANT#-static}" ] || cat kfi.config ${HAS_KSYM:+ksym.config}
 	[ "$VARIANT" != -static ] || echo 'CONFIG_KFI_STATIC_CONF="kfistatic.conf"'
 )
 
@@ -43,7 +44,7 @@ create_tree() {
 	rm -rf "$new"
 	mkdir -p "$new"
 	[ "$VARIANT" != -static ] || others=("")
-	for other in "${others[@]/#/$WORK/$GUEST$DEBUG}"; do
+	for other in "${others[@]/#/$WORK/$GUEST$KIND}"; do
 		[ -f "$other/built" ] || continue
 		if (
 			flock -n 9 && cp "$other/overlay" "$new" && cp -al "$other/linux" "$new" &&

@@ -76,10 +76,10 @@ need_guest_tools() {
 	if [ "$GUEST" = x86_64 ]; then
 		needs+=('<gelf.h>=libelf-dev' qemu-system-x86_64=qemu-system-x86)
 	else
-		needs+=(qemu-system-aarch64=qemu-system-arm)
+		needs+=("qemu-system-$MACHINE=qemu-system-arm")
 	fi
 	if [ -n "$CROSS" ]; then
-		needs+=("${CROSS}gcc=gcc-${MACHINE/_/-}-linux-gnu"
+		needs+=("${CROSS}gcc=gcc-${TRIPLET/_/-}"
 			"target<stdio.h>=libc6-dev-$DEB_ARCH-cross")
 	fi
 	need "${needs[@]}"
