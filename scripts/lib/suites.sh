@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Running suites of tests side by side, and counting what they report.
+
+PASSED=$SCRATCH/passed FAILED=$SCRATCH/failed
+: >"$PASSED"
+: >"$FAILED"
+
+# check NAME COMMAND...
+check() {
+	if "${@:2}"; then
+		echo "ok $1" | tee -a "$PASSED"
+	else
+		echo "not ok $1"
+		echo "$1" >>"$FAILED"
+	fi
+}
+
+# tap NAME COMMAND...: count each result that COMMAND prints.
+tap() {
+	local output=$SCRATCH/tap.$BASHPID start=$SECONDS status=0 planned ok bad=0 line
+
+	echo "# $1"
+	"${@:2}" | tee "$output" || status=$?
+	echo "# $1: $((SECONDS - start)) s"
+
+	planned=$(sed -n 's/^1\.\.\([0-9]*\).*/\1/p' "$output")
+	ok=$(grep -a '^ok ' "$output" | grep -av '# SKIP' | tee -a "$PASSED" | wc -l) || true
+	while read -r line; do
+		echo "$1: $line" >>"$FAILED"
+		bad=$((bad + 1))
+	done < <(grep -aE '^(not ok |ok .*# SKIP)' "$output")
+
+	if ((ok == 0 || ok + bad != ${planned:-0} || (status && !bad) || status > 1)); then
+		echo "$1: exit status $status after $((ok + bad)) of ${planned:-?} tests" >>"$FAILED"
+	fi
+}
+
+# lane NAME COMMAND...: run COMMAND in the background as soon as a CPU is free,
+# with NAME in front of each line.
+lane() {
+	while (($(jobs -pr | wc -l) >= $(nproc))); do
+		wait -n || true
+	done
+	: >"$SCRATCH/unfinished.$1"
+	(
+		SCRATCH=$SCRATCH/lane.$1
+		mkdir "$SCRATCH"
+		"${@:2}" 2>&1 </dev/null | sed -u "s/^/$1| /"
+		rm "${SCRATCH%/*}/unfinished.$1"
+	) &
+}
+
+# Wait for the lanes. The last line is "N passed, N failed".
+give_totals() {
+	wait
+	find "$SCRATCH" -maxdepth 1 -name 'unfinished.*' -printf '%f\n' |
+		sed 's/^unfinished\.\(.*\)/\1: ended early/' >>"$FAILED"
+	sed 's/^/FAILED: /' "$FAILED"
+	echo "$(wc -l <"$PASSED") passed, $(wc -l <"$FAILED") failed"
+	[ ! -s "$FAILED" ]
+}
