@@ -18,6 +18,12 @@ need_plugin_libraries() {
 	need $qt
 }
 
+need_fuzzer() {
+	need clang "${TOOL_NEEDS[@]}" "${TOOL_LIBRARIES[@]}"
+	compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ||
+		need libclang_rt.fuzzer=libclang-rt-dev
+}
+
 # Debian's name for what the compiler of this prefix builds for, if it is one of Debian's
 debian_arch_of() {
 	case $1 in

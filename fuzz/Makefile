@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0
+# The fuzzers. scripts/fuzz runs this at the top of the repository, with LINUX
+# as a link to the kernel source and O as the place for the results.
+
+CC := clang
+KFI := kernel/trace/kfi
+TOOL := tools/tracing/kfi/src
+SANITIZE := -g -O1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw json-c
+
+# kernel.h stands for these.
+EMPTY := $(O)/include/kunit/visibility.h $(patsubst %,$(O)/include/linux/%.h, \
+	array_size cleanup glob kallsyms kstrtox limits math64 minmax module overflow path pid \
+	preempt seq_buf slab string_helpers threads uaccess uidgid user_namespace)
+
+# The dialect is the kernel's, except that u64 is no "long long" here.
+KERNEL_FLAGS := -std=gnu11 -funsigned-char -fno-strict-overflow -fno-strict-aliasing \
+	-Wall -Werror -Wno-format \
+	-D_GNU_SOURCE -include fuzz/kernel.h -I$(O)/include -I$(KFI) \
+	-I$(LINUX)/tools/include -I$(LINUX)/tools
+TOOL_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(TOOL) -DKFI_VERSION='""' -DSYSCONFDIR='""' \
+	-DLIBDIR_FROM_BINDIR='""' $(shell pkg-config --cflags $(LIBRARIES))
+
+in_kernel = $(patsubst %,$(O)/kernel/%.o,$(1))
+shared := $(call in_kernel,fuzz/kernel fuzz/language $(addprefix $(KFI)/,lexer operands symbols) \
+	$(addprefix $(LINUX)/,lib/glob lib/kstrtox tools/lib/ctype tools/lib/string))
+
+$(O)/run-config: $(shared) $(call in_kernel,fuzz/run-config \
+	$(addprefix $(KFI)/func/,config config_text namelist parse parse_filter parse_trigger))
+$(O)/kptrace-config: $(shared) $(call in_kernel,fuzz/kptrace-config \
+	$(addprefix $(KFI)/kptrace/,config config_text parse parse_point))
+$(O)/watch: $(shared) $(call in_kernel,fuzz/watch $(KFI)/ksym/request)
+$(O)/log: $(patsubst %.c,$(O)/tool/%.o,fuzz/log.c $(wildcard $(TOOL)/*/*.c))
+$(O)/log: LDLIBS := -Wl,--wrap=die,--wrap=trace_open,--wrap=trace_close \
+	$(shell pkg-config --libs $(LIBRARIES))
+
+$(addprefix $(O)/,run-config kptrace-config watch log):
+	$(CC) $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+
+$(O)/kernel/%.o: %.c fuzz/Makefile | $(EMPTY)
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $(KERNEL_FLAGS) -MMD -MP -c -o $@ $<
+
+$(O)/tool/%.o: %.c fuzz/Makefile
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $(TOOL_FLAGS) -MMD -MP -c -o $@ $<
+
+$(EMPTY):
+	@mkdir -p $(@D)
+	@touch $@
+
+-include $(shell find $(O) -name '*.d')
