@@ -7,7 +7,7 @@ export KSRC CROSS_COMPILE DESTDIR
 export PREFIX ?= /usr/local
 
 .DEFAULT_GOAL := help
-.PHONY: demo test test-all lint bench tools install apply refresh clean help
+.PHONY: demo test test-all lint bench tools install dist apply refresh clean help
 .NOTPARALLEL:
 
 demo: ## Build, boot, trace real work and say why it was slow; leaves traces and pictures in out/
@@ -16,7 +16,7 @@ demo: ## Build, boot, trace real work and say why it was slow; leaves traces and
 test: ## Lint, check the series, and run the unit tests and kselftests in a guest
 	@scripts/test $(ARCH)
 
-test-all: ## The same on every architecture and on the debug kernels, and CONFIG_KFI=n
+test-all: ## Every test there is: all guests, stress, fuzzing, other configs, the release; takes hours
 	@scripts/test --all
 
 lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
@@ -32,6 +32,9 @@ tools: ## Build the kfi program and libkptrace in build/; needs no kernel build
 
 install: ## Install them under PREFIX, and /etc/kptrace.conf if there is none
 	@scripts/tools install "CROSS_COMPILE=$$CROSS_COMPILE"
+
+dist: ## Make the tarballs, the combined patch, the mbox and the Debian packages in out/dist/
+	@scripts/dist
 
 apply: ## Apply the series to the kernel tree KSRC, all or nothing
 	@test -n "$$KSRC" || { echo 'usage: make apply KSRC=DIR' >&2; exit 2; }
