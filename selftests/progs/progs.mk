@@ -2,7 +2,9 @@
 # The rules for the test programs. They need only CC and OUTPUT, not lib.mk.
 
 progs := $(dir $(lastword $(MAKEFILE_LIST)))
-progs_cc = $(CC) -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread $(CFLAGS) $(LDFLAGS) -o $@
+# uprobes cannot step Thumb code.
+progs_arch = $(if $(filter arm-% armv%,$(shell $(CC) -dumpmachine)),-marm)
+progs_cc = $(CC) $(progs_arch) -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread $(CFLAGS) $(LDFLAGS) -o $@
 progs_shared := $(progs)prog.c $(progs)prog.h
 progs_library := $(addprefix $(progs),kptrace_lib.c kptrace_lib.h kptrace_lib.map prog.h)
 
@@ -11,7 +13,11 @@ KPTRACE_SOURCE := $(progs)../../../../tracing/kfi/lib
 KPTRACE_LIBS ?= -I$(KPTRACE_SOURCE) $(KPTRACE_SOURCE)/kptrace.c
 
 .PHONY: kptrace_progs
-kptrace_progs: $(addprefix $(OUTPUT)/,kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user ksym_types.o)
+kptrace_progs: $(addprefix $(OUTPUT)/,fail_nth kptrace_lib_stripped.so kptrace_prog \
+	kptrace_prog_nopie kptrace_user ksym_types.o)
+
+$(OUTPUT)/fail_nth: $(progs)fail_nth.c $(progs_shared)
+	$(progs_cc) $(filter %.c,$^)
 
 $(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
 	$(progs_cc) -fPIE -pie $(filter %.c,$^)

@@ -28,7 +28,8 @@ static void show_row(struct seq_file *m, const struct kfi_stats_row *row, char *
 	kfi_show_us(m, 12, row->min);
 	kfi_show_us(m, 12, div64_u64(row->total, row->count));
 	kfi_show_us(m, 12, row->max);
-	seq_printf(m, "  %lx%s%s\n", row->func, module ? " " : "", module ?: "");
+	seq_printf(m, "  %lx%s%s\n", kallsyms_show_value(m->file->f_cred) ? row->func : 0,
+		   module ? " " : "", module ?: "");
 }
 
 static void show_help(struct seq_file *m, const struct kfi_instance *kfi)

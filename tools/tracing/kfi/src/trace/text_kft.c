@@ -157,7 +157,7 @@ static void announce(struct text *text, const struct task *task)
 	text->kft->is_announced = true;
 }
 
-static void take_row(struct text *text, struct row *row)
+static enum verdict take_row(struct text *text, struct row *row)
 {
 	struct names *names = &text->trace->names;
 	struct task *task = names_task(names, text->instance, row->pid, row->call.stamp.cpu);
@@ -178,11 +178,17 @@ static void take_row(struct text *text, struct row *row)
 	call->flags |= CALL_EXACT_START | (kft->mintime && !call->duration ? CALL_UNFINISHED : 0);
 	kft->stopped = max_u64(kft->stopped, call->start + call->duration);
 
-	while (stack->count == DEPTH_MAX ||
-	       (stack->count && !is_inside(&stack->calls[stack->count - 1], call)))
+	while (stack->count && !is_inside(&stack->calls[stack->count - 1], call))
 		end_top_call(text, stack);
+	if (stack->count == DEPTH_MAX) {
+		/* An open call may have ended unseen. The times of another leave no doubt. */
+		if (!(stack->calls[DEPTH_MAX - 1].flags & CALL_UNFINISHED))
+			return LINE_BAD;
+		end_top_call(text, stack);
+	}
 	stack->calls = grow_array(stack->calls, stack->count, sizeof(*stack->calls));
 	stack->calls[stack->count++] = *call;
+	return LINE_RECORD;
 }
 
 static bool has_number_after(const char *line, const char *words, uint64_t unit, uint64_t *number)
@@ -211,10 +217,8 @@ static enum verdict take(struct text *text, char *line)
 {
 	struct row row;
 
-	if (parse_row(line, &row)) {
-		take_row(text, &row);
-		return LINE_RECORD;
-	}
+	if (parse_row(line, &row))
+		return take_row(text, &row);
 	take_header(text, line);
 	return parse_numbers(line, &row) ? LINE_BAD : LINE_OTHER;
 }
