@@ -44,10 +44,8 @@ lane() {
 	done
 	: >"$SCRATCH/unfinished.$1"
 	(
-		SCRATCH=$SCRATCH/lane.$1
-		mkdir "$SCRATCH"
 		"${@:2}" 2>&1 </dev/null | sed -u "s/^/$1| /"
-		rm "${SCRATCH%/*}/unfinished.$1"
+		rm "$SCRATCH/unfinished.$1"
 	) &
 }
 

@@ -37,10 +37,12 @@ expect_lines() {
 	done
 }
 
+# run_tests [WORD]: all, or those with WORD in their name
+# shellcheck disable=SC2120
 run_tests() {
 	local tests name title status number=0 failed=0
 
-	mapfile -t tests < <(compgen -A function test_)
+	mapfile -t tests < <(compgen -A function test_ | grep -F -e "${1:-}")
 	echo "1..${#tests[@]}"
 	for name in "${tests[@]}"; do
 		number=$((number + 1))
