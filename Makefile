@@ -49,7 +49,7 @@ clean: ## Remove build/ and out/; the kernels in ~/.cache/kfi stay
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo '  ARCH=arm64     the guest of demo, test and bench (default x86_64)'
+	@echo '  ARCH=arm64     the guest of demo, test and bench (default x86_64; also arm)'
 	@echo '  KSRC=DIR       a Linux 6.12.y tree or tarball to use instead of the default'
 	@echo '  CROSS_COMPILE= the prefix of the compiler for tools and install, such as aarch64-linux-gnu-'
 	@echo '  PREFIX=DIR     where install puts the tools (default /usr/local), under DESTDIR if set'

@@ -160,3 +160,9 @@ has_kvm() {
 	# Some sandboxes have the device but not the hardware, and a guest hangs there.
 	[ "$GUEST" != x86_64 ] || grep -qwE 'vmx|svm' /proc/cpuinfo
 }
+
+# Before version 10, QEMU crashes an x86 guest that patches its text while another CPU runs it.
+has_parallel_cpus() {
+	[ "$GUEST" != x86_64 ] || has_kvm ||
+		(($("qemu-system-$MACHINE" --version | sed -n '1s/[^0-9]*\([0-9]*\).*/\1/p') >= 10))
+}

@@ -36,17 +36,31 @@ tap() {
 	fi
 }
 
-# lane NAME COMMAND...: run COMMAND in the background as soon as a CPU is free,
-# with NAME in front of each line.
+declare -A LANE_CPUS
+
+busy_cpus() {
+	local job sum=0
+
+	for job in $(jobs -pr); do
+		sum=$((sum + ${LANE_CPUS[$job]:-0}))
+	done
+	echo $sum
+}
+
+# lane NAME CPUS COMMAND...: run COMMAND in the background, with NAME in front of each
+# line, as soon as so many CPUs are free or nothing else runs.
 lane() {
-	while (($(jobs -pr | wc -l) >= $(nproc))); do
-		wait -n || true
+	local busy
+
+	while busy=$(busy_cpus) && ((busy && busy + $2 > $(nproc))); do
+		sleep 1
 	done
 	: >"$SCRATCH/unfinished.$1"
 	(
-		"${@:2}" 2>&1 </dev/null | sed -u "s/^/$1| /"
+		"${@:3}" 2>&1 </dev/null | sed -u "s/^/$1| /"
 		rm "$SCRATCH/unfinished.$1"
 	) &
+	LANE_CPUS[$!]=$2
 }
 
 # Wait for the lanes. The last line is "N passed, N failed".

@@ -14,17 +14,10 @@
 #include <linux/trace_clock.h>
 
 #include "calls.h"
+#include "spin.h"
 
 /* Ends a function whose last call must not become a jump */
 #define no_tail_call() barrier()
-
-static __always_inline void spin(unsigned int us)
-{
-	u64 end = trace_clock_local() + (u64)us * NSEC_PER_USEC;
-
-	while (trace_clock_local() < end)
-		barrier();
-}
 
 noinline void kfi_test_busy(unsigned int us, unsigned int unused)
 {

@@ -13,6 +13,7 @@
 #include <linux/vmalloc.h>
 
 #include "probed.h"
+#include "spin.h"
 
 /* Called as it is written, with its arguments where the ABI has them */
 #if __has_attribute(__noipa__)
@@ -31,9 +32,7 @@ probed long kptrace_test_sum(long a, long b, long c, long d, long e, long f)
 
 static probed long kptrace_test_delay(long us)
 {
-	for (; us > USEC_PER_MSEC; us -= USEC_PER_MSEC)
-		udelay(USEC_PER_MSEC);
-	udelay(us);
+	spin(us);
 	return -EAGAIN;
 }
 
@@ -266,15 +265,15 @@ static void in_each_context(void (*what)(const char *context))
 	flush_work(&work);
 }
 
-static void spin(const char *context)
+static void take_time(const char *context)
 {
-	udelay(errand_us);
+	spin(errand_us);
 }
 
 int kptrace_test_do_deferred(unsigned int us)
 {
 	errand_us = us;
-	in_each_context(spin);
+	in_each_context(take_time);
 	return 0;
 }
 
@@ -326,7 +325,7 @@ int kptrace_test_do_pegs(unsigned int us)
 
 	for (int i = 0; i < 3; i++) {
 		kptrace_peg("a");
-		udelay(us);
+		spin(us);
 		kptrace_peg("b");
 		kptrace_test_delay(2 * us);
 		kptrace_peg("c c");

@@ -53,6 +53,18 @@ const char *file_of_model(const struct model *model,
 	return path;
 }
 
+/* With a BOM, CRLF and no last line end; to free */
+char *as_on_windows(const char *text)
+{
+	char *result = must_have(calloc(2, strlen(text) + 2));
+
+	for (char *at = stpcpy(result, "\xef\xbb\xbf"); text[1]; *at++ = *text++) {
+		if (*text == '\n')
+			*at++ = '\r';
+	}
+	return result;
+}
+
 static void collect(int fd, char **text)
 {
 	free(*text);
@@ -89,6 +101,35 @@ int run_argv(int (*command)(int argc, char **argv), const char **argv)
 		fail_msg("%s ended with status %#x: %s", argv[0], status, outcome.err);
 	outcome.status = WEXITSTATUS(status);
 	return outcome.status;
+}
+
+/* The arguments are @words, and then a file with @input. */
+int run_words(int (*command)(int argc, char **argv), const char *words, const char *input)
+{
+	char *line __free(free) = format("test %s %s", words, file_of(input)), *rest;
+	const char *argv[16] = {};
+	int argc = 0;
+
+	for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+		argv[argc++] = word;
+	return run_argv(command, argv);
+}
+
+/* Standard error has @message in it; NULL means that it is empty. */
+void assert_said(const char *message)
+{
+	if (message)
+		assert_contains(outcome.err, message);
+	else
+		assert_string_equal(outcome.err, "");
+}
+
+/* @status is what the last command returned. */
+void assert_outcome(int status, int expected, const char *output, const char *message)
+{
+	assert_said(message);
+	assert_int_equal(status, expected);
+	assert_string_equal(outcome.out, output);
 }
 
 json_object *outcome_json(void)

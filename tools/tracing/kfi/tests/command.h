@@ -20,10 +20,12 @@ const char *file_of_bytes(const void *data, size_t size);
 const char *file_of(const char *text);
 const char *file_of_model(const struct model *model,
 			  void (*write)(const struct model *model, FILE *file));
+char *as_on_windows(const char *text);
 
 /* The first argument is the command's name. */
 #define run(command, ...) run_argv(command##_main, (const char *[]){ #command, __VA_ARGS__, NULL })
 int run_argv(int (*command)(int argc, char **argv), const char **argv);
+int run_words(int (*command)(int argc, char **argv), const char *words, const char *input);
 
 /* It must succeed. The result lasts until the next. */
 #define run_json(command, ...) (run(command, __VA_ARGS__, "--json"), outcome_json())
@@ -34,6 +36,8 @@ json_object *row_named(const json_object *object, const char *key, const char *n
 size_t length_of(const json_object *object, const char *key);
 void assert_contains(const char *text, const char *part);
 void assert_output(const char *expected);
+void assert_said(const char *message);
+void assert_outcome(int status, int expected, const char *output, const char *message);
 void assert_refusal(int status, const char *message);
 char *cells_of(const json_object *object, const char *key, const char *columns);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kptrace report, on logs whose numbers can be worked out by hand */
-#include "run_command.h"
+#include "command.h"
 #include "system/system.h"
 
 #define AT(task, cpu, ms)	"  " task " [00" #cpu "] ..... 1." #ms "000: kptrace_"
@@ -27,31 +27,16 @@ static const char calls[] =
 	AT("b-2", 0, 006) "softirq_return: RCU irq=9 ret=1 duration=900\n"
 	AT("b-2", 0, 007) "syscall: sys_exit_group args={0x0,0x0,0x0,0x0,0x0,0x0} nr=231\n";
 
-/* @keys are "TABLE KEY...", and @expected has those values, with a "|" after each row. */
+/* @keys are "TABLE KEY...", and @expected has those values, with a ";" after each row. */
 static void assert_rows(const char *log, const char *options, const char *keys,
 			const char *expected, const char *message)
 {
 	char *words __free(free) = format("--json %s", options);
 	char *table __free(free) = must_have(strndup(keys, strcspn(keys, " ")));
-	struct outcome outcome = run_command(kptrace_report_main, words, log);
-	json_object *result = json_tokener_parse(outcome.output), *rows;
-	size_t size;
-	FILE *out;
 
-	free(outcome.output);
-	out = must_have(open_memstream(&outcome.output, &size));
-	rows = member(result, table);
-	assert_non_null(rows);
-	for (size_t i = 0; i < json_object_array_length(rows); i++) {
-		char *names __free(free) = must_have(strdup(strchr(keys, ' ') + 1));
-
-		for (char *rest = names, *key; (key = strsep(&rest, " "));)
-			fprintf(out, "%s%c", text_at(json_object_array_get_idx(rows, i), key),
-				rest ? ',' : '|');
-	}
-	fclose(out);
-	json_object_put(result);
-	assert_outcome(outcome, 0, expected, message);
+	run_words(kptrace_report_main, words, log);
+	assert_said(message);
+	assert_text(cells_of(outcome_json(), table, strchr(keys, ' ') + 1), expected);
 }
 
 TEST(kptrace_report_shares_out_all_of_each_cpus_time)
@@ -59,21 +44,21 @@ TEST(kptrace_report_shares_out_all_of_each_cpus_time)
 	char *saved __free(free) = as_on_windows(FIRST_HALF SECOND_HALF);
 	const char *log = FIRST_HALF SECOND_HALF;
 	const char *keys = "tasks task cpu cpu_percent switches preempted";
-	const char *all = "a,,90.0,1,1|<idle>,0,60.0,0,0|b c,,30.0,1,0|<idle>,1,20.0,1,1|";
+	const char *all = "a  90.0 1 1;<idle> 0 60.0 0 0;b c  30.0 1 0;<idle> 1 20.0 1 1;";
 
 	assert_rows(log, "", keys, all, NULL);
 	assert_rows(saved, "", keys, all, NULL);
-	assert_rows(log, "--pid 1 --cpu 1", "tasks cpu_ns switches", "80000000,0|", NULL);
-	assert_rows(log, "", "marks time_ns text", "1000000000,100% \"x\" pid=3|1100000000,|",
+	assert_rows(log, "--pid 1 --cpu 1", "tasks cpu_ns switches", "80000000 0;", NULL);
+	assert_rows(log, "", "marks time_ns text", "1000000000 100% \"x\" pid=3;1100000000 ;",
 		    NULL);
 }
 
 TEST(kptrace_report_gives_nobody_the_time_of_a_gap_or_a_pause)
 {
 	assert_rows(FIRST_HALF "CPU:0 [LOST 5 EVENTS]\n" SECOND_HALF, "--pid 1,2",
-		    "tasks pid cpu_ns", "1,90000000|2,0|", "lost 5 records");
+		    "tasks pid cpu_ns", "1 90000000;2 0;", "lost 5 records");
 	assert_rows(FIRST_HALF AT("a-1", 1, 025) "pause: -\n" AT("a-1", 1, 035) "restart: -\n"
-		    SECOND_HALF, "--pid 1,2", "tasks pid cpu_ns", "1,80000000|2,15000000|", NULL);
+		    SECOND_HALF, "--pid 1,2", "tasks pid cpu_ns", "1 80000000;2 15000000;", NULL);
 }
 
 TEST(kptrace_report_keeps_two_tasks_of_one_pid_apart)
@@ -81,7 +66,7 @@ TEST(kptrace_report_keeps_two_tasks_of_one_pid_apart)
 	assert_rows(FIRST_HALF SECOND_HALF
 		    AT("a-1", 1, 101) "task: sched_process_fork comm=a pid=2 parent=1\n"
 		    AT("a-1", 1, 102) SWITCH("a", 1, "S", "new", 2) AT("new-2", 1, 107) "mark: -\n",
-		    "--pid 2", "tasks task cpu_ns", "b c,30000000|new,5000000|", NULL);
+		    "--pid 2", "tasks task cpu_ns", "b c 30000000;new 5000000;", NULL);
 }
 
 TEST(kptrace_report_counts_system_calls_as_strace_does)
@@ -89,13 +74,13 @@ TEST(kptrace_report_counts_system_calls_as_strace_does)
 	const char *keys = "syscalls name count errors unfinished total_ns percent";
 
 	assert_rows(calls, "", keys,
-		    "openat,2,1,0,6000,75.0|fstat,1,0,0,2000,25.0|exit_group,0,0,1,0,0.0|",
+		    "openat 2 1 0 6000 75.0;fstat 1 0 0 2000 25.0;exit_group 0 0 1 0 0.0;",
 		    NULL);
-	assert_rows(calls, "--task a", keys, "openat,2,1,0,6000,100.0|", NULL);
-	assert_rows(calls, "-n 1", "syscalls avg_ns max_ns", "3000,5000|", NULL);
+	assert_rows(calls, "--task a", keys, "openat 2 1 0 6000 100.0;", NULL);
+	assert_rows(calls, "-n 1", "syscalls avg_ns max_ns", "3000 5000;", NULL);
 	assert_rows(calls, "--task z", keys, "", "no record");
 	assert_rows(calls, "", "interrupts type name irq count total_ns",
-		    "softirq,RCU,9,1,900|irq,virtio0 req,24,1,700|", NULL);
+		    "softirq RCU 9 1 900;irq virtio0 req 24 1 700;", NULL);
 	assert_rows(AT("a-1", 0, 000) "syscall_return: sys_read ret=-1\n", "", keys, "",
 		    "1 incomplete record");
 }
@@ -109,8 +94,8 @@ TEST(kptrace_report_begins_a_program_at_its_exec)
 		AT("a-1", 0, 001) "task: sched_process_exec comm=a pid=1 old_pid=1 text=/bin/a\n"
 		AT("a-1", 0, 001) "syscall_return: sys_execve ret=0 duration=1\n";
 
-	assert_rows(log, "--task a", "syscalls count errors unfinished", "1,0,0|", NULL);
-	assert_rows(log, "--pid 1", "syscalls count errors unfinished", "2,1,0|", NULL);
+	assert_rows(log, "--task a", "syscalls count errors unfinished", "1 0 0;", NULL);
+	assert_rows(log, "--pid 1", "syscalls count errors unfinished", "2 1 0;", NULL);
 }
 
 TEST(kptrace_report_lists_what_is_not_freed)
@@ -126,7 +111,7 @@ TEST(kptrace_report_lists_what_is_not_freed)
 		AT("b-2", 0, 007) "memory: kfree ptr=d0 bytes=0 gfp=0x0 call_site=h\n";
 
 	assert_rows(log, "--pid 1", "allocations allocator caller count bytes oldest_ns",
-		    "alloc_pages,,1,4096,1004000000|kmalloc,f,2,50,1000000000|", NULL);
+		    "alloc_pages  1 4096 1004000000;kmalloc f 2 50 1000000000;", NULL);
 }
 
 TEST(kptrace_report_prints_the_log_in_words)
@@ -140,13 +125,13 @@ TEST(kptrace_report_prints_the_log_in_words)
 		LINE(004, "b-2") "> irq 24 virtio0 req\n"
 		LINE(005, "b-2") "< irq 24 virtio0 req in 0.700 us\n";
 
-	assert_outcome(run_command(kptrace_report_main, "--log --to +5ms", calls), 0, words, NULL);
+	assert_outcome(run_words(kptrace_report_main, "--log --to +5ms", calls), 0, words, NULL);
 	assert_rows(calls, "--log --from 1.006", "records pid kind",
-		    "2,kptrace_softirq_return|2,kptrace_syscall|", NULL);
+		    "2 kptrace_softirq_return;2 kptrace_syscall;", NULL);
 }
 
 TEST(kptrace_report_refuses_another_tracers_log)
 {
-	assert_outcome(run_command(kptrace_report_main, "", "1 2 3 f g\n"), 1, "",
+	assert_outcome(run_words(kptrace_report_main, "", "1 2 3 f g\n"), 1, "",
 		       "has no records of kptrace");
 }

@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "commands.h"
+#include "command.h"
 #include "resolve/resolver.h"
-#include "run_command.h"
 
 #define BASE		UINT64_C(0xffffffff81000000)
 #define FUNCTIONS	20000
@@ -29,12 +28,11 @@ static const char old_names[] =
 	"     200          5       0              twin<c0100400>   0xc0102000\n"
 	"     300          5       0              twin<c0100c00>   setup_arch   0xc0100000\n";
 
-static struct outcome resolve(const char *map, const char *log, const char *options)
+static int resolve(const char *map, const char *log, const char *options)
 {
-	char *path __free(free) = file_with(map);
-	char *words __free(free) = format("-m %s %s", path, options);
+	char *words __free(free) = format("-m %s %s", file_of(map), options);
 
-	return run_command(resolve_main, words, log);
+	return run_words(resolve_main, words, log);
 }
 
 TEST(resolve_names_an_old_log_and_counts_what_is_left)
@@ -45,9 +43,9 @@ TEST(resolve_names_an_old_log_and_counts_what_is_left)
 
 TEST(resolve_takes_the_originals_order_of_operands)
 {
-	char *log __free(free) = file_with(old_log);
+	const char *log = file_of(old_log);
 
-	assert_outcome(run_command(resolve_main, log, old_map), 0, old_names, "unresolved");
+	assert_outcome(run_words(resolve_main, log, old_map), 0, old_names, "unresolved");
 }
 
 TEST(resolve_takes_files_as_windows_saves_them)

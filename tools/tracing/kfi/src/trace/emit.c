@@ -91,6 +91,12 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 	    max_u64(time, end) - min_u64(time, end) >
 		    NSEC_PER_SEC / 4 + (time - state->first_time) / 4)
 		trace->facts.untimed = true;
+
+	/* A record can be stamped late, as kfi_start often is, but never early. */
+	if (!state->calls && time < end) {
+		learn_offset(state, time, calltime + call->duration);
+		end = calltime + call->duration + state->offset;
+	}
 	return excess(end, call->duration);
 }
 
