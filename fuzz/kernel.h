@@ -87,7 +87,8 @@ struct seq_buf {
 	size_t	len;
 };
 
-#define DECLARE_SEQ_BUF(name, room)	struct seq_buf name = { (char[room]){}, room }
+#define DECLARE_SEQ_BUF(name, room)	\
+	char name##_text[room]; struct seq_buf name = { name##_text, room }
 #define seq_buf_init(out, text, room)	(*(out) = (struct seq_buf){ text, room })
 #define seq_buf_puts(out, text)		seq_buf_printf(out, "%s", text)
 #define seq_buf_putc(out, c)		seq_buf_printf(out, "%c", c)

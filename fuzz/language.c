@@ -9,11 +9,10 @@
 #include <assert.h>
 #include <linux/ctype.h>
 
+#include "fuzzer.h"
 #include "language.h"
 
 #define PRINTED_MAX	(4 * KFI_CONFIG_MAX)
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static enum kfi_error write_piece(struct writer *writer)
 {
@@ -75,7 +74,7 @@ static enum kfi_error try_text(const void *text, size_t size, size_t piece, char
 	return err;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
 	static char whole[PRINTED_MAX], other[PRINTED_MAX];
 	enum kfi_error err = try_text(data, size, size, whole);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "fuzzer.h"
 #include "trace/reader.h"
 #include "util/file.h"
 
@@ -39,12 +40,8 @@ static const struct {
 static jmp_buf refused;
 static struct trace *open_trace;
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-void __wrap_die(const char *text, ...);
-struct trace *__wrap_trace_open(const struct io_options *io);
-struct trace *__real_trace_open(const struct io_options *io);
-void __wrap_trace_close(struct trace *trace);
-void __real_trace_close(struct trace *trace);
+typeof(trace_open) __real_trace_open;
+typeof(trace_close) __real_trace_close;
 
 void __wrap_die(const char *text, ...)
 {
@@ -80,7 +77,7 @@ static void run_on(int fd, size_t command)
 		__wrap_trace_close(open_trace);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
 {
 	int fd;
 

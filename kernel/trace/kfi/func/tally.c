@@ -82,7 +82,7 @@ void kfi_tally_switch(struct kfi_engine *engine, bool preempted)
 	else if (!*preempted_at || ran > engine->filters.mintime / BURST_PART >> COARSE_SHIFT)
 		*preempted_at = now;
 	else
-		*preempted_at += ran;	/* as if its times away had had no break */
+		*preempted_at += ran;	/* as if its times away had no break */
 }
 
 /* How much of a call was not its doing: its last interrupt, and its last preemption */

@@ -117,12 +117,11 @@ TEST(a_dump_after_a_crash_is_read_from_the_console)
 
 TEST(a_start_record_that_was_held_up_does_not_shift_the_calls)
 {
-	const char *path = file_of(LINE("sh-10", 0, 1.005000,
-					"kfi_start: run=1 started_at=1000000000 mintime=0")
-				   LINE("sh-10", 0, 1.007000,
-					"call: func=f call_site=g calltime=1006000000 duration=1000000 self=1000000 depth=0 flags=0x0"));
+	static const char text[] =
+		LINE("sh-10", 0, 1.005000, "kfi_start: run=1 started_at=1000000000 mintime=0")
+		LINE("sh-10", 0, 1.007000, "c0001000 c0002000 1006000000 1000000 1000000 0 0");
 
-	run(export, "--format", "csv", path);
+	run(export, "--format", "csv", file_of(text));
 	assert_contains(outcome.out, "1006000000,");
 }
 
