@@ -134,16 +134,19 @@ static void do_udp(char **args)
 		err(1, "recv");
 }
 
-static void on_alarm(int signal)
+/* With SA_SIGINFO, a handler returns by rt_sigreturn on every architecture. */
+static void on_alarm(int signal, siginfo_t *info, void *context)
 {
 	(void)signal;
+	(void)info;
+	(void)context;
 }
 
 static void do_alarm(char **args)
 {
 	long ms = number(args[0]);
 	struct itimerval timer = { .it_value = { ms / 1000, ms % 1000 * 1000 } };
-	struct sigaction action = { .sa_handler = on_alarm };
+	struct sigaction action = { .sa_sigaction = on_alarm, .sa_flags = SA_SIGINFO };
 	sigset_t alarm, none;
 
 	if (ms < 1)

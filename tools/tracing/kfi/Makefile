@@ -110,12 +110,11 @@ $(out)/lib/libkptrace.a: $(out)/obj/lib/kptrace.o
 	$(call show,AR)
 	$(Q)$(AR) rcs $@ $<
 
-# Without the other architecture's system calls: sys_open would stand for sys_openat there.
-machine = $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
-foreign = $(if $(filter x86_64,$(machine)),arm64,$(if $(filter aarch64,$(machine)),x86_64,none))
+# Without the system calls of other architectures: sys_open would stand for sys_openat on arm64.
+machine = $(patsubst aarch64,arm64,$(patsubst armv%,arm,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))))
 $(out)/etc/kptrace.conf: $(here)/kptrace.conf $(out)/obj/settings
 	$(call show,GEN)
-	$(Q)sed '/# $(foreign) only$$/d' $< >$@
+	$(Q)sed '/ only$$/{/ $(machine) /!d}' $< >$@
 
 $(out)/man/%.1: $(docs)/%.rst
 	$(call show,MAN)

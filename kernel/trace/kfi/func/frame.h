@@ -189,6 +189,22 @@ static __always_inline unsigned int kfi_frame_depth(const struct kfi_engine *eng
 	return (unsigned int)(top - base) / (FGRAPH_FRAME_WORDS + 1);
 }
 
+/* The return address that a kretprobe has replaced, or 0 if it cannot be told */
+static __always_inline unsigned long
+kfi_frame_probed_site(struct task_struct *task, const struct kfi_frame *frame, u16 flags)
+{
+	struct llist_node *cursor = NULL;
+	void *key = frame->core->retp;
+
+#if defined(CONFIG_ARM) && defined(CONFIG_KRETPROBES)
+	/* The two have no key in common here. But the call that returns has the newest probe. */
+	if ((flags & KFI_CALL_UNFINISHED) || !task->kretprobe_instances.first)
+		return 0;
+	key = llist_entry(task->kretprobe_instances.first, struct kretprobe_instance, llist)->fp;
+#endif
+	return kretprobe_find_ret_addr(task, key, &cursor);
+}
+
 /*
  * Where a call came from. After a tail call that is not known, so
  * give the function that jumped, and set KFI_CALL_TAIL in @flags.
@@ -200,11 +216,8 @@ kfi_frame_call_site(struct task_struct *task, const struct kfi_frame *frame, u16
 	unsigned long *below = (unsigned long *)frame->core;
 	unsigned long site = frame->core->ret;
 
-	if (unlikely(is_kretprobe_trampoline(site))) {
-		struct llist_node *cursor = NULL;
-
-		site = kretprobe_find_ret_addr(task, frame->core->retp, &cursor);
-	}
+	if (unlikely(is_kretprobe_trampoline(site)))
+		site = kfi_frame_probed_site(task, frame, *flags);
 
 	if ((void *)site == trampoline && below > task->ret_stack) {
 		*flags |= KFI_CALL_TAIL;

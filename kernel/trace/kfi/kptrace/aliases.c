@@ -65,6 +65,11 @@ static const struct {
 	{ "sys_uname",			"sys_newuname" },
 	{ "sys_waitpid",		"sys_wait4" },
 
+	/* What 32-bit arm has in place of these */
+	{ "sys_adjtimex",		"sys_adjtimex_time32" },
+	{ "sys_mmap",			"sys_mmap_pgoff" },
+	{ "sys_nanosleep",		"sys_nanosleep_time32" },
+
 	/* What arm64 has in place of the older calls */
 	{ "sys_access",			"sys_faccessat" },
 	{ "sys_alarm",			"sys_setitimer" },

@@ -4,6 +4,7 @@
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
+#include <linux/module_symbol.h>
 #include <linux/slab.h>
 
 #include "plan.h"
@@ -106,6 +107,10 @@ static int visit_module(void *data, const char *name, unsigned long address)
 {
 	struct kptrace_symbol symbol = { name, address };
 	struct search *search = data;
+
+	/* Such as arm's $a, which has the address of a function */
+	if (is_mapping_symbol(name))
+		return 0;
 
 	scoped_guard(preempt)
 		symbol.mod = __module_address(address);

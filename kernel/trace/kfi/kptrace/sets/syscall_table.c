@@ -41,6 +41,17 @@ static void __init describe(struct kptrace_def *def, const struct syscall_metada
 		def->quirk = KPTRACE_BY_NAME;
 }
 
+/* arm's are not made with SYSCALL_DEFINE(), so the kernel has no description of them. */
+static void __init describe_sigreturns(void)
+{
+#ifdef CONFIG_ARM
+	describe(&kptrace_syscall_defs[__NR_sigreturn - __NR_SYSCALL_BASE],
+		 &(struct syscall_metadata){ .name = "sys_sigreturn" });
+	describe(&kptrace_syscall_defs[__NR_rt_sigreturn - __NR_SYSCALL_BASE],
+		 &(struct syscall_metadata){ .name = "sys_rt_sigreturn" });
+#endif
+}
+
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
 
 void __init kptrace_fill_syscall_table(void)
@@ -58,6 +69,7 @@ void __init kptrace_fill_syscall_table(void)
 		if ((unsigned int)(*call)->syscall_nr < NR_syscalls)
 			describe(&kptrace_syscall_defs[(*call)->syscall_nr], *call);
 	}
+	describe_sigreturns();
 
 	for (unsigned int row = 0; row < NR_ROWS; row++)
 		strscpy(kptrace_syscall_names[row].text, kptrace_syscall_defs[row].name ?: "");

@@ -48,7 +48,7 @@ const char *syscall_name(const char *point)
 	static const char * const renamed[][2] = {
 		{ "newstat", "stat" }, { "newlstat", "lstat" }, { "newfstat", "fstat" },
 		{ "newuname", "uname" }, { "sendfile64", "sendfile" }, { "umount", "umount2" },
-		{ "fadvise64_64", "fadvise64" },
+		{ "fadvise64_64", "fadvise64" }, { "mmap_pgoff", "mmap2" },
 	};
 	const char *name = skip_prefix(point, "sys_") ?: point;
 
