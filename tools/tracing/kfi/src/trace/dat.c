@@ -4,28 +4,34 @@
  *
  * The library keeps all that has been read: the pages of a plain file stay
  * mapped, and up to version 1.3 the chunks of a compressed one are never freed.
+ * Past 2 GiB on one CPU each page takes a mapping, of which a process has 65530.
  * So a large file is read in stretches, each through a handle of its own.
  */
+#include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "trace/dat.h"
 #include "trace/guard.h"
-#include "util/file.h"
-#include "util/text.h"
+#include "util/mappings.h"
 
 #define STRETCH_BYTES	(48UL * 1024 * 1024)
 
 /* The largest sub-buffer that the kernel offers */
 #define RECORD_SIZE_MAX	(1024 * 1024)
 
-/* The last record of a CPU that has been read */
+/**
+ * struct place - the last record of a CPU that has been read
+ * @cpu: its number
+ * @offset: in the file
+ * @time: its stamp
+ * @is_starved: the library had no memory for the record after it
+ */
 struct place {
 	int		cpu;
 	uint64_t	offset;
 	uint64_t	time;
-	void		*data;
+	bool		is_starved;
 };
 
 /**
@@ -33,19 +39,23 @@ struct place {
  * @dat: what the records need
  * @handle: that of this stretch
  * @places: by CPU
- * @bytes: those of the records in this stretch
+ * @last: where the library had the last record
+ * @bytes: those of the file in this stretch
  * @is_in_place: a new handle has been brought to @places
  */
 struct reading {
 	struct dat		dat;
 	struct tracecmd_input	*handle;
 	struct map		places;
+	const void		*last;
 	uint64_t		bytes;
 	bool			is_in_place;
 };
 
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
+	/* It has looked ahead by one, and takes a failure for the end. */
+	const bool is_starved = errno == ENOMEM;
 	struct place *place = map_get(&reading->places, cpu, 0) ?:
 			      map_get_or_make(&reading->places, cpu, 0, sizeof(*place));
 	struct dat *dat = &reading->dat;
@@ -59,8 +69,10 @@ static void take_whole_record(struct reading *reading, const struct tep_record *
 		emit_gap(dat->trace, &gap);
 	}
 	dat_take_record(dat, record);
-	*place = (struct place){ cpu, record->offset, record->ts, record->data };
-	reading->bytes += record->size;
+	reading->bytes += place->offset ? excess(record->offset, place->offset) : 0;
+	*place = (struct place){ cpu, record->offset, record->ts, is_starved };
+	reading->last = record->data;
+	errno = 0;
 }
 
 static int take_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
@@ -88,6 +100,7 @@ static void read_stretch(void *data)
 	struct reading *reading = data;
 
 	reading->bytes = 0;
+	errno = 0;
 	tracecmd_iterate_events(reading->handle, NULL, 0, take_record, reading);
 }
 
@@ -109,27 +122,6 @@ static void go_to_places(void *data)
 	free(places);
 }
 
-/* Closing leaves these mapped. A read-only mapping of a file loses nothing with its pages. */
-static void drop_pages(const struct reading *reading)
-{
-	char *maps __free(free) = read_file("/proc/self/maps", SIZE_MAX, NULL);
-	void **places __free(free) = map_values(&reading->places);
-
-	for (char *rest = maps, *line; (line = strsep(&rest, "\n"));) {
-		uintptr_t start = strtoull(line, &line, 16);
-		uintptr_t size = *line ? strtoull(line + 1, &line, 16) - start : 0;
-
-		if (!skip_prefix(line, " r--") || !strchr(line, '/'))
-			continue;
-		for (size_t i = 0; places[i]; i++) {
-			char *data = ((struct place *)places[i])->data;
-
-			if ((uintptr_t)data - start < size)
-				madvise(data - ((uintptr_t)data - start), size, MADV_DONTNEED);
-		}
-	}
-}
-
 /* An @index of -1 is the top level. */
 static struct tracecmd_input *handle_of(const struct dat_file *file, int index)
 {
@@ -139,17 +131,29 @@ static struct tracecmd_input *handle_of(const struct dat_file *file, int index)
 /* If a new handle cannot go on from here, the old one does. */
 static void renew(struct reading *reading, struct dat_file *file, int index)
 {
+	char *mappings __free(free) = list_mappings();
 	struct dat_file other;
 
-	drop_pages(reading);
 	dat_open(&other, file->fd);
 	reading->handle = handle_of(&other, index);
 	if (reading->handle && guard_run(go_to_places, reading) && reading->is_in_place) {
 		dat_close(file);
+		/* Closing leaves them. */
+		unmap_file_of(mappings, reading->last);
 		*file = other;
 	} else {
 		dat_close(&other);
 		reading->handle = handle_of(file, index);
+	}
+}
+
+static void check_ends(const struct reading *reading)
+{
+	void **places __free(free) = map_values(&reading->places);
+
+	for (size_t i = 0; places[i]; i++) {
+		if (((const struct place *)places[i])->is_starved)
+			emit_damage(reading->dat.trace, "there is no memory to map the rest");
 	}
 }
 
@@ -177,6 +181,7 @@ static void read_instance(struct trace *trace, struct dat_file *file, int index)
 			break;
 		renew(&reading, file, index);
 	}
+	check_ends(&reading);
 	graph_finish(&dat->graph);
 
 	tep_free(dat->tep);
