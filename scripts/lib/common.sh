@@ -115,15 +115,15 @@ set_arch() {
 	case $1 in
 	x86_64 | x86-64 | x86 | amd64)
 		GUEST=x86_64 MACHINE=x86_64 DEB_ARCH=amd64 IMAGE=arch/x86/boot/bzImage
-		TRIPLET=x86_64-linux-gnu HAS_KSYM=1
+		TRIPLET=x86_64-linux-gnu HAS_KSYM=1 HAS_KASLR=1
 		;;
 	arm64 | aarch64)
 		GUEST=arm64 MACHINE=aarch64 DEB_ARCH=arm64 IMAGE=arch/arm64/boot/Image
-		TRIPLET=aarch64-linux-gnu HAS_KSYM=1
+		TRIPLET=aarch64-linux-gnu HAS_KSYM=1 HAS_KASLR=1
 		;;
 	arm | armhf)
 		GUEST=arm MACHINE=arm DEB_ARCH=armhf IMAGE=arch/arm/boot/zImage
-		TRIPLET=arm-linux-gnueabihf HAS_KSYM=
+		TRIPLET=arm-linux-gnueabihf HAS_KSYM='' HAS_KASLR=''
 		;;
 	*)
 		usage_error "there is no guest for '$1'; choose x86_64, arm64 or arm"

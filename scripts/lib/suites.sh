@@ -16,6 +16,16 @@ check() {
 	fi
 }
 
+# explain RESULT FILE: the last that a test has said, before kfitest's dump of tracefs
+explain() {
+	RESULT=$1 awk '
+		BEGIN { n = 0 }
+		$0 == ENVIRON["RESULT"] { for (i = n > 4 ? n - 4 : 0; i < n; i++) print "    " said[i]; exit }
+		/^(not )?ok / { n = dump = 0 }
+		/^# exit status [0-9]+$/ { dump = 1 }
+		/^# / && !dump { said[n++] = substr($0, 3) }' "$2"
+}
+
 # tap NAME COMMAND...: count each result that COMMAND prints.
 tap() {
 	local output=$SCRATCH/tap.$BASHPID start=$SECONDS status=0 planned ok bad=0 line
@@ -27,7 +37,7 @@ tap() {
 	planned=$(sed -n 's/^1\.\.\([0-9]*\).*/\1/p' "$output")
 	ok=$(grep -a '^ok ' "$output" | grep -av '# SKIP' | tee -a "$PASSED" | wc -l) || true
 	while read -r line; do
-		echo "$1: $line" >>"$FAILED"
+		printf '%s\n' "$1: $line" "$(explain "$line" "$output")" >>"$FAILED"
 		bad=$((bad + 1))
 	done < <(grep -aE '^(not ok |ok .*# SKIP)' "$output")
 
@@ -68,7 +78,7 @@ give_totals() {
 	wait
 	find "$SCRATCH" -maxdepth 1 -name 'unfinished.*' -printf '%f\n' |
 		sed 's/^unfinished\.\(.*\)/\1: ended early/' >>"$FAILED"
-	sed 's/^/FAILED: /' "$FAILED"
-	echo "$(wc -l <"$PASSED") passed, $(wc -l <"$FAILED") failed"
+	sed '/^$/d; s/^[^ ]/FAILED: &/' "$FAILED"
+	echo "$(wc -l <"$PASSED") passed, $(grep -ac '^[^ ]' "$FAILED") failed"
 	[ ! -s "$FAILED" ]
 }
