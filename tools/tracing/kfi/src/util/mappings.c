@@ -18,6 +18,7 @@ static bool next_mapping(const char **rest, char **start, size_t *size, const ch
 
 	if (!**rest)
 		return false;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives it as text */
 	*start = (char *)(uintptr_t)strtoull(*rest, &line, 16);
 	*size = (uintptr_t)strtoull(line + 1, &line, 16) - (uintptr_t)*start;
 	*file = skip_prefix(line, " r--p ") && strchr(line, '/') ? strchr(line + 6, ' ') : "";
