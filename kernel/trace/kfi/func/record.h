@@ -18,14 +18,17 @@ static __always_inline bool kfi_migration_disabled(void)
 #endif
 }
 
-/* tracing_gen_ctx_flags(). In a task with no flag set, that is the preempt count. */
+/*
+ * tracing_gen_ctx_flags(). In a task with no flag set, that is the preempt count.
+ * PREEMPT_RT counts softirqs elsewhere.
+ */
 static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 {
 	unsigned int count = preempt_count();
 
 	if (IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) &&
 	    likely(count <= 0xf && !irqs_disabled_flags(irq_flags) && !tif_need_resched() &&
-		   !kfi_migration_disabled()))
+		   !kfi_migration_disabled() && !(IS_ENABLED(CONFIG_PREEMPT_RT) && softirq_count())))
 		return count;
 	return tracing_gen_ctx_flags(irq_flags);
 }

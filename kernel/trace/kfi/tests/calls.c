@@ -10,6 +10,7 @@
 #include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/interrupt.h>
 #include <linux/sched.h>
 #include <linux/trace_clock.h>
 
@@ -150,30 +151,32 @@ static notrace enum hrtimer_restart interrupt(struct hrtimer *timer)
 	return HRTIMER_RESTART;
 }
 
+static __always_inline void arm(struct interrupter *source, enum hrtimer_mode mode)
+{
+	hrtimer_init_on_stack(&source->timer, CLOCK_MONOTONIC, mode);
+	source->timer.function = interrupt;
+	hrtimer_start(&source->timer, 100 * NSEC_PER_USEC, mode);
+}
+
+static __always_inline void disarm(struct interrupter *source)
+{
+	hrtimer_cancel(&source->timer);
+	destroy_hrtimer_on_stack(&source->timer);
+}
+
 /* Wait on this CPU until it has been interrupted @count times. */
-static __always_inline void be_interrupted(unsigned int us, unsigned int count,
-					   enum hrtimer_mode mode, bool busy)
+static __always_inline void be_interrupted(unsigned int us, unsigned int count, bool busy)
 {
 	struct interrupter source = { .us = us, .left = count };
 
 	preempt_disable();
-	hrtimer_init_on_stack(&source.timer, CLOCK_MONOTONIC, mode);
-	source.timer.function = interrupt;
-	hrtimer_start(&source.timer, 100 * NSEC_PER_USEC, mode);
-
-	/* A softirq that was left to ksoftirqd runs only when it is let in. */
+	arm(&source, HRTIMER_MODE_REL_PINNED_HARD);
 	while (READ_ONCE(source.left)) {
 		if (busy)
 			kfi_test_fast();
-		if (mode & HRTIMER_MODE_SOFT) {
-			local_bh_disable();
-			local_bh_enable();
-		}
 	}
 	preempt_enable();
-
-	hrtimer_cancel(&source.timer);
-	destroy_hrtimer_on_stack(&source.timer);
+	disarm(&source);
 }
 
 /*
@@ -182,13 +185,21 @@ static __always_inline void be_interrupted(unsigned int us, unsigned int count,
  */
 noinline void kfi_test_hardirq(unsigned int us, unsigned int unused)
 {
-	be_interrupted(us, 1, HRTIMER_MODE_REL_PINNED_HARD, false);
+	be_interrupted(us, 1, false);
 }
 
-/* The same with a softirq */
+/* The same with a softirq. It is held back and then let in, so that ksoftirqd cannot take it. */
 noinline void kfi_test_softirq(unsigned int us, unsigned int unused)
 {
-	be_interrupted(us, 1, HRTIMER_MODE_REL_PINNED_SOFT, false);
+	struct interrupter source = { .us = us, .left = 1 };
+
+	local_bh_disable();
+	arm(&source, HRTIMER_MODE_REL_PINNED_SOFT);
+	while (ktime_before(ktime_get(), hrtimer_get_expires(&source.timer)) ||
+	       !(local_softirq_pending() & BIT(HRTIMER_SOFTIRQ)))
+		cpu_relax();
+	local_bh_enable();
+	disarm(&source);
 }
 
 /*
@@ -199,7 +210,7 @@ noinline void kfi_test_softirq(unsigned int us, unsigned int unused)
 noinline void kfi_test_storm(unsigned int us, unsigned int interrupts)
 {
 	if (interrupts)
-		be_interrupted(us, interrupts, HRTIMER_MODE_REL_PINNED_HARD, true);
+		be_interrupted(us, interrupts, true);
 }
 
 /*
