@@ -74,7 +74,7 @@ int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func
  * The engine must be disarmed. This waits for the worker, so do not hold its lock.
  *
  * Returns false if @engine itself must never be freed: ftrace keeps an ops on
- * its list when it has no memory to unregister it.
+ * its list once it has shut itself down after a bug.
  */
 bool kfi_engine_destroy(struct kfi_engine *engine)
 {
