@@ -28,7 +28,8 @@ static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 
 	if (IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) &&
 	    likely(count <= 0xf && !irqs_disabled_flags(irq_flags) && !tif_need_resched() &&
-		   !kfi_migration_disabled() && !(IS_ENABLED(CONFIG_PREEMPT_RT) && softirq_count())))
+		   !kfi_migration_disabled() &&
+		   !(IS_ENABLED(CONFIG_PREEMPT_RT) && softirq_count())))
 		return count;
 	return tracing_gen_ctx_flags(irq_flags);
 }
