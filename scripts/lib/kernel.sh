@@ -37,6 +37,12 @@ wanted_config() (
 	[ "$VARIANT" != -static ] || echo 'CONFIG_KFI_STATIC_CONF="kfistatic.conf"'
 )
 
+# link_pristine FOLDER: give it an unpatched tree.
+link_pristine() {
+	cp -al "$PRISTINE" "$1/linux"
+	: >"$1/overlay"
+}
+
 # Start from another variant of this kernel, if one is built: most objects are the same.
 create_tree() {
 	local other new=$KERNEL.part others=(-stock -off "")
@@ -56,10 +62,7 @@ create_tree() {
 		fi
 		rm -rf "${new:?}"/*
 	done
-	if [ ! -d "$new/linux" ]; then
-		cp -al "$PRISTINE" "$new/linux"
-		: >"$new/overlay"
-	fi
+	[ -d "$new/linux" ] || link_pristine "$new"
 	mv "$new" "$KERNEL"
 }
 
