@@ -212,6 +212,10 @@ void dat_read(struct trace *trace)
 	struct dat_file file = {};
 	int mended = -1;
 
+	/* The library keeps the size of a file in a size_t. */
+	if (trace->size != (size_t)trace->size)
+		die("%s has 4 GiB or more, which only a 64-bit libtracecmd can read",
+		    trace->facts.path);
 	if (dat_is_cut_v6(trace) || !dat_open(&file, trace->fd))
 		mended = open_what_is_left(&file, trace);
 	for (int index = -1; index < file.count; index++)
