@@ -30,7 +30,7 @@ struct trace_event_file;
  * @count: see enum kfi_counter
  * @interrupt_from: for tally.c: when the last interrupt here began
  * @interrupt_to: and ended
- * @switched_at: when the current task came, in its units
+ * @switched_at: when the current task came
  */
 struct kfi_cpu {
 	bool		busy;
@@ -39,7 +39,7 @@ struct kfi_cpu {
 	u64		count[KFI_NR_COUNTERS];
 	u64		interrupt_from;
 	u64		interrupt_to;
-	unsigned long	switched_at;
+	u64		switched_at;
 };
 
 /**

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing what to prune. prune.h has the states. */
 #include <linux/ftrace.h>
+#include <linux/kallsyms.h>
 #include <linux/sched.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -26,10 +27,16 @@
 
 static void spare_scheduler(struct kfi_prune *prune)
 {
-	void (* const entries[])(void) = { schedule, io_schedule, preempt_schedule_irq };
+	const unsigned long entries[] = {
+		(unsigned long)schedule,
+		(unsigned long)io_schedule,
+		(unsigned long)preempt_schedule_irq,
+		/* Some machines, such as arm, wait in this while pruning itself patches code. */
+		kallsyms_lookup_name("multi_cpu_stop"),
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(entries); i++) {
-		unsigned long site = ftrace_location((unsigned long)entries[i]);
+		unsigned long site = ftrace_location(entries[i]);
 		struct kfi_tally *tally = site ? kfi_tally_of(prune, site) : NULL;
 
 		if (tally)

@@ -65,24 +65,37 @@ static unsigned long caller_of(const struct kfi_engine *engine, const struct kfi
 	return 0;
 }
 
-/* From the sched_switch probe, in the task that is leaving */
+/* How long the last interrupt of the task that has this CPU went on after @since */
+static u64 interrupted_since(const struct kfi_cpu *cpu, u64 since)
+{
+	const u64 from = max3(cpu->interrupt_from, cpu->switched_at, since);
+
+	return cpu->interrupt_to - min(cpu->interrupt_to, from);
+}
+
+/*
+ * From the sched_switch probe, in the task that is leaving. The CPU will forget
+ * the interrupt that led to a preemption, so that counts as time away.
+ */
 void kfi_tally_switch(struct kfi_engine *engine, bool preempted)
 {
-	const unsigned long now = fgraph_clock() >> COARSE_SHIFT;
-	const unsigned long ran = now - raw_cpu_read(engine->cpu->switched_at);
+	const u64 mintime = engine->filters.mintime, now = fgraph_clock();
+	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
+	const u64 left = now - (now < cpu->interrupt_to + mintime ? interrupted_since(cpu, 0) : 0);
+	const u64 ran = left - cpu->switched_at;
 	unsigned long *preempted_at;
 
-	raw_cpu_write(engine->cpu->switched_at, now);
+	cpu->switched_at = now;
 	if (!current->ret_stack)
 		return;
 
 	preempted_at = fgraph_get_task_var(&engine->gops);
 	if (!preempted)
 		*preempted_at = 0;
-	else if (!*preempted_at || ran > engine->filters.mintime / BURST_PART >> COARSE_SHIFT)
-		*preempted_at = now;
+	else if (!*preempted_at || ran > mintime / BURST_PART)
+		*preempted_at = left >> COARSE_SHIFT;
 	else
-		*preempted_at += ran;	/* as if its times away had no break */
+		*preempted_at += ran >> COARSE_SHIFT;	/* as if its times away had no break */
 }
 
 /* How much of a call was not its doing: its last interrupt, and its last preemption */
@@ -90,11 +103,10 @@ static u64 disturbance(struct kfi_engine *engine, u64 entered, u64 now)
 {
 	const unsigned long preempted_at = *fgraph_get_task_var(&engine->gops);
 	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
-	/* How long ago the call began, the task left, and it came back */
-	const unsigned long span = (now >> COARSE_SHIFT) - (entered >> COARSE_SHIFT);
-	const unsigned long ago = (unsigned long)(now >> COARSE_SHIFT) - preempted_at;
-	const unsigned long back = (unsigned long)(now >> COARSE_SHIFT) - cpu->switched_at;
-	u64 time = 0;
+	/* If the task was preempted on its way to the callback, it came back after @now. */
+	const u64 back = min(cpu->switched_at, now);
+	const long away = (unsigned long)(back >> COARSE_SHIFT) - preempted_at;
+	u64 time;
 
 	if (!in_task()) {
 		if (entered > cpu->interrupt_to + engine->filters.mintime / BURST_PART)
@@ -104,10 +116,9 @@ static u64 disturbance(struct kfi_engine *engine, u64 entered, u64 now)
 		return 0;
 	}
 
-	if (cpu->interrupt_to > entered)
-		time = cpu->interrupt_to - max(cpu->interrupt_from, entered);
-	if (preempted_at && back <= span)
-		time += (u64)(min(ago, span) - min(ago, back)) << COARSE_SHIFT;
+	time = interrupted_since(cpu, entered);
+	if (preempted_at && away > 0 && back > entered)
+		time += min((u64)away << COARSE_SHIFT, back - entered);
 	return min(time, now - entered);
 }
 
