@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms [paced]
+ * usage: workload file|fork|pipe|tcp|spin ROUNDS|MILLISECONDSms [paced]
  *
  * After one round to warm up, do so many rounds, or go on for so long. Print the
  * rounds and the nanoseconds that they took. Everything stays on one CPU, which
@@ -133,18 +133,6 @@ static void open_connection(void)
 	start_echo(far_end, far_end);
 }
 
-static const struct workload {
-	const char	*name;
-	void		(*set_up)(void);
-	void		(*round)(void);
-} workloads[] = {
-	{ "file",	NULL,			file_round },
-	{ "fork",	find_self,		fork_round },
-	{ "pipe",	open_pipes,		echo_round },
-	{ "tcp",	open_connection,	echo_round },
-	{}
-};
-
 static void stay_on_this_cpu(void)
 {
 	int cpu = (int)must(sched_getcpu(), "sched_getcpu");
@@ -171,6 +159,19 @@ static void fixed_job(void)
 	if (numbers[63] != 63)
 		abort();
 }
+
+static const struct workload {
+	const char	*name;
+	void		(*set_up)(void);
+	void		(*round)(void);
+} workloads[] = {
+	{ "file",	NULL,			file_round },
+	{ "fork",	find_self,		fork_round },
+	{ "pipe",	open_pipes,		echo_round },
+	{ "tcp",	open_connection,	echo_round },
+	{ "spin",	NULL,			fixed_job },
+	{}
+};
 
 static void run(const struct workload *workload, long at_least, long long ns, int paced)
 {
@@ -213,7 +214,7 @@ int main(int argc, char **argv)
 			workload++;
 	}
 	if (amount < 0 || !workload->name || unit == argv[2] || (*unit && strcmp(unit, "ms") != 0))
-		errx(2, "usage: workload file|fork|pipe|tcp ROUNDS|MILLISECONDSms [paced]");
+		errx(2, "usage: workload file|fork|pipe|tcp|spin ROUNDS|MILLISECONDSms [paced]");
 
 	stay_on_this_cpu();
 	if (workload->set_up)

@@ -6,6 +6,7 @@
 NF < 6 || NF > 7 || $1 !~ /^(stock|patched)$/ { next }
 $3 == "bytes" { bytes[$1, $2] = $5 / $4; next }
 $3 == "all" { profiled += $6; next }
+$3 == "spin" { spun += $5; spin_calls += $NF; next }
 {
 	key = $1 SUBSEP $2 SUBSEP $3
 	if (!($3 in known))
@@ -71,16 +72,19 @@ function row(label, peer, ours, target,    ratio) {
 		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))
 }
 
-# Interrupts add more calls to a slower run, so the counts are not the same.
 function check_calls(what, seen, expected,    slack) {
 	slack = unit == "time" ? 1.5 : 1.1
 	if (seen < expected / slack || seen > expected * slack)
 		printf "  %s\n", verdict(sprintf("%s saw %.0f%% of the calls", what, 100 * seen / expected), 0)
 }
 
-function check_tracer(what) {
-	if (has("patched", what))
-		check_calls(what, calls["patched", what, load], rounds["patched", what, load] * per)
+# A faster round has fewer of the timer's interrupts, and so fewer calls.
+function check_tracer(what,    spared) {
+	if (!has("patched", what))
+		return
+	if (spun)
+		spared = spin_calls / spun * (typical("stock", "graph") - typical("patched", what))
+	check_calls(what, calls["patched", what, load], rounds["patched", what, load] * (per - spared))
 }
 
 function slower(label, what, most,    share) {
