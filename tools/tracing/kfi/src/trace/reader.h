@@ -33,6 +33,9 @@ void emit_event(struct trace *trace, const struct event *event);
 void emit_gap(struct trace *trace, const struct gap *gap);
 void emit_end(struct trace *trace);
 __printf(2, 3) void emit_damage(struct trace *trace, const char *text, ...);
+__printf(2, 3) void emit_loss(struct trace *trace, const char *text, ...);
+__printf(2, 3) void emit_note(struct trace *trace, const char *text, ...);
+void emit_forget(struct trace *trace);
 uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime);
 
 /* event.c */

@@ -16,6 +16,10 @@ static const char * const format_names[] = {
 
 static bool is_partial(const struct trace_facts *facts)
 {
+	for (size_t i = 0; i < facts->remark_count; i++) {
+		if (facts->remarks[i].is_loss)
+			return true;
+	}
 	return facts->damage || facts->bad_lines || facts->lost || facts->gaps || facts->incomplete;
 }
 
@@ -39,6 +43,9 @@ void trace_warn(const struct trace *trace)
 	else if (facts->incomplete && !facts->damage && !facts->bad_lines)
 		warning("%s: records are lost beneath %" PRIu64 " call%s; the result is partial",
 			path, facts->incomplete, plural(facts->incomplete));
+	for (size_t i = 0; i < facts->remark_count; i++)
+		warning("%s: %s%s", path, facts->remarks[i].text,
+			facts->remarks[i].is_loss ? "; the result is partial" : "");
 	if (facts->too_deep)
 		warning("%s: %" PRIu64
 			" call%s nested too deep to be timed; that time is in the callers",
@@ -69,7 +76,7 @@ static void describe_pruned(const struct trace_facts *facts, json_object *array)
 void trace_describe(const struct trace *trace, json_object *result)
 {
 	const struct trace_facts *facts = trace_facts(trace);
-	json_object *object;
+	json_object *object, *remarks;
 
 	add_flag(result, "partial", is_partial(facts));
 	object = add_object(result, "trace");
@@ -87,6 +94,9 @@ void trace_describe(const struct trace *trace, json_object *result)
 	add_number(object, "too_deep", facts->too_deep);
 	add_number(object, "bad_lines", facts->bad_lines);
 	add_text(object, "damage", facts->damage);
+	remarks = add_array(object, "remarks");
+	for (size_t i = 0; i < facts->remark_count; i++)
+		add_text(remarks, NULL, facts->remarks[i].text);
 	describe_pruned(facts, add_array(object, "pruned"));
 }
 

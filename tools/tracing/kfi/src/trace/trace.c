@@ -173,8 +173,7 @@ void trace_read(struct trace *trace, const struct sink *sink)
 {
 	struct trace_facts *facts = &trace->facts;
 
-	free(facts->damage);
-	*facts = (struct trace_facts){ .path = facts->path, .format = facts->format };
+	emit_forget(trace);
 	trace->sink = sink;
 	if (facts->format == FORMAT_DAT)
 		dat_read(trace);
@@ -196,8 +195,7 @@ void trace_close(struct trace *trace)
 {
 	close(trace->fd);
 	names_free(&trace->names);
-	map_free(&trace->facts.pruned, NULL);
-	free(trace->facts.damage);
+	emit_forget(trace);
 	free(trace);
 }
 

@@ -46,6 +46,16 @@ enum trace_format {
 };
 
 /**
+ * struct remark - something that every report on a trace says about it
+ * @text: a sentence without its full stop
+ * @is_loss: it tells of something that is missing, which makes the result partial
+ */
+struct remark {
+	char	*text;
+	bool	is_loss;
+};
+
+/**
  * struct trace_facts - what is known of a trace once it has been read
  * @path: for messages
  * @format: found by content
@@ -70,6 +80,8 @@ enum trace_format {
  * @untimed: its stamps are not times, or it has none
  * @unknown_tasks: it does not say which task made some calls
  * @damage: why only a part could be read, or NULL
+ * @remarks: what else the user must know, each once
+ * @remark_count: their number
  */
 struct trace_facts {
 	const char		*path;
@@ -95,6 +107,8 @@ struct trace_facts {
 	bool			untimed;
 	bool			unknown_tasks;
 	char			*damage;
+	struct remark		*remarks;
+	size_t			remark_count;
 };
 
 struct trace;
