@@ -54,6 +54,7 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_TRACING_OFF] = "A run cannot start while tracing_on is 0",
 	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
 	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
+	[KFI_ERR_FTRACE_OFF] = "ftrace is switched off; set the sysctl kernel.ftrace_enabled to 1",
 	[KFI_ERR_NEED_WATCH] =
 		"Expected [MODULE:]SYMBOL[+OFFSET][/LENGTH]:MODE or 0xADDRESS/LENGTH:MODE",
 	[KFI_ERR_NEED_MODE] = "Expected a mode: -w-, rw-, r--, or --- to remove",
@@ -143,6 +144,7 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_MANY_BLOCKS] = E2BIG,
 	[KFI_ERR_NO_SLOT] = ENOSPC,
 	[KFI_ERR_NO_HOOKS] = ENODEV,
+	[KFI_ERR_FTRACE_OFF] = ENODEV,
 	[KFI_ERR_NO_WATCH] = ENOENT,
 	[KFI_ERR_NO_REGISTER] = ENOSPC,
 	[KFI_ERR_NO_WATCHPOINTS] = ENODEV,
