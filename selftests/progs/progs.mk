@@ -12,11 +12,15 @@ progs_library := $(addprefix $(progs),kptrace_lib.c kptrace_lib.h kptrace_lib.ma
 KPTRACE_SOURCE := $(progs)../../../../tracing/kfi/lib
 KPTRACE_LIBS ?= -I$(KPTRACE_SOURCE) $(KPTRACE_SOURCE)/kptrace.c
 
+# Each source with no rule of its own below is a program, linked with prog.c.
+progs_plain := $(filter-out kptrace_lib kptrace_prog kptrace_user ksym_types prog, \
+	$(basename $(notdir $(wildcard $(progs)*.c))))
+
 .PHONY: kptrace_progs
-kptrace_progs: $(addprefix $(OUTPUT)/,fail_nth kptrace_lib_stripped.so kptrace_prog \
+kptrace_progs: $(addprefix $(OUTPUT)/,$(progs_plain) kptrace_lib_stripped.so kptrace_prog \
 	kptrace_prog_nopie kptrace_user ksym_types.o)
 
-$(OUTPUT)/fail_nth: $(progs)fail_nth.c $(progs_shared)
+$(addprefix $(OUTPUT)/,$(progs_plain)): $(OUTPUT)/%: $(progs)%.c $(progs_shared)
 	$(progs_cc) $(filter %.c,$^)
 
 $(OUTPUT)/kptrace_prog: $(progs)kptrace_prog.c $(progs_shared)
