@@ -5,8 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "trace/missed.h"
 #include "trace/reader.h"
 #include "util/progress.h"
+#include "util/text.h"
+#include "watch/notes.h"
 
 /* A record is stamped within this of its return, so a smaller offset means the same clock. */
 #define SAME_CLOCK	NSEC_PER_MSEC
@@ -31,6 +34,9 @@ struct cost {
  * @offset: from the local clock to the trace's
  * @has_offset: it is known
  * @first_time: the stamp from which it is known
+ * @is_boot: the current run began with the kernel
+ * @missed: what kptrace's probes have missed
+ * @watches: what the notes of ksym_tracer have said
  */
 struct instance_state {
 	uint32_t	run;
@@ -42,6 +48,9 @@ struct instance_state {
 	uint64_t	offset;
 	bool		has_offset;
 	uint64_t	first_time;
+	bool		is_boot;
+	struct missed	missed;
+	struct map	watches;
 };
 
 static struct instance_state *state_of(struct trace *trace, const char *instance)
@@ -124,6 +133,27 @@ void emit_call(struct trace *trace, struct call *call)
 		trace->sink->call(trace->sink->data, call);
 }
 
+static uint64_t count_filtered(const struct event *stop)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < stop->count; i++) {
+		if (skip_prefix(stop->fields[i].name, "filtered_"))
+			count += stop->fields[i].number;
+	}
+	return count - event_number(stop, "filtered_traceoff");
+}
+
+/* A boot run gets its "trigger stop full" unasked. Any other run was told to stop there. */
+static void note_early_stop(struct trace *trace, const struct instance_state *state,
+			    const char *cause)
+{
+	if (!strcmp(cause, "error"))
+		emit_loss(trace, "an error stopped a run early");
+	else if (!strcmp(cause, "full") && state->is_boot)
+		emit_loss(trace, "the buffer was full before the boot had ended");
+}
+
 /* The counts of the run show a loss even where the marks have gone, as after "trace-cmd split". */
 static void note_stop(struct trace *trace, struct instance_state *state, const struct event *stop)
 {
@@ -135,6 +165,10 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 	trace->facts.too_deep += event_number(stop, "too_deep");
 	trace->facts.paused +=
 		event_number(stop, "filtered_cpumask") + event_number(stop, "filtered_traceoff");
+	trace->facts.switched_off += event_number(stop, "filtered_traceoff");
+	trace->facts.filtered += count_filtered(stop);
+	trace->facts.stops++;
+	note_early_stop(trace, state, event_text(stop, "stopped_by"));
 
 	if (state->cost.dropped) {
 		uint64_t dropped = event_number(stop, "filtered_mintime");
@@ -150,6 +184,7 @@ static void note_start(struct trace *trace, struct instance_state *state, const 
 	trace->facts.runs++;
 	trace->facts.mintime = max_u64(trace->facts.mintime, event_number(start, "mintime"));
 	state->run = event_number(start, "run");
+	state->is_boot = !strcmp(event_text(start, "started_by"), "start_kernel");
 	state->cost = (struct cost){
 		.kept = event_number(start, "cost_kept"),
 		.level = event_number(start, "cost_level"),
@@ -180,7 +215,13 @@ void emit_event(struct trace *trace, const struct event *event)
 		note_stop(trace, state, event);
 	else if (!strcmp(event->kind, "kfi_pruned"))
 		note_pruned(trace, event);
+	else if (!strcmp(event->kind, "kptrace_missed"))
+		missed_take(&state->missed, event);
+	else if (!strcmp(event->kind, "ksym_note"))
+		watch_notes_take(trace, &state->watches, event);
 
+	trace->facts.system_events += skip_prefix(event->kind, "kptrace_") || is_switch(event);
+	trace->facts.watch_hits += !strcmp(event->kind, "ksym_access");
 	note_record(trace, event->stamp.time, event->stamp.time);
 	trace->facts.events++;
 	if (trace->sink->event)
@@ -243,6 +284,12 @@ void emit_note(struct trace *trace, const char *text, ...)
 	va_end(args);
 }
 
+/* After the reading: what was logged later than @time is not what the report is about. */
+void trace_end_at(struct trace *trace, uint64_t time)
+{
+	trace->facts.last = max_u64(trace->facts.first, min_u64(trace->facts.last, time));
+}
+
 /* Free all that the last reading has found out. */
 void emit_forget(struct trace *trace)
 {
@@ -261,9 +308,11 @@ void emit_end(struct trace *trace)
 	void **states __free(free) = map_values(&trace->instances);
 
 	for (size_t i = 0; states[i]; i++) {
-		const struct instance_state *state = states[i];
+		struct instance_state *state = states[i];
 
 		trace->facts.lost += max_u64(state->marked_lost, state->counted_lost);
+		missed_end(trace, &state->missed);
+		watch_notes_end(trace, &state->watches);
 	}
 	map_free(&trace->instances, free);
 	progress_clear();

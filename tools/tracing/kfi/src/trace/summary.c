@@ -12,15 +12,19 @@ static const char * const format_names[] = {
 	[FORMAT_TEXT] = "text",
 	[FORMAT_GRAPH_TEXT] = "function_graph text",
 	[FORMAT_KFT] = "KFT log",
+	[FORMAT_DMESG] = "kernel log",
 };
 
-static bool is_partial(const struct trace_facts *facts)
+bool trace_is_partial(const struct trace *trace)
 {
+	const struct trace_facts *facts = trace_facts(trace);
+
 	for (size_t i = 0; i < facts->remark_count; i++) {
 		if (facts->remarks[i].is_loss)
 			return true;
 	}
-	return facts->damage || facts->bad_lines || facts->lost || facts->gaps || facts->incomplete;
+	return facts->damage || facts->bad_lines || facts->lost || facts->gaps ||
+	       facts->incomplete || facts->too_deep || facts->switched_off;
 }
 
 /* On standard error */
@@ -48,8 +52,11 @@ void trace_warn(const struct trace *trace)
 			facts->remarks[i].is_loss ? "; the result is partial" : "");
 	if (facts->too_deep)
 		warning("%s: %" PRIu64
-			" call%s nested too deep to be timed; that time is in the callers",
+			" call%s nested too deep to be timed; that time is in the callers, and the result is partial",
 			path, facts->too_deep, plural(facts->too_deep));
+	if (facts->switched_off)
+		warning("%s: %" PRIu64 " call%s ended while tracing was off; the result is partial",
+			path, facts->switched_off, plural(facts->switched_off));
 	if (facts->instances > 1)
 		warning("%s: %u instances have calls, perhaps the same; see --instance",
 			path, facts->instances);
@@ -78,7 +85,7 @@ void trace_describe(const struct trace *trace, json_object *result)
 	const struct trace_facts *facts = trace_facts(trace);
 	json_object *object, *remarks;
 
-	add_flag(result, "partial", is_partial(facts));
+	add_flag(result, "partial", trace_is_partial(trace));
 	object = add_object(result, "trace");
 	add_text(object, "format", format_names[facts->format]);
 	add_number(object, "calls", facts->calls);
@@ -92,6 +99,7 @@ void trace_describe(const struct trace *trace, json_object *result)
 	add_number(object, "gaps", facts->gaps);
 	add_number(object, "incomplete", facts->incomplete);
 	add_number(object, "too_deep", facts->too_deep);
+	add_number(object, "switched_off", facts->switched_off);
 	add_number(object, "bad_lines", facts->bad_lines);
 	add_text(object, "damage", facts->damage);
 	remarks = add_array(object, "remarks");
@@ -118,7 +126,7 @@ char *trace_summary(const struct trace *trace)
 	if (facts->pruned.count)
 		fprintf(line, "; %zu function%s pruned", facts->pruned.count,
 			plural(facts->pruned.count));
-	if (is_partial(facts))
+	if (trace_is_partial(trace))
 		fputs("; partial", line);
 	if (facts->lost)
 		fprintf(line, ", %" PRIu64 " lost", facts->lost);
@@ -129,6 +137,6 @@ void trace_print_summary(const struct trace *trace)
 {
 	char *summary __free(free) = trace_summary(trace);
 
-	printf("%s# %s%s\n", style(is_partial(trace_facts(trace)) ? STYLE_BAD : STYLE_FAINT),
+	printf("%s# %s%s\n", style(trace_is_partial(trace) ? STYLE_BAD : STYLE_FAINT),
 	       summary, style(STYLE_PLAIN));
 }

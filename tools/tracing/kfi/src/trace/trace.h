@@ -43,6 +43,7 @@ enum trace_format {
 	FORMAT_TEXT,		/* of tracefs, or of "trace-cmd report" */
 	FORMAT_GRAPH_TEXT,	/* of function_graph */
 	FORMAT_KFT,		/* of the old KFI and KFT */
+	FORMAT_DMESG,		/* the kernel's messages, with initcall_debug */
 };
 
 /**
@@ -62,6 +63,9 @@ struct remark {
  * @calls: read, the unfinished ones too
  * @events: read
  * @runs: the kfi_start records among those
+ * @stops: the kfi_stop records
+ * @system_events: those that kptrace report sums up: kptrace's own, and switches
+ * @watch_hits: those of ksym_tracer
  * @first: the earliest time in it
  * @last: the latest
  * @lost: records that are known to be missing
@@ -69,6 +73,8 @@ struct remark {
  * @too_deep: calls that the kernel had no room to follow
  * @mintime: the largest that a run had
  * @paused: calls that were left out for tracing_on or tracing_cpumask
+ * @switched_off: those of them that were left out for tracing_on
+ * @filtered: calls that a filter of their run dropped
  * @call_cost: what a call that is kept cost in the last run that says, in picoseconds
  * @dropped: calls under mintime in the runs that say what those cost
  * @dropped_cost: their cost, in nanoseconds
@@ -79,6 +85,7 @@ struct remark {
  * @instances: those that have calls
  * @untimed: its stamps are not times, or it has none
  * @unknown_tasks: it does not say which task made some calls
+ * @unknown_cpus: it does not say on which CPU calls returned
  * @damage: why only a part could be read, or NULL
  * @remarks: what else the user must know, each once
  * @remark_count: their number
@@ -89,6 +96,9 @@ struct trace_facts {
 	uint64_t		calls;
 	uint64_t		events;
 	uint64_t		runs;
+	uint64_t		stops;
+	uint64_t		system_events;
+	uint64_t		watch_hits;
 	uint64_t		first;
 	uint64_t		last;
 	uint64_t		lost;
@@ -96,6 +106,8 @@ struct trace_facts {
 	uint64_t		too_deep;
 	uint64_t		mintime;
 	uint64_t		paused;
+	uint64_t		switched_off;
+	uint64_t		filtered;
 	uint64_t		call_cost;
 	uint64_t		dropped;
 	uint64_t		dropped_cost;
@@ -106,6 +118,7 @@ struct trace_facts {
 	unsigned int		instances;
 	bool			untimed;
 	bool			unknown_tasks;
+	bool			unknown_cpus;
 	char			*damage;
 	struct remark		*remarks;
 	size_t			remark_count;
@@ -120,8 +133,10 @@ void trace_close(struct trace *trace);
 
 const struct trace_facts *trace_facts(const struct trace *trace);
 void trace_note_incomplete(struct trace *trace, uint64_t calls);
+void trace_end_at(struct trace *trace, uint64_t time);
 int trace_fd(const struct trace *trace);
 
+bool trace_is_partial(const struct trace *trace);
 void trace_warn(const struct trace *trace);
 void trace_describe(const struct trace *trace, json_object *result);
 char *trace_summary(const struct trace *trace);
