@@ -6,6 +6,7 @@
 #define _TRACE_KFI_H
 
 #include <linux/tracepoint.h>
+#include <trace/misc/kfi.h>
 
 struct kfi_call_entry;
 struct trace_array;
@@ -32,8 +33,9 @@ TRACE_EVENT(call,
 			   __entry->depth = call->depth;
 			   __entry->flags = call->flags;),
 
-	    TP_printk("func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x",
-		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
+	    TP_printk("func=" KFI_FUNC_FORMAT " call_site=" KFI_FUNC_FORMAT
+		      " calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x",
+		      kfi_func(__entry->func), kfi_func(__entry->call_site), __entry->calltime,
 		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
 
 #endif /* _TRACE_KFI_H */

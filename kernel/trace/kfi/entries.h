@@ -90,10 +90,11 @@ FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 		      __field(unsigned long, init_text)
 		      __field(u32, text_size)
 		      __field(u32, init_text_size)
-		      __array(char, name, 64)),
-	     F_printk("name=%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u",
+		      __array(char, name, 64)
+		      __field(u32, gone)),
+	     F_printk("name=%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u gone=%u",
 		      __entry->name, __entry->text, __entry->text_size,
-		      __entry->init_text, __entry->init_text_size));
+		      __entry->init_text, __entry->init_text_size, __entry->gone));
 
 FTRACE_ENTRY(kfi_pruned, kfi_pruned_entry, TRACE_KFI_PRUNED,
 	     F_STRUCT(__field(unsigned long, func)),

@@ -263,10 +263,11 @@ static void write_module(void *data)
 	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
 	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
 	strscpy_pad(entry->name, mod->name);
+	entry->gone = mod->state == MODULE_STATE_GOING;
 	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
-/* A module's symbols go with it. This lets a tool name its functions afterwards. */
+/* @mod comes or goes. A tool that has only the buffer learns from this whose code it was. */
 void kfi_log_module(struct kfi_engine *engine, const struct module *mod)
 {
 	kfi_log_on_any_cpu(engine, write_module, &(struct kfi_module_note){ engine, mod });

@@ -8,6 +8,7 @@
 #include "../../trace.h"
 #include "../../trace_output.h"
 #include "../listing.h"
+#include "../unloaded.h"
 #include "counts.h"
 #include "log.h"
 #include "output.h"
@@ -29,7 +30,6 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 {
 	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
 	const u32 options = READ_ONCE(kfi_options.val);
-	const long text_delta = iter->tr->text_delta;
 	struct trace_seq *s = &iter->seq;
 	int indent = 0;
 
@@ -39,11 +39,11 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 	print_us(s, call->duration);
 	print_us(s, call->self);
 	trace_seq_printf(s, "%5u |  %*s", call->depth, indent, "");
-	seq_print_ip_sym(s, call->func + text_delta, flags);
+	kfi_print_code(iter, call->func, flags);
 
 	if (options & KFI_OPT_CALLER) {
 		trace_seq_puts(s, " <-");
-		seq_print_ip_sym(s, call->call_site + text_delta, flags);
+		kfi_print_code(iter, call->call_site, flags);
 	}
 	if (call->flags & KFI_CALL_TAIL)
 		trace_seq_puts(s, " (tail call)");
@@ -64,11 +64,12 @@ static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
-static void print_func(struct trace_iterator *iter, unsigned long func, int flags)
+/* A start or a stop is logged some time after the call of its trigger, which was at @time. */
+static void print_trigger(struct trace_iterator *iter, unsigned long func, u64 time, int flags)
 {
 	trace_seq_puts(&iter->seq, " func=");
 	if (func)
-		seq_print_ip_sym(&iter->seq, func + iter->tr->text_delta, flags);
+		kfi_print_code_at(iter, func, time, flags);
 	else
 		trace_seq_puts(&iter->seq, "0x0");
 }
@@ -82,7 +83,7 @@ static enum print_line_t print_start(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_start: run=%u block=%u started_at=%llu started_by=%.*s",
 			 start->run, start->block, start->started_at,
 			 (int)sizeof(start->started_by), start->started_by);
-	print_func(iter, start->func, flags);
+	print_trigger(iter, start->func, start->started_at, flags);
 	trace_seq_printf(s, " mintime=%llu", start->mintime);
 	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
 			 start->cost_kept, start->cost_level, start->cost_inside,
@@ -100,7 +101,7 @@ static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_stop: run=%u block=%u started_at=%llu stopped_at=%llu",
 			 stop->run, stop->block, stop->started_at, stop->stopped_at);
 	trace_seq_printf(s, " stopped_by=%.*s", (int)sizeof(stop->stopped_by), stop->stopped_by);
-	print_func(iter, stop->func, flags);
+	print_trigger(iter, stop->func, stop->stopped_at, flags);
 	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
 		trace_seq_printf(s, " %s=%llu", kfi_counter_name(i), stop->counts.value[i]);
 	trace_seq_putc(s, '\n');
@@ -114,16 +115,16 @@ static enum print_line_t print_module(struct trace_iterator *iter, int flags,
 
 	trace_seq_printf(&iter->seq, "kfi_module: name=%.*s text=0x%lx text_size=%u",
 			 (int)sizeof(mod->name), mod->name, mod->text, mod->text_size);
-	trace_seq_printf(&iter->seq, " init_text=0x%lx init_text_size=%u\n",
-			 mod->init_text, mod->init_text_size);
+	trace_seq_printf(&iter->seq, " init_text=0x%lx init_text_size=%u gone=%u\n",
+			 mod->init_text, mod->init_text_size, mod->gone);
 	return trace_handle_return(&iter->seq);
 }
 
 static enum print_line_t print_pruned(struct trace_iterator *iter, int flags,
 				      struct trace_event *event)
 {
-	trace_seq_puts(&iter->seq, "kfi_pruned:");
-	print_func(iter, ((const struct kfi_pruned_entry *)iter->ent)->func, flags);
+	trace_seq_puts(&iter->seq, "kfi_pruned: func=");
+	kfi_print_code(iter, ((const struct kfi_pruned_entry *)iter->ent)->func, flags);
 	trace_seq_putc(&iter->seq, '\n');
 	return trace_handle_return(&iter->seq);
 }
