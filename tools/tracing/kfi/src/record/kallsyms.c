@@ -1,15 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A copy of the kernel's symbols. trace-cmd would read /proc/kallsyms twice,
- * and give up on the whole file if a module came or went in between.
- */
+/* The kernel's symbols for a trace.dat, with those of modules that have gone */
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "record/kallsyms.h"
+#include "trace/unloaded.h"
 #include "util/file.h"
+#include "util/text.h"
 
 #define KPTR_RESTRICT	"/proc/sys/kernel/kptr_restrict"
+
+/**
+ * struct range - one entry of kfi_unloaded
+ * @text: its first line, which the lines of its functions follow
+ * @start: of the code
+ * @size: its bytes
+ * @until: on the clock of the trace
+ * @is_taken: another module has been loaded there
+ */
+struct range {
+	const char	*text;
+	uint64_t	start;
+	uint64_t	size;
+	uint64_t	until;
+	bool		is_taken;
+};
 
 /* At 2, addresses are hidden even from root. That is decided when the file is opened. */
 char *read_with_addresses(const char *path, size_t *size)
@@ -38,16 +55,155 @@ static bool has_addresses(const char *symbols)
 	return false;
 }
 
-/* A trace with no symbols is still a trace, so only a failure to write is one. */
+/* The id of an instance's clock is its place in "[local] global counter ...". */
+static unsigned int clock_of(struct tracefs_instance *instance)
+{
+	char *clocks __free(free) = tracing_try_read(instance, "trace_clock");
+	unsigned int id = 0;
+
+	for (const char *at = clocks ?: ""; *at && *at != '['; at++)
+		id += *at == ' ';
+	return id;
+}
+
+/* A clock that counts time is printed in seconds, and cut to a microsecond. */
+static uint64_t read_clock(struct tracefs_instance *instance)
+{
+	char *stats __free(free) = tracing_try_read(instance, "per_cpu/cpu0/stats");
+	char *value __free(free) = value_of(stats ?: "", "now ts");
+	const char *text = value ? value + strspn(value, " ") : "";
+	uint64_t now;
+
+	if (!strchr(text, '.'))
+		return parse_digits(text, &now) ? now : UINT64_MAX;
+	return scan_decimal(text, NSEC_PER_SEC, &now) ? now + NSEC_PER_USEC : UINT64_MAX;
+}
+
+/* Returns the number after @label in the first line of @text, or 0. */
+static uint64_t hex_after(const char *text, const char *label)
+{
+	const char *at = memmem(text, strcspn(text, "\n"), label, strlen(label));
+
+	return at ? strtoull(at + strlen(label), NULL, 16) : 0;
+}
+
+static uint64_t until_of(const char *text, unsigned int clock)
+{
+	const char *at = strstr(text, " until");
+
+	/* The times are after the "=", with commas between them. */
+	for (unsigned int i = 0; at && i <= clock; i++) {
+		at += strcspn(at, "=,\n");
+		at = *at == '=' || *at == ',' ? at + 1 : NULL;
+	}
+	return at ? strtoull(at, NULL, 10) : 0;
+}
+
+static const char *next_line(const char *text)
+{
+	text = strchrnul(text, '\n');
+	return text + !!*text;
+}
+
+/* Leaves out what was gone before @clock had any record. Returns an array to free. */
+static struct range *parse_ranges(const char *text, unsigned int clock, size_t *count)
+{
+	struct range *ranges = NULL;
+
+	for (*count = 0; *text; text = next_line(text)) {
+		struct range range = { .text = text };
+
+		if (*text == '\t')
+			continue;
+		range.start = hex_after(text, " start=");
+		range.size = hex_after(text, " size=");
+		range.is_taken = hex_after(text, " taken=");
+		range.until = until_of(text, clock);
+		if (!range.start || !range.until)
+			continue;
+		ranges = grow_array(ranges, *count, sizeof(*ranges));
+		ranges[(*count)++] = range;
+	}
+	return ranges;
+}
+
+static bool has_only_one_owner(const struct range *range, const struct range *all, size_t count)
+{
+	for (const struct range *other = all; !range->is_taken && other < all + count; other++) {
+		if (other != range && other->start < range->start + range->size &&
+		    range->start < other->start + other->size)
+			return false;
+	}
+	return !range->is_taken;
+}
+
+static void print_functions(FILE *out, const struct range *range, uint64_t base)
+{
+	for (const char *line = next_line(range->text); *line == '\t'; line = next_line(line)) {
+		char *name;
+		uint64_t offset = strtoull(line, &name, 16);
+
+		fprintf(out, "%016" PRIx64 " t%.*s\t[%.*s]\n", base + offset,
+			(int)strcspn(name, "\n"), name, (int)strcspn(range->text, ". "), range->text);
+	}
+}
+
+/* Tools that know only one name for an address get those too that no other code has had. */
+static void print_unloaded(FILE *out, struct tracefs_instance *instance, uint64_t now)
+{
+	char *path __free(free) = format("%s/kfi_unloaded", tracefs_tracing_dir());
+	char *text __free(free) = read_with_addresses(path, NULL);
+	size_t count;
+	struct range *ranges __free(free) = parse_ranges(text ?: "", clock_of(instance), &count);
+
+	fprintf(out, "%" PRIx64 " t " UNLOADED_HEAD "%" PRIx64 "\n", UNLOADED_SLOT(0), now);
+	for (size_t i = 0; i < count; i++) {
+		const struct range *range = &ranges[i];
+
+		fprintf(out, "%" PRIx64 " t " UNLOADED_RANGE "%" PRIx64 ":%" PRIx64 ":%" PRIx64
+			":%d:%.*s\n", UNLOADED_SLOT(i + 1), range->start, range->size, range->until,
+			range->is_taken, (int)strcspn(range->text, " "), range->text);
+		print_functions(out, range, UNLOADED_CODE(i + 1));
+		if (has_only_one_owner(range, ranges, count))
+			print_functions(out, range, range->start);
+	}
+	fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", UNLOADED_SLOT(count + 1));
+}
+
+/**
+ * kallsyms_text - the symbols for a trace.dat
+ * @instance: whose records they are for; NULL is the top level
+ *
+ * The kernel keeps the names of freed code only while some buffer has had records,
+ * so call this before the instance is removed.
+ *
+ * Return: text to free; "" if the kernel gives no addresses.
+ */
+char *kallsyms_text(struct tracefs_instance *instance)
+{
+	/* In this order, since a module that goes in between is then in both lists. */
+	char *symbols __free(free) = read_with_addresses("/proc/kallsyms", NULL);
+	static bool has_warned;
+	char *text = NULL;
+	size_t size;
+	FILE *out;
+
+	if (!symbols || !has_addresses(symbols)) {
+		if (!has_warned)
+			warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
+		has_warned = true;
+		return format("%s", "");
+	}
+
+	out = must_have(open_memstream(&text, &size));
+	fputs(symbols, out);
+	print_unloaded(out, instance, read_clock(instance));
+	return must_have(fclose(out) ? NULL : text);
+}
+
 bool kallsyms_save(const char *path)
 {
-	char *symbols __free(free) = NULL;
-	size_t size = 0;
+	char *text __free(free) = kallsyms_text(NULL);
 
-	symbols = read_with_addresses("/proc/kallsyms", &size);
-	if (!symbols || !has_addresses(symbols)) {
-		warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
-		size = 0;
-	}
-	return write_file(path, O_CREAT | O_EXCL, symbols, size);
+	return write_file(path, O_CREAT | O_EXCL, text, strlen(text));
 }

@@ -2,9 +2,10 @@
 #ifndef KFI_KALLSYMS_H
 #define KFI_KALLSYMS_H
 
-#include "util/base.h"
+#include "record/tracing.h"
 
 char *read_with_addresses(const char *path, size_t *size);
+char *kallsyms_text(struct tracefs_instance *instance);
 bool kallsyms_save(const char *path);
 
 #endif

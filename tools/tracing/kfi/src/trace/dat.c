@@ -6,6 +6,8 @@
  * mapped, and up to version 1.3 the chunks of a compressed one are never freed.
  * Past 2 GiB on one CPU each page takes a mapping, of which a process has 65530.
  * So a large file is read in stretches, each through a handle of its own.
+ *
+ * The first reading of an instance begins with a survey of it; see survey.c.
  */
 #include <errno.h>
 #include <string.h>
@@ -26,12 +28,19 @@
  * @offset: in the file
  * @time: its stamp
  * @is_starved: the library had no memory for the record after it
+ * @first_offset: that of its first record
  */
 struct place {
 	int		cpu;
 	uint64_t	offset;
 	uint64_t	time;
 	bool		is_starved;
+	uint64_t	first_offset;
+};
+
+struct first {
+	struct tep_record	*record;
+	int			cpu;
 };
 
 /**
@@ -42,6 +51,9 @@ struct place {
  * @last: where the library had the last record
  * @bytes: those of the file in this stretch
  * @is_in_place: a new handle has been brought to @places
+ * @stretches: how many have been read
+ * @firsts: each CPU's first record, if a rewind has taken it; the latest comes first
+ * @first_count: those that have yet to be passed on
  */
 struct reading {
 	struct dat		dat;
@@ -50,7 +62,23 @@ struct reading {
 	const void		*last;
 	uint64_t		bytes;
 	bool			is_in_place;
+	unsigned int		stretches;
+	struct first		*firsts;
+	size_t			first_count;
 };
+
+static void pass_on(struct dat *dat, const struct tep_record *record)
+{
+	if (record->missed_events) {
+		const struct gap gap = {
+			dat->instance, record->ts,
+			record->missed_events > 0 ? record->missed_events : 0, record->cpu
+		};
+
+		emit_gap(dat->trace, &gap);
+	}
+	dat_take_record(dat, record);
+}
 
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
@@ -60,30 +88,23 @@ static void take_whole_record(struct reading *reading, const struct tep_record *
 			      map_get_or_make(&reading->places, cpu, 0, sizeof(*place));
 	struct dat *dat = &reading->dat;
 
-	if (record->missed_events) {
-		const struct gap gap = {
-			dat->instance, record->ts,
-			record->missed_events > 0 ? record->missed_events : 0, cpu
-		};
-
-		emit_gap(dat->trace, &gap);
-	}
-	dat_take_record(dat, record);
+	if (dat->trace->names.is_surveying)
+		dat_survey_record(dat, record);
+	else
+		pass_on(dat, record);
 	reading->bytes += place->offset ? excess(record->offset, place->offset) : 0;
-	*place = (struct place){ cpu, record->offset, record->ts, is_starved };
+	*place = (struct place){
+		cpu, record->offset, record->ts, is_starved, place->first_offset ?: record->offset
+	};
 	reading->last = record->data;
 	errno = 0;
 }
 
-static int take_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
-		       void *data)
+static void take_any_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
-	struct reading *reading = data;
-
-	(void)handle;
 	if (record->size < 0 || record->size > RECORD_SIZE_MAX) {
 		emit_damage(reading->dat.trace, "the file is damaged");
-		return 0;
+		return;
 	}
 	/* A size that leads out of the file's pages is the library's fault too. */
 	if (record->size)
@@ -92,6 +113,26 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 	guard_set_in_library(false);
 	take_whole_record(reading, record, cpu);
 	guard_set_in_library(true);
+}
+
+static void take_firsts_until(struct reading *reading, uint64_t time)
+{
+	while (reading->first_count && reading->firsts[reading->first_count - 1].record->ts <= time) {
+		const struct first *first = &reading->firsts[--reading->first_count];
+
+		take_any_record(reading, first->record, first->cpu);
+		tracecmd_free_record(first->record);
+	}
+}
+
+static int take_record(struct tracecmd_input *handle, struct tep_record *record, int cpu,
+		       void *data)
+{
+	struct reading *reading = data;
+
+	(void)handle;
+	take_firsts_until(reading, record->ts);
+	take_any_record(reading, record, cpu);
 	return reading->bytes < STRETCH_BYTES ? 0 : -1;
 }
 
@@ -100,8 +141,46 @@ static void read_stretch(void *data)
 	struct reading *reading = data;
 
 	reading->bytes = 0;
+	reading->stretches++;
 	errno = 0;
 	tracecmd_iterate_events(reading->handle, NULL, 0, take_record, reading);
+	take_firsts_until(reading, UINT64_MAX);
+}
+
+static int by_falling_time(const void *a, const void *b)
+{
+	const struct first *first = a, *second = b;
+
+	return descending(first->record->ts, second->record->ts) ?:
+	       descending(first->cpu, second->cpu);
+}
+
+/* The library can go back only by reading each CPU's first record, which it then leaves out. */
+static void rewind_handle(void *data)
+{
+	struct reading *reading = data;
+	void **places = map_values(&reading->places);
+
+	reading->firsts = must_have(calloc(reading->places.count + 1, sizeof(*reading->firsts)));
+	reading->is_in_place = true;
+	for (size_t i = 0; places[i]; i++) {
+		const struct place *place = places[i];
+		struct tep_record *record = tracecmd_read_cpu_first(reading->handle, place->cpu);
+
+		reading->is_in_place &= record && record->offset == place->first_offset;
+		if (record)
+			reading->firsts[reading->first_count++] = (struct first){ record, place->cpu };
+	}
+	qsort(reading->firsts, reading->first_count, sizeof(*reading->firsts), by_falling_time);
+	free(places);
+}
+
+static void drop_firsts(void *data)
+{
+	struct reading *reading = data;
+
+	while (reading->first_count)
+		tracecmd_free_record(reading->firsts[--reading->first_count].record);
 }
 
 static void go_to_places(void *data)
@@ -134,6 +213,7 @@ static void renew(struct reading *reading, struct dat_file *file, int index)
 	char *mappings __free(free) = list_mappings();
 	struct dat_file other;
 
+	reading->is_in_place = false;
 	dat_open(&other, file->fd);
 	reading->handle = handle_of(&other, index);
 	if (reading->handle && guard_run(go_to_places, reading) && reading->is_in_place) {
@@ -157,6 +237,44 @@ static void check_ends(const struct reading *reading)
 	}
 }
 
+static void read_all(struct reading *reading, struct dat_file *file, int index)
+{
+	for (;;) {
+		if (!guard_run(read_stretch, reading))
+			emit_damage(reading->dat.trace, "the file is damaged");
+		if (reading->bytes < STRETCH_BYTES)
+			break;
+		renew(reading, file, index);
+	}
+}
+
+/* To open a small file again would take longer than to read it, for its symbols and formats. */
+static void go_to_start(struct reading *reading, struct dat_file *file, int index)
+{
+	if (reading->stretches > 1 || !guard_run(rewind_handle, reading) || !reading->is_in_place) {
+		guard_run(drop_firsts, reading);
+		reading->first_count = 0;
+		map_free(&reading->places, free);
+		renew(reading, file, index);
+		if (!reading->is_in_place)
+			die("cannot read %s a second time", reading->dat.trace->facts.path);
+	}
+	map_free(&reading->places, free);
+}
+
+static void survey(struct reading *reading, struct dat_file *file, int index)
+{
+	struct names *names = &reading->dat.trace->names;
+
+	if (names->is_surveyed || !dat_needs_survey(&reading->dat))
+		return;
+	names->is_surveying = true;
+	read_all(reading, file, index);
+	names->is_surveying = false;
+	tasks_end_survey(&names->tasks);
+	go_to_start(reading, file, index);
+}
+
 static void read_instance(struct trace *trace, struct dat_file *file, int index)
 {
 	const char *name = index < 0 ? "" : tracecmd_buffer_instance_name(file->top, index);
@@ -173,14 +291,10 @@ static void read_instance(struct trace *trace, struct dat_file *file, int index)
 	};
 	dat->swap = tep_is_file_bigendian(dat->tep) != !!tep_is_bigendian();
 	tep_ref(dat->tep);
+	dat_load_symbols(dat);
 
-	for (;;) {
-		if (!guard_run(read_stretch, &reading))
-			emit_damage(trace, "the file is damaged");
-		if (reading.bytes < STRETCH_BYTES)
-			break;
-		renew(&reading, file, index);
-	}
+	survey(&reading, file, index);
+	read_all(&reading, file, index);
 	check_ends(&reading);
 	graph_finish(&dat->graph);
 
@@ -188,7 +302,8 @@ static void read_instance(struct trace *trace, struct dat_file *file, int index)
 	map_free(&reading.places, free);
 	map_free(&dat->layouts, free);
 	map_free(&dat->sites, NULL);
-	free(dat->modules);
+	free(dat->ranges);
+	free(reading.firsts);
 }
 
 /* Returns the descriptor of a mended copy, or -1. */
@@ -220,6 +335,7 @@ void dat_read(struct trace *trace)
 		mended = open_what_is_left(&file, trace);
 	for (int index = -1; index < file.count; index++)
 		read_instance(trace, &file, index);
+	trace->names.is_surveyed = true;
 
 	dat_close(&file);
 	if (mended >= 0)

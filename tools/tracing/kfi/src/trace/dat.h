@@ -21,17 +21,7 @@ struct dat_file {
 	int			count;
 };
 
-/**
- * struct dat_module - a module that was loaded during the trace
- * @name: from names_text()
- * @start: of its code, or of its init code
- * @size: of that
- */
-struct dat_module {
-	const char	*name;
-	uint64_t	start;
-	uint64_t	size;
-};
+struct dat_range;
 
 /**
  * struct dat - one instance of a trace.dat, while it is read
@@ -41,9 +31,12 @@ struct dat_module {
  * @swap: the file has the other byte order
  * @layouts: by the id of a format
  * @sites: the struct func of each address that has been looked up
- * @modules: the latest last
- * @module_count: their number
- * @task: that of the last record, or NULL
+ * @time: a time for which @sites holds
+ * @sites_until: it holds for the records before this one
+ * @symbols_time: when the symbols were saved, or UINT64_MAX
+ * @ranges: code that had been freed by then, the oldest first
+ * @range_count: their number
+ * @last: the stamp of the last record, if that was a call
  * @graph: for function_graph's records
  */
 struct dat {
@@ -53,9 +46,12 @@ struct dat {
 	bool			swap;
 	struct map		layouts;
 	struct map		sites;
-	struct dat_module	*modules;
-	size_t			module_count;
-	const struct task	*task;
+	uint64_t		time;
+	uint64_t		sites_until;
+	uint64_t		symbols_time;
+	struct dat_range	*ranges;
+	size_t			range_count;
+	struct stamp		last;
 	struct graph		graph;
 };
 
@@ -64,11 +60,17 @@ bool dat_open(struct dat_file *file, int fd);
 void dat_close(struct dat_file *file);
 
 /* dat_record.c */
+bool dat_needs_survey(const struct dat *dat);
+void dat_survey_record(struct dat *dat, const struct tep_record *record);
 void dat_take_record(struct dat *dat, const struct tep_record *record);
 
 /* dat_event.c */
 void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
 		    const struct tep_record *record, const struct stamp *stamp);
+
+/* dat_symbols.c */
+void dat_load_symbols(struct dat *dat);
+void dat_advance(struct dat *dat, uint64_t time);
 const struct func *dat_func(struct dat *dat, uint64_t address, bool is_entry);
 
 /* dat_mend.c */

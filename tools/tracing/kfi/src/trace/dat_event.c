@@ -1,86 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records of a trace.dat that are not calls, and the names of its addresses */
-#include <inttypes.h>
+/* The records of a trace.dat that are not calls */
 #include <stdio.h>
 #include <string.h>
 
 #include "trace/dat.h"
 
-/* The library takes any address for a part of the symbol below it. These are too far. */
-#define ENTRY_OFFSET_MAX	64
-#define FUNCTION_SIZE_MAX	(256 * 1024UL)
-
 /* For the strings of one record, or the names in its stack */
 #define TEXTS_SIZE		16384
-
-static const struct dat_module *module_at(const struct dat *dat, uint64_t address)
-{
-	for (size_t i = dat->module_count; i--;) {
-		if (address - dat->modules[i].start < dat->modules[i].size)
-			return &dat->modules[i];
-	}
-	return NULL;
-}
-
-/* The symbols are those at the end of the recording, when a module may have gone. */
-static const struct func *look_up(struct dat *dat, uint64_t address, bool is_entry)
-{
-	char *name __free(free) = NULL;
-	const struct dat_module *module = module_at(dat, address);
-	uint64_t start = tep_find_function_address(dat->tep, address);
-	struct names *names = &dat->trace->names;
-
-	if (start && address - start <= (is_entry ? ENTRY_OFFSET_MAX : FUNCTION_SIZE_MAX) &&
-	    module == module_at(dat, start))
-		return names_func(names, tep_find_function(dat->tep, address), start);
-	if (!module)
-		return names_unnamed_func(names, address);
-
-	name = format("%s:0x%" PRIx64, module->name, address - module->start);
-	return names_func(names, name, address);
-}
-
-/* @is_entry: the address is where ftrace hooks a function, not just anywhere in one */
-const struct func *dat_func(struct dat *dat, uint64_t address, bool is_entry)
-{
-	const struct func *func = map_get(&dat->sites, address, is_entry);
-
-	if (!func) {
-		func = look_up(dat, address, is_entry);
-		map_put(&dat->sites, address, is_entry, (void *)func);
-	}
-	return func;
-}
-
-static void add_module(struct dat *dat, const char *name, uint64_t start, uint64_t size)
-{
-	dat->modules = grow_array(dat->modules, dat->module_count, sizeof(*dat->modules));
-	dat->modules[dat->module_count++] = (struct dat_module){
-		names_text(&dat->trace->names, name), start, size
-	};
-}
-
-static void note_module(struct dat *dat, const struct event *event)
-{
-	char *init __free(free) = format("%s.init", event_text(event, "name"));
-
-	add_module(dat, event_text(event, "name"), event_number(event, "text"),
-		   event_number(event, "text_size"));
-	add_module(dat, init, event_number(event, "init_text"),
-		   event_number(event, "init_text_size"));
-	map_free(&dat->sites, NULL);
-}
-
-/* The kernel remembers few names, but a switch has two. */
-static void note_task(struct dat *dat, const struct event *event, const char *pid, const char *comm)
-{
-	struct names *names = &dat->trace->names;
-	int number = (int)event_number(event, pid);
-
-	if (number > 0 && *event_text(event, comm) && !tep_is_pid_registered(dat->tep, number))
-		names_call_task(names, names_task(names, dat->instance, number, -1),
-				event_text(event, comm));
-}
 
 /* Returns the bytes of a string, up to the end of the record at most, and sets @size. */
 static const char *find_string(struct dat *dat, const struct tep_format_field *field,
@@ -170,11 +96,8 @@ void dat_take_event(struct dat *dat, const struct tep_event *format, const char 
 	else
 		add_fields(dat, format, record, &event, texts);
 
-	if (!strcmp(kind, "kfi_module") || !strcmp(kind, "kptrace_module"))
-		note_module(dat, &event);
-	if (is_switch(&event)) {
-		note_task(dat, &event, "prev_pid", "prev_comm");
-		note_task(dat, &event, "next_pid", "next_comm");
-	}
-	emit_event(dat->trace, &event);
+	if (dat->trace->names.is_surveying)
+		names_follow_event(&dat->trace->names, &event);
+	else
+		emit_event(dat->trace, &event);
 }

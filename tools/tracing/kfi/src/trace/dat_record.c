@@ -27,6 +27,7 @@ typedef void (*take_fn)(struct dat *dat, const struct layout *layout,
  * @format: or NULL if the file lacks it
  * @kind: its name in the stream
  * @take: passes a record on, given a call that has only the stamp
+ * @is_surveyed: it tells of a change to a task or a module
  * @size: the least that holds all of @slots
  * @slots: where the fields are; a size of 0 if there is no such field
  */
@@ -34,6 +35,7 @@ struct layout {
 	const struct tep_event	*format;
 	const char		*kind;
 	take_fn			take;
+	bool			is_surveyed;
 	int			size;
 	struct {
 		int	offset;
@@ -115,6 +117,8 @@ static void take_graph(struct dat *dat, const struct layout *layout,
 static void take_event(struct dat *dat, const struct layout *layout,
 		       const struct tep_record *record, struct call *call)
 {
+	/* An event may give its pid to another task. */
+	dat->last.task = NULL;
 	dat_take_event(dat, layout->format, layout->kind, record, &call->stamp);
 }
 
@@ -129,6 +133,11 @@ static const struct {
 	{ "ksym", "access", "ksym_access", take_event },
 };
 
+static bool is_surveyed(const char *kind)
+{
+	return tasks_survey_wants(kind) || is_module_record(kind);
+}
+
 static const struct layout *make_layout(struct dat *dat, int id)
 {
 	struct layout *layout = map_get_or_make(&dat->layouts, id, 0, sizeof(*layout));
@@ -138,6 +147,7 @@ static const struct layout *make_layout(struct dat *dat, int id)
 		return layout;
 
 	*layout = (struct layout){ .format = format, .kind = format->name, .take = take_event };
+	layout->is_surveyed = is_surveyed(format->name);
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		if (!strcmp(format->system, known[i].system) &&
 		    !strcmp(format->name, known[i].name)) {
@@ -162,16 +172,15 @@ static const struct layout *make_layout(struct dat *dat, int id)
 static const struct task *task_of(struct dat *dat, int pid, int cpu)
 {
 	struct names *names = &dat->trace->names;
-	size_t count = names->tasks.count;
 	struct task *task;
 
-	if (dat->task && dat->task->pid == pid && pid > 0)
-		return dat->task;
+	if (dat->last.task && dat->last.task->pid == pid && dat->last.cpu == cpu)
+		return dat->last.task;
 
 	task = names_task(names, dat->instance, pid, cpu);
-	if (names->tasks.count != count)
+	if (task_wants_name(task))
 		names_call_task(names, task, tep_data_comm_from_pid(dat->tep, pid));
-	dat->task = task;
+	dat->last = (struct stamp){ .task = task, .cpu = cpu };
 	return task;
 }
 
@@ -181,11 +190,39 @@ static enum context context_of(uint64_t flags)
 	       flags & FLAG_SOFTIRQ ? CONTEXT_SOFTIRQ : CONTEXT_TASK;
 }
 
-void dat_take_record(struct dat *dat, const struct tep_record *record)
+static inline const struct layout *layout_of(struct dat *dat, const struct tep_record *record)
 {
 	/* The format's id comes first, since nothing else can be read without it. */
 	int id = record->size >= 2 ? (int)number(dat, record->data, 2) : 0;
-	const struct layout *layout = map_get(&dat->layouts, id, 0) ?: make_layout(dat, id);
+
+	return map_get(&dat->layouts, id, 0) ?: make_layout(dat, id);
+}
+
+/* Does the file have the format of any record that the survey looks for? */
+bool dat_needs_survey(const struct dat *dat)
+{
+	for (int i = 0; i < tep_get_events_count(dat->tep); i++) {
+		const char *name = tep_get_event(dat->tep, i)->name;
+
+		if (name && is_surveyed(name))
+			return true;
+	}
+	return false;
+}
+
+void dat_survey_record(struct dat *dat, const struct tep_record *record)
+{
+	const struct layout *layout = layout_of(dat, record);
+	const struct task nobody = { .instance = dat->instance };
+
+	if (layout->is_surveyed && record->size >= layout->size)
+		dat_take_event(dat, layout->format, layout->kind, record,
+			       &(struct stamp){ .task = &nobody, .time = record->ts });
+}
+
+void dat_take_record(struct dat *dat, const struct tep_record *record)
+{
+	const struct layout *layout = layout_of(dat, record);
 	struct call call = {};
 
 	if (!layout->format || record->size < layout->size) {
@@ -193,6 +230,8 @@ void dat_take_record(struct dat *dat, const struct tep_record *record)
 		return;
 	}
 
+	if (record->ts >= dat->sites_until)
+		dat_advance(dat, record->ts);
 	call.stamp = (struct stamp){
 		task_of(dat, (int)get(dat, layout, record, PID), record->cpu), record->ts,
 		record->cpu, context_of(get(dat, layout, record, CONTEXT))

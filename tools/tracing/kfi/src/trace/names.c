@@ -7,8 +7,6 @@
 
 #include "trace/names.h"
 
-#define NO_NAME		"<...>"
-
 /* Functions that do next to nothing but wait. The first match counts. */
 static const struct {
 	const char	*pattern;
@@ -98,33 +96,34 @@ const struct func *names_func(struct names *names, const char *name, uint64_t ad
 	return func;
 }
 
-const struct func *names_unnamed_func(struct names *names, uint64_t address)
+/* A function with no symbol, in a @module that begins at @start, or in none if that is NULL */
+const struct func *names_func_in(struct names *names, const char *module, uint64_t start,
+				 uint64_t address)
 {
-	char *name __free(free) = format("0x%" PRIx64, address);
+	char *name __free(free) = module ? format("%s:0x%" PRIx64, module, address - start) :
+					   format("0x%" PRIx64, address);
 
 	return names_func(names, name, address);
 }
 
-/* @instance is from names_text(). @cpu counts only where the pid does not tell tasks apart. */
-struct task *names_task(struct names *names, const char *instance, int pid, int cpu)
+/* The same for a reader of text, in the module that is there at this point of the trace */
+const struct func *names_unnamed_func(struct names *names, uint64_t address)
 {
-	struct task *task;
+	const struct module_change *owner =
+		modules_owner(&names->modules, NULL, address, names->modules.now);
 
-	if (pid > 0)
-		cpu = -1;
-	task = map_get_or_make(&names->tasks, (uintptr_t)instance,
-			       (uint64_t)(uint32_t)cpu << 32 | (uint32_t)pid, sizeof(*task));
-	if (!task->name)
-		*task = (struct task){ pid ? NO_NAME : "<idle>", instance, pid, cpu,
-				       names->tasks.count - 1 };
-	return task;
+	return names_func_in(names, owner ? owner->name : NULL, owner ? owner->start : 0, address);
 }
 
-/* The last name wins, as in the kernel's own table. */
-void names_call_task(struct names *names, struct task *task, const char *name)
+/* Take each event of the trace, before the sink does. */
+void names_follow_event(struct names *names, const struct event *event)
 {
-	if (task->pid && strcmp(name, NO_NAME) != 0 && strcmp(name, task->name) != 0)
-		task->name = names_text(names, name);
+	if (!is_module_record(event->kind))
+		(names->is_surveying ? tasks_survey : tasks_follow)(names, event);
+	else if (names->is_surveying)
+		modules_survey(names, event);
+	else
+		names->modules.now = event->stamp.time;
 }
 
 void names_free(struct names *names)
@@ -133,5 +132,6 @@ void names_free(struct names *names)
 		lh_table_free(names->texts);
 	map_free(&names->funcs, free);
 	map_free(&names->namesakes, NULL);
-	map_free(&names->tasks, free);
+	tasks_free(&names->tasks);
+	free(names->modules.changes);
 }

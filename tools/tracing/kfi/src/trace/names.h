@@ -3,7 +3,8 @@
 #ifndef KFI_NAMES_H
 #define KFI_NAMES_H
 
-#include "trace/stream.h"
+#include "trace/modules.h"
+#include "trace/tasks.h"
 #include "util/map.h"
 
 struct lh_table;
@@ -13,21 +14,35 @@ struct lh_table;
  * @texts: every name
  * @funcs: by name and address
  * @namesakes: by name, the first function with an address
- * @tasks: by instance, pid and CPU
+ * @tasks: of this reading
+ * @modules: those that came and went
+ * @is_surveying: the events are being looked at ahead of the first reading
+ * @is_surveyed: that has been done
  */
 struct names {
 	struct lh_table	*texts;
 	struct map	funcs;
 	struct map	namesakes;
-	struct map	tasks;
+	struct tasks	tasks;
+	struct modules	modules;
+	bool		is_surveying;
+	bool		is_surveyed;
 };
 
 const char *names_text(struct names *names, const char *text);
 const char *names_stable(struct names *names, const char *name);
 const struct func *names_func(struct names *names, const char *name, uint64_t address);
+const struct func *names_func_in(struct names *names, const char *module, uint64_t start,
+				 uint64_t address);
 const struct func *names_unnamed_func(struct names *names, uint64_t address);
+void names_follow_event(struct names *names, const struct event *event);
+void names_free(struct names *names);
+
+/* tasks.c */
 struct task *names_task(struct names *names, const char *instance, int pid, int cpu);
 void names_call_task(struct names *names, struct task *task, const char *name);
-void names_free(struct names *names);
+
+/* survey.c */
+void names_survey(struct trace *trace);
 
 #endif

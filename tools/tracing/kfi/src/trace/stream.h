@@ -35,10 +35,11 @@ struct func {
 #define PID_UNKNOWN	(-1)
 
 /**
- * struct task - a thread in one instance's records. Each CPU's idle task is one.
- * @name: the best that is known so far; any bytes
+ * struct task - a thread in one instance's records, from its fork to its exit. Each CPU's
+ *	idle task is one. It lasts until the trace is read again.
+ * @name: as of the last record that has been read, see task_name_at(); any bytes
  * @instance: "" for the top level
- * @pid: or PID_UNKNOWN
+ * @pid: or PID_UNKNOWN; it becomes the leader's if the thread calls exec
  * @cpu: which one, for a pid of 0 or PID_UNKNOWN; else -1
  * @id: from 0, with no gaps
  */
@@ -92,6 +93,7 @@ struct stamp {
  * @run: the number of its run, or 0 if the trace does not say
  * @depth: more than that of any call around it, though not always by one
  * @flags: CALL_*
+ * @overtaken: how many of its task's latest trees ran after its return, though logged before it
  */
 struct call {
 	struct stamp		stamp;
@@ -105,6 +107,7 @@ struct call {
 	uint32_t		run;
 	uint16_t		depth;
 	uint16_t		flags;
+	uint16_t		overtaken;
 };
 
 /**
