@@ -21,7 +21,8 @@ TRACE_EVENT(access,
 			     __field(u64, new)
 			     __field(u32, len)
 			     __array(char, mode, 4)
-			     __array(char, name, 64)),
+			     __array(char, name, 64)
+			     __array(char, comm, TASK_COMM_LEN)),
 
 	    TP_fast_assign(__entry->addr = access->addr;
 			   __entry->ip = access->ip;
@@ -29,7 +30,8 @@ TRACE_EVENT(access,
 			   __entry->new = access->new;
 			   __entry->len = access->len;
 			   memcpy(__entry->mode, access->mode, sizeof(__entry->mode));
-			   memcpy(__entry->name, access->name, sizeof(__entry->name));),
+			   memcpy(__entry->name, access->name, sizeof(__entry->name));
+			   memcpy(__entry->comm, access->comm, sizeof(__entry->comm));),
 
 	    TP_printk("name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
 		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,

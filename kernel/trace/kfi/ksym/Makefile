@@ -7,7 +7,7 @@ KCOV_INSTRUMENT := n
 
 obj-y += request.o
 obj-y += forbidden.o target.o
-obj-y += cost.o counts.o event.o hit.o log.o pulse.o registers.o users.o
+obj-y += counts.o event.o hit.o log.o registers.o storm.o users.o
 obj-y += watch.o watches.o
 obj-y += boot.o change.o filter.o output.o stat.o tracer.o
 obj-y += arch/

@@ -43,7 +43,8 @@ static bool __init set_watch(const char *value)
 	enum kfi_error err;
 
 	memset(&lexer, 0, sizeof(lexer));
-	err = kfi_lexer_feed(&lexer, value, strlen(value)) ?: ksym_change_watches(&lexer);
+	err = kfi_lexer_feed(&lexer, value, strlen(value)) ?:
+	      ksym_change_watches(top_trace_array(), &lexer);
 	if (err) {
 		kfi_error_log_at(top_trace_array(), PARAMETER, &lexer, err);
 		pr_err(PARAMETER "=%s is ignored: %s\n", value, kfi_error_text(err));
@@ -55,7 +56,7 @@ static bool __init set_watch(const char *value)
 static bool __init is_recorded(void)
 {
 	guard(mutex)(&ksym_lock);
-	return ksym_has_users();
+	return ksym_has_users(&ksym_watches);
 }
 
 /* Another tracer that was asked for keeps its place, and the event goes beside it. */

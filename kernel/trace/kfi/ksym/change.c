@@ -5,7 +5,8 @@
  * Each request is first turned into a step, with no lock held. Then the steps
  * are played on a copy of the set, and the copy replaces the set.
  */
-#include <linux/hw_breakpoint.h>
+#define pr_fmt(fmt) "ksym_tracer: " fmt
+
 #include <linux/slab.h>
 
 #include "change.h"
@@ -54,7 +55,7 @@ static enum kfi_error prepare(struct ksym_step *step, struct ksym_request *reque
 	}
 
 	return ksym_check_permission() ?: ksym_target_find(request, &step->range, &step->owner) ?:
-	       ksym_target_check(&step->range, request->mode) ?:
+	       ksym_target_check(&step->range, request) ?:
 	       ksym_watch_new(request, &step->range, &step->watch);
 }
 
@@ -89,17 +90,8 @@ static enum kfi_error read_steps(struct ksym_change *change, struct kfi_lexer *l
 	return err;
 }
 
-/* A watch that has ended counts too, since the next recording arms it again. */
-static bool fits(const struct ksym_set *set)
-{
-	unsigned int registers = 0;
-
-	for (unsigned int i = 0; i < set->nr; i++)
-		registers += ksym_watch_registers(set->watch[i]);
-	return registers <= hw_breakpoint_slots(TYPE_DATA);
-}
-
-static enum kfi_error play(const struct ksym_step *step, struct ksym_set *set)
+static enum kfi_error play(const struct ksym_step *step, const struct ksym_group *group,
+			   struct ksym_set *set)
 {
 	unsigned int index = ksym_set_find(set, &step->range);
 
@@ -115,46 +107,79 @@ static enum kfi_error play(const struct ksym_step *step, struct ksym_set *set)
 		set->watch[index] = step->watch;
 		set->nr = max(set->nr, index + 1);
 	}
-	return fits(set) ? KFI_OK : KFI_ERR_NO_REGISTER;
+	return ksym_set_fits(group, set) ? KFI_OK : KFI_ERR_NO_REGISTER;
 }
 
-static enum kfi_error commit(struct ksym_change *change, struct kfi_lexer *lex)
+static void warn_if_longer(const struct ksym_watch *watch)
+{
+	if (watch->request.full_size)
+		pr_warn("the watch on %s covers " KSYM_LONGER_FORMAT "\n", watch->pieces[0].name,
+			watch->range.len, watch->request.full_size);
+}
+
+static enum kfi_error change_group(struct ksym_group *group, struct ksym_change *change,
+				   struct kfi_lexer *lex)
 {
 	struct ksym_step *step, *end = change->steps + change->nr_steps;
 	struct ksym_watch *culprit = NULL;
-	struct ksym_set next;
+	struct ksym_set next = group->set;
 	enum kfi_error err;
 
-	guard(mutex)(&ksym_lock);
-
-	ksym_settle();
-	next = ksym_watches;
 	for (step = change->steps; step < end; step++) {
-		err = play(step, &next);
+		err = play(step, group, &next);
 		if (err)
 			return fail_at(lex, step, err);
 	}
 
-	err = ksym_replace_watches(&next, &culprit);
+	err = ksym_replace_watches(group, &next, &culprit);
 
 	for (step = change->steps; step < end; step++) {
 		if (err && step->watch == culprit)
 			return fail_at(lex, step, err);
 
 		/* The set owns it now. */
-		if (step->watch && ksym_set_contains(&ksym_watches, step->watch))
+		if (step->watch && ksym_set_contains(&group->set, step->watch)) {
+			warn_if_longer(step->watch);
 			step->watch = NULL;
+		}
 	}
+	return err;
+}
+
+static enum kfi_error commit(struct trace_array *tr, struct ksym_change *change,
+			     struct kfi_lexer *lex)
+{
+	struct ksym_group *group;
+	enum kfi_error err;
+
+	guard(mutex)(&ksym_lock);
+
+	ksym_settle();
+	group = ksym_own_group(tr);
+	if (group)
+		return change_group(group, change, lex);
+
+	group = kzalloc(sizeof(*group), GFP_KERNEL);
+	if (!group)
+		return KFI_ERR_NO_MEMORY;
+
+	group->tr = tr;
+	err = change_group(group, change, lex);
+	if (group->set.nr)
+		ksym_add_group(group);
+	else
+		kfree(group);
 	return err;
 }
 
 /**
  * ksym_change_watches - do what a text asks for
+ * @tr: the instance whose watches it changes
  * @lex: has been fed all of the text. After an error it points at the place.
  *
  * Return: KFI_OK, or why nothing was changed.
  */
-enum kfi_error ksym_change_watches(struct kfi_lexer *lex)
+enum kfi_error ksym_change_watches(struct trace_array *tr, struct kfi_lexer *lex)
 {
 	struct ksym_change *change __free(kfree) = kzalloc(sizeof(*change), GFP_KERNEL);
 	enum kfi_error err;
@@ -163,7 +188,7 @@ enum kfi_error ksym_change_watches(struct kfi_lexer *lex)
 		return KFI_ERR_NO_MEMORY;
 
 	kfi_lexer_end(lex);
-	err = read_steps(change, lex) ?: commit(change, lex);
+	err = read_steps(change, lex) ?: commit(tr, change, lex);
 
 	for (unsigned int i = 0; i < change->nr_steps; i++) {
 		ksym_watch_free(change->steps[i].watch);

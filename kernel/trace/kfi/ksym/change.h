@@ -4,6 +4,8 @@
 
 #include "../lexer.h"
 
-enum kfi_error ksym_change_watches(struct kfi_lexer *lex);
+struct trace_array;
+
+enum kfi_error ksym_change_watches(struct trace_array *tr, struct kfi_lexer *lex);
 
 #endif /* _KFI_KSYM_CHANGE_H */

@@ -9,7 +9,8 @@ FTRACE_ENTRY(ksym_access, ksym_access_entry, TRACE_KSYM_ACCESS,
 		      __field(u64, new)
 		      __field(u32, len)
 		      __array(char, mode, 4)
-		      __array(char, name, 64)),
+		      __array(char, name, 64)
+		      __array(char, comm, TASK_COMM_LEN)),
 	     F_printk("name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
 		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,
 		      __entry->old, __entry->new, (void *)__entry->addr, __entry->len));
@@ -19,9 +20,10 @@ FTRACE_ENTRY(ksym_note, ksym_note_entry, TRACE_KSYM_NOTE,
 		      __field(unsigned long, ip)
 		      __array(char, name, 64)
 		      __array(char, reason, 16)
-		      __array(char, text, 64)),
-	     F_printk("name=%s reason=%s ip=%pS addr=%p (%s)",
+		      __array(char, text, 64)
+		      __field(u64, blind_ns)),
+	     F_printk("name=%s reason=%s ip=%pS addr=%p blind_ns=%llu (%s)",
 		      __entry->name, __entry->reason, (void *)__entry->ip, (void *)__entry->addr,
-		      __entry->text));
+		      __entry->blind_ns, __entry->text));
 
 #endif /* CONFIG_KFI_KSYM */

@@ -16,10 +16,16 @@
 #define REMOVE_ALL	"*:---"
 #define LINE_SIZE	(KFI_NAME_TEXT_SIZE + 160)
 
+static struct trace_array *instance_of(const struct file *file)
+{
+	return file_inode(file)->i_private;
+}
+
 static int filter_show(struct seq_file *m, void *unused)
 {
 	char *text __free(kfree) = kmalloc(LINE_SIZE, GFP_KERNEL);
 	bool show_addresses = kallsyms_show_value(m->file->f_cred);
+	const struct ksym_group *group;
 
 	if (!text)
 		return -ENOMEM;
@@ -27,28 +33,52 @@ static int filter_show(struct seq_file *m, void *unused)
 	guard(mutex)(&ksym_lock);
 	ksym_settle();
 
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		const struct ksym_watch *watch = ksym_watches.watch[i];
-		enum ksym_end end = ksym_watch_end(watch);
+	group = ksym_own_group(instance_of(m->file));
+	for (unsigned int i = 0; group && i < group->set.nr; i++) {
+		const struct ksym_watch *watch = group->set.watch[i];
+		enum ksym_note end = ksym_watch_end(watch);
 		struct seq_buf line;
 
 		seq_buf_init(&line, text, LINE_SIZE);
 		ksym_request_print(&line, &watch->request, show_addresses);
 		seq_puts(m, seq_buf_str(&line));
+		if (watch->request.full_size)
+			seq_printf(m, "  # " KSYM_LONGER_FORMAT, watch->range.len,
+				   watch->request.full_size);
 		if (end)
-			seq_printf(m, "  # %s", ksym_end_text(end));
+			seq_printf(m, "  # %s", ksym_note_text(end));
 		seq_putc(m, '\n');
 	}
 	return 0;
 }
 
-static int filter_open(struct inode *inode, struct file *file)
+/* Open a file of the instance in its inode, which cannot be removed until ksym_release(). */
+int ksym_open(struct file *file, int (*show)(struct seq_file *m, void *unused))
 {
-	return tracing_check_open_get_tr(NULL) ?: single_open(file, filter_show, NULL);
+	int ret = tracing_check_open_get_tr(instance_of(file));
+
+	if (ret)
+		return ret;
+
+	ret = single_open(file, show, NULL);
+	if (ret)
+		trace_array_put(instance_of(file));
+	return ret;
 }
 
-static enum kfi_error take_text(struct kfi_lexer *lex, const char *text, size_t count,
-				bool mid_line)
+int ksym_release(struct inode *inode, struct file *file)
+{
+	trace_array_put(instance_of(file));
+	return single_release(inode, file);
+}
+
+static int filter_open(struct inode *inode, struct file *file)
+{
+	return ksym_open(file, filter_show);
+}
+
+static enum kfi_error take_text(struct trace_array *tr, struct kfi_lexer *lex, const char *text,
+				size_t count, bool mid_line)
 {
 	bool blank = skip_spaces(text) == text + count;
 
@@ -57,7 +87,7 @@ static enum kfi_error take_text(struct kfi_lexer *lex, const char *text, size_t 
 		return KFI_OK;
 
 	return (blank ? kfi_lexer_feed(lex, REMOVE_ALL, strlen(REMOVE_ALL)) :
-			kfi_lexer_feed(lex, text, count)) ?: ksym_change_watches(lex);
+			kfi_lexer_feed(lex, text, count)) ?: ksym_change_watches(tr, lex);
 }
 
 static enum kfi_error take_write(struct file *file, struct kfi_lexer *lex, const char __user *buf,
@@ -80,7 +110,7 @@ static enum kfi_error take_write(struct file *file, struct kfi_lexer *lex, const
 		return KFI_ERR_FAULT;
 
 	/* The private data is set while the last write has left its line open. */
-	err = take_text(lex, text, count, READ_ONCE(m->private));
+	err = take_text(instance_of(file), lex, text, count, READ_ONCE(m->private));
 	WRITE_ONCE(m->private, text[count - 1] == '\n' ? NULL : m);
 	return err;
 }
@@ -95,7 +125,7 @@ static ssize_t filter_write(struct file *file, const char __user *buf, size_t co
 
 	err = count ? take_write(file, lex, buf, count) : KFI_OK;
 	if (err)
-		kfi_error_log_at(top_trace_array(), FILE_NAME, lex, err);
+		kfi_error_log_at(instance_of(file), FILE_NAME, lex, err);
 	kfi_lexer_free(lex);
 
 	if (err)
@@ -108,10 +138,10 @@ static const struct file_operations filter_fops = {
 	.read		= seq_read,
 	.write		= filter_write,
 	.llseek		= seq_lseek,
-	.release	= single_release,
+	.release	= ksym_release,
 };
 
-void __init ksym_create_filter_file(void)
+void ksym_create_filter_file(struct trace_array *tr, struct dentry *parent)
 {
-	trace_create_file(FILE_NAME, TRACE_MODE_WRITE, NULL, NULL, &filter_fops);
+	trace_create_file(FILE_NAME, TRACE_MODE_WRITE, parent, tr, &filter_fops);
 }

@@ -37,7 +37,7 @@ static const char * const forbidden_symbols[] = {
 	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
 	"trace_buffered_event_cnt", "trace_taskinfo_save",
 	/* This tracer */
-	"ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pulses", "ksym_stacks",
+	"ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pings", "ksym_stacks",
 	"ksym_users", "ksym_watches", "ksym_work",
 };
 
@@ -145,18 +145,18 @@ static enum kfi_error check_address(unsigned long address)
 	return is_ram(address) ? KFI_OK : KFI_ERR_NOT_RAM;
 }
 
-/* May @range be watched in this @mode? If not, say why. */
-enum kfi_error ksym_target_check(const struct ksym_range *range, enum ksym_mode mode)
+/* May @range be watched as @request asks? If not, say why. */
+enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ksym_request *request)
 {
 	unsigned long start = ksym_range_on(range, cpumask_first(cpu_possible_mask));
 	enum kfi_error err = check_address(start) ?: check_address(start + range->len - 1);
 
 	if (err)
 		return err;
-	if (!IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : sizeof(u32)))
+	if (request->len && !IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : 4))
 		return KFI_ERR_MISALIGNED;
 	if (is_forbidden_symbol(range) || is_of_any_task(range) || is_of_any_instance(range) ||
-	    ((mode & KSYM_READ) && is_read_by_nmi(range)))
+	    ((request->mode & KSYM_READ) && is_read_by_nmi(range)))
 		return KFI_ERR_FORBIDDEN;
 	return KFI_OK;
 }

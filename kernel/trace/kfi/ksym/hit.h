@@ -72,14 +72,6 @@ static __always_inline unsigned int ksym_context(bool irqs_off)
 
 /* hit.c */
 void ksym_take_hit(struct ksym_hit *hit);
-void ksym_end_watch(struct ksym_watch *watch, enum ksym_end end, const struct ksym_hit *cause);
-
-/* cost.c */
-extern u64 ksym_hit_ns;
-void ksym_measure_cost(void);
-
-/* pulse.c */
-bool ksym_cpu_is_stalled(u64 now);
-void ksym_pulse_init(void);
+void ksym_end_watch(struct ksym_watch *watch, enum ksym_note end, const struct ksym_hit *cause);
 
 #endif /* _KFI_KSYM_HIT_H */

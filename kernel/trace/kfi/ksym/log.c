@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ring_buffer.h>
 
+#include "../ftrace_hooks.h"
 #include "arch/arch.h"
 #include "log.h"
 #include "users.h"
@@ -88,15 +89,18 @@ static __always_inline void log_for(const struct ksym_user *user, struct ksym_hi
 
 void ksym_log_hit(struct ksym_hit *hit)
 {
+	const struct ksym_group *group = hit->slot->watch->group;
 	const struct ksym_user *user;
 
-	ksym_for_each_user(user)
-		log_for(user, hit);
-	if (unlikely(READ_ONCE(ksym_perf_users)))
+	ksym_for_each_user(user) {
+		if (READ_ONCE(user->group) == group)
+			log_for(user, hit);
+	}
+	if (unlikely(ksym_perf_records(group)))
 		ksym_tell_perf(hit);
 }
 
-static void write_note(struct trace_array *tr, const struct ksym_watch *watch, enum ksym_end end,
+static void write_note(struct trace_array *tr, const struct ksym_watch *watch, enum ksym_note note,
 		       const struct ksym_hit *cause)
 {
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
@@ -114,20 +118,64 @@ static void write_note(struct trace_array *tr, const struct ksym_watch *watch, e
 	entry->addr = ksym_range_on(&watch->range, smp_processor_id());
 	entry->ip = cause ? cause->ip : 0;
 	strscpy_pad(entry->name, watch->pieces[0].name);
-	strscpy_pad(entry->reason, ksym_end_name(end));
-	strscpy_pad(entry->text, ksym_end_text(end));
+	strscpy_pad(entry->reason, ksym_note_reason(note));
+	strscpy_pad(entry->text, ksym_note_text(note));
+	entry->blind_ns = ksym_guard_blind_ns(&watch->guard);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
-/* Any context. Say in the logs that @watch will add no more to them. */
-void ksym_log_note(const struct ksym_watch *watch, enum ksym_end end, const struct ksym_hit *cause)
+static bool is_logging(const struct ksym_user *user)
+{
+	return READ_ONCE(user->selected) || kfi_event_is_logged(READ_ONCE(user->event));
+}
+
+/* Any context. Say in the logs that @watch has stopped adding to them, or does so again. */
+void ksym_log_note(const struct ksym_watch *watch, enum ksym_note note,
+		   const struct ksym_hit *cause)
 {
 	const struct ksym_user *user;
 
 	guard(preempt_notrace)();
 
 	ksym_for_each_user(user) {
-		if (READ_ONCE(user->selected) || kfi_event_is_logged(READ_ONCE(user->event)))
-			write_note(user->tr, watch, end, cause);
+		if (READ_ONCE(user->group) == watch->group && is_logging(user))
+			write_note(user->tr, watch, note, cause);
+	}
+}
+
+/*
+ * A pause that is still going on has no note of its length yet. Earlier notes
+ * may have been overwritten, and a watch may have ended before this log began.
+ */
+static void write_closing_notes(struct trace_array *tr, const struct ksym_watch *watch)
+{
+	enum ksym_note end = ksym_watch_end(watch);
+
+	if (ksym_guard_is_paused(&watch->guard) ||
+	    (ksym_guard_blind_ns(&watch->guard) && ring_buffer_overruns(kfi_buffer_of(tr))))
+		write_note(tr, watch, KSYM_NOTE_BLIND, NULL);
+	if (end && end != KSYM_END_LIMIT)
+		write_note(tr, watch, end, NULL);
+}
+
+/* Any context. The buffer of @tr is about to be switched off. */
+void ksym_buffer_freezing(struct trace_array *tr)
+{
+	const struct ksym_user *user;
+
+	guard(preempt_notrace)();
+
+	ksym_for_each_user(user) {
+		const struct ksym_set *set = &READ_ONCE(user->group)->set;
+
+		if (user->tr != tr || !is_logging(user))
+			continue;
+
+		for (unsigned int i = 0; i < ARRAY_SIZE(set->watch); i++) {
+			const struct ksym_watch *watch = READ_ONCE(set->watch[i]);
+
+			if (watch)
+				write_closing_notes(tr, watch);
+		}
 	}
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writing records, to every instance that wants them. hit.c has the rules. */
+/* Writing records, to every instance that records the watch. hit.c has the rules. */
 #ifndef _KFI_KSYM_LOG_H
 #define _KFI_KSYM_LOG_H
 
@@ -21,11 +21,13 @@ static __always_inline void ksym_fill_record(struct ksym_access_entry *entry,
 	entry->len = slot->piece->range.len;
 	memcpy(entry->mode, ksym_mode_names[hit->mode], sizeof(entry->mode));
 	memcpy(entry->name, slot->piece->name, sizeof(entry->name));
+	memcpy(entry->comm, current->comm, sizeof(entry->comm));
 }
 
 /* log.c */
 void ksym_log_hit(struct ksym_hit *hit);
-void ksym_log_note(const struct ksym_watch *watch, enum ksym_end end, const struct ksym_hit *cause);
+void ksym_log_note(const struct ksym_watch *watch, enum ksym_note note,
+		   const struct ksym_hit *cause);
 
 /* event.c */
 enum kfi_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit);

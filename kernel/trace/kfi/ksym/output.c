@@ -43,6 +43,8 @@ static enum print_line_t print_note(struct trace_iterator *iter, int flags,
 	if (note->ip) {
 		trace_seq_puts(s, ", in ");
 		seq_print_ip_sym(s, note->ip + iter->tr->text_delta, flags);
+	} else if (note->blind_ns) {
+		trace_seq_printf(s, " blind_ns=%llu", note->blind_ns);
 	}
 	trace_seq_putc(s, '\n');
 	return trace_handle_return(s);

@@ -7,12 +7,13 @@
  */
 #include <linux/cpu.h>
 #include <linux/hw_breakpoint.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
 
 #include "arch/arch.h"
 #include "hit.h"
 
-/* Changed with ksym_lock and the hotplug lock held, so either is enough to read it. */
-static LIST_HEAD(armed_watches);
+LIST_HEAD(ksym_armed_watches);
 
 static enum kfi_error error_of(const struct perf_event *event)
 {
@@ -55,14 +56,14 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 {
 	enum kfi_error err = KFI_OK;
 
+	*per_cpu_ptr(watch->guard.loads, cpu) = (struct ksym_load){ };
+
 	for (unsigned int i = 0; !err && i < watch->nr_pieces; i++) {
 		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
 
-		/* Not a copy that another CPU watches already: this read would be a hit. */
 		if (watch->range.percpu)
-			slot->value = ksym_read(slot);
+			ksym_arch_note_value(slot);
 		slot->ip = 0;
-		slot->load = (struct ksym_load){ };
 
 		/* In this order; arch/x86.c says why. */
 		if (ksym_needs_write_event(&watch->request))
@@ -99,7 +100,7 @@ static enum kfi_error take_all(struct ksym_watch *watch, bool enable)
 	unsigned int cpu;
 
 	for (unsigned int i = 0; i < watch->nr_pieces; i++)
-		watch->pieces[i].value = ksym_read(raw_cpu_ptr(watch->pieces[i].slots));
+		ksym_arch_note_value(raw_cpu_ptr(watch->pieces[i].slots));
 
 	for_each_online_cpu(cpu) {
 		enum kfi_error err = take_on_cpu(watch, cpu, enable);
@@ -133,17 +134,76 @@ enum kfi_error ksym_watch_arm(struct ksym_watch *watch)
 	guard(cpus_read_lock)();
 
 	err = take_all(watch, true);
-	if (!err)
-		list_add_tail(&watch->armed, &armed_watches);
-	return err;
+	if (err)
+		return err;
+
+	list_add_tail_rcu(&watch->node, &ksym_armed_watches);
+	watch->armed = true;
+	return KFI_OK;
 }
 
 void ksym_watch_disarm(struct ksym_watch *watch)
 {
 	guard(cpus_read_lock)();
 
+	/* First, so that the IPIs also wait for the handlers that are reading the list. */
+	list_del_rcu(&watch->node);
+	watch->armed = false;
 	release_all(watch);
-	list_del_init(&watch->armed);
+}
+
+/* The events keep their registers. This and the next need the hotplug lock too. */
+void ksym_watch_disable_on(struct ksym_watch *watch, unsigned int cpu)
+{
+	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
+		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
+
+		if (slot->event)
+			perf_event_disable(slot->event);
+		if (slot->write_event)
+			perf_event_disable(slot->write_event);
+	}
+}
+
+void ksym_watch_enable_on(struct ksym_watch *watch, unsigned int cpu)
+{
+	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
+		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
+
+		ksym_arch_note_value(slot);
+		slot->ip = 0;
+		if (slot->write_event)
+			perf_event_enable(slot->write_event);
+		if (slot->event)
+			perf_event_enable(slot->event);
+	}
+}
+
+/* Returns a watch that counts the accesses to @bait, to learn how this CPU traps; or NULL. */
+struct ksym_watch *ksym_bait_arm(u32 *bait, enum ksym_mode mode)
+{
+	const struct ksym_range range = { (unsigned long)bait, sizeof(*bait) };
+	struct ksym_request *request __free(kfree) = kzalloc(sizeof(*request), GFP_KERNEL);
+	struct ksym_watch *watch;
+
+	if (!request)
+		return NULL;
+
+	request->mode = mode;
+	request->options.count = true;
+	if (ksym_watch_new(request, &range, &watch))
+		return NULL;
+	if (!ksym_watch_arm(watch))
+		return watch;
+
+	ksym_watch_free(watch);
+	return NULL;
+}
+
+void ksym_bait_free(struct ksym_watch *watch)
+{
+	ksym_watch_disarm(watch);
+	ksym_watch_free(watch);
 }
 
 /* A watch that is blind on one CPU would mislead, but that is no reason to keep the CPU down. */
@@ -151,7 +211,7 @@ static int cpu_came(unsigned int cpu)
 {
 	struct ksym_watch *watch;
 
-	list_for_each_entry(watch, &armed_watches, armed) {
+	list_for_each_entry(watch, &ksym_armed_watches, node) {
 		/* A CPU that was held halfway down counted as online, and may be armed. */
 		release_on_cpu(watch, cpu);
 		if (!ksym_watch_end(watch) && take_on_cpu(watch, cpu, true))
@@ -164,7 +224,7 @@ static int cpu_going(unsigned int cpu)
 {
 	struct ksym_watch *watch;
 
-	list_for_each_entry(watch, &armed_watches, armed)
+	list_for_each_entry(watch, &ksym_armed_watches, node)
 		release_on_cpu(watch, cpu);
 	return 0;
 }

@@ -88,6 +88,7 @@ static enum kfi_error parse_offset(const char *text, struct ksym_request *reques
 		request->name.address += value;
 	else
 		request->offset = value;
+	request->has_offset = true;
 	return KFI_OK;
 }
 
@@ -207,7 +208,7 @@ enum kfi_error ksym_request_parse(struct kfi_lexer *lex, struct kfi_token *token
 {
 	enum kfi_error err;
 
-	*request = (struct ksym_request){ .options.rate = KSYM_DEFAULT_RATE };
+	*request = (struct ksym_request){ };
 
 	/* The lexer's copy of the word is not needed again. */
 	err = parse_head(lex->word, request);
@@ -237,7 +238,7 @@ static void print_options(struct seq_buf *out, const struct ksym_options *option
 		seq_buf_printf(out, " if %s %llu", test_names[options->test], options->operand);
 	if (options->limit)
 		seq_buf_printf(out, " limit %llu", options->limit);
-	if (options->rate != KSYM_DEFAULT_RATE)
+	if (options->rate)
 		seq_buf_printf(out, " rate %u", options->rate);
 }
 

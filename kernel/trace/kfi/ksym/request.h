@@ -14,7 +14,6 @@ struct seq_buf;
 #define KSYM_PIECE_MAX		8
 #define KSYM_REGISTERS_MAX	16
 
-#define KSYM_DEFAULT_RATE	10000
 #define KSYM_RATE_MAX		1000000000
 
 /* Of a watch, the accesses that it is for. Of a hit, what it may have been. */
@@ -44,7 +43,7 @@ enum ksym_test {
  * @test: only the hits whose new value passes this
  * @operand: the right side of @test
  * @limit: disarm after so many hits; 0 for never
- * @rate: disarm at more hits than this in a second
+ * @rate: disarm at more hits than this in a second; 0 leaves it to the storm guard
  */
 struct ksym_options {
 	bool		stack;
@@ -61,14 +60,18 @@ struct ksym_options {
  * struct ksym_request - to add, change or remove a watch
  * @name: a symbol or an address; as a glob, every watch
  * @offset: from the symbol
+ * @has_offset: one was given, which may be 0
  * @len: in bytes, or 0 if none was given
+ * @full_size: of a variable that was given no length and is too long to cover; else 0
  * @mode: KSYM_NO_ACCESS removes
  * @options: the rest
  */
 struct ksym_request {
 	struct kfi_name		name;
 	unsigned long		offset;
+	bool			has_offset;
 	unsigned int		len;
+	unsigned long		full_size;
 	enum ksym_mode		mode;
 	struct ksym_options	options;
 };

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* trace_stat/ksym_tracer: the hits of each watch, and the functions that made the most */
+/*
+ * trace_stat/ksym_tracer, and ksym_trace_stat in an instance: the hits of each
+ * watch, and the functions that made the most
+ */
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
@@ -43,16 +46,19 @@ static void show_function(struct seq_file *m, const char *name, const struct ksy
 
 static const char *state_of(const struct ksym_watch *watch)
 {
-	enum ksym_end end = ksym_watch_end(watch);
+	enum ksym_note end = ksym_watch_end(watch);
 
 	if (end)
-		return ksym_end_text(end);
+		return ksym_note_text(end);
+	if (ksym_guard_is_paused(&watch->guard))
+		return "paused";
 	return ksym_watch_is_armed(watch) ? "armed" : "idle";
 }
 
 static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 		       const struct ksym_summary *summary)
 {
+	u64 blind_ns = ksym_guard_blind_ns(&watch->guard);
 	enum ksym_mode known = watch->request.mode;
 	char name[KSYM_NAME_LEN];
 
@@ -62,7 +68,10 @@ static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 	ksym_name_for_reader(name, watch->pieces[0].name, watch->range.start, m->file->f_cred);
 	seq_printf(m, "  %-11s  %-*s", ksym_mode_names[watch->request.mode], NAME_WIDTH, name);
 	show_hits(m, &summary->total, known);
-	seq_printf(m, " %12llu %8llu  %s\n", summary->skipped, summary->lost, state_of(watch));
+	seq_printf(m, " %12llu %8llu  %s", summary->skipped, summary->lost, state_of(watch));
+	if (blind_ns)
+		seq_printf(m, "; blind for %llu ms", DIV_ROUND_UP_ULL(blind_ns, NSEC_PER_MSEC));
+	seq_putc(m, '\n');
 
 	for (unsigned int i = 0; i < summary->nr_functions; i++) {
 		const struct ksym_site *function = &summary->functions[i];
@@ -74,9 +83,10 @@ static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 		show_function(m, "(others)", &summary->others, known);
 }
 
-static int show_all(struct seq_file *m, void *unused)
+static int show_all(struct seq_file *m, void *tr)
 {
 	struct ksym_summary *summary __free(kfree) = kmalloc(sizeof(*summary), GFP_KERNEL);
+	const struct ksym_group *group;
 
 	if (!summary)
 		return -ENOMEM;
@@ -84,19 +94,20 @@ static int show_all(struct seq_file *m, void *unused)
 	guard(mutex)(&ksym_lock);
 	ksym_settle();
 
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		int ret = ksym_counts_summarize(ksym_watches.watch[i]->counts, summary);
+	group = ksym_own_group(tr);
+	for (unsigned int i = 0; group && i < group->set.nr; i++) {
+		int ret = ksym_counts_summarize(group->set.watch[i]->counts, summary);
 
 		if (ret)
 			return ret;
-		show_watch(m, ksym_watches.watch[i], summary);
+		show_watch(m, group->set.watch[i], summary);
 	}
 	return 0;
 }
 
 static void *first_entry(struct tracer_stat *stat)
 {
-	return &ksym_watches;
+	return top_trace_array();
 }
 
 static struct tracer_stat ksym_stat = {
@@ -110,4 +121,27 @@ static struct tracer_stat ksym_stat = {
 int __init ksym_create_stat_file(void)
 {
 	return register_stat_tracer(&ksym_stat);
+}
+
+static int show_instance(struct seq_file *m, void *unused)
+{
+	return show_header(m) ?: show_all(m, file_inode(m->file)->i_private);
+}
+
+static int open_instance(struct inode *inode, struct file *file)
+{
+	return ksym_open(file, show_instance);
+}
+
+static const struct file_operations instance_fops = {
+	.open		= open_instance,
+	.read		= seq_read,
+	.llseek		= seq_lseek,
+	.release	= ksym_release,
+};
+
+/* The core has trace_stat/ at the top level only. */
+void ksym_create_instance_stat_file(struct trace_array *tr, struct dentry *parent)
+{
+	trace_create_file("ksym_trace_stat", TRACE_MODE_READ, parent, tr, &instance_fops);
 }

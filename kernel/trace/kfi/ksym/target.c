@@ -9,6 +9,7 @@
 
 #include "target.h"
 
+/* Of a watch on an address, or on a symbol with an offset */
 #define DEFAULT_LEN	4UL
 /* As a module's name, this stands for the kernel itself. */
 #define KERNEL_NAME	"vmlinux"
@@ -18,12 +19,14 @@
  * @name: the name
  * @found: how many addresses have it
  * @symbol: the first of them. The length is its size, or a bound on that.
+ * @has_size: the length is its size
  * @owner: its module, on which a reference is held
  */
 struct search {
 	const char		*name;
 	unsigned int		found;
 	struct ksym_range	symbol;
+	bool			has_size;
 	struct module		*owner;
 };
 
@@ -129,19 +132,27 @@ static bool get_live_module(struct module *mod)
 	return mod->state == MODULE_STATE_LIVE && try_module_get(mod);
 }
 
-/* Unlike the kernel, a module keeps the true size of each symbol. */
+/* Unlike the kernel, a module keeps the true size of each symbol that was written in C. */
 static void describe_module_symbol(const struct module *mod, const char *name,
-				   struct ksym_range *symbol)
+				   struct search *search)
 {
 	const struct mod_kallsyms *table = rcu_dereference_sched(mod->kallsyms);
 	const struct ksym_range percpu = percpu_area_of(mod);
+	struct ksym_range *symbol = &search->symbol;
 
 	symbol->percpu = in_range(symbol->start, percpu.start, percpu.len);
 	symbol->len = ULONG_MAX - symbol->start;
 
 	for (unsigned int i = 0; i < table->num_symtab; i++) {
-		if (table->strtab + table->symtab[i].st_name == name)
-			symbol->len = table->symtab[i].st_size ?: symbol->len;
+		const Elf_Sym *entry = &table->symtab[i];
+
+		if (table->strtab + entry->st_name == name && entry->st_size) {
+			symbol->len = entry->st_size;
+			search->has_size = true;
+			return;
+		}
+		if (entry->st_value > symbol->start)
+			symbol->len = min_t(u64, symbol->len, entry->st_value - symbol->start);
 	}
 }
 
@@ -159,7 +170,7 @@ static int match_in_module(void *data, const char *name, unsigned long address)
 	mod = __module_address((unsigned long)name);
 	if (mod && add_match(search, address) && get_live_module(mod)) {
 		search->owner = mod;
-		describe_module_symbol(mod, name, &search->symbol);
+		describe_module_symbol(mod, name, search);
 	}
 	return 0;
 }
@@ -218,15 +229,51 @@ static enum kfi_error find_symbol_named(struct kfi_name *name, struct search *se
 	return search->found ? KFI_OK : KFI_ERR_NO_SYMBOL;
 }
 
-/* The kernel's sizes include padding, but an odd address also shows that a variable is small. */
-static unsigned long default_len(const struct ksym_range *symbol, unsigned long room)
+static unsigned long alignment_of(unsigned long address)
 {
-	return min(rounddown_pow_of_two(room), 1UL << __ffs(symbol->start | DEFAULT_LEN));
+	return 1UL << __ffs(address | PAGE_SIZE);
+}
+
+/* A member is no wider than its variable is aligned. */
+static unsigned long member_len(const struct ksym_range *symbol, unsigned long room)
+{
+	return min3(rounddown_pow_of_two(room), alignment_of(symbol->start), DEFAULT_LEN);
+}
+
+/*
+ * The length of a whole variable, up to what one register covers. The gap to the
+ * next symbol includes padding, which is shorter than that symbol's alignment.
+ * Bytes that would take a second register are left out if all of them may be
+ * padding, or a bool at an odd address would take three.
+ */
+static unsigned long whole_len(const struct search *search)
+{
+	const struct ksym_range *symbol = &search->symbol;
+	unsigned long len = min_t(unsigned long, symbol->len, KSYM_PIECE_MAX);
+	unsigned long aligned = alignment_of(symbol->start);
+
+	if (!search->has_size && len > aligned &&
+	    symbol->len - aligned < alignment_of(symbol->start + symbol->len))
+		return aligned;
+	return len;
+}
+
+/* The request gets a length only if a user could give it, so that it can be written back. */
+static void cover_whole(struct ksym_request *request, const struct search *search,
+			struct ksym_range *range)
+{
+	*range = search->symbol;
+	range->len = whole_len(search);
+
+	if (is_power_of_2(range->len) && IS_ALIGNED(range->start, range->len))
+		request->len = range->len;
+	if (search->has_size && search->symbol.len > range->len)
+		request->full_size = search->symbol.len;
 }
 
 /**
  * ksym_target_find - find the memory that a request names
- * @request: its length and its module's name are filled in
+ * @request: its length, its full size and its module's name are filled in
  * @range: the result
  * @owner: set to the module of the memory, if it has one. The caller must put
  *	that, after an error too.
@@ -253,8 +300,13 @@ enum kfi_error ksym_target_find(struct ksym_request *request, struct ksym_range 
 
 	if (request->offset >= search.symbol.len)
 		return KFI_ERR_PAST_END;
+	if (!request->len && !request->has_offset) {
+		cover_whole(request, &search, range);
+		return KFI_OK;
+	}
+
 	room = search.symbol.len - request->offset;
-	request->len = request->len ?: default_len(&search.symbol, room);
+	request->len = request->len ?: member_len(&search.symbol, room);
 	if (request->len > room)
 		return KFI_ERR_PAST_END;
 

@@ -35,6 +35,7 @@ bool ksym_ranges_overlap(const struct ksym_range *a, const struct ksym_range *b)
 bool ksym_range_in_module(const struct ksym_range *range, const struct module *mod);
 
 /* forbidden.c. This takes trace_types_lock. */
-enum kfi_error ksym_target_check(const struct ksym_range *range, enum ksym_mode mode);
+enum kfi_error ksym_target_check(const struct ksym_range *range,
+				 const struct ksym_request *request);
 
 #endif /* _KFI_KSYM_TARGET_H */

@@ -10,8 +10,12 @@
  *	text -> request.c -> target.c -> watch.c -> registers.c
  *	     -> arch/ -> hit.c -> log.c, counts.c -> output.c, stat.c
  *
+ * storm.c pauses a watch whose hits would take the machine down, and watches.h
+ * says which instances record which watches.
+ *
  * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
  */
+#include "../ftrace_hooks.h"
 #include "../listing.h"
 #include "arch/arch.h"
 #include "output.h"
@@ -47,7 +51,7 @@ static struct tracer ksym_tracer __read_mostly = {
 	.allow_instances	= true,
 };
 
-static bool registered __initdata;
+static bool registered __ro_after_init;
 
 static int __init ksym_register(void)
 {
@@ -65,7 +69,16 @@ static int __init ksym_create_files(void)
 	if (!registered || tracing_init_dentry())
 		return 0;
 
-	ksym_create_filter_file();
+	ksym_create_filter_file(top_trace_array(), NULL);
 	return ksym_create_stat_file();
 }
 fs_initcall(ksym_create_files);
+
+void ksym_create_instance_files(struct trace_array *tr, struct dentry *parent)
+{
+	if (!registered || (tr->flags & TRACE_ARRAY_FL_GLOBAL))
+		return;
+
+	ksym_create_filter_file(tr, parent);
+	ksym_create_instance_stat_file(tr, parent);
+}

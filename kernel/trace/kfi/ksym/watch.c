@@ -7,34 +7,38 @@
 #include "watch.h"
 
 static const struct {
-	const char *name;
+	const char *reason;
 	const char *text;
-} ends[KSYM_NR_ENDS] = {
+} notes[KSYM_NR_NOTES] = {
 	[KSYM_END_LIMIT]	= { "limit", "disarmed: it has reached its limit" },
 	[KSYM_END_STORM]	= { "storm", "disarmed: a storm of hits, above its rate" },
 	[KSYM_END_STALL]	= { "stall", "disarmed: a storm of hits that stalled a CPU" },
 	[KSYM_END_EXCLUSIVE]	= { "exclusive", "disarmed: an exclusive store cannot be stepped" },
 	[KSYM_END_REGISTER]	= { "register", "disarmed: it could not get a debug register" },
 	[KSYM_END_MODULE]	= { "module", "removed: its module was unloaded" },
+	[KSYM_NOTE_PAUSE]	= { "pause", "paused: a storm of hits" },
+	[KSYM_NOTE_RESUME]	= { "resume", "resumed" },
+	[KSYM_NOTE_BLIND]	= { "blind", "has been blind" },
 };
 
-const char *ksym_end_name(enum ksym_end end)
+const char *ksym_note_reason(enum ksym_note note)
 {
-	return ends[end].name;
+	return notes[note].reason;
 }
 
-const char *ksym_end_text(enum ksym_end end)
+const char *ksym_note_text(enum ksym_note note)
 {
-	return ends[end].text;
+	return notes[note].text;
 }
 
+/* The longest piece at @offset that is aligned to itself, as both architectures require */
 static unsigned long piece_len(const struct ksym_range *range, unsigned long offset)
 {
-	unsigned long left = range->len - offset;
+	unsigned long len = KSYM_PIECE_MAX;
 
-	if (left >= KSYM_PIECE_MAX && IS_ALIGNED(range->start + offset, KSYM_PIECE_MAX))
-		return KSYM_PIECE_MAX;
-	return min(left, sizeof(u32));
+	while (len > range->len - offset || !IS_ALIGNED(range->start + offset, len))
+		len /= 2;
+	return len;
 }
 
 /* A name that is too long loses the end of its symbol, and keeps its offset. */
@@ -84,6 +88,7 @@ static bool init_piece(struct ksym_watch *watch, struct ksym_piece *piece, unsig
 
 		slot->watch = watch;
 		slot->piece = piece;
+		slot->load = per_cpu_ptr(watch->guard.loads, cpu);
 		slot->address = ksym_range_on(&piece->range, cpu);
 	}
 	return true;
@@ -100,7 +105,8 @@ unsigned int ksym_watch_registers(const struct ksym_watch *watch)
 	return watch->nr_pieces * registers_per_piece(&watch->request);
 }
 
-static enum kfi_error check_fit(const struct ksym_request *request, unsigned int nr_pieces)
+static enum kfi_error check_fit(const struct ksym_request *request, unsigned int nr_pieces,
+				unsigned long widest)
 {
 	const struct ksym_options *options = &request->options;
 
@@ -108,7 +114,7 @@ static enum kfi_error check_fit(const struct ksym_request *request, unsigned int
 		return KFI_ERR_NO_READ_MODE;
 	if (nr_pieces * registers_per_piece(request) > hw_breakpoint_slots(TYPE_DATA))
 		return KFI_ERR_LONG_RANGE;
-	if (request->len < sizeof(u64) && options->operand >> request->len * BITS_PER_BYTE)
+	if (widest < sizeof(u64) && options->operand >> widest * BITS_PER_BYTE)
 		return KFI_ERR_WIDE_VALUE;
 	return KFI_OK;
 }
@@ -124,15 +130,17 @@ static enum kfi_error check_fit(const struct ksym_request *request, unsigned int
 enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct ksym_range *range,
 			      struct ksym_watch **result)
 {
+	unsigned long offset, widest = 0;
 	unsigned int nr_pieces = 0;
 	struct ksym_watch *watch;
-	unsigned long offset;
 	enum kfi_error err;
 	bool ok;
 
-	for (offset = 0; offset < range->len; offset += piece_len(range, offset))
+	for (offset = 0; offset < range->len; offset += piece_len(range, offset)) {
+		widest = max(widest, piece_len(range, offset));
 		nr_pieces++;
-	err = check_fit(request, nr_pieces);
+	}
+	err = check_fit(request, nr_pieces, widest);
 	if (err)
 		return err;
 
@@ -143,10 +151,10 @@ enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct k
 	watch->nr_pieces = nr_pieces;
 	watch->request = *request;
 	watch->range = *range;
-	INIT_LIST_HEAD(&watch->armed);
 	watch->counts = alloc_percpu(struct ksym_counts);
+	watch->guard.loads = alloc_percpu(struct ksym_load);
 
-	ok = watch->counts;
+	ok = watch->counts && watch->guard.loads;
 	offset = 0;
 	for (unsigned int i = 0; ok && i < nr_pieces; i++) {
 		ok = init_piece(watch, &watch->pieces[i], offset);
@@ -167,7 +175,7 @@ void ksym_watch_restart(struct ksym_watch *watch)
 {
 	atomic_set(&watch->end, KSYM_NOT_ENDED);
 	atomic64_set(&watch->left, watch->request.options.limit);
-	atomic_set(&watch->second_hits, 0);
+	ksym_guard_reset(&watch->guard);
 	ksym_counts_reset(watch->counts);
 }
 
@@ -179,6 +187,7 @@ void ksym_watch_free(struct ksym_watch *watch)
 
 	for (unsigned int i = 0; i < watch->nr_pieces; i++)
 		free_percpu(watch->pieces[i].slots);
+	free_percpu(watch->guard.loads);
 	free_percpu(watch->counts);
 	kfree(watch);
 }

@@ -17,7 +17,7 @@
 
 #include "../../trace.h"
 #include "counts.h"
-#include "load.h"
+#include "storm.h"
 #include "target.h"
 
 #define KSYM_RECORD_NAME_SIZE	sizeof_field(struct ksym_access_entry, name)
@@ -25,8 +25,13 @@
 /* In a record, the name of memory that has no symbol */
 #define KSYM_NO_NAME		"-"
 
-/* Why a watch has stopped watching */
-enum ksym_end {
+/* What is said of a variable that is longer than its watch */
+#define KSYM_LONGER_FORMAT	"only the first %lu of its %lu bytes"
+
+struct ksym_group;
+
+/* What a note in the log can say. The first ones are why a watch has stopped watching. */
+enum ksym_note {
 	KSYM_NOT_ENDED,
 	KSYM_END_LIMIT,
 	KSYM_END_STORM,
@@ -34,7 +39,10 @@ enum ksym_end {
 	KSYM_END_EXCLUSIVE,
 	KSYM_END_REGISTER,
 	KSYM_END_MODULE,
-	KSYM_NR_ENDS
+	KSYM_NOTE_PAUSE,
+	KSYM_NOTE_RESUME,
+	KSYM_NOTE_BLIND,
+	KSYM_NR_NOTES
 };
 
 /**
@@ -44,8 +52,7 @@ enum ksym_end {
  * @address: of the copy that this CPU watches
  * @event: holds the debug register; NULL while the watch is not armed here
  * @write_event: x86: a second register, to tell writes from reads
- * @hits: all accesses, of which every so many check the CPU's pulse
- * @load: what those in interrupts cost
+ * @load: that of its watch on this CPU
  * @value: x86: the last value of a per-CPU variable. arm64: that before the step.
  * @ip: x86: where @write_event last fired. arm64: the instruction being stepped.
  * @mode: arm64: what that instruction does
@@ -57,8 +64,7 @@ struct ksym_slot {
 	unsigned long			address;
 	struct perf_event		*event;
 	struct perf_event		*write_event;
-	unsigned int			hits;
-	struct ksym_load		load;
+	struct ksym_load		*load;
 	u64				value;
 	unsigned long			ip;
 #ifdef CONFIG_STEPPED_WATCHPOINTS
@@ -69,7 +75,7 @@ struct ksym_slot {
 
 /**
  * struct ksym_piece - 1, 2, 4 or 8 aligned bytes of a watch
- * @range: which
+ * @range: the address and length of these bytes
  * @slots: one for each CPU
  * @value: x86: the last value that any CPU saw
  * @name: as records have it, padded with zeros
@@ -83,38 +89,46 @@ struct ksym_piece {
 
 /**
  * struct ksym_watch - a line of ksym_trace_filter
- * @armed: in registers.c's list while the watch holds registers
+ * @node: in ksym_armed_watches
+ * @armed: the watch holds registers, and is in that list
+ * @group: the watches that it is one of; NULL for a bait, which nobody records
  * @range: the memory; its start is what the watch is known by
  * @counts: the hits
- * @end: an enum ksym_end. Whoever sets it has ended the watch.
+ * @end: an enum ksym_note. Whoever sets it has ended the watch.
  * @left: the hits that "limit" still allows
- * @second_began: when the second began whose hits are held against "rate"
- * @second_hits: those hits
+ * @guard: against storms
  * @request: the line
  * @nr_pieces: how many @pieces there are
  * @pieces: in the order of their addresses
  */
 struct ksym_watch {
-	struct list_head		armed;
+	struct list_head		node;
+	bool				armed;
+	struct ksym_group		*group;
 	struct ksym_range		range;
 	struct ksym_counts __percpu	*counts;
 	atomic_t			end;
 	atomic64_t			left;
-	u64				second_began;
-	atomic_t			second_hits;
+	struct ksym_guard		guard;
 	struct ksym_request		request;
 	unsigned int			nr_pieces;
 	struct ksym_piece		pieces[] __counted_by(nr_pieces);
 };
 
-static inline enum ksym_end ksym_watch_end(const struct ksym_watch *watch)
+static inline enum ksym_note ksym_watch_end(const struct ksym_watch *watch)
 {
 	return atomic_read(&watch->end);
 }
 
 static inline bool ksym_watch_is_armed(const struct ksym_watch *watch)
 {
-	return !list_empty(&watch->armed);
+	return watch->armed;
+}
+
+/* In the handler: should the event that has just fired be disabled? */
+static __always_inline bool ksym_slot_is_off(const struct ksym_slot *slot)
+{
+	return ksym_watch_end(slot->watch) || READ_ONCE(slot->load->paused);
 }
 
 /* watch.c */
@@ -123,13 +137,20 @@ enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct k
 void ksym_watch_free(struct ksym_watch *watch);
 void ksym_watch_restart(struct ksym_watch *watch);
 unsigned int ksym_watch_registers(const struct ksym_watch *watch);
-const char *ksym_end_name(enum ksym_end end);
-const char *ksym_end_text(enum ksym_end end);
+const char *ksym_note_reason(enum ksym_note note);
+const char *ksym_note_text(enum ksym_note note);
+
+/* Changed with ksym_lock and the hotplug lock held. A handler may read it with neither. */
+extern struct list_head ksym_armed_watches;
 
 /* registers.c. These need ksym_lock. */
 enum kfi_error ksym_watch_try(struct ksym_watch *watch);
 enum kfi_error ksym_watch_arm(struct ksym_watch *watch);
 void ksym_watch_disarm(struct ksym_watch *watch);
+void ksym_watch_disable_on(struct ksym_watch *watch, unsigned int cpu);
+void ksym_watch_enable_on(struct ksym_watch *watch, unsigned int cpu);
+struct ksym_watch *ksym_bait_arm(u32 *bait, enum ksym_mode mode);
+void ksym_bait_free(struct ksym_watch *watch);
 int ksym_registers_init(void);
 
 #endif /* _KFI_KSYM_WATCH_H */

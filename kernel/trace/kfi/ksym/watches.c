@@ -2,16 +2,19 @@
 /* The life of the watches: armed for the first user, replaced, ended, removed with a module */
 #define pr_fmt(fmt) "ksym_tracer: " fmt
 
+#include <linux/hw_breakpoint.h>
 #include <linux/irq_work.h>
 #include <linux/security.h>
+#include <linux/slab.h>
 
-#include "hit.h"
+#include "arch/arch.h"
 #include "log.h"
 #include "users.h"
 #include "watches.h"
 
 DEFINE_MUTEX(ksym_lock);	/* see watches.h */
-struct ksym_set ksym_watches;
+struct ksym_group ksym_watches;
+static LIST_HEAD(groups);
 
 /* A watch shows the content of any kernel memory. */
 enum kfi_error ksym_check_permission(void)
@@ -52,15 +55,98 @@ bool ksym_set_contains(const struct ksym_set *set, const struct ksym_watch *watc
 	return counterpart(set, watch) == watch;
 }
 
-static void tell_of_end(const struct ksym_watch *watch, enum ksym_end end)
+static unsigned int registers_of(const struct ksym_set *set)
+{
+	unsigned int registers = 0;
+
+	for (unsigned int i = 0; i < set->nr; i++)
+		registers += ksym_watch_registers(set->watch[i]);
+	return registers;
+}
+
+/*
+ * Are there enough registers if @group gets the watches of @next? Watches that
+ * are idle or have ended count too, so that one group cannot keep another's
+ * next recording from arming them.
+ */
+bool ksym_set_fits(const struct ksym_group *group, const struct ksym_set *next)
+{
+	unsigned int registers = registers_of(next);
+	const struct ksym_group *other;
+
+	list_for_each_entry(other, &groups, node) {
+		if (other != group)
+			registers += registers_of(&other->set);
+	}
+	return registers <= hw_breakpoint_slots(TYPE_DATA);
+}
+
+/* Give @group the watches of @next, and free those that it loses, which must not be armed. */
+static void assign_set(struct ksym_group *group, const struct ksym_set *next)
+{
+	struct ksym_set gone = { };
+
+	for (unsigned int i = 0; i < group->set.nr; i++) {
+		if (!ksym_set_contains(next, group->set.watch[i]))
+			gone.watch[gone.nr++] = group->set.watch[i];
+	}
+
+	/* ksym_buffer_freezing() reads the entries without a lock. */
+	for (unsigned int i = 0; i < ARRAY_SIZE(next->watch); i++)
+		smp_store_release(&group->set.watch[i], i < next->nr ? next->watch[i] : NULL);
+	group->set.nr = next->nr;
+
+	if (gone.nr && ksym_has_users(group))
+		synchronize_rcu();
+	while (gone.nr)
+		ksym_watch_free(gone.watch[--gone.nr]);
+}
+
+/* The group behind the ksym_trace_filter of @tr, or NULL if that has never had a watch */
+struct ksym_group *ksym_own_group(const struct trace_array *tr)
+{
+	struct ksym_group *group;
+
+	lockdep_assert_held(&ksym_lock);
+
+	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
+		return &ksym_watches;
+	list_for_each_entry(group, &groups, node) {
+		if (group->tr == tr)
+			return group;
+	}
+	return NULL;
+}
+
+void ksym_add_group(struct ksym_group *group)
+{
+	list_add_tail(&group->node, &groups);
+	ksym_move_user(group);
+}
+
+/* @tr is going, and no longer records. */
+void ksym_remove_group(const struct trace_array *tr)
+{
+	struct ksym_group *group = ksym_own_group(tr);
+
+	if (!group)
+		return;
+
+	assign_set(group, &(struct ksym_set){ });
+	list_del(&group->node);
+	kfree(group);
+}
+
+static void tell_of_end(const struct ksym_watch *watch, enum ksym_note end)
 {
 	if (end && end != KSYM_END_LIMIT)
-		pr_warn("%s %s\n", watch->pieces[0].name, ksym_end_text(end));
+		pr_warn("%s %s\n", watch->pieces[0].name, ksym_note_text(end));
 }
 
 static enum kfi_error arm(struct ksym_watch *watch)
 {
-	ksym_measure_cost();
+	ksym_arch_calibrate();
+	ksym_guard_calibrate();
 	return ksym_watch_arm(watch);
 }
 
@@ -70,31 +156,43 @@ static void disarm(struct ksym_watch *watch)
 		return;
 
 	ksym_watch_disarm(watch);
+	ksym_guard_disarmed(watch);
 	tell_of_end(watch, ksym_watch_end(watch));
 }
 
 /* Give back the registers of the watches that have ended. */
 void ksym_settle(void)
 {
+	struct ksym_watch *watch, *next;
+
 	lockdep_assert_held(&ksym_lock);
 
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		if (ksym_watch_end(ksym_watches.watch[i]))
-			disarm(ksym_watches.watch[i]);
+	list_for_each_entry_safe(watch, next, &ksym_armed_watches, node) {
+		if (ksym_watch_end(watch))
+			disarm(watch);
 	}
 }
 
 static void worker(struct work_struct *work)
 {
+	struct ksym_watch *watch;
+	u64 wait = 0;
+
 	guard(mutex)(&ksym_lock);
 	ksym_settle();
+
+	list_for_each_entry(watch, &ksym_armed_watches, node)
+		wait = min_not_zero(wait, ksym_guard_resume(watch));
+	if (wait)
+		queue_delayed_work(system_unbound_wq, to_delayed_work(work),
+				   nsecs_to_jiffies(wait) + 1);
 }
 
-static DECLARE_WORK(ksym_work, worker);
+static DECLARE_DELAYED_WORK(ksym_work, worker);
 
 static void pass_on(struct irq_work *kick)
 {
-	queue_work(system_unbound_wq, &ksym_work);
+	mod_delayed_work(system_unbound_wq, &ksym_work, 0);
 }
 
 static DEFINE_IRQ_WORK(ksym_kick, pass_on);
@@ -112,25 +210,27 @@ static void give_up(struct ksym_watch *watch)
 	tell_of_end(watch, KSYM_END_REGISTER);
 }
 
-void ksym_stop_watches(void)
+void ksym_stop_watches(struct ksym_group *group)
 {
-	for (unsigned int i = 0; i < ksym_watches.nr; i++)
-		disarm(ksym_watches.watch[i]);
+	for (unsigned int i = 0; i < group->set.nr; i++)
+		disarm(group->set.watch[i]);
 }
 
 /**
  * ksym_start_watches - arm every watch afresh, for the first user
+ * @group: the watches
  * @tr: whose error_log gets the reason of a failure
  * @must_succeed: end a watch that cannot be armed, and go on
  *
  * Return: KFI_OK, or why none is armed.
  */
-enum kfi_error ksym_start_watches(struct trace_array *tr, bool must_succeed)
+enum kfi_error ksym_start_watches(struct ksym_group *group, struct trace_array *tr,
+				  bool must_succeed)
 {
-	enum kfi_error denied = ksym_watches.nr ? ksym_check_permission() : KFI_OK;
+	enum kfi_error denied = group->set.nr ? ksym_check_permission() : KFI_OK;
 
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		struct ksym_watch *watch = ksym_watches.watch[i];
+	for (unsigned int i = 0; i < group->set.nr; i++) {
+		struct ksym_watch *watch = group->set.watch[i];
 		enum kfi_error err = denied;
 
 		if (!err) {
@@ -142,7 +242,7 @@ enum kfi_error ksym_start_watches(struct trace_array *tr, bool must_succeed)
 
 		kfi_error_log(tr, "ksym_tracer", watch->pieces[0].name, 0, err);
 		if (!must_succeed) {
-			ksym_stop_watches();
+			ksym_stop_watches(group);
 			return err;
 		}
 		give_up(watch);
@@ -154,24 +254,26 @@ enum kfi_error ksym_start_watches(struct trace_array *tr, bool must_succeed)
 static void exchange_counts(struct ksym_watch *old, struct ksym_watch *new)
 {
 	if (old && old->range.len == new->range.len && !old->request.options.count &&
-	    !new->request.options.count)
+	    !new->request.options.count) {
 		swap(old->counts, new->counts);
+		ksym_guard_exchange(&old->guard, &new->guard);
+	}
 }
 
 /* Take out the first @nr watches of @next, where they are new, and put the old ones back. */
-static void roll_back(const struct ksym_set *next, unsigned int nr)
+static void roll_back(struct ksym_group *group, const struct ksym_set *next, unsigned int nr)
 {
 	for (unsigned int i = 0; i < nr; i++) {
 		struct ksym_watch *watch = next->watch[i];
 
-		if (!ksym_set_contains(&ksym_watches, watch)) {
+		if (!ksym_set_contains(&group->set, watch)) {
 			disarm(watch);
-			exchange_counts(counterpart(&ksym_watches, watch), watch);
+			exchange_counts(counterpart(&group->set, watch), watch);
 		}
 	}
 
-	for (unsigned int i = 0; i < ksym_watches.nr && ksym_has_users(); i++) {
-		struct ksym_watch *watch = ksym_watches.watch[i];
+	for (unsigned int i = 0; i < group->set.nr && ksym_has_users(group); i++) {
+		struct ksym_watch *watch = group->set.watch[i];
 
 		if (!ksym_watch_is_armed(watch) && !ksym_watch_end(watch) && arm(watch))
 			give_up(watch);
@@ -180,55 +282,50 @@ static void roll_back(const struct ksym_set *next, unsigned int nr)
 
 /**
  * ksym_replace_watches - put a set into effect whole, or change nothing
+ * @group: whose watches it replaces
  * @next: some of the present watches, and new ones. On success it has been
  *	copied, and the watches that it leaves out have been freed.
  * @culprit: on failure, set to the new watch that could not be armed
  *
  * Return: KFI_OK, or the reason.
  */
-enum kfi_error ksym_replace_watches(const struct ksym_set *next, struct ksym_watch **culprit)
+enum kfi_error ksym_replace_watches(struct ksym_group *group, const struct ksym_set *next,
+				    struct ksym_watch **culprit)
 {
 	/* Those that go may hold the registers that the new ones need. */
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		if (!ksym_set_contains(next, ksym_watches.watch[i]))
-			disarm(ksym_watches.watch[i]);
+	for (unsigned int i = 0; i < group->set.nr; i++) {
+		if (!ksym_set_contains(next, group->set.watch[i]))
+			disarm(group->set.watch[i]);
 	}
 
 	for (unsigned int i = 0; i < next->nr; i++) {
 		struct ksym_watch *watch = next->watch[i];
 		enum kfi_error err;
 
-		if (ksym_set_contains(&ksym_watches, watch))
+		if (ksym_set_contains(&group->set, watch))
 			continue;
 
-		exchange_counts(counterpart(&ksym_watches, watch), watch);
-		err = ksym_has_users() ? arm(watch) : ksym_watch_try(watch);
+		watch->group = group;
+		exchange_counts(counterpart(&group->set, watch), watch);
+		err = ksym_has_users(group) ? arm(watch) : ksym_watch_try(watch);
 		if (err) {
-			roll_back(next, i + 1);
+			roll_back(group, next, i + 1);
 			*culprit = watch;
 			return err;
 		}
 	}
 
-	for (unsigned int i = 0; i < ksym_watches.nr; i++) {
-		if (!ksym_set_contains(next, ksym_watches.watch[i]))
-			ksym_watch_free(ksym_watches.watch[i]);
-	}
-	ksym_watches = *next;
+	assign_set(group, next);
 	return KFI_OK;
 }
 
 #ifdef CONFIG_MODULES
-/* The module's exit function has run, and its memory is still there. */
-static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+static void forget_module(struct ksym_group *group, const struct module *mod)
 {
-	if (state != MODULE_STATE_GOING)
-		return NOTIFY_DONE;
+	struct ksym_set next = group->set;
 
-	guard(mutex)(&ksym_lock);
-
-	for (unsigned int i = ksym_watches.nr; i--;) {
-		struct ksym_watch *watch = ksym_watches.watch[i];
+	for (unsigned int i = next.nr; i--;) {
+		struct ksym_watch *watch = next.watch[i];
 
 		if (!ksym_range_in_module(&watch->range, mod)) {
 			ksym_counts_retire(watch->counts, mod);
@@ -238,9 +335,23 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		disarm(watch);
 		ksym_log_note(watch, KSYM_END_MODULE, NULL);
 		tell_of_end(watch, KSYM_END_MODULE);
-		ksym_set_remove(&ksym_watches, i);
-		ksym_watch_free(watch);
+		ksym_set_remove(&next, i);
 	}
+	assign_set(group, &next);
+}
+
+/* The module's exit function has run, and its memory is still there. */
+static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+{
+	struct ksym_group *group;
+
+	if (state != MODULE_STATE_GOING)
+		return NOTIFY_DONE;
+
+	guard(mutex)(&ksym_lock);
+
+	list_for_each_entry(group, &groups, node)
+		forget_module(group, mod);
 	return NOTIFY_DONE;
 }
 #else
@@ -253,6 +364,7 @@ static struct notifier_block module_notifier = {
 
 int __init ksym_watches_init(void)
 {
-	ksym_pulse_init();
+	list_add(&ksym_watches.node, &groups);
+	ksym_guard_init();
 	return ksym_registers_init() ?: register_module_notifier(&module_notifier);
 }

@@ -11,6 +11,8 @@
 struct ksym_test_device ksym_test_device __aligned(16);
 u32 ksym_test_value;
 u8 ksym_test_byte;
+u64 ksym_test_long;
+u8 ksym_test_odd[7] __aligned(8);
 atomic_t ksym_test_atomic;
 u64 *ksym_test_heap;
 u32 *ksym_test_edge;
@@ -69,6 +71,16 @@ int ksym_test_race(u64 times, u64 unused)
 	return 0;
 }
 
+/* Stores of 1 for @ms, in a task that can be preempted */
+noinline int ksym_test_burst(u64 ms, u64 unused)
+{
+	for (u64 end = ktime_get_ns() + ms * NSEC_PER_MSEC; ktime_get_ns() < end;) {
+		WRITE_ONCE(ksym_test_value, 1);
+		cond_resched();
+	}
+	return 0;
+}
+
 /* Stores for @ms, with interrupts off so that nothing else can come to the rescue */
 noinline int ksym_test_storm(u64 ms, u64 unused)
 {
@@ -112,6 +124,19 @@ noinline int ksym_test_poke64(u64 offset, u64 value)
 	if (member)
 		WRITE_ONCE(*member, value);
 	return member ? 0 : -ERANGE;
+}
+
+/* Only the upper half, as an overrun of a pointer might */
+noinline int ksym_test_set_half(u64 value, u64 unused)
+{
+	WRITE_ONCE(((u32 *)&ksym_test_long)[IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? 0 : 1], value);
+	return 0;
+}
+
+noinline int ksym_test_set_odd(u64 index, u64 value)
+{
+	WRITE_ONCE(ksym_test_odd[index], value);
+	return 0;
 }
 
 /* The first two of the table; on arm64 with one instruction */

@@ -57,7 +57,7 @@ static void spellings(struct kunit *test)
 		{ "*:---",				"*:---" },
 		{ "a:-w- STOP changed Stack",		"a:-w- stack changed stop" },
 		{ "a:-w-,rate,5,limit,7 # b:rw-",	"a:-w- limit 7 rate 5" },
-		{ "a:-w- rate 10000",			"a:-w-" },
+		{ "a:-w- rate 10000",			"a:-w- rate 10000" },
 		{ "a:rw- count limit 2",		"a:rw- count limit 2" },
 		{ "a:-w- if == 0",			"a:-w- if == 0" },
 		{ "a:-w- if !=0x10 stack",		"a:-w- stack if != 16" },

@@ -16,6 +16,17 @@
 #define ksym_arch_initcall	arch_initcall_sync
 #endif
 
+#ifdef CONFIG_X86
+/* Learn what must be known of the CPU before a watch is armed. This needs ksym_lock. */
+void ksym_arch_calibrate(void);
+
+/* Take the present value as the old one of the next hit. No watch sees this read. */
+void ksym_arch_note_value(struct ksym_slot *slot);
+#else
+static inline void ksym_arch_calibrate(void) { }
+static inline void ksym_arch_note_value(struct ksym_slot *slot) { }
+#endif
+
 static inline bool ksym_needs_write_event(const struct ksym_request *request)
 {
 	return !KSYM_TELLS_READS && request->options.count && request->mode == KSYM_EITHER;

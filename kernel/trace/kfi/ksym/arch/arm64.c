@@ -103,7 +103,7 @@ static bool after_step(struct stepped_watchpoint *stepped, struct pt_regs *regs)
 
 	__preempt_count_add(PREEMPT_DISABLE_OFFSET);
 	__nmi_exit();
-	return !ksym_watch_end(slot->watch);
+	return !ksym_slot_is_off(slot);
 }
 
 struct perf_event *ksym_arch_create_event(struct ksym_slot *slot, struct perf_event_attr *attr,

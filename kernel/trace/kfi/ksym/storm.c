@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The storm guard keeps a watch from taking the machine down.
+ *
+ * Every access costs an exception, whether or not a condition keeps it. What
+ * that costs differs a hundredfold between bare hardware, a virtual machine and
+ * an emulator, so no number of hits in a second is right for all. Instead there
+ * are two tests, for each watch on each CPU:
+ *
+ * - Load: the hits have taken more than two thirds of the CPU's time for some
+ *   seconds. Their time is estimated from the measured cost of a bare hit.
+ * - Stall: the CPU keeps taking hits, and has not run a worker for some seconds.
+ *   This catches what the estimate misses.
+ *
+ * A watch that fails either is paused on that CPU alone. The handler disables
+ * the perf events, which keep their debug registers, and the worker of
+ * watches.c enables them again. The log gets a note at both ends.
+ *
+ * A watch with a "rate" is never paused: it sees every access until it ends. It
+ * ends above that rate or when it fails a test, and only its hits in interrupts
+ * count as load.
+ */
+#define pr_fmt(fmt) "ksym_tracer: " fmt
+
+#include <kunit/visibility.h>
+#include <linux/cpu.h>
+#include <linux/irq_work.h>
+#include <linux/sched/clock.h>
+#include <linux/timekeeping.h>
+#include <linux/workqueue.h>
+
+#include "log.h"
+#include "watches.h"
+
+/* For how long hits may take all of a CPU. A smaller share may last longer. */
+#define LOAD_NS			(3LL * NSEC_PER_SEC)
+#define LOAD_PAUSE_NS		(250 * NSEC_PER_MSEC)
+/* A hit with a record and a stack costs a few times as much as a bare one. */
+#define COST_FACTOR		4
+#define COST_SAMPLES		8
+
+#define STALL_NS		(5ULL * NSEC_PER_SEC)
+#define STALL_PAUSE_NS		(750 * NSEC_PER_MSEC)
+#define HITS_PER_CHECK		16
+/* A CPU that is stuck for other reasons, and takes a few hits, is what the user wants to see. */
+#define STALL_CHECKS		8
+
+#define IN_INTERRUPT		((TRACE_FLAG_HARDIRQ | TRACE_FLAG_SOFTIRQ) << 16)
+
+/**
+ * struct ksym_ping - a CPU that takes hits is asked once a second to run a worker
+ * @kick: queues @work from outside the exception
+ * @work: answers
+ * @sent: when the CPU was last asked
+ * @pending: it has not answered yet
+ */
+struct ksym_ping {
+	struct irq_work		kick;
+	struct work_struct	work;
+	u64			sent;
+	bool			pending;
+};
+
+static DEFINE_PER_CPU(struct ksym_ping, ksym_pings);
+
+/* What a bare hit costs, exception and all */
+static u64 ksym_hit_ns;
+
+static u64 time_a_store(u32 *bait)
+{
+	u64 start;
+
+	guard(irqsave)();
+	start = local_clock();
+	WRITE_ONCE(*bait, 0);
+	return local_clock() - start;
+}
+
+/* Set ksym_hit_ns, if that has not been done and a register is free. */
+void ksym_guard_calibrate(void)
+{
+	static u32 bait;
+	struct ksym_watch *watch = ksym_hit_ns ? NULL : ksym_bait_arm(&bait, KSYM_WRITE);
+	u64 least = U64_MAX;
+
+	if (!watch)
+		return;
+
+	for (unsigned int i = 0; i < COST_SAMPLES; i++)
+		least = min_t(u64, least, time_a_store(&bait));
+	ksym_bait_free(watch);
+	WRITE_ONCE(ksym_hit_ns, least);
+}
+
+/*
+ * Charge a hit, given the @cost of a bare one. Returns true if the load is too
+ * high. The excess is three times the time in hits, less twice all the time: it
+ * stays level at a share of two thirds, and grows with the clock at a full share.
+ */
+bool ksym_load_add(struct ksym_load *load, u64 now, u64 cost)
+{
+	u64 gap = now - load->last_hit;
+	s64 excess = load->excess + 3 * min(gap, COST_FACTOR * cost) - 2 * gap;
+
+	load->last_hit = now;
+	load->excess = clamp_t(s64, excess, 0, LOAD_NS);
+	return excess > LOAD_NS;
+}
+EXPORT_SYMBOL_IF_KUNIT(ksym_load_add);
+
+static void answer_ping(struct work_struct *work)
+{
+	WRITE_ONCE(container_of(work, struct ksym_ping, work)->pending, false);
+}
+
+static void queue_ping(struct irq_work *kick)
+{
+	queue_work(system_highpri_wq, &container_of(kick, struct ksym_ping, kick)->work);
+}
+
+/* The watches share the ping, but each is judged by its own hits. */
+static bool is_stalled(struct ksym_load *load, u64 now)
+{
+	struct ksym_ping *ping = this_cpu_ptr(&ksym_pings);
+
+	if (!READ_ONCE(ping->pending)) {
+		if (now - ping->sent < NSEC_PER_SEC)
+			return false;
+		ping->sent = now;
+		WRITE_ONCE(ping->pending, true);
+		irq_work_queue(&ping->kick);
+	}
+
+	if (load->ping_sent != ping->sent || !load->checks) {
+		load->ping_sent = ping->sent;
+		load->first_check = now;
+		load->checks = 0;
+	}
+	if (++load->checks <= STALL_CHECKS || now - load->first_check <= STALL_NS)
+		return false;
+
+	load->checks = 0;
+	return true;
+}
+
+static bool is_above_rate(struct ksym_guard *guard, u32 rate, u64 now)
+{
+	/* CPUs that race here forgive a few hits. */
+	if (unlikely((s64)(now - READ_ONCE(guard->second_began)) >= NSEC_PER_SEC)) {
+		WRITE_ONCE(guard->second_began, now);
+		atomic_set(&guard->second_hits, 0);
+	}
+	return atomic_inc_return_relaxed(&guard->second_hits) > rate;
+}
+
+/* The pauses of several CPUs are one pause of the watch, which the first begins. */
+static void begin_pause(struct ksym_watch *watch, u64 length, const struct ksym_hit *cause)
+{
+	struct ksym_guard *guard = &watch->guard;
+	s64 blind = atomic64_read(&guard->blind);
+	u64 now = ktime_get_mono_fast_ns();
+
+	if (blind < 0)
+		return;
+
+	WRITE_ONCE(guard->resume_at, now + length);
+	if (!atomic64_try_cmpxchg(&guard->blind, &blind, blind - now))
+		return;
+
+	ksym_log_note(watch, KSYM_NOTE_PAUSE, cause);
+	ksym_kick_worker();
+}
+
+static void end_pause(struct ksym_watch *watch, enum ksym_note note)
+{
+	atomic64_add(ktime_get_mono_fast_ns(), &watch->guard.blind);
+	ksym_log_note(watch, note, NULL);
+}
+
+/* The architecture's handler sees the flag, and disables the event. */
+static void pause_this_cpu(const struct ksym_hit *hit, u64 length)
+{
+	WRITE_ONCE(hit->slot->load->paused, true);
+	/* A pause that is ending must see the flag, or be seen to have ended. */
+	smp_mb();
+	begin_pause(hit->slot->watch, length, hit);
+}
+
+/**
+ * ksym_guard_admits - charge a hit to its watch
+ * @hit: the hit
+ *
+ * A hit that causes a pause, or that still arrives in one, has cost its
+ * exception already and may be the culprit, so it is admitted.
+ *
+ * Context: The debug exception.
+ * Return: false if the hit has ended the watch.
+ */
+bool ksym_guard_admits(const struct ksym_hit *hit)
+{
+	struct ksym_watch *watch = hit->slot->watch;
+	struct ksym_load *load = hit->slot->load;
+	u32 rate = watch->request.options.rate;
+	u64 now = local_clock(), pause_ns;
+
+	if (rate && unlikely(is_above_rate(&watch->guard, rate, now))) {
+		ksym_end_watch(watch, KSYM_END_STORM, hit);
+		return false;
+	}
+
+	if ((!rate || (hit->context & IN_INTERRUPT)) &&
+	    unlikely(ksym_load_add(load, now, READ_ONCE(ksym_hit_ns))))
+		pause_ns = LOAD_PAUSE_NS;
+	else if (unlikely(++load->hits % HITS_PER_CHECK == 0) && is_stalled(load, now))
+		pause_ns = STALL_PAUSE_NS;
+	else
+		return true;
+
+	if (rate)
+		ksym_end_watch(watch, KSYM_END_STALL, hit);
+	else
+		pause_this_cpu(hit, pause_ns);
+	return !rate;
+}
+
+static bool is_paused_on(const struct ksym_watch *watch, unsigned int cpu)
+{
+	return READ_ONCE(per_cpu_ptr(watch->guard.loads, cpu)->paused);
+}
+
+static void resume_on(struct ksym_watch *watch, unsigned int cpu)
+{
+	/* The handler's own disabling is deferred, and must not come after the enabling. */
+	ksym_watch_disable_on(watch, cpu);
+	WRITE_ONCE(per_cpu_ptr(watch->guard.loads, cpu)->paused, false);
+	ksym_watch_enable_on(watch, cpu);
+}
+
+/**
+ * ksym_guard_resume - end the pause of a watch if that is due
+ * @watch: any watch
+ *
+ * Return: the nanoseconds that its pause still has to last, or 0.
+ */
+u64 ksym_guard_resume(struct ksym_watch *watch)
+{
+	unsigned int cpu;
+	s64 left;
+
+	/* Pairs with the cmpxchg of begin_pause(), which follows the store of the deadline. */
+	if (atomic64_read_acquire(&watch->guard.blind) >= 0)
+		return 0;
+	left = READ_ONCE(watch->guard.resume_at) - ktime_get_mono_fast_ns();
+	if (left > 0)
+		return left;
+
+	guard(cpus_read_lock)();
+
+	for_each_online_cpu(cpu) {
+		if (is_paused_on(watch, cpu))
+			resume_on(watch, cpu);
+	}
+	end_pause(watch, KSYM_NOTE_RESUME);
+	pr_warn_once("%s was paused in a storm of hits; the counts show for how long\n",
+		     watch->pieces[0].name);
+
+	/* Pairs with pause_this_cpu(). A CPU that paused meanwhile has begun no pause. */
+	smp_mb();
+	for_each_online_cpu(cpu) {
+		if (is_paused_on(watch, cpu))
+			begin_pause(watch, LOAD_PAUSE_NS, NULL);
+	}
+	return 0;
+}
+
+/* @watch has given back its registers, so a pause of it is over too. */
+void ksym_guard_disarmed(struct ksym_watch *watch)
+{
+	if (ksym_guard_is_paused(&watch->guard))
+		end_pause(watch, KSYM_NOTE_BLIND);
+}
+
+/* For how long the watch has been paused on some CPU, the present pause included */
+u64 ksym_guard_blind_ns(const struct ksym_guard *guard)
+{
+	s64 blind = atomic64_read(&guard->blind);
+
+	return blind < 0 ? blind + ktime_get_mono_fast_ns() : blind;
+}
+
+void ksym_guard_reset(struct ksym_guard *guard)
+{
+	atomic_set(&guard->second_hits, 0);
+	atomic64_set(&guard->blind, 0);
+}
+
+/* The blind time goes with the counts, since it says what those lack. */
+void ksym_guard_exchange(struct ksym_guard *a, struct ksym_guard *b)
+{
+	atomic64_set(&a->blind, atomic64_xchg(&b->blind, atomic64_read(&a->blind)));
+}
+
+void __init ksym_guard_init(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct ksym_ping *ping = per_cpu_ptr(&ksym_pings, cpu);
+
+		ping->kick = IRQ_WORK_INIT_HARD(queue_ping);
+		INIT_WORK(&ping->work, answer_ping);
+	}
+}
