@@ -71,24 +71,30 @@ int ksym_test_race(u64 times, u64 unused)
 	return 0;
 }
 
-/* Stores of 1 for @ms, in a task that can be preempted */
+static __always_inline void store_for(u64 ms)
+{
+	for (u64 end = local_clock() + ms * NSEC_PER_MSEC; local_clock() < end;)
+		WRITE_ONCE(ksym_test_value, 1);
+}
+
+/* Stores for @ms, during which this CPU runs no other task */
 noinline int ksym_test_burst(u64 ms, u64 unused)
 {
-	for (u64 end = ktime_get_ns() + ms * NSEC_PER_MSEC; ktime_get_ns() < end;) {
-		WRITE_ONCE(ksym_test_value, 1);
-		cond_resched();
-	}
+	guard(preempt)();
+	store_for(ms);
 	return 0;
 }
 
-/* Stores for @ms, with interrupts off so that nothing else can come to the rescue */
-noinline int ksym_test_storm(u64 ms, u64 unused)
+/*
+ * The same with interrupts off, so that nothing else can come to the rescue.
+ * A @state other than 0 is written to the device before they are on again.
+ */
+noinline int ksym_test_storm(u64 ms, u64 state)
 {
-	u64 end;
-
 	guard(irqsave)();
-	for (end = local_clock() + ms * NSEC_PER_MSEC; local_clock() < end;)
-		WRITE_ONCE(ksym_test_value, 1);
+	store_for(ms);
+	if (state)
+		ksym_test_culprit(state);
 	return 0;
 }
 

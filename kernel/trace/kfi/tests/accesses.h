@@ -38,7 +38,7 @@ int ksym_test_store(u64 times, u64 unused);
 int ksym_test_load(u64 times, u64 unused);
 int ksym_test_race(u64 times, u64 unused);
 int ksym_test_burst(u64 ms, u64 unused);
-int ksym_test_storm(u64 ms, u64 unused);
+int ksym_test_storm(u64 ms, u64 state);
 int ksym_test_poke8(u64 offset, u64 value);
 int ksym_test_poke32(u64 offset, u64 value);
 int ksym_test_poke64(u64 offset, u64 value);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi watch: a C expression as a request for ksym_trace_filter */
 #include <stdio.h>
+#include <string.h>
 
 #include "commands.h"
 #include "record/tracing.h"
@@ -43,6 +44,28 @@ static char *join(char **words)
 	return text;
 }
 
+/* The kernel knows a watch by its address, so a request may change one that is there. */
+static void set_watch(const char *requests)
+{
+	char *before __free(free) = tracing_read(NULL, WATCH_FILTER);
+	char *lines __free(free) = NULL;
+	char *after __free(free) = NULL;
+
+	filter_add(requests);
+	after = tracing_read(NULL, WATCH_FILTER);
+	lines = format("\n%s", after);
+
+	for (char *rest = before, *old; (old = strsep(&rest, "\n")) && *old;) {
+		char *line __free(free) = format("\n%s\n", old);
+
+		if (!strstr(lines, line) && !strstr(requests, ":---"))
+			say("this replaces the watch %s", old);
+	}
+	if (*after && !filter_is_in_use())
+		say("to record the hits, write ksym_tracer to %s/current_tracer",
+		    tracefs_tracing_dir());
+}
+
 int watch_main(int argc, char **argv)
 {
 	char *requests __free(free) = NULL;
@@ -60,15 +83,8 @@ int watch_main(int argc, char **argv)
 	if (error)
 		die("%s", error);
 
-	if (search.for_here) {
-		char *watches __free(free) = NULL;
-
-		filter_add(requests);
-		watches = tracing_read(NULL, WATCH_FILTER);
-		if (*watches && !filter_is_in_use())
-			say("to record the hits, write ksym_tracer to %s/current_tracer",
-			    tracefs_tracing_dir());
-	}
+	if (search.for_here)
+		set_watch(requests);
 	fputs(requests, stdout);
 	return EXIT_SUCCESS;
 }
