@@ -6,6 +6,7 @@
 #define _TRACE_KSYM_H
 
 #include <linux/tracepoint.h>
+#include <trace/misc/kfi.h>
 
 struct ksym_access_entry;
 
@@ -33,9 +34,11 @@ TRACE_EVENT(access,
 			   memcpy(__entry->name, access->name, sizeof(__entry->name));
 			   memcpy(__entry->comm, access->comm, sizeof(__entry->comm));),
 
-	    TP_printk("name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
-		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,
-		      __entry->old, __entry->new, (void *)__entry->addr, __entry->len));
+	    TP_printk("name=%s mode=%s ip=" KFI_SITE_FORMAT
+		      " old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
+		      __entry->name, __entry->mode, kfi_site(__entry->ip), __entry->old,
+		      __entry->new, __entry->old, __entry->new, (void *)__entry->addr,
+		      __entry->len));
 
 #endif /* _TRACE_KSYM_H */
 

@@ -3,6 +3,7 @@
 #include "../../trace.h"
 #include "../../trace_output.h"
 #include "../listing.h"
+#include "../unloaded.h"
 #include "output.h"
 
 /* Memory that has no symbol goes by its address, for a reader who may see that. */
@@ -25,7 +26,7 @@ static enum print_line_t print_access(struct trace_iterator *iter, int flags,
 
 	ksym_name_for_reader(name, access->name, access->addr, current_cred());
 	trace_seq_printf(s, "%-24s %-4.*s ", name, (int)sizeof(access->mode), access->mode);
-	seq_print_ip_sym(s, access->ip + iter->tr->text_delta, flags);
+	kfi_print_code(iter, access->ip, flags);
 	trace_seq_printf(s, " old=%llu new=%llu (0x%llx -> 0x%llx)\n", access->old, access->new,
 			 access->old, access->new);
 	return trace_handle_return(s);
@@ -42,7 +43,7 @@ static enum print_line_t print_note(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "ksym_note: %s %.*s", name, (int)sizeof(note->text), note->text);
 	if (note->ip) {
 		trace_seq_puts(s, ", in ");
-		seq_print_ip_sym(s, note->ip + iter->tr->text_delta, flags);
+		kfi_print_code(iter, note->ip, flags);
 	} else if (note->blind_ns) {
 		trace_seq_printf(s, " blind_ns=%llu", note->blind_ns);
 	}
