@@ -114,6 +114,65 @@ TEST(kptrace_report_lists_what_is_not_freed)
 		    "alloc_pages  1 4096 1004000000;kmalloc f 2 50 1000000000;", NULL);
 }
 
+#define ALLOCATE(ms, ptr, rest)								\
+	AT("a-1", 0, ms) "memory: kmem_cache_alloc ptr=" ptr " bytes=8 gfp=0x0 " rest "call_site=f\n"
+#define THREE_AND_TWO_FREES(rest)							\
+	ALLOCATE(000, "a0", rest) ALLOCATE(001, "b0", rest) ALLOCATE(002, "c0", rest)	\
+	AT("b-2", 0, 003) "memory: kmem_cache_free_bulk ptr=a0 bytes=0 gfp=0x0 call_site=g\n"	\
+	AT("b-2", 0, 004) "memory: kfree_rcu ptr=b0 bytes=0 gfp=0x0 call_site=g\n"
+
+TEST(kptrace_report_calls_an_allocation_outstanding_only_if_it_would_see_the_free)
+{
+	const char *keys = "allocations count unproven";
+
+	assert_rows(THREE_AND_TWO_FREES("all_frees=1 "), "", keys, "1 0;", NULL);
+	run_words(kptrace_report_main, "", THREE_AND_TWO_FREES("all_frees=1 "));
+	assert_contains(outcome.out, "Allocations outstanding");
+
+	assert_rows(THREE_AND_TWO_FREES("all_frees=1 ") "CPU:0 [LOST 5 EVENTS]\n", "", keys, "1 1;",
+		    "lost 5 records");
+	assert_rows(ALLOCATE(000, "a0", ""), "", keys, "1 1;", NULL);
+	run_words(kptrace_report_main, "", ALLOCATE(000, "a0", ""));
+	assert_null(strstr(outcome.out, "outstanding"));
+}
+
+#define BOTH_SWITCHES(ms, prev, pid, next, next_pid)					\
+	"  " prev "-" #pid " [000] ..... 1." #ms "000: sched_"				\
+	SWITCH(prev, pid, "S ==>", next, next_pid)					\
+	AT(prev "-" #pid, 0, ms) SWITCH(prev, pid, "S", next, next_pid)
+
+TEST(kptrace_report_has_each_switch_once)
+{
+	const char *log = BOTH_SWITCHES(000, "a", 1, "b", 2) BOTH_SWITCHES(010, "b", 2, "a", 1);
+
+	assert_rows(log, "--log", "records pid kind", "1 kptrace_switch;2 kptrace_switch;", NULL);
+	assert_rows(log, "", "tasks task cpu_ns switches", "b 10000000 1;a 0 1;", NULL);
+}
+
+TEST(kptrace_report_leaves_out_the_recorder_but_not_its_interrupts)
+{
+	static const char log[] =
+		"  kptrace-9 [000] ..... 1.000000: tracing_mark_write: " RECORDER_MARK "\n"
+		AT("kptrace-9", 0, 001) "syscall_return: sys_splice ret=0 duration=1000\n"
+		"  kptrace-9 [000] d.h.. 1.002000: kptrace_irq_return: eth0 irq=5 duration=700\n"
+		AT("kptrace-9", 0, 003) SWITCH("kptrace", 9, "S", "a", 1)
+		AT("a-1", 0, 007) "syscall_return: sys_read ret=0 duration=1000\n";
+
+	assert_rows(log, "", "syscalls name", "read;", NULL);
+	assert_rows(log, "", "interrupts name", "eth0;", NULL);
+	assert_rows(log, "", "tasks task cpu_ns", "a 4000000;", NULL);
+	assert_int_equal(number_at(outcome_json(), "recorder_cpu_ns"), 2000000);
+	assert_rows(log, "--log", "records kind",
+		    "kptrace_irq_return;kptrace_switch;kptrace_syscall_return;", NULL);
+}
+
+TEST(kptrace_report_says_so_if_a_filter_hid_switches)
+{
+	assert_rows(AT("a-1", 0, 000) SWITCH("a", 1, "S", "b", 2)
+		    AT("c-3", 0, 010) SWITCH("c", 3, "S", "a", 1), "--pid 2", "tasks cpu_ns", "",
+		    "not every switch was logged");
+}
+
 TEST(kptrace_report_prints_the_log_in_words)
 {
 	static const char words[] =

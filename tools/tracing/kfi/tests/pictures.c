@@ -145,5 +145,31 @@ TEST(the_boot_chart_has_steps_calls_and_messages_at_their_times)
 	assert_float_equal(box_number("spin_up", "y"), box_number("disk_init", "y") + 34, 0);
 	assert_float_equal(box_number("disk: &#60;spinning&#62; up", "x"), 10 + 200.5 * per_ms,
 			   0.001);
-	assert_contains(outcome.err, "Cause: calibrate_delay ran for 100.000 ms");
+	assert_contains(outcome.err, "Cause: calibrate_delay took 100.000 ms");
+}
+
+#define LATER										\
+	LINE("sh-70", 0, 21.000000, "console: eth0: link up")				\
+	LINE("insmod-71", 0, 22.000000, "initcall_start: func=late_init+0x0/0x20")	\
+	LINE("insmod-71", 0, 23.000000, "initcall_finish: func=late_init+0x0/0x20 ret=0")
+
+static void assert_boot_ends_in_time(const char *after)
+{
+	char *log __free(free) = format("%s%s", boot, after);
+	const json_object *result = run_json(boot, file_of(log));
+
+	assert_text(cells_of(result, "phases", "duration_ns"),
+		    "190000000;9000000;41000000;60000000;");
+	assert_int_equal(number_at(member(result, "trace"), "last_ns"), 1300000000);
+	assert_int_equal(length_of(result, "steps"), 6);
+	assert_int_equal(length_of(result, "messages"), 1);
+}
+
+TEST(a_boot_ends_with_its_run_whatever_is_logged_later)
+{
+	assert_boot_ends_in_time(LATER);
+	assert_boot_ends_in_time(INIT(1.300000, "kfi_stop: run=1 block=1 stopped_by=time") LATER
+				 INIT(30.000000, "kfi_start: run=2 block=1")
+				 CALL("init-1", 0, 31.000000, 900000, 900000, 0, "sys_poll <-a")
+				 INIT(32.000000, "kfi_stop: run=2 block=1 stopped_by=user"));
 }

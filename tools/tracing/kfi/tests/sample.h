@@ -23,9 +23,9 @@
 	CALL("sh-10", 1, 10.006110, 6100, 20, 0, "x64_sys_call <-do_syscall_64")
 
 static const char sample[] =
-	LINE("sh-10", 0, 10.000000, "kfi_start: run=1 started_at=10000000000 mintime=0")
+	LINE("sh-10", 0, 10.000000, "kfi_start: run=1 started_at=10000000000 hooks_schedule=1")
 	SAMPLE_READ
-	LINE("cc-20", 0, 10.006800, "kfi_start: run=2 started_at=10006800000 mintime=0")
+	LINE("cc-20", 0, 10.006800, "kfi_start: run=2 started_at=10006800000 hooks_schedule=1")
 	CALL("cc-20", 0, 10.007100, 100, 100, 2, "walk <-walk")
 	CALL("cc-20", 0, 10.007200, 250, 150, 1, "walk <-walk")
 	CALL("cc-20", 0, 10.007300, 400, 150, 0, "walk <-lookup")

@@ -80,9 +80,8 @@ TEST(why_names_who_slept_and_passes_over_idle_and_unfinished_calls)
 
 TEST(why_can_leave_sleep_out)
 {
-	run(why, file_of(SAMPLE_READ), "--running", "-n1");
-	assert_output("# 8 calls in 6.100 ms, from 10.000010\n"
-		      "\n1. vfs_read took 6.080 ms (1.080 ms awake) in sh-10, from 10.000020\n"
+	run(why, file_of(sample), "--running", "-n1", "--pid", "10");
+	assert_output(SUMMARY "\n1. vfs_read took 6.080 ms (1.080 ms awake) in sh-10, from 10.000020\n"
 		      "1.080 ms vfs_read\n850.000 us fill\n500.000 us copy (2 calls)\n"
 		      "Cause: copy ran for 500.000 us (46.3%) in 2 calls\n");
 }
@@ -110,7 +109,7 @@ TEST(why_weighs_many_short_calls_against_one_long)
 				   CALL("x-1", 0, 1.000250, 40, 40, 1, "often <-top")
 				   CALL("x-1", 0, 1.000260, 200, 50, 0, "top <-a"));
 
-	assert_cause(run_json(why, path), "often", "running", 80000);
+	assert_cause(run_json(why, path), "often", "unproven", 80000);
 }
 
 TEST(why_stops_where_the_time_is_spread_thin)

@@ -2,26 +2,29 @@
 /*
  * How much of a call's self time its task was off the CPU.
  *
- * If the trace has the context switches, they say. A stretch belongs to the
- * innermost call around it, which is the first such call to return. Without
- * them, only the self time of the scheduler's functions is known to be a wait.
+ * The context switches say. A stretch belongs to the innermost call around it,
+ * which is the first such call to return.
  */
 #include "analysis/absence.h"
+#include "analysis/switches.h"
 
 #define ABSENCES_MAX	1024
 
-/* The low bits of sched_switch's prev_state; the next one only marks a preemption. */
-#define STATE_MASK	0xff
+/* The task is seen on a CPU that has lost no record since @unbroken_since. */
+void absence_mind_loss(struct absences *absences, uint64_t unbroken_since)
+{
+	if (!absences->is_out && unbroken_since > absences->since)
+		absences->known_from = max_u64(absences->known_from, unbroken_since);
+}
 
 /* @event is a switch away from the task. */
 void absence_begin(struct absences *absences, const struct event *event)
 {
-	const char *letter = event_text(event, "prev_state");
-
+	if (absences->is_out)
+		absences->known_from = event->stamp.time;
 	absences->is_out = true;
 	absences->since = event->stamp.time;
-	absences->is_preempted = *letter ? *letter == 'R' :
-				 !(event_number(event, "prev_state") & STATE_MASK);
+	absences->is_preempted = switch_leaves_runnable(event);
 }
 
 /* No call has claimed so many, so they are very likely of one call, or of none. */
@@ -38,14 +41,8 @@ static void merge_pairs(struct absences *absences)
 	}
 }
 
-void absence_end(struct absences *absences, uint64_t time)
+static void add_absence(struct absences *absences, uint64_t length)
 {
-	uint64_t length = excess(time, absences->since);
-
-	if (!absences->is_out)
-		return;
-	absences->is_out = false;
-
 	if (absences->count == ABSENCES_MAX)
 		merge_pairs(absences);
 	absences->list = grow_array(absences->list, absences->count, sizeof(*absences->list));
@@ -56,30 +53,40 @@ void absence_end(struct absences *absences, uint64_t time)
 	};
 }
 
-/* Set the node's @slept and @preempted. */
+void absence_end(struct absences *absences, uint64_t time)
+{
+	if (absences->is_out)
+		add_absence(absences, excess(time, absences->since));
+	else
+		absences->known_from = time;
+	absences->is_out = false;
+	absences->since = time;
+}
+
+/* Set the node's @slept, @preempted and @may_lack_switches. */
 void absence_claim(struct absences *absences, const struct call *call, struct node *node)
 {
 	uint64_t start = excess(call->stamp.time, call->duration), slept = 0, preempted = 0;
-	enum role role = call->func->role;
 
 	/* The task is still out, or the record of its return to a CPU is lost. */
-	if (absences->is_out && (call->flags & CALL_UNFINISHED))
+	if (absences->is_out && (call->flags & CALL_UNFINISHED)) {
 		absence_end(absences, call->stamp.time);
-	else if (call->stamp.time > absences->since + NSEC_PER_MSEC)
+	} else if (absences->is_out && call->stamp.time > absences->since + NSEC_PER_MSEC) {
 		absences->is_out = false;
+		absences->known_from = call->stamp.time;
+	}
 
 	while (absences->count && absences->list[absences->count - 1].middle >= start) {
 		absences->count--;
 		slept += absences->list[absences->count].slept;
 		preempted += absences->list[absences->count].preempted;
 	}
-	if (!call->depth)
-		absences->count = 0;
-
-	if (role == ROLE_IDLE || (role == ROLE_SLEEP && !slept && !preempted))
-		slept = node->self;
-	else if (role == ROLE_PREEMPT && !slept && !preempted)
-		preempted = node->self;
 	node->slept = min_u64(slept, node->self);
 	node->preempted = min_u64(preempted, node->self - node->slept);
+	node->may_lack_switches = start < absences->known_from || absences->has_untimed ||
+				  call->stamp.task->pid == PID_UNKNOWN;
+	if (!call->depth) {
+		absences->count = 0;
+		absences->has_untimed = false;
+	}
 }

@@ -23,7 +23,9 @@ struct absence {
  * @count: their number
  * @is_out: the task is off its CPU
  * @is_preempted: and could run
- * @since: when it left
+ * @since: when it left, or came back
+ * @known_from: none of its switches after this time is missing
+ * @has_untimed: it has had a switch, with no time, since it was last outside all calls
  */
 struct absences {
 	struct absence	*list;
@@ -31,8 +33,11 @@ struct absences {
 	bool		is_out;
 	bool		is_preempted;
 	uint64_t	since;
+	uint64_t	known_from;
+	bool		has_untimed;
 };
 
+void absence_mind_loss(struct absences *absences, uint64_t unbroken_since);
 void absence_begin(struct absences *absences, const struct event *event);
 void absence_end(struct absences *absences, uint64_t time);
 void absence_claim(struct absences *absences, const struct call *call, struct node *node);

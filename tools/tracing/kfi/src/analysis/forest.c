@@ -4,30 +4,39 @@
  *
  * Each task has a pile of the calls that wait for their caller, in the order of
  * return. A call at depth 0 ends the wait: its tree is walked and forgotten, so
- * memory does not grow with the trace.
+ * memory does not grow with the trace. Only the first trees wait a while, since
+ * what follows them may show how to read them; see evidence.c.
  */
+#include <string.h>
 
 #include "analysis/absence.h"
 #include "analysis/forest.h"
 #include "analysis/nest.h"
 #include "analysis/selection.h"
+#include "analysis/switches.h"
+#include "analysis/waits.h"
 #include "util/map.h"
 
 #define DEFAULT_MEMORY	(48UL << 20)
+
+/* No tree is walked until so many calls have been read, or all. */
+#define LOOKAHEAD	32768
 
 /* More than any kernel's. It bounds the recursion of the walk. */
 #define DEPTH_MAX	1024
 
 /**
  * struct lane - what is kept of a task
- * @task: NULL until it has a call
+ * @task: which
  * @pile: its calls
+ * @harvested: those of them whose trees have been taken
  * @absences: its times off the CPU
  * @walked_to: the end of its last tree that has been walked
  */
 struct lane {
 	const struct task	*task;
 	struct pile		pile;
+	uint32_t		harvested;
 	struct absences		absences;
 	uint64_t		walked_to;
 };
@@ -51,13 +60,24 @@ struct root {
 	uint32_t	index;
 };
 
+/* A whole tree of the look-ahead, which ends before the node @end */
+struct held_tree {
+	struct lane	*lane;
+	uint32_t	end;
+};
+
 /**
  * struct forest - a walk
+ * @trace: what is read
  * @facts: of the trace, so far
  * @visitor: the analysis
  * @store: of the piles
- * @lanes: by instance, pid and CPU
+ * @evidence: of waits
+ * @last_switches: for switch_is_repeated()
+ * @lanes: by task
  * @last: the lane of the last call, or NULL
+ * @held: the trees of the look-ahead, in the order of their return
+ * @held_count: their number
  * @roots: the trees to visit
  * @root_count: their number
  * @visited: those that are done
@@ -66,11 +86,16 @@ struct root {
  * @incomplete: the calls that have calls missing beneath them
  */
 struct forest {
+	struct trace			*trace;
 	const struct trace_facts	*facts;
 	const struct visitor		*visitor;
 	struct store			store;
+	struct evidence			evidence;
+	struct map			last_switches;
 	struct map			lanes;
 	struct lane			*last;
+	struct held_tree		*held;
+	size_t				held_count;
 	struct root			*roots;
 	size_t				root_count;
 	size_t				visited;
@@ -79,12 +104,14 @@ struct forest {
 	uint64_t			incomplete;
 };
 
-/* By the pid, since a switch names a task that may have no record of its own yet */
-static struct lane *lane_of(struct forest *forest, const char *instance, int pid, int cpu)
+static struct lane *lane_of(struct forest *forest, const struct task *task)
 {
-	return map_get_or_make(&forest->lanes, (uintptr_t)instance,
-			       (uint64_t)(pid > 0 ? 0 : cpu) << 32 | (uint32_t)pid,
-			       sizeof(struct lane));
+	if (!forest->last || forest->last->task != task) {
+		forest->last = map_get_or_make(&forest->lanes, (uintptr_t)task, 0,
+					       sizeof(struct lane));
+		forest->last->task = task;
+	}
+	return forest->last;
 }
 
 /*
@@ -118,6 +145,7 @@ static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
 	bool is_entered;
 
 	visit.end = place(&visit.node, room);
+	visit.tree_end = parent ? parent->tree_end : visit.end;
 	if (visitor->selection)
 		selection_apply(visitor->selection, &visit, forest->facts->first);
 	is_entered = visit.is_selected;
@@ -152,13 +180,16 @@ static void add_root(struct forest *forest, struct root root)
 	forest->roots[forest->root_count++] = root;
 }
 
-/* Nothing more can come for the trees in the pile. */
-static void harvest(struct forest *forest, struct lane *lane)
+/* Nothing more can come for the trees among the first @count nodes of the pile. */
+static void harvest(struct forest *forest, struct lane *lane, uint32_t count)
 {
 	uint64_t start = UINT64_MAX;
 	uint32_t first = NO_NODE;
 
-	for (uint32_t end = lane->pile.count; end;) {
+	for (uint32_t i = lane->harvested; i < count; i++)
+		waits_divide(&forest->store, &lane->pile, i, &forest->evidence, lane->task);
+
+	for (uint32_t end = count; end > lane->harvested;) {
 		struct node *root = store_at(&forest->store, &lane->pile, end - 1);
 
 		root->next = first;
@@ -174,14 +205,37 @@ static void harvest(struct forest *forest, struct lane *lane)
 
 	while (first != NO_NODE)
 		first = walk_tree(forest, lane, first);
-	store_clear(&forest->store, &lane->pile);
+	lane->harvested = count < lane->pile.count ? count : 0;
+	if (!lane->harvested)
+		store_clear(&forest->store, &lane->pile);
+}
+
+static void release_held(struct forest *forest)
+{
+	for (size_t i = 0; i < forest->held_count; i++)
+		harvest(forest, forest->held[i].lane, forest->held[i].end);
+	free(forest->held);
+	forest->held = NULL;
+	forest->held_count = 0;
+}
+
+/* A call at depth 0 has returned. */
+static void end_tree(struct forest *forest, struct lane *lane)
+{
+	if (forest->facts->calls < LOOKAHEAD) {
+		forest->held = grow_array(forest->held, forest->held_count, sizeof(*forest->held));
+		forest->held[forest->held_count++] = (struct held_tree){ lane, lane->pile.count };
+		return;
+	}
+	if (forest->held)
+		release_held(forest);
+	harvest(forest, lane, lane->pile.count);
 }
 
 static void take_call(void *data, const struct call *call)
 {
-	const struct task *task = call->stamp.task;
 	struct forest *forest = data;
-	struct lane *lane = forest->last;
+	struct lane *lane = lane_of(forest, call->stamp.task);
 	struct node node = {
 		.func = call->func,
 		.caller = call->caller,
@@ -197,35 +251,48 @@ static void take_call(void *data, const struct call *call)
 		.context = call->stamp.context,
 	};
 
-	if (!lane || lane->task != task) {
-		lane = lane_of(forest, task->instance, task->pid, task->cpu);
-		lane->task = task;
-		forest->last = lane;
-	}
-
+	evidence_take_call(&forest->evidence, call);
+	absence_mind_loss(&lane->absences, evidence_unbroken_since(&forest->evidence, &call->stamp));
 	absence_claim(&lane->absences, call, &node);
 	nest(&forest->store, &lane->pile, &node);
 	forest->incomplete += !!node.missing;
 	store_push(&forest->store, &lane->pile, &node);
 	if (!node.depth && !forest->visitor->in_order)
-		harvest(forest, lane);
+		end_tree(forest, lane);
 }
 
 static struct absences *absences_of(struct forest *forest, const struct event *event,
 				    const char *pid)
 {
-	return &lane_of(forest, event->stamp.task->instance, (int)event_number(event, pid),
-			event->stamp.cpu)->absences;
+	return &lane_of(forest, event_task(forest->trace, event, pid))->absences;
+}
+
+static void take_switch(struct forest *forest, const struct event *event, uint64_t unbroken_since)
+{
+	struct absences *prev = absences_of(forest, event, "prev_pid");
+	struct absences *next = absences_of(forest, event, "next_pid");
+
+	if (forest->facts->untimed) {
+		prev->has_untimed = true;
+		return;
+	}
+	absence_mind_loss(prev, unbroken_since);
+	absence_begin(prev, event);
+	absence_end(next, event->stamp.time);
 }
 
 static void take_event(void *data, const struct event *event)
 {
 	struct forest *forest = data;
+	uint64_t unbroken_since;
 
-	if (is_switch(event) && event_field(event, "next_pid") && !forest->facts->untimed) {
-		absence_begin(absences_of(forest, event, "prev_pid"), event);
-		absence_end(absences_of(forest, event, "next_pid"), event->stamp.time);
-	}
+	evidence_take_event(&forest->evidence, event);
+	unbroken_since = evidence_unbroken_since(&forest->evidence, &event->stamp);
+	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
+		take_switch(forest, event, unbroken_since);
+	/* function_graph shows that the task has left its CPU, and no switch has said when. */
+	else if (!strcmp(event->kind, "graph_switch"))
+		absences_of(forest, event, "prev_pid")->known_from = event->stamp.time;
 	if (forest->visitor->event)
 		forest->visitor->event(forest->visitor->data, event);
 }
@@ -234,6 +301,7 @@ static void take_gap(void *data, const struct gap *gap)
 {
 	struct forest *forest = data;
 
+	evidence_take_gap(&forest->evidence, gap);
 	if (!forest->visitor->gap)
 		return;
 	if (!forest->visitor->in_order) {
@@ -247,7 +315,7 @@ static void take_gap(void *data, const struct gap *gap)
 
 static uint64_t rank_of(const struct lane *lane)
 {
-	return lane && lane->task ? lane->task->id + 1 : 0;
+	return lane ? lane->task->id + 1 : 0;
 }
 
 static int by_task(const void *a, const void *b)
@@ -294,7 +362,9 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 {
 	void **lanes __free(free) = NULL;
 	struct forest forest = {
+		.trace = trace,
 		.facts = trace_facts(trace),
+		.evidence.facts = trace_facts(trace),
 		.visitor = visitor,
 		.store.frames_max = (visitor->memory ?: DEFAULT_MEMORY) / sizeof(struct frame) + 1,
 	};
@@ -302,12 +372,14 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 
 	trace_read(trace, &sink);
 	trace_note_incomplete(trace, forest.incomplete);
-	trace_warn(trace);
+	if (!visitor->is_quiet)
+		trace_warn(trace);
 
+	release_held(&forest);
 	lanes = map_values(&forest.lanes);
 	qsort(lanes, forest.lanes.count, sizeof(*lanes), by_task);
 	for (size_t i = 0; lanes[i]; i++)
-		harvest(&forest, lanes[i]);
+		harvest(&forest, lanes[i], ((struct lane *)lanes[i])->pile.count);
 
 	if (forest.root_count)
 		qsort(forest.roots, forest.root_count, sizeof(*forest.roots), by_entry);
@@ -317,18 +389,9 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 		forest_visit_next_tree(&forest);
 
 	map_free(&forest.lanes, free_lane);
+	map_free(&forest.last_switches, free);
+	evidence_free(&forest.evidence);
 	store_free(&forest.store);
 	free(forest.roots);
 	free(forest.gaps);
-}
-
-void require_calls(const struct trace *trace)
-{
-	const struct trace_facts *facts = trace_facts(trace);
-
-	if (!facts->calls && facts->runs)
-		die("%s has no calls: the filters of its run kept none", facts->path);
-	if (!facts->calls)
-		die("%s has no calls, only other records; 'kptrace report' reads those of kptrace",
-		    facts->path);
 }

@@ -4,6 +4,7 @@
 #define KFI_FOREST_H
 
 #include "analysis/node.h"
+#include "trace/tasks.h"
 #include "trace/trace.h"
 
 /**
@@ -12,6 +13,8 @@
  * @task: whose
  * @parent: the nearest call around it, or NULL
  * @end: of the call, or of its parent where a clock that jumped puts that earlier
+ * @tree_end: of its root. The tree goes by the name that the task had then, so that
+ *	an exec belongs to the new program.
  * @level: the number of calls around it
  * @is_selected: for selection.c, like the next two
  * @is_under: it is a function that --under names, or beneath one
@@ -23,12 +26,22 @@ struct visit {
 	const struct task	*task;
 	const struct visit	*parent;
 	uint64_t		end;
+	uint64_t		tree_end;
 	unsigned int		level;
 	bool			is_selected;
 	bool			is_under;
 	const struct visit	*selected_parent;
 	void			*state;
 };
+
+/* A copy of @task, for showing it under the name that it had at @time */
+static inline struct task task_at(const struct task *task, uint64_t time)
+{
+	struct task then = *task;
+
+	then.name = task_name_at(task, time);
+	return then;
+}
 
 static inline bool is_interrupt(const struct visit *visit)
 {
@@ -54,6 +67,7 @@ struct selection;
  * @data: for those
  * @selection: or NULL for all calls
  * @in_order: trees come in the order of their entry, not as soon as they are whole
+ * @is_quiet: do not warn of what the trace lacks, since another walk will
  * @memory: the most bytes for calls that wait for their tree; 0 is the default
  */
 struct visitor {
@@ -65,11 +79,15 @@ struct visitor {
 	void			*data;
 	struct selection	*selection;
 	bool			in_order;
+	bool			is_quiet;
 	size_t			memory;
 };
 
-void forest_walk(struct trace *trace, const struct visitor *visitor);
+/* no_calls.c */
 void require_calls(const struct trace *trace);
+
+/* forest.c */
+void forest_walk(struct trace *trace, const struct visitor *visitor);
 bool forest_has_tree_before(const struct forest *forest, uint64_t time);
 void forest_visit_next_tree(struct forest *forest);
 

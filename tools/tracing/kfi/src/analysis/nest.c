@@ -64,20 +64,12 @@ void nest(struct store *store, struct pile *pile, struct node *node)
 	node->size = pile->count - first + 1;
 	node->first_child = NO_NODE;
 	node->next = NO_NODE;
-	node->sleeping = node->slept;
-	node->interrupted = node->preempted;
 	for (uint32_t end = pile->count; end > first;) {
 		struct node *child = store_at(store, pile, end - 1);
 
 		child->next = node->first_child;
 		node->first_child = end - 1;
 		node->start = min_u64(node->start, child->start);
-		if (child->context > node->context) {
-			node->interrupted += child->duration;
-		} else {
-			node->interrupted += child->interrupted;
-			node->sleeping += child->sleeping;
-		}
 		node->overhead += child->overhead;
 		node->self_overhead += child->cost_outside;
 		node->flags &= child->flags | ~CALL_COSTED;
@@ -85,9 +77,6 @@ void nest(struct store *store, struct pile *pile, struct node *node)
 		end -= child->size;
 	}
 
-	/* An NMI, or the clock of another CPU, can make the children too long. */
-	node->sleeping = min_u64(node->sleeping, node->duration);
-	node->interrupted = min_u64(node->interrupted, node->duration - node->sleeping);
 	node->missing = excess(wanted, found);
 	node->overhead += node->self_overhead;
 	if (node->missing)

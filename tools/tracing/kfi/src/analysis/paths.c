@@ -4,10 +4,11 @@
 
 #include "analysis/paths.h"
 
-/* @key is an aligned pointer, with flags in its low bits. */
-static struct branch *child_of(struct paths *paths, struct branch *parent, uintptr_t key)
+/* @owner and @key, which is an aligned pointer with flags in its low bits, tell branches apart. */
+static struct branch *child_of(struct paths *paths, struct branch *parent, const void *owner,
+			       uintptr_t key)
 {
-	struct branch *child = map_get_or_make(&paths->branches, (uintptr_t)parent, key,
+	struct branch *child = map_get_or_make(&paths->branches, (uintptr_t)owner, key,
 					       sizeof(*child));
 
 	if (!child->count) {
@@ -24,6 +25,7 @@ static void add_whole(struct branch *branch, const struct node *node)
 	branch->total += node->duration;
 	branch->sleeping += node->sleeping;
 	branch->interrupted += node->interrupted;
+	branch->unknown += node->unknown;
 }
 
 /* Add a call beneath @parent, or as a root if that is NULL. Returns its branch. */
@@ -38,12 +40,14 @@ struct branch *paths_add(struct paths *paths, struct branch *parent, const struc
 		add_whole(parent, node);
 	}
 	if (parent == &paths->trunk && paths->by_task) {
-		parent = child_of(paths, parent, (uintptr_t)visit->task);
+		parent = child_of(paths, parent, visit->task,
+				  (uintptr_t)task_name_at(visit->task, visit->tree_end));
+		parent->named_at = visit->tree_end;
 		parent->task = visit->task;
 		add_whole(parent, node);
 	}
 
-	branch = child_of(paths, parent, (uintptr_t)node->func | interrupt | unknown << 1);
+	branch = child_of(paths, parent, parent, (uintptr_t)node->func | interrupt | unknown << 1);
 	branch->func = node->func;
 	branch->is_interrupt = interrupt;
 	branch->has_unknown_callers = unknown;
@@ -52,6 +56,7 @@ struct branch *paths_add(struct paths *paths, struct branch *parent, const struc
 	branch->self += node->self;
 	branch->slept += node->slept;
 	branch->preempted += node->preempted;
+	branch->unproven += node->unproven;
 	branch->missing += node->missing;
 	return branch;
 }
@@ -72,7 +77,8 @@ static int by_total(const void *a, const void *b)
 
 	return descending(first->total, second->total) ?:
 	       first->func ? strcmp(first->func->name, second->func->name) :
-			     descending(second->task->id, first->task->id);
+			     descending(second->task->id, first->task->id) ?:
+			     descending(second->named_at, first->named_at);
 }
 
 static void sort_children(struct branch *branch)

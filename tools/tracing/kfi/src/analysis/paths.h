@@ -10,6 +10,7 @@
  * struct branch - the calls that have one path. Times are sums of those of struct node.
  * @func: NULL for the trunk, and for a task
  * @task: for a branch that stands for a task; else NULL
+ * @named_at: a time at which that task had the name that the branch is for
  * @children: in no order, until paths_sort()
  * @child_count: their number
  * @is_interrupt: it interrupted its parent
@@ -20,13 +21,16 @@
  * @self: see struct node, as for the rest
  * @slept: in @self
  * @preempted: in @self
+ * @unproven: in @self
  * @sleeping: in @total
  * @interrupted: in @total
+ * @unknown: in @total
  * @missing: in @total
  */
 struct branch {
 	const struct func	*func;
 	const struct task	*task;
+	uint64_t		named_at;
 	struct branch		**children;
 	size_t			child_count;
 	bool			is_interrupt;
@@ -37,8 +41,10 @@ struct branch {
 	uint64_t		self;
 	uint64_t		slept;
 	uint64_t		preempted;
+	uint64_t		unproven;
 	uint64_t		sleeping;
 	uint64_t		interrupted;
+	uint64_t		unknown;
 	uint64_t		missing;
 };
 

@@ -38,6 +38,7 @@ void tally_enter(struct tally *tally, const struct node *node)
 		tally->total += node->duration;
 		tally->sleeping += node->sleeping;
 		tally->interrupted += node->interrupted;
+		tally->unknown += node->unknown;
 	}
 }
 
@@ -83,9 +84,11 @@ static void add_tally(json_object *row, struct tally *tally)
 	add_number(row, "max_ns", durations->max);
 	add_number(row, "p50_ns", quantiles_get(durations, 50));
 	add_number(row, "p99_ns", quantiles_get(durations, 99));
-	add_number(row, "running_ns", tally->total - tally->sleeping - tally->interrupted);
+	add_number(row, "running_ns",
+		   tally->total - tally->sleeping - tally->interrupted - tally->unknown);
 	add_number(row, "sleeping_ns", tally->sleeping);
 	add_number(row, "interrupted_ns", tally->interrupted);
+	add_number(row, "unknown_ns", tally->unknown);
 	add_number(row, "unfinished", tally->unfinished);
 	add_number(row, "unfinished_ns", tally->unfinished_total);
 }

@@ -11,12 +11,13 @@
  * struct tally - the sums of one row. Times are in nanoseconds.
  * @func: what the row is called
  * @other: the rest of its key, or NULL
- * @durations: of the calls that returned, as are the next five
+ * @durations: of the calls that returned, as are the next six
  * @sum: their plain sum
  * @self: that of their self times
  * @total: the sum of those that were not inside another of them
  * @sleeping: a part of @total
  * @interrupted: another
+ * @unknown: the part that may have been any of those, or running
  * @overhead: the tracer's own time in @total, in picoseconds
  * @self_overhead: the same in @self
  * @uncosted: the calls for which those are not known
@@ -33,6 +34,7 @@ struct tally {
 	uint64_t		total;
 	uint64_t		sleeping;
 	uint64_t		interrupted;
+	uint64_t		unknown;
 	uint64_t		overhead;
 	uint64_t		self_overhead;
 	uint64_t		uncosted;

@@ -118,26 +118,32 @@ void patterns_free(struct patterns *patterns)
 }
 
 /* A name may look like a glob, or like a pid. */
-static bool is_task_named(const struct words *names, const struct task *task)
+static bool is_task_named(const struct words *names, const char *name, int task_pid)
 {
 	uint64_t pid;
 
 	for (size_t i = 0; i < names->count; i++) {
-		if (!strcmp(names->list[i], task->name) ||
-		    !fnmatch(names->list[i], task->name, 0) ||
-		    parse_number(names->list[i], task->pid, task->pid, &pid))
+		if (!strcmp(names->list[i], name) || !fnmatch(names->list[i], name, 0) ||
+		    parse_number(names->list[i], task_pid, task_pid, &pid))
 			return true;
 	}
 	return !names->count;
 }
 
-static bool has_task(struct selection *selection, const struct task *task)
+static bool has_task(struct selection *selection, const struct task *task, uint64_t time)
 {
-	if (task != selection->last_task || task->name != selection->last_name) {
-		selection->last_task = task;
-		selection->last_name = task->name;
-		selection->last_passed = ranges_have(&selection->pids, task->pid) &&
-					 is_task_named(&selection->tasks, task);
+	const char *name;
+
+	if (!ranges_have(&selection->pids, task->pid))
+		return false;
+	if (!selection->tasks.count)
+		return true;
+
+	name = task_name_at(task, time);
+	if (task->pid != selection->last_pid || name != selection->last_name) {
+		selection->last_pid = task->pid;
+		selection->last_name = name;
+		selection->last_passed = is_task_named(&selection->tasks, name, task->pid);
 	}
 	return selection->last_passed;
 }
@@ -147,13 +153,20 @@ static uint64_t time_of(const struct moment *moment, uint64_t trace_start)
 	return moment->time + (moment->is_relative ? trace_start : 0);
 }
 
-/* The parts that apply to any record */
+/* The parts that apply to any record. Its task goes by the name that it had at @named_at. */
+bool selection_has_record(struct selection *selection, const struct stamp *stamp,
+			  uint64_t named_at, uint64_t trace_start)
+{
+	return has_task(selection, stamp->task, named_at) &&
+	       ranges_have(&selection->cpus, stamp->cpu) &&
+	       stamp->time >= time_of(&selection->from, trace_start) &&
+	       (!selection->to.is_given || stamp->time <= time_of(&selection->to, trace_start));
+}
+
 bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
 			 uint64_t trace_start)
 {
-	return has_task(selection, stamp->task) && ranges_have(&selection->cpus, stamp->cpu) &&
-	       stamp->time >= time_of(&selection->from, trace_start) &&
-	       (!selection->to.is_given || stamp->time <= time_of(&selection->to, trace_start));
+	return selection_has_record(selection, stamp, stamp->time, trace_start);
 }
 
 void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start)
@@ -168,10 +181,18 @@ void selection_apply(struct selection *selection, struct visit *visit, uint64_t 
 			  patterns_match(&selection->under, node->func);
 	visit->is_selected = visit->is_under && node->duration >= selection->min &&
 			     ranges_have(&selection->runs, node->run) &&
-			     selection_has_stamp(selection, &entry, trace_start) &&
+			     selection_has_record(selection, &entry, visit->tree_end, trace_start) &&
 			     (!selection->funcs.words.count ||
 			      patterns_match(&selection->funcs, node->func));
 	selection->passed += visit->is_selected;
+}
+
+bool selection_is_given(const struct selection *selection)
+{
+	return selection->tasks.count || selection->pids.count || selection->cpus.count ||
+	       selection->runs.count || selection->funcs.words.count ||
+	       selection->under.words.count || selection->from.is_given || selection->to.is_given ||
+	       selection->min;
 }
 
 /* Before it is used on another trace */
@@ -179,7 +200,7 @@ void selection_forget(struct selection *selection)
 {
 	map_free(&selection->funcs.verdicts, NULL);
 	map_free(&selection->under.verdicts, NULL);
-	selection->last_task = NULL;
+	selection->last_name = NULL;
 	selection->passed = 0;
 }
 
@@ -190,6 +211,9 @@ void selection_check_trace(const struct selection *selection, const struct trace
 
 	if (facts->untimed && (selection->from.is_given || selection->to.is_given))
 		die("%s has no timestamps, so --from and --to do not apply", facts->path);
+	if (facts->unknown_cpus && selection->cpus.count)
+		die("%s does not say which CPU made each call, so --cpu does not apply",
+		    facts->path);
 	require_calls(trace);
 }
 

@@ -49,7 +49,7 @@ struct patterns {
  * @from: the earliest entry
  * @to: the latest
  * @min: the least duration
- * @last_task: the last that was tried, with @last_name
+ * @last_pid: of the last task that was held against @tasks
  * @last_name: its name then
  * @last_passed: the result
  * @passed: the calls that have
@@ -64,7 +64,7 @@ struct selection {
 	struct moment		from;
 	struct moment		to;
 	uint64_t		min;
-	const struct task	*last_task;
+	int			last_pid;
 	const char		*last_name;
 	bool			last_passed;
 	uint64_t		passed;
@@ -79,8 +79,11 @@ bool patterns_match(struct patterns *patterns, const struct func *func);
 void patterns_free(struct patterns *patterns);
 
 void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start);
+bool selection_has_record(struct selection *selection, const struct stamp *stamp,
+			  uint64_t named_at, uint64_t trace_start);
 bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
 			 uint64_t trace_start);
+bool selection_is_given(const struct selection *selection);
 void selection_forget(struct selection *selection);
 void selection_check_trace(const struct selection *selection, const struct trace *trace);
 void selection_check(const struct selection *selection, const struct trace *trace);

@@ -34,14 +34,16 @@ static const char *name_of(struct stacks *stacks, const struct func *func)
 	return name;
 }
 
-static struct stack *base_of(struct stacks *stacks, const struct task *task)
+static struct stack *base_of(struct stacks *stacks, const struct visit *visit)
 {
-	char *label __free(free) = stacks->by_task ? task_label(task) : NULL;
+	const struct task task = task_at(visit->task, visit->tree_end);
+
+	char *label __free(free) = stacks->by_task ? task_label(&task) : NULL;
 
 	if (!label)
 		return &stacks->root;
 	return frame_of(stacks, &stacks->root,
-			names_text(&stacks->names, stacks->is_comparison ? task->name : label),
+			names_text(&stacks->names, stacks->is_comparison ? task.name : label),
 			STACK_TASK);
 }
 
@@ -63,7 +65,7 @@ static bool enter(void *data, struct visit *visit)
 	const struct node *node = &visit->node;
 	struct stacks *stacks = data;
 	struct stack *frame =
-		frame_of(stacks, parent ? parent->state : base_of(stacks, visit->task),
+		frame_of(stacks, parent ? parent->state : base_of(stacks, visit),
 			 name_of(stacks, node->func),
 			 node->context && stacks->with_waits ? STACK_INTERRUPT : STACK_CALL);
 	uint64_t self = node->self;
@@ -75,6 +77,8 @@ static bool enter(void *data, struct visit *visit)
 	self -= stacks->awake ? node->slept : add_wait(stacks, frame, STACK_SLEEPING, node->slept);
 	self -= add_wait(stacks, frame, STACK_PREEMPTED, node->preempted);
 	frame->self[stacks->side] += self;
+	frame->unproven[stacks->side] += node->unproven;
+	stacks->has_unproven |= node->unproven > 0;
 	frame->count[stacks->side]++;
 	return true;
 }

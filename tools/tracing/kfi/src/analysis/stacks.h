@@ -25,6 +25,7 @@ enum stack_kind {
  * @child_count: their number
  * @count: of the calls
  * @self: in ns
+ * @unproven: the part of @self in which the trace cannot tell running from waiting
  * @total: @self and that of all above, after stacks_sum(), like the next two
  * @waiting: the part of @total in which the task slept
  * @width: like @total, but of the larger @self of each frame
@@ -36,6 +37,7 @@ struct stack {
 	size_t		child_count;
 	uint64_t	count[2];
 	uint64_t	self[2];
+	uint64_t	unproven[2];
 	uint64_t	total[2];
 	uint64_t	waiting[2];
 	uint64_t	width;
@@ -48,6 +50,7 @@ struct stack {
  * @with_unfinished: the self time of calls that did not return counts too
  * @with_waits: sleep and preemption are frames of their own
  * @is_comparison: pids, and the numbers of the compiler's clones, do not tell frames apart
+ * @has_unproven: some frame has such time
  * @root: all
  * @side: the trace that is being read
  * @frames: by parent and name
@@ -60,6 +63,7 @@ struct stacks {
 	bool		with_unfinished;
 	bool		with_waits;
 	bool		is_comparison;
+	bool		has_unproven;
 	struct stack	root;
 	unsigned int	side;
 	struct map	frames;

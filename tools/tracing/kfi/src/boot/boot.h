@@ -38,7 +38,7 @@ struct boot_call {
  * @name: the function or, for a probe, the device if that is known
  * @task: where
  * @start: when
- * @end: or that of the trace
+ * @end: or that of the boot
  * @is_unfinished: it had not ended by then
  * @has_result: an event or a message gave @result
  * @result: what it returned
@@ -65,7 +65,10 @@ struct moment_text {
 /**
  * struct boot - all zeros is an empty one
  * @start: of the trace
- * @end: of the same
+ * @end: of the boot's run; 0 until that is known
+ * @block: of the last run that belongs to the boot, or 0
+ * @is_over: a run has begun that does not belong to it
+ * @init_at: when the kernel said that it runs init, or 0
  * @calls: each before those beneath it, and in the order of entry within a task
  * @call_count: their number
  * @steps: by their start, once it has been read
@@ -80,6 +83,9 @@ struct moment_text {
 struct boot {
 	uint64_t		start;
 	uint64_t		end;
+	uint64_t		block;
+	bool			is_over;
+	uint64_t		init_at;
 	struct boot_call	**calls;
 	size_t			call_count;
 	struct step		**steps;
@@ -100,6 +106,10 @@ static inline uint64_t phase_end(const struct boot *boot, size_t index)
 /* events.c */
 struct step *boot_add_step(struct boot *boot, struct step step);
 void boot_take_event(void *boot, const struct event *event);
+
+/* end.c */
+void boot_follow_runs(struct boot *boot, const struct event *event);
+void boot_cut(struct boot *boot, const struct trace_facts *facts);
 
 /* steps.c */
 void boot_read(struct boot *boot, struct trace *trace);

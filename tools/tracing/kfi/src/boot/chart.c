@@ -94,8 +94,9 @@ static void put_step(struct chart *chart, const struct step *step, int row)
 static void put_call(struct chart *chart, const struct node *node, uint64_t end, int row)
 {
 	char *times __free(free) = times_of(node->start, end);
-	char *details __free(free) = format("%s; itself %s; asleep %s", times,
+	char *details __free(free) = format("%s; itself %s; asleep %s%s", times,
 					    show_duration(node->self).text,
+					    node->unknown ? "at least " : "",
 					    show_duration(node->sleeping).text);
 	uint32_t colour = colour_of_call(node->func->name, node->context, node->sleeping,
 					 node->duration);

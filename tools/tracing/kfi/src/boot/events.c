@@ -26,7 +26,13 @@ static void begin_initcall(struct boot *boot, const struct event *event)
 		.start = event->stamp.time,
 		.is_unfinished = true,
 	};
+	struct step *open = map_get(&boot->open, step.task->id, 0);
 
+	/* The record of that one's end is lost. It lasted no longer than until now. */
+	if (open) {
+		open->end = max_u64(open->start, step.start);
+		open->is_unfinished = false;
+	}
 	map_put(&boot->open, step.task->id, 0, boot_add_step(boot, step));
 }
 
@@ -91,6 +97,7 @@ void boot_take_event(void *data, const struct event *event)
 	const char *level = strcmp(event->kind, "initcall_level") ? "" : event_text(event, "level");
 	struct boot *boot = data;
 
+	boot_follow_runs(boot, event);
 	if (!strcmp(event->kind, "initcall_start"))
 		begin_initcall(boot, event);
 	else if (!strcmp(event->kind, "initcall_finish"))

@@ -10,6 +10,7 @@
 
 #include "boot/boot.h"
 #include "util/text.h"
+#include "why/explain.h"
 
 #define PROBE_FUNCTION	"really_probe"
 #define PROBE_CALLER	"__driver_probe_device"
@@ -141,7 +142,7 @@ static bool is_run_by(const struct boot_call *call, const char *runner)
 	const struct boot_call *parent = parent_of(call);
 	const struct node *node = &call->visit.node;
 
-	if (node->context || node->func->role != ROLE_NONE || strstr(node->func->name, "printk") ||
+	if (node->context || only_waits(node->func) || strstr(node->func->name, "printk") ||
 	    strstr(node->func->name, "trace_initcall"))
 		return false;
 	if (!is_named(parent, runner))
@@ -246,14 +247,14 @@ void boot_read(struct boot *boot, struct trace *trace)
 	if (facts->untimed)
 		die("%s has no timestamps to chart", facts->path);
 	boot->start = facts->first;
-	boot->end = facts->last;
+	boot_cut(boot, facts);
+	trace_end_at(trace, boot->end);
 
 	for (size_t i = 0; i < boot->step_count; i++) {
 		struct step *step = boot->steps[i];
 
 		has_initcall_events |= step->kind == STEP_INITCALL;
 		step->start = max_u64(step->start, boot->start);
-		step->end = step->is_unfinished ? boot->end : step->end;
 		find_call(boot, step);
 	}
 	add_known_steps(boot, has_initcall_events);

@@ -33,7 +33,9 @@ static void add_phases(const struct boot *boot, json_object *rows)
 
 static void add_why(const struct boot *boot, const struct boot_call *top, json_object *row)
 {
-	char *label __free(free) = task_label(top->visit.task), *cause __free(free) = NULL;
+	const struct task task = task_at(top->visit.task, top->visit.node.start);
+
+	char *label __free(free) = task_label(&task), *cause __free(free) = NULL;
 	json_object *why = add_object(row, "why");
 	struct paths paths = {};
 
@@ -55,17 +57,20 @@ static void add_why(const struct boot *boot, const struct boot_call *top, json_o
 
 static json_object *add_step(const struct boot *boot, const struct step *step, json_object *rows)
 {
+	const struct task task = task_at(step->task, step->start);
 	json_object *row = add_object(rows, NULL);
 
 	add_text(row, "kind", step_kind_names[step->kind]);
 	add_text(row, "name", step->name);
-	add_task(row, step->task);
+	add_task(row, &task);
 	add_number(row, "start_ns", step->start);
 	add_number(row, "duration_ns", step->end - step->start);
 	add_share(row, "percent", step->end - step->start, boot->end - boot->start);
 	add_flag(row, "unfinished", step->is_unfinished);
-	if (step->call)
+	if (step->call) {
 		add_number(row, "sleeping_ns", step->call->visit.node.sleeping);
+		add_number(row, "unknown_ns", step->call->visit.node.unknown);
+	}
 	if (step->has_result)
 		add_signed(row, "result", step->result);
 	return row;
@@ -131,14 +136,18 @@ void boot_print(const struct json_object *result)
 		{}
 	};
 	const json_object *slowest = member(result, "slowest");
+	bool has_unproven = false;
 
 	print_table(phases, member(result, "phases"));
 	print_heading("The slowest steps; one may lie inside another");
 	print_table(steps, slowest);
-	for (size_t i = 0; i < json_object_array_length(slowest) && i < PATHS_SHOWN; i++) {
+	for (size_t i = 0; i < json_object_array_length(slowest); i++) {
 		const json_object *why = member(json_object_array_get_idx(slowest, i), "why");
 
-		if (why)
+		if (why && i < PATHS_SHOWN)
 			print_explanation(why, i + 1);
+		has_unproven |= why && is_unproven(why);
 	}
+	if (has_unproven)
+		print_unproven_hint();
 }

@@ -74,6 +74,8 @@ static bool enter(void *data, struct visit *visit)
 	printf(",\"cat\":\"%s\",\"args\":{\"self_ns\":%" PRIu64 ",\"sleeping_ns\":%" PRIu64
 	       ",\"cpu\":%u%s", node->context ? "interrupt" : "call", node->self, node->sleeping,
 	       node->cpu, node->flags & CALL_UNFINISHED ? ",\"unfinished\":true" : "");
+	if (node->unknown)
+		printf(",\"unknown_ns\":%" PRIu64, node->unknown);
 	if (node->missing)
 		printf(",\"missing_ns\":%" PRIu64, node->missing);
 	if (node->caller) {
@@ -118,6 +120,8 @@ static bool is_placed(struct chrome *chrome, const struct event *event)
 
 static void take_event(void *data, const struct event *event)
 {
+	if (is_recorder_mark(event))
+		return;
 	if (!strcmp(event->kind, "ksym_access") && is_placed(data, event))
 		put_access(data, event);
 	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
@@ -132,6 +136,18 @@ static void take_gap(void *data, const struct gap *gap)
 	begin_event(data, 'i', "records lost", WATCHES_TRACK);
 	put_time("ts", gap->time);
 	printf(",\"s\":\"g\",\"args\":{\"cpu\":%d,\"lost\":%" PRIu64 "}}", gap->cpu, gap->count);
+}
+
+/* Perfetto shows nothing of otherData beside the tracks. */
+static void mark_partial(struct chrome *chrome)
+{
+	char *summary __free(free) = trace_summary(chrome->export->trace);
+
+	begin_event(chrome, 'i', "the trace is partial", WATCHES_TRACK);
+	put_time("ts", trace_facts(chrome->export->trace)->first);
+	fputs(",\"s\":\"g\",\"args\":{\"text\":", stdout);
+	put_string(summary);
+	fputs("}}", stdout);
 }
 
 static void name_track(struct chrome *chrome, uint64_t track, const char *name)
@@ -178,6 +194,8 @@ void export_chrome(struct export *export)
 		warning("%" PRIu64 " marks and hits are left out: the trace's clock is not a time",
 			chrome.untimed);
 
+	if (trace_is_partial(export->trace))
+		mark_partial(&chrome);
 	name_tracks(&chrome);
 	fputs(export_begin(export) ? "{\"traceEvents\":[" : "\n", stdout);
 	fputs("],\"displayTimeUnit\":\"ns\",\"otherData\":", stdout);

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "export/export.h"
-#include "show/style.h"
+#include "util/private.h"
 
 #define DEFAULT_LIMIT	50
 
@@ -30,7 +30,7 @@ bool export_begin(struct export *export)
 			finish_output();
 		return false;
 	}
-	redirect_output(export->io.output);
+	redirect_private(export->io.output);
 	export->has_begun = true;
 	return true;
 }

@@ -12,6 +12,7 @@
  * @stacks: empty, with the options of folded stacks
  * @limit: the functions in a graph; 0 is all
  * @trace: the input
+ * @is_partial: the whole of it is known to be, for a format that must say so early
  * @has_begun: the output is open
  */
 struct export {
@@ -20,6 +21,7 @@ struct export {
 	struct stacks		stacks;
 	uint64_t		limit;
 	struct trace		*trace;
+	bool			is_partial;
 	bool			has_begun;
 };
 

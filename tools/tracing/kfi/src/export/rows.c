@@ -27,24 +27,34 @@ static void begin_csv(struct export *export)
 	if (!export_begin(export))
 		return;
 	fputs("task,instance,function,caller,pid,cpu,run,level,", stdout);
-	puts("start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,interrupt,unfinished");
+	fputs("start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,", stdout);
+	puts("interrupt,unfinished,unknown_ns,partial");
 }
 
 static bool put_csv_row(void *data, struct visit *visit)
 {
 	char *instance __free(free) = escape_also(visit->task->instance, ";");
 	const struct node *node = &visit->node;
+	struct export *export = data;
 
-	begin_csv(data);
-	put_cell(visit->task->name);
+	begin_csv(export);
+	put_cell(task_name_at(visit->task, visit->tree_end));
 	put_cell(instance);
 	put_cell(node->func->name);
 	put_cell(node->caller ? node->caller->name : "");
-	printf("%d,%u,%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d,%d\n",
+	printf("%d,%u,%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d,%d,",
 	       visit->task->pid, node->cpu, node->run, visit->level, node->start, node->duration,
 	       node->self, node->sleeping, node->interrupted, !!node->context,
 	       node->flags & CALL_UNFINISHED);
+	printf("%" PRIu64 ",%d\n", node->unknown, export->is_partial);
 	return true;
+}
+
+static bool skip_tree(void *data, struct visit *visit)
+{
+	(void)data;
+	(void)visit;
+	return false;
 }
 
 void export_csv(struct export *export)
@@ -52,6 +62,10 @@ void export_csv(struct export *export)
 	const struct visitor visitor = {
 		.enter = put_csv_row, .data = export, .selection = &export->selection
 	};
+
+	/* Each row says whether the trace is partial, which may show only at its end. */
+	forest_walk(export->trace, &(struct visitor){ .enter = skip_tree, .is_quiet = true });
+	export->is_partial = trace_is_partial(export->trace);
 
 	forest_walk(export->trace, &visitor);
 	selection_check(&export->selection, export->trace);
@@ -70,6 +84,8 @@ static void begin_kft(void *data, struct forest *forest)
 	printf("\nKernel Instrumentation Run ID 0\n\nLogging started at %" PRIu64 " usec\n",
 	       facts->first / NSEC_PER_USEC);
 	printf("Logging stopped at %" PRIu64 " usec\n\n", facts->last / NSEC_PER_USEC);
+	if (trace_is_partial(export->trace))
+		puts("This log is partial\n");
 	puts(" Entry    Delta     PID        Function                        Caller\n"
 	     "-------- -------- -------- ----------------                 ------------");
 }

@@ -42,14 +42,18 @@ static char *describe(const struct flame *flame, const struct stack *frame)
 {
 	char *time __free(free) = format(": %s (%.2f%%)", show_duration(frame->width).text,
 					 100 * (double)frame->width / (double)flame->picture.span);
+	char *asleep __free(free) = NULL;
 
 	if (flame->stacks->is_comparison)
 		return describe_change(frame);
 	if (!frame->count[0])
 		return format("%s", time);
-	return format("%s in %" PRIu64 " call%s; itself running %s; asleep %s", time,
-		      frame->count[0], plural(frame->count[0]), show_duration(frame->self[0]).text,
-		      show_duration(frame->waiting[0]).text);
+	if (frame->waiting[0])
+		asleep = format("; asleep %s", show_duration(frame->waiting[0]).text);
+	return format("%s in %" PRIu64 " call%s; itself %s %s%s", time, frame->count[0],
+		      plural(frame->count[0]),
+		      frame->unproven[0] || !frame->self[0] ? "took" : "running",
+		      show_duration(frame->self[0]).text, asleep ?: "");
 }
 
 static uint32_t colour_of(const struct flame *flame, const struct stack *frame)
@@ -89,7 +93,8 @@ void draw_flame(const struct stacks *stacks, const char *title, const char *sour
 {
 	char *subtitle __free(free) = NULL;
 	const struct legend kinds[] = {
-		{ colour_of_name(""), "running" }, { COLOUR_SLEEP, "sleeping" },
+		{ colour_of_name(""), stacks->has_unproven ? "work, or an unseen wait" : "running" },
+		{ COLOUR_SLEEP, "sleeping" },
 		{ COLOUR_ASLEEP, "over 90% asleep" }, { COLOUR_PREEMPTED, "preempted" },
 		{ COLOUR_INTERRUPT, "interrupt" }, {}
 	}, changes[] = {

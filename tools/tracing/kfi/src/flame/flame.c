@@ -84,7 +84,9 @@ int flame_main(int argc, char **argv)
 	}
 	stacks_sum(&request.stacks);
 	if (!request.stacks.root.width)
-		die("there is no time to draw; see the filters, --running and --unfinished");
+		die("there is no time to draw; see %s%s--unfinished",
+		    selection_is_given(&request.selection) ? "the filters, " : "",
+		    request.stacks.awake ? "--running, " : "");
 
 	redirect_output(request.io.output);
 	draw_flame(&request.stacks,

@@ -184,6 +184,8 @@ void kd_table(const struct kd *kd, struct trace *trace)
 	forest_walk(trace, &visitor);
 	require_calls(trace);
 	redirect_output(kd->io.output);
+	if (trace_is_partial(trace))
+		trace_print_summary(trace);
 	print_rows(kd, &table);
 	profile_free(&table.functions);
 	profile_free(&table.callees);

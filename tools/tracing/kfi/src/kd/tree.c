@@ -44,6 +44,8 @@ static void begin(void *data, struct forest *forest)
 	require_calls(tree->trace);
 	tree->forest = forest;
 	redirect_output(tree->kd->io.output);
+	if (trace_is_partial(tree->trace))
+		trace_print_summary(tree->trace);
 	for (const char *letter = tree->kd->columns; *letter; letter++)
 		printf("%s ", title_of(*letter));
 	puts(" Trace ");

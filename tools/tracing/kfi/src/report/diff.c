@@ -185,6 +185,8 @@ int diff_main(int argc, char **argv)
 		add_side(&diff, side);
 		trace_describe(diff.traces[side], add_object(result, side ? "after" : "before"));
 	}
+	add_flag(result, "partial",
+		 trace_is_partial(diff.traces[0]) || trace_is_partial(diff.traces[1]));
 	if (trace_facts(diff.traces[0])->mintime != trace_facts(diff.traces[1])->mintime)
 		warning("the traces differ in their mintime, which moves time to the callers");
 	add_changes(&diff, add_array(result, "functions"));

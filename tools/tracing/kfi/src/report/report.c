@@ -12,7 +12,7 @@
 
 static const char * const sort_names[] = {
 	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
-	"interrupted", "corrected", "unfinished", "name", NULL
+	"interrupted", "unknown", "corrected", "unfinished", "name", NULL
 };
 
 static const struct column columns[] = {
@@ -24,9 +24,10 @@ static const struct column columns[] = {
 	{ "P50", "p50_ns", COLUMN_DURATION, false },
 	{ "P99", "p99_ns", COLUMN_DURATION, false },
 	{ "MAX", "max_ns", COLUMN_DURATION, false },
-	{ "RUNNING", "running_ns", COLUMN_DURATION, false },
+	{ "RUNNING", "running_ns", COLUMN_DURATION, true },
 	{ "SLEEPING", "sleeping_ns", COLUMN_DURATION, true },
 	{ "INTERRUPTED", "interrupted_ns", COLUMN_DURATION, true },
+	{ "UNKNOWN", "unknown_ns", COLUMN_DURATION, true },
 	{ "CORRECTED", "corrected_ns", COLUMN_DURATION, true },
 	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, true },
 	{ "SO FAR", "unfinished_ns", COLUMN_DURATION, true },
@@ -45,6 +46,7 @@ struct report {
 	struct profile		profile;
 	struct focus		focus;
 	struct watches		watches;
+	uint64_t		hits;
 };
 
 static void read_options(struct report *report, int argc, char **argv)
@@ -106,7 +108,10 @@ static void take_event(void *data, const struct event *event)
 {
 	struct report *report = data;
 
-	if (!strcmp(event->kind, "ksym_access") && !focus_is_wanted(&report->focus) &&
+	if (strcmp(event->kind, "ksym_access") != 0)
+		return;
+	report->hits++;
+	if (!focus_is_wanted(&report->focus) &&
 	    selection_has_stamp(&report->selection, &event->stamp,
 				trace_facts(report->trace)->first))
 		watches_add(&report->watches, event);
@@ -120,7 +125,9 @@ static void add_table(const struct report *report, const struct profile *profile
 	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
 	json_object *rows = profile_rows(profile, trace_facts(report->trace), result, key);
 
-	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL, "name");
+	/* Where no running is proven, what may have been running comes first. */
+	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL,
+		  strcmp(name, "running") ? NULL : "unknown_ns", "name");
 	limit_rows(rows, report->limit);
 }
 
@@ -148,11 +155,23 @@ static void print_focus_heading(const char *what, const struct patterns *pattern
 	print_heading(heading);
 }
 
+static void explain_unknown(const json_object *rows)
+{
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		if (number_at(json_object_array_get_idx(rows, i), "unknown_ns")) {
+			printf("%s# UNKNOWN is time that calls took, where the trace cannot tell work from a wait%s\n",
+			       style(STYLE_FAINT), style(STYLE_PLAIN));
+			return;
+		}
+	}
+}
+
 static void print(const struct report *report, json_object *result)
 {
 	trace_print_summary(report->trace);
 	if (trace_facts(report->trace)->calls) {
 		print_table(columns, member(result, "functions"));
+		explain_unknown(member(result, "functions"));
 		tracer_print_cost(result);
 	}
 
@@ -172,6 +191,13 @@ static void print(const struct report *report, json_object *result)
 	tracer_print_pruned(result, report->all_pruned);
 }
 
+static bool only_watches(const struct report *report)
+{
+	const struct trace_facts *facts = trace_facts(report->trace);
+
+	return !facts->calls && facts->watch_events;
+}
+
 int report_main(int argc, char **argv)
 {
 	struct json_object *result __free(json) = new_result();
@@ -187,8 +213,11 @@ int report_main(int argc, char **argv)
 	read_options(&report, argc, argv);
 	report.trace = trace_open(&report.io);
 	forest_walk(report.trace, &visitor);
-	if (!report.watches.accessors.count)
+	/* A watch that was blind may have had no hit, and that too is a result. */
+	if (!report.watches.accessors.count && !only_watches(&report))
 		selection_check(&report.selection, report.trace);
+	else if (!report.watches.accessors.count && report.hits && !focus_is_wanted(&report.focus))
+		warning("no hit in %s passes the filters", trace_facts(report.trace)->path);
 	if (focus_is_wanted(&report.focus) && !report.profile.tallies.count)
 		die("that function has no calls in %s; 'kfi report' lists those that have",
 		    trace_facts(report.trace)->path);

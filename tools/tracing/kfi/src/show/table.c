@@ -116,21 +116,27 @@ void print_table(const struct column *columns, const json_object *rows)
 }
 
 /* json-c gives the comparison no argument of ours. */
-static const char *sort_key, *sort_name_key;
+static const char *sort_keys[2], *sort_name_key;
 
 static int compare_rows(const void *a, const void *b)
 {
 	const json_object *first = *(json_object * const *)a, *second = *(json_object * const *)b;
 
-	if (sort_key && number_at(first, sort_key) != number_at(second, sort_key))
-		return descending(number_at(first, sort_key), number_at(second, sort_key));
+	for (size_t i = 0; i < ARRAY_SIZE(sort_keys) && sort_keys[i]; i++) {
+		int order = descending(number_at(first, sort_keys[i]),
+				       number_at(second, sort_keys[i]));
+
+		if (order)
+			return order;
+	}
 	return strcmp(text_at(first, sort_name_key), text_at(second, sort_name_key));
 }
 
-/* The largest @key first, unless that is NULL; then by the text at @name_key */
-void sort_rows(json_object *rows, const char *key, const char *name_key)
+/* The largest @key first, then the largest @tie_key, unless NULL; then by the text at @name_key */
+void sort_rows(json_object *rows, const char *key, const char *tie_key, const char *name_key)
 {
-	sort_key = key;
+	sort_keys[0] = key;
+	sort_keys[1] = tie_key;
 	sort_name_key = name_key;
 	json_object_array_sort(rows, compare_rows);
 }

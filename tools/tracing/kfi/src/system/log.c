@@ -48,10 +48,25 @@ static const struct {
 	{ "restart", "logging restarts[: {text}]" },
 };
 
+/**
+ * struct log - while it is printed
+ * @system: the trace and the selection
+ * @json: not text
+ * @lines: so far
+ * @sched_switches: by instance and CPU, the number of the last such record
+ * @repeats: by number, the sched_switch records whose switch kptrace has logged too
+ */
 struct log {
 	struct system	*system;
 	bool		json;
 	uint64_t	lines;
+	struct map	sched_switches;
+	struct map	repeats;
+};
+
+/* The recorders add these so that each task has its name. kptrace has its own points for them. */
+static const char * const task_events[] = {
+	"task_newtask", "task_rename", "sched_process_exec", "sched_process_exit",
 };
 
 /* Text does not say how many there are, so the zeros at the end are left out. */
@@ -218,11 +233,56 @@ static void begin_line(struct log *log)
 	log->lines++;
 }
 
+/* The first reading finds the instance, the recorder, and what is in the trace twice. */
+static void survey_event(void *data, const struct event *event)
+{
+	const struct stamp *stamp = &event->stamp;
+	struct log *log = data;
+	struct system *system = log->system;
+	uint64_t *number;
+
+	system_take_recorder_mark(system, event);
+	if (!system->instance && skip_prefix(event->kind, "kptrace_"))
+		system->instance = stamp->task->instance;
+	if (!switch_is_whole(event))
+		return;
+
+	number = map_get_or_make(&log->sched_switches, (uintptr_t)stamp->task->instance, stamp->cpu,
+				 sizeof(*number));
+	if (!strcmp(event->kind, "sched_switch"))
+		*number = trace_facts(system->trace)->events;
+	if (switch_is_repeated(&system->last_switches, event))
+		map_put(&log->repeats, *number, 0, log);
+}
+
+static bool is_listed(struct log *log, const struct event *event)
+{
+	struct system *system = log->system;
+
+	if (is_recorder_mark(event) ||
+	    map_get(&log->repeats, trace_facts(system->trace)->events, 0))
+		return false;
+	for (size_t i = 0; system->instance && i < ARRAY_SIZE(task_events); i++) {
+		if (!strcmp(event->kind, task_events[i]))
+			return false;
+	}
+	/* Every instance that is armed gets the same records. */
+	if (system->instance && event->stamp.task->instance != system->instance &&
+	    (skip_prefix(event->kind, "kptrace_") || is_switch(event))) {
+		system->ignored++;
+		return false;
+	}
+	/* A switch from the recorder is also one to another task. */
+	if (is_switch(event) && !selection_is_given(&system->selection))
+		return true;
+	return system_selects(system, &event->stamp);
+}
+
 static void take_event(void *data, const struct event *event)
 {
 	struct log *log = data;
 
-	if (!system_selects(log->system, &event->stamp))
+	if (!is_listed(log, event))
 		return;
 	log->system->selected++;
 	begin_line(log);
@@ -258,7 +318,13 @@ void system_print_log(struct system *system, bool json)
 	struct log log = { .system = system, .json = json };
 	const struct sink sink = { .event = take_event, .gap = take_gap, .data = &log };
 
+	trace_read(system->trace, &(struct sink){ .event = survey_event, .data = &log });
 	trace_read(system->trace, &sink);
+	map_free(&log.sched_switches, free);
+	map_free(&log.repeats, NULL);
+
+	if (!json && log.lines && trace_is_partial(system->trace))
+		trace_print_summary(system->trace);
 	if (!json)
 		return;
 	trace_describe(system->trace, facts);

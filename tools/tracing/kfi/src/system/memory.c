@@ -14,6 +14,8 @@ static const struct action {
 	{ "kfree", true, false },
 	{ "kmem_cache_alloc", false, false },
 	{ "kmem_cache_free", true, false },
+	{ "kmem_cache_free_bulk", true, false },
+	{ "kfree_rcu", true, false },
 	{ "vmalloc", false, false },
 	{ "vfree", true, false },
 	{ "alloc_pages", false, true },
@@ -27,6 +29,7 @@ static const struct action {
  * @count: of allocations
  * @bytes: in all
  * @time: of the oldest
+ * @unproven: those of them that may have been freed with no record
  */
 struct block {
 	const struct action	*action;
@@ -34,6 +37,7 @@ struct block {
 	uint64_t		count;
 	uint64_t		bytes;
 	uint64_t		time;
+	uint64_t		unproven;
 };
 
 static const struct action *action_of(const char *point)
@@ -45,7 +49,7 @@ static const struct action *action_of(const char *point)
 	return NULL;
 }
 
-/* Any task's free counts. So does a second allocation, since not every free has a tracepoint. */
+/* Any task's free counts. So does a second allocation, since a trace may lack frees. */
 void memory_take(struct system *system, const struct event *event, bool is_selected)
 {
 	const struct action *action = action_of(event_text(event, "name"));
@@ -63,7 +67,9 @@ void memory_take(struct system *system, const struct event *event, bool is_selec
 
 	caller = *caller && strcmp(caller, "0x0") != 0 ? names_text(&system->names, caller) : NULL;
 	block = map_get_or_make(&system->blocks, pointer, action->is_pages, sizeof(*block));
-	*block = (struct block){ action, caller, 1, bytes, event->stamp.time };
+	*block = (struct block){
+		action, caller, 1, bytes, event->stamp.time, !event_number(event, "all_frees")
+	};
 }
 
 static int by_bytes(const void *a, const void *b)
@@ -86,7 +92,8 @@ static void sum_by_caller(const struct system *system, struct map *sums)
 
 		*sum = (struct block){
 			block->action, block->caller, sum->count + 1, sum->bytes + block->bytes,
-			sum->count ? min_u64(sum->time, block->time) : block->time
+			sum->count ? min_u64(sum->time, block->time) : block->time,
+			sum->unproven + (block->unproven || block->time < system->frees_known_from)
 		};
 	}
 }
@@ -108,6 +115,7 @@ void memory_describe(const struct system *system, json_object *result)
 		add_text(row, "allocator", sum->action->point);
 		add_text(row, "caller", sum->caller);
 		add_number(row, "count", sum->count);
+		add_number(row, "unproven", sum->unproven);
 		add_number(row, "bytes", sum->bytes);
 		if (!trace_facts(system->trace)->untimed)
 			add_number(row, "oldest_ns", sum->time);

@@ -4,6 +4,7 @@
 
 #include "show/style.h"
 #include "system/system.h"
+#include "util/private.h"
 
 struct request {
 	struct io_options	io;
@@ -53,23 +54,24 @@ static void warn(const struct system *system)
 	const char *path = trace_facts(system->trace)->path;
 
 	trace_warn(system->trace);
-	if (system->damaged)
-		warning("%s: %" PRIu64 " incomplete record%s left out; the result is partial", path,
-			system->damaged, plural(system->damaged));
 	if (system->ignored)
 		warning("%s: only the instance '%s' is counted; choose another with --instance",
 			path, *system->instance ? system->instance : "/");
 	if (system->unknown_pointers)
 		warning("%s hides the pointer of %" PRIu64 " allocation%s; set nohash-ptr",
 			path, system->unknown_pointers, plural(system->unknown_pointers));
-	if (!system->selected)
+	if (!system->selected && selection_is_given(&system->selection))
 		warning("no record in %s passes the filters", path);
 }
 
 static __noreturn void refuse(const struct system *system)
 {
-	die("%s has no records of kptrace; for calls and watches, use 'kfi report'",
-	    trace_facts(system->trace)->path);
+	const struct trace_facts *facts = trace_facts(system->trace);
+
+	trace_warn(system->trace);
+	die("%s has no records of kptrace; %s", facts->path,
+	    facts->calls || facts->watch_events ? "for calls and watches, use 'kfi report'" :
+						  "--log lists those that it has");
 }
 
 static void print_statistics(struct system *system, const struct request *request)
@@ -100,7 +102,7 @@ int kptrace_report_main(int argc, char **argv)
 	system.trace = trace_open(&request.io);
 	system_prepare_selection(&system);
 	if (request.log) {
-		redirect_output(request.io.output);
+		redirect_private(request.io.output);
 		system_print_log(&system, request.io.json);
 		if (!trace_facts(system.trace)->events)
 			refuse(&system);

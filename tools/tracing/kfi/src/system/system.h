@@ -4,6 +4,7 @@
 #define KFI_SYSTEM_H
 
 #include "analysis/selection.h"
+#include "analysis/switches.h"
 #include "trace/names.h"
 #include "trace/trace.h"
 
@@ -14,24 +15,30 @@
  * struct system - all zeros but for @trace is a new one
  * @trace: what is read
  * @selection: which records count
- * @execs: a struct exec for each pid that has had one, if @selection names tasks
+ * @execs: a struct exec for each task that has had one, if @selection names tasks
  * @names: that outlast their records
  * @instance: the one that is counted, once that is known
+ * @switch_instance: the first that has a switch
+ * @last_switches: for switch_is_repeated()
+ * @recorders: the tasks that made the recording, by id
  * @ignored: records of kptrace in other instances
  * @damaged: records that lack a field
- * @selected: records that count
+ * @counted: records of @instance
+ * @selected: those that count
  * @points: a struct point for each system call, interrupt and function
  * @cpus: a struct cpu for each
- * @threads: a struct thread for each pid, and each idle task
- * @ended_threads: those whose pid has been used again
+ * @threads: a struct thread for each task
  * @first: the time of the first record
  * @last: and of the last
  * @has_switches: so there are CPU times
+ * @lacks_switches: a task left a CPU that no switch had given it, though no record is lost
+ * @recorder_time: the CPU time of the recorders
  * @has_gap: records have been lost, so a CPU is known only from its next one
  * @paused_at: when logging stopped, while it is
  * @is_paused: it is
  * @paused: the time for which it was
  * @blocks: a struct block for each allocation that has not been freed
+ * @frees_known_from: no record of a free is missing after this time
  * @has_memory: there are records of allocations
  * @unknown_pointers: allocations whose pointer the text does not show
  * @marks: the first MARKS_MAX
@@ -43,21 +50,27 @@ struct system {
 	struct map		execs;
 	struct names		names;
 	const char		*instance;
+	const char		*switch_instance;
+	struct map		last_switches;
+	struct map		recorders;
 	uint64_t		ignored;
 	uint64_t		damaged;
+	uint64_t		counted;
 	uint64_t		selected;
 	struct map		points;
 	struct map		cpus;
 	struct map		threads;
-	struct map		ended_threads;
 	uint64_t		first;
 	uint64_t		last;
 	bool			has_switches;
+	bool			lacks_switches;
+	uint64_t		recorder_time;
 	bool			has_gap;
 	uint64_t		paused_at;
 	bool			is_paused;
 	uint64_t		paused;
 	struct map		blocks;
+	uint64_t		frees_known_from;
 	bool			has_memory;
 	uint64_t		unknown_pointers;
 	json_object		*marks;
@@ -66,6 +79,8 @@ struct system {
 
 /* select.c */
 void system_prepare_selection(struct system *system);
+bool system_take_recorder_mark(struct system *system, const struct event *event);
+bool system_is_recorder(const struct system *system, const struct task *task);
 bool system_selects(struct system *system, const struct stamp *stamp);
 
 /* statistics.c */

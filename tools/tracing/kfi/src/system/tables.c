@@ -70,15 +70,28 @@ static size_t print_section(const char *heading, const struct column *columns,
 	return json_object_array_length(rows);
 }
 
+static const char *allocations_heading(const json_object *rows)
+{
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		if (number_at(json_object_array_get_idx(rows, i), "unproven"))
+			return "Allocations with no free in the trace, which does not show every free";
+	}
+	return "Allocations outstanding";
+}
+
 void system_print(const json_object *result)
 {
 	const json_object *totals = member(result, "syscall_totals");
 	uint64_t calls = number_at(totals, "count"), errors = number_at(totals, "errors");
+	const json_object *blocks = member(result, "allocations");
 	uint64_t more;
 
 	if (number_at(result, "paused_ns"))
 		printf("# logging was paused for %s of that\n",
 		       show_duration(number_at(result, "paused_ns")).text);
+	if (number_at(result, "recorder_cpu_ns"))
+		printf("# the recorder's own work is left out; it had a CPU for %s\n",
+		       show_duration(number_at(result, "recorder_cpu_ns")).text);
 	print_section("Tasks", tasks, member(result, "tasks"));
 	print_section("Interrupts", interrupts, member(result, "interrupts"));
 	if (print_section("System calls", syscalls, member(result, "syscalls")))
@@ -86,7 +99,7 @@ void system_print(const json_object *result)
 		       plural(calls), errors, plural(errors),
 		       show_duration(number_at(totals, "total_ns")).text);
 	print_section("Functions", functions, member(result, "functions"));
-	if (!print_section("Allocations outstanding", allocations, member(result, "allocations")) &&
+	if (!print_section(allocations_heading(blocks), allocations, blocks) &&
 	    json_object_get_boolean(member(result, "has_memory_records")))
 		print_heading("No allocations outstanding");
 

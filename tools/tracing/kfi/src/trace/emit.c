@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "trace/missed.h"
+#include "trace/missing.h"
 #include "trace/reader.h"
 #include "util/progress.h"
 #include "util/text.h"
@@ -205,9 +206,21 @@ static void note_pruned(struct trace *trace, const struct event *event)
 	map_put(&trace->facts.pruned, (uintptr_t)name, 0, (void *)name);
 }
 
+bool is_recorder_mark(const struct event *event)
+{
+	const char *rest = strcmp(event->kind, "print") ? NULL :
+			   skip_prefix(event_text(event, "buf"), RECORDER_MARK);
+
+	return rest && (!*rest || *rest == '\n');
+}
+
 void emit_event(struct trace *trace, const struct event *event)
 {
 	struct instance_state *state = state_of(trace, event->stamp.task->instance);
+
+	if (missing_take(trace, event))
+		return;
+	names_follow_event(&trace->names, event);
 
 	if (!strcmp(event->kind, "kfi_start"))
 		note_start(trace, state, event);
@@ -221,7 +234,7 @@ void emit_event(struct trace *trace, const struct event *event)
 		watch_notes_take(trace, &state->watches, event);
 
 	trace->facts.system_events += skip_prefix(event->kind, "kptrace_") || is_switch(event);
-	trace->facts.watch_hits += !strcmp(event->kind, "ksym_access");
+	trace->facts.watch_events += !!skip_prefix(event->kind, "ksym_");
 	note_record(trace, event->stamp.time, event->stamp.time);
 	trace->facts.events++;
 	if (trace->sink->event)

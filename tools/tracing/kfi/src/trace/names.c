@@ -1,49 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The functions and tasks of a trace, each made once, so that they compare as pointers */
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <json-c/linkhash.h>
 #include <string.h>
 
 #include "trace/names.h"
-
-/* Functions that do next to nothing but wait. The first match counts. */
-static const struct {
-	const char	*pattern;
-	enum role	role;
-} roles[] = {
-	{ "do_idle", ROLE_IDLE },
-	{ "cpu_startup_entry", ROLE_IDLE },
-	{ "cpu_idle*", ROLE_IDLE },
-	{ "cpuidle_idle_call", ROLE_IDLE },
-	{ "call_cpuidle", ROLE_IDLE },
-	{ "cpuidle_enter*", ROLE_IDLE },
-	{ "default_idle*", ROLE_IDLE },
-	{ "arch_cpu_idle", ROLE_IDLE },
-	{ "schedule_idle", ROLE_IDLE },
-	{ "preempt_schedule*", ROLE_PREEMPT },
-	{ "arm64_preempt_schedule_irq", ROLE_PREEMPT },
-	{ "__cond_resched*", ROLE_PREEMPT },
-	{ "schedule", ROLE_SLEEP },
-	{ "schedule_timeout*", ROLE_SLEEP },
-	{ "schedule_hrtimeout*", ROLE_SLEEP },
-	{ "schedule_preempt_disabled", ROLE_SLEEP },
-	{ "schedule_rtlock", ROLE_SLEEP },
-	{ "rt_mutex_schedule", ROLE_SLEEP },
-	{ "io_schedule", ROLE_SLEEP },
-	{ "io_schedule_timeout", ROLE_SLEEP },
-	{ "msleep*", ROLE_SLEEP },
-	{ "usleep_range*", ROLE_SLEEP },
-};
-
-static enum role role_of(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
-		if (!fnmatch(roles[i].pattern, name, 0))
-			return roles[i].role;
-	}
-	return ROLE_NONE;
-}
 
 static void free_text(struct lh_entry *entry)
 {

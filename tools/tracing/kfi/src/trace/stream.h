@@ -6,15 +6,8 @@
 #ifndef KFI_STREAM_H
 #define KFI_STREAM_H
 
+#include "trace/roles.h"
 #include "util/base.h"
-
-/* What a function's own time means, where its name tells */
-enum role {
-	ROLE_NONE,
-	ROLE_SLEEP,
-	ROLE_PREEMPT,
-	ROLE_IDLE,
-};
 
 /**
  * struct func - a function, or a variable; one object for each, as long as the trace

@@ -36,6 +36,10 @@ const char *take_instance(void *target, const char *value);
 #define JSON_OPTION(io)								\
 	{ 0, "json", NULL, take_flag, &(io)->json, "print JSON, with times in nanoseconds" }
 
+/* A recorder writes this line to trace_marker, so that reports know its task. */
+#define RECORDER_MARK	"kfi-recorder"
+bool is_recorder_mark(const struct event *event);
+
 void take_input_operand(struct io_options *io, char **operands);
 
 enum trace_format {
@@ -65,7 +69,7 @@ struct remark {
  * @runs: the kfi_start records among those
  * @stops: the kfi_stop records
  * @system_events: those that kptrace report sums up: kptrace's own, and switches
- * @watch_hits: those of ksym_tracer
+ * @watch_events: those of ksym_tracer
  * @first: the earliest time in it
  * @last: the latest
  * @lost: records that are known to be missing
@@ -98,7 +102,7 @@ struct trace_facts {
 	uint64_t		runs;
 	uint64_t		stops;
 	uint64_t		system_events;
-	uint64_t		watch_hits;
+	uint64_t		watch_events;
 	uint64_t		first;
 	uint64_t		last;
 	uint64_t		lost;

@@ -16,6 +16,7 @@
  * @trace: the input
  * @level: the calls that are open in it
  * @task: that of the last call, or NULL
+ * @name: the name under which that task stood
  * @needs_comma: in JSON, an item has just ended
  */
 struct listing {
@@ -23,6 +24,7 @@ struct listing {
 	const struct trace		*trace;
 	unsigned int			level;
 	const struct task		*task;
+	const char			*name;
 	bool				needs_comma;
 };
 
@@ -46,18 +48,23 @@ static void begin(void *data, struct forest *forest)
 
 static void print_call(struct listing *listing, const struct visit *visit)
 {
+	const struct trace_facts *facts = trace_facts(listing->trace);
+	const struct task task = task_at(visit->task, visit->tree_end);
 	const struct node *node = &visit->node;
 
-	if (visit->task != listing->task) {
-		char *label __free(free) = task_label(visit->task);
+	if (visit->task != listing->task || task.name != listing->name) {
+		char *label __free(free) = task_label(&task);
 
 		print_heading(label);
 		listing->task = visit->task;
+		listing->name = task.name;
 	}
 
-	printf("%13s %3u ",
-	       trace_facts(listing->trace)->untimed ? "-" : show_moment(node->start).text,
-	       node->cpu);
+	printf("%13s ", facts->untimed ? "-" : show_moment(node->start).text);
+	if (facts->unknown_cpus)
+		fputs("  - ", stdout);
+	else
+		printf("%3u ", node->cpu);
 	put_time(node->duration);
 	put_time(node->self);
 	put_name(listing->level, has_unknown_callers(visit), node->func->name);
@@ -79,12 +86,14 @@ static void begin_item(struct listing *listing)
 static void put_call(struct listing *listing, const struct visit *visit)
 {
 	struct json_object *call __free(json) = new_result();
+	const struct task task = task_at(visit->task, visit->tree_end);
 	const struct node *node = &visit->node;
 
 	add_func(call, node->func);
 	add_text(call, "caller", node->caller ? node->caller->name : NULL);
-	add_task(call, visit->task);
-	add_number(call, "cpu", node->cpu);
+	add_task(call, &task);
+	if (!trace_facts(listing->trace)->unknown_cpus)
+		add_number(call, "cpu", node->cpu);
 	add_number(call, "run", node->run);
 	if (!trace_facts(listing->trace)->untimed)
 		add_number(call, "start_ns", node->start);
@@ -92,6 +101,7 @@ static void put_call(struct listing *listing, const struct visit *visit)
 	add_number(call, "self_ns", node->self);
 	add_number(call, "sleeping_ns", node->sleeping);
 	add_number(call, "interrupted_ns", node->interrupted);
+	add_number(call, "unknown_ns", node->unknown);
 	add_number(call, "missing_ns", node->missing);
 	add_flag(call, "interrupt", is_interrupt(visit));
 	add_flag(call, "tail_call", node->flags & CALL_TAIL);

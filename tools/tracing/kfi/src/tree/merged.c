@@ -11,6 +11,15 @@
 
 #define MARGIN	41
 
+static void print_task(const struct branch *branch)
+{
+	const struct task task = task_at(branch->task, branch->named_at);
+
+	char *label __free(free) = task_label(&task);
+
+	print_heading(label);
+}
+
 static void print_branch(const struct branch *branch, unsigned int level, uint64_t whole)
 {
 	put_time(branch->total);
@@ -32,13 +41,11 @@ static void print_children(const struct branch *parent, unsigned int level, uint
 	for (size_t i = 0; i < parent->child_count && level < levels; i++) {
 		const struct branch *branch = parent->children[i];
 
-		char *label __free(free) = branch->task ? task_label(branch->task) : NULL;
-
-		if (label)
-			print_heading(label);
+		if (branch->task)
+			print_task(branch);
 		else
 			print_branch(branch, level, whole);
-		print_children(branch, level + !label, levels, whole);
+		print_children(branch, level + !branch->task, levels, whole);
 	}
 	if (parent->missing)
 		put_missing(MARGIN, level, parent->missing);
@@ -51,15 +58,19 @@ static void put_children(const struct branch *parent, uint64_t levels)
 		struct json_object *object __free(json) = new_result();
 		const struct branch *branch = parent->children[i];
 
-		if (branch->task)
-			add_task(object, branch->task);
-		else
+		if (branch->task) {
+			const struct task task = task_at(branch->task, branch->named_at);
+
+			add_task(object, &task);
+		} else {
 			add_func(object, branch->func);
+		}
 		add_number(object, "count", branch->count);
 		add_number(object, "total_ns", branch->total);
 		add_number(object, "self_ns", branch->self);
 		add_number(object, "sleeping_ns", branch->sleeping);
 		add_number(object, "interrupted_ns", branch->interrupted);
+		add_number(object, "unknown_ns", branch->unknown);
 		add_number(object, "missing_ns", branch->missing);
 		add_number(object, "unfinished", branch->unfinished);
 		add_flag(object, "interrupt", branch->is_interrupt);

@@ -43,7 +43,16 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 /* Its caller is the one that knows what for. */
 bool only_waits(const struct func *func)
 {
-	return func->role != ROLE_NONE || strstr(func->name, "wait_for_com");
+	switch (func->role) {
+	case ROLE_IDLE:
+	case ROLE_SCHEDULE:
+	case ROLE_SLEEP:
+	case ROLE_PREEMPT:
+	case ROLE_MAY_PREEMPT:
+		return true;
+	default:
+		return strstr(func->name, "wait_for_com");
+	}
 }
 
 static void add_step(json_object *path, const struct branch *branch, bool awake)
@@ -68,15 +77,17 @@ static void add_cause(json_object *call, const struct branch *end, const struct 
 		uint64_t	time;
 		bool		is_wait;
 	} parts[] = {
-		{ in_interrupt ? "interrupted" : "running", end->self - end->slept - end->preempted,
-		  false },
+		{ in_interrupt ? "interrupted" : "running",
+		  end->self - end->slept - end->preempted - end->unproven, false },
+		{ "unproven", end->unproven, false },
 		{ "sleeping", awake ? 0 : end->slept, true },
 		{ "preempted", end->preempted, true },
 		{ "unknown", end->missing, false },
 		{ "spread", heaviest_child(end, awake) ? weight_of(end, awake) : 0, false },
 	};
 	json_object *cause = add_object(call, "cause");
-	size_t most = 0;
+	/* Even a call that took no time is not said to have run without proof. */
+	size_t most = !parts[0].time && !in_interrupt;
 
 	for (size_t i = 1; i < ARRAY_SIZE(parts); i++) {
 		if (parts[i].time > parts[most].time)
@@ -136,9 +147,11 @@ void explain(struct paths *paths, bool awake, json_object *call)
 	add_func(call, root->func);
 	add_number(call, "time_ns", weight_of(root, awake));
 	add_number(call, "duration_ns", root->total);
-	add_number(call, "running_ns", root->total - root->sleeping - root->interrupted);
+	add_number(call, "running_ns",
+		   root->total - root->sleeping - root->interrupted - root->unknown);
 	add_number(call, "sleeping_ns", root->sleeping);
 	add_number(call, "interrupted_ns", root->interrupted);
+	add_number(call, "unknown_ns", root->unknown);
 
 	path = add_array(call, "path");
 	for (const struct branch *step = root;

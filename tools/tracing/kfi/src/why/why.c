@@ -17,6 +17,7 @@
 struct slow_call {
 	uint64_t		weight;
 	const struct task	*task;
+	uint64_t		named_at;
 	json_object		*explanation;
 };
 
@@ -133,7 +134,7 @@ static void leave(void *data, struct visit *visit)
 {
 	const struct node *node = &visit->node;
 	struct why *why = data;
-	struct slow_call call = { weight_of(why, node), visit->task, NULL };
+	struct slow_call call = { weight_of(why, node), visit->task, visit->tree_end, NULL };
 	size_t at;
 
 	if (!visit->state || (visit->parent && visit->parent->state))
@@ -155,13 +156,20 @@ static void leave(void *data, struct visit *visit)
 
 static void print(const struct why *why)
 {
+	bool has_unproven = false;
+
 	trace_print_summary(why->trace);
 	for (size_t i = 0; i < why->count; i++) {
-		char *label __free(free) = task_label(why->slowest[i].task);
+		const struct task task = task_at(why->slowest[i].task, why->slowest[i].named_at);
+
+		char *label __free(free) = task_label(&task);
 
 		add_text(why->slowest[i].explanation, "label", label);
 		print_explanation(why->slowest[i].explanation, i + 1);
+		has_unproven |= is_unproven(why->slowest[i].explanation);
 	}
+	if (has_unproven)
+		print_unproven_hint();
 	if (why->unfinished)
 		printf("\n%s# %" PRIu64 " call%s never returned; see --unfinished%s\n",
 		       style(STYLE_FAINT), why->unfinished, plural(why->unfinished),
@@ -184,7 +192,9 @@ int why_main(int argc, char **argv)
 	trace_describe(why.trace, result);
 	calls = add_array(result, "calls");
 	for (size_t i = 0; i < why.count; i++) {
-		add_task(why.slowest[i].explanation, why.slowest[i].task);
+		const struct task task = task_at(why.slowest[i].task, why.slowest[i].named_at);
+
+		add_task(why.slowest[i].explanation, &task);
 		json_object_array_add(calls, why.slowest[i].explanation);
 	}
 

@@ -100,6 +100,7 @@ static void print_finding(const char *label, char *words)
 static const char *verb_of(const char *kind)
 {
 	static const char * const verbs[][2] = {
+		{ "running", "ran for" },
 		{ "sleeping", "slept for" },
 		{ "preempted", "was preempted for" },
 		{ "interrupted", "ran in an interrupt for" },
@@ -111,7 +112,7 @@ static const char *verb_of(const char *kind)
 		if (!strcmp(kind, verbs[i][0]))
 			return verbs[i][1];
 	}
-	return "ran for";
+	return "took";
 }
 
 /* Returns one line to free. */
@@ -122,6 +123,11 @@ char *cause_in_words(const struct json_object *call)
 	return finding_in_words(cause, verb_of(text_at(cause, "kind")));
 }
 
+bool is_unproven(const json_object *call)
+{
+	return !strcmp(text_at(member(call, "cause"), "kind"), "unproven");
+}
+
 void print_explanation(const json_object *call, size_t rank)
 {
 	printf("\n%zu. %s", rank, style(STYLE_BOLD));
@@ -130,7 +136,8 @@ void print_explanation(const json_object *call, size_t rank)
 	       number_at(call, "unfinished") ? "was open for" : "took",
 	       show_duration(number_at(call, "duration_ns")).text);
 	if (number_at(call, "time_ns") != number_at(call, "duration_ns"))
-		printf(" (%s awake)", show_duration(number_at(call, "time_ns")).text);
+		printf(" (%s %s)", show_duration(number_at(call, "time_ns")).text,
+		       number_at(call, "unknown_ns") ? "without the known sleep" : "awake");
 	fputs(" in ", stdout);
 	put_text(text_at(call, "label"));
 	if (member(call, "start_ns"))
@@ -142,4 +149,10 @@ void print_explanation(const json_object *call, size_t rank)
 	if (member(call, "most_self"))
 		print_finding("Over all paths",
 			      finding_in_words(member(call, "most_self"), "itself took"));
+}
+
+void print_unproven_hint(void)
+{
+	printf("\n%s# \"took\": the trace cannot tell work from a wait; that needs sched:sched_switch%s\n",
+	       style(STYLE_FAINT), style(STYLE_PLAIN));
 }

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KFI_WAITS_H
+#define KFI_WAITS_H
+
+#include "analysis/evidence.h"
+#include "analysis/store.h"
+
+void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct evidence *evidence,
+		  const struct task *task);
+
+#endif
