@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the boot tells the kfi tracer. See Documentation/trace/kfi-boot.rst. */
+/* What the boot and exec tell the kfi tracer. See Documentation/trace/kfi-boot.rst. */
 #ifndef _LINUX_KFI_H
 #define _LINUX_KFI_H
 
@@ -7,8 +7,10 @@
 
 #ifdef CONFIG_KFI_FUNCTION
 void kfi_to_userspace(void);
+void kfi_pid_changing(void);
 #else
 static inline void kfi_to_userspace(void) { }
+static inline void kfi_pid_changing(void) { }
 #endif
 
 #ifdef CONFIG_KFI_BOOT

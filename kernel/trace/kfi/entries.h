@@ -12,7 +12,7 @@
 #define KFI_CALL_FORMAT \
 	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
 #define KFI_START_FORMAT \
-	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u"
+	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u"
 #define KFI_STOP_FORMAT \
 	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu"
 
@@ -45,12 +45,13 @@ FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
 		      __field(u32, cost_level)
 		      __field(u32, cost_inside)
 		      __field(u32, cost_dropped)
-		      __field(u32, hides_calls)),
+		      __field(u32, hides_calls)
+		      __field(u32, hooks_schedule)),
 	     F_printk(KFI_START_FORMAT,
 		      __entry->run, __entry->block, __entry->started_at, __entry->started_by,
 		      (void *)__entry->func, __entry->mintime, __entry->cost_kept,
 		      __entry->cost_level, __entry->cost_inside, __entry->cost_dropped,
-		      __entry->hides_calls));
+		      __entry->hides_calls, __entry->hooks_schedule));
 
 FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 	     F_STRUCT(__field(u64, started_at)
@@ -99,5 +100,14 @@ FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 FTRACE_ENTRY(kfi_pruned, kfi_pruned_entry, TRACE_KFI_PRUNED,
 	     F_STRUCT(__field(unsigned long, func)),
 	     F_printk("func=%ps", (void *)__entry->func));
+
+FTRACE_ENTRY(kfi_blocked, kfi_blocked_entry, TRACE_KFI_BLOCKED,
+	     F_STRUCT(__field(u64, since)
+		      __field(u64, duration)
+		      __field(u32, earlier)
+		      __array(char, state, 4)
+		      __array(char, comm, TASK_COMM_LEN)),
+	     F_printk("state=%s since=%llu duration=%llu earlier=%u comm=%s", __entry->state,
+		      __entry->since, __entry->duration, __entry->earlier, __entry->comm));
 
 #endif /* CONFIG_KFI_FUNCTION */

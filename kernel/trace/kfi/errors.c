@@ -90,7 +90,7 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_FORBIDDEN] = "The tracer or the exception path itself uses this data",
 	[KFI_ERR_NO_WATCH] = "No watch starts at this address",
 	[KFI_ERR_NO_REGISTER] =
-		"No free debug register; watches share them with perf and debuggers",
+		"No free debug register; the watches of all instances share them with perf and debuggers",
 	[KFI_ERR_NO_WATCHPOINTS] = "perf could not set a hardware watchpoint",
 	[KFI_ERR_MANY_REQUESTS] = "More than 64 requests in one write",
 	[KFI_ERR_CAPABILITY] = "Watches need CAP_SYS_ADMIN",

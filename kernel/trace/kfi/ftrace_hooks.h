@@ -3,16 +3,40 @@
 #ifndef _KFI_FTRACE_HOOKS_H
 #define _KFI_FTRACE_HOOKS_H
 
+#include <linux/string.h>
 #include <linux/types.h>
 
 struct dentry;
 struct ftrace_ops;
 struct trace_array;
+struct trace_event_file;
+
+#ifdef CONFIG_KFI
+void kfi_event_matched(const char *name, const char *word, const char *system);
+void kfi_event_match_done(void);
+bool kfi_enabling_by_name(void);
+int kfi_event_enabled_again(struct trace_event_file *file);
+#else
+static inline void kfi_event_matched(const char *name, const char *word, const char *system) { }
+static inline void kfi_event_match_done(void) { }
+static inline int kfi_event_enabled_again(struct trace_event_file *file) { return 0; }
+#endif
+
+/* Tools stop reading saved_cmdlines at a name that is blank or has a line end. */
+static inline void kfi_mend_comm(char *comm)
+{
+	if (!IS_ENABLED(CONFIG_KFI))
+		return;
+	strreplace(comm, '\n', '?');
+	if (!*skip_spaces(comm))
+		memcpy(comm, "<...>", sizeof("<...>"));
+}
 
 #ifdef CONFIG_KFI_FUNCTION
 void kfi_create_files(struct trace_array *tr, struct dentry *parent);
 void kfi_remove_instance(struct trace_array *tr);
 void kfi_ftrace_settings_changed(struct trace_array *tr);
+void kfi_ftrace_switched(void);
 void kfi_tracing_off_coming(struct trace_array *tr);
 void kfi_tracing_on_written(struct trace_array *tr, bool switched_on);
 void kfi_buffer_freezing(struct trace_array *tr);
@@ -25,6 +49,7 @@ int ftrace_set_notrace_ips(struct ftrace_ops *ops, unsigned long *ips, unsigned 
 static inline void kfi_create_files(struct trace_array *tr, struct dentry *parent) { }
 static inline void kfi_remove_instance(struct trace_array *tr) { }
 static inline void kfi_ftrace_settings_changed(struct trace_array *tr) { }
+static inline void kfi_ftrace_switched(void) { }
 static inline void kfi_tracing_off_coming(struct trace_array *tr) { }
 static inline void kfi_tracing_on_written(struct trace_array *tr, bool switched_on) { }
 static inline void kfi_buffer_freezing(struct trace_array *tr) { }
@@ -48,17 +73,25 @@ static inline bool kfi_refuses_tracer(const struct trace_array *tr, const char *
 #endif
 
 #ifdef CONFIG_KFI_KSYM
+void ksym_create_instance_files(struct trace_array *tr, struct dentry *parent);
 void ksym_remove_instance(struct trace_array *tr);
+void ksym_buffer_freezing(struct trace_array *tr);
 bool ksym_has_boot_watch(void);
 #else
+static inline void ksym_create_instance_files(struct trace_array *tr, struct dentry *parent) { }
 static inline void ksym_remove_instance(struct trace_array *tr) { }
+static inline void ksym_buffer_freezing(struct trace_array *tr) { }
 static inline bool ksym_has_boot_watch(void) { return false; }
 #endif
 
 #ifdef CONFIG_KFI_KPTRACE
 void kptrace_remove_instance(struct trace_array *tr);
+void kptrace_buffer_freezing(struct trace_array *tr);
+void kptrace_ftrace_switched(void);
 #else
 static inline void kptrace_remove_instance(struct trace_array *tr) { }
+static inline void kptrace_buffer_freezing(struct trace_array *tr) { }
+static inline void kptrace_ftrace_switched(void) { }
 #endif
 
 #endif /* _KFI_FTRACE_HOOKS_H */

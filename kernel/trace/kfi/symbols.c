@@ -8,16 +8,7 @@
 #include <linux/string.h>
 
 #include "symbols.h"
-
-#if defined(CONFIG_X86_64)
-# define SYSCALL_PREFIX "__x64_"
-#elif defined(CONFIG_X86_32)
-# define SYSCALL_PREFIX "__ia32_"
-#elif defined(CONFIG_ARM64)
-# define SYSCALL_PREFIX "__arm64_"
-#else
-# define SYSCALL_PREFIX ""
-#endif
+#include "syscalls.h"
 
 /* Allocators carry this suffix even when allocation profiling is off. */
 #define NOPROF_SUFFIX "_noprof"
@@ -168,8 +159,8 @@ bool kfi_name_modernize(struct kfi_name *name)
 		}
 	}
 
-	if (strstarts(name->symbol, "sys_"))
-		return respell(name, SYSCALL_PREFIX, "");
+	if (kfi_names_syscall(name->symbol))
+		return respell(name, KFI_SYSCALL_PREFIX, "");
 	return name->kind == KFI_NAME_PLAIN && respell(name, "", NOPROF_SUFFIX);
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_name_modernize);

@@ -3,6 +3,8 @@
 #ifndef _KFI_WRITING_H
 #define _KFI_WRITING_H
 
+#include <linux/stacktrace.h>
+
 #include "reserve.h"
 
 enum kfi_outcome {
@@ -98,8 +100,9 @@ kfi_write_event(struct trace_event_file *file, size_t size, unsigned int context
 }
 
 /* ftrace's own record of a stack, which every tool knows. Returns false if it is refused. */
-static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames,
-				   unsigned int nr, unsigned int context)
+static inline bool kfi_write_stack_of(struct trace_array *tr, const struct task_struct *task,
+				      const unsigned long *frames, unsigned int nr,
+				      unsigned int context)
 {
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
@@ -111,9 +114,40 @@ static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *
 		return false;
 
 	entry = ring_buffer_event_data(event);
+	entry->ent.pid = task->pid;
 	entry->size = nr;
 	memcpy(entry->caller, frames, flex_array_size(entry, caller, nr));
 	trace_buffer_unlock_commit_nostack(buffer, event);
+	return true;
+}
+
+static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames,
+				   unsigned int nr, unsigned int context)
+{
+	return kfi_write_stack_of(tr, current, frames, nr, context);
+}
+
+/* The same for the stack in user space. It follows frame pointers, and has room for 8 frames. */
+static inline bool kfi_write_user_stack(struct trace_array *tr, unsigned int nr,
+					unsigned int context)
+{
+#ifdef CONFIG_USER_STACKTRACE_SUPPORT
+	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
+	struct ring_buffer_event *event;
+	struct userstack_entry *entry;
+
+	stack_trace_save_user(frames, min_t(unsigned int, nr, ARRAY_SIZE(frames)));
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
+	if (!event)
+		return false;
+
+	entry = ring_buffer_event_data(event);
+	entry->tgid = current->tgid;
+	memcpy(entry->caller, frames, sizeof(frames));
+	trace_buffer_unlock_commit_nostack(buffer, event);
+#endif
 	return true;
 }
 

@@ -7,6 +7,7 @@
 #define _KFI_FUNC_CALL_H
 
 #include "../../trace.h"
+#include "clocks.h"
 #include "frame.h"
 
 /**
@@ -19,6 +20,8 @@ struct kfi_here {
 	u64		stamp;
 };
 
+DECLARE_PER_CPU(int, kfi_former_pid);
+
 /* Do set_ftrace_pid and set_ftrace_notrace_pid let this task through? */
 static __always_inline bool kfi_wants_current(const struct trace_array *tr)
 {
@@ -29,7 +32,9 @@ static __always_inline bool kfi_wants_current(const struct trace_array *tr)
 		return true;
 
 	pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
-	return pid == FTRACE_PID_TRACE || pid == current->pid;
+	return pid != FTRACE_PID_IGNORE && (likely(pid == current->pid) ||
+					    pid == FTRACE_PID_TRACE ||
+					    pid == this_cpu_read(kfi_former_pid));
 }
 
 static inline bool kfi_fires(const struct kfi_engine *engine, enum kfi_trigger trigger,
@@ -41,16 +46,24 @@ static inline bool kfi_fires(const struct kfi_engine *engine, enum kfi_trigger t
 }
 
 /*
- * An interrupt since the core read the clock was taken for a child, so make it
- * one, even if the task has changed CPU since. And the call may have begun on a
- * CPU whose clock is ahead.
+ * An interrupt may have come since @now was read, and has then been charged to
+ * the call as a child. So move the time past it. But the last return may be that
+ * of a call which brought its time from a CPU whose clock is ahead.
  */
+static __always_inline u64 kfi_after_last_return(const struct kfi_engine *engine, u64 now)
+{
+	const u64 last = raw_cpu_read(engine->cpu->last_return);
+
+	return likely(last <= now) ? now : kfi_limit_to_present(last, now);
+}
+
+/* The task may have changed CPU since that interrupt, or since the call began. */
 static __always_inline u64 kfi_return_time(struct kfi_engine *engine, const struct kfi_frame *frame,
 					   u64 now)
 {
 	const u64 children_end = frame->entered + (*frame->note & KFI_NOTE_CHILDREN);
 
-	return max3(now, raw_cpu_read(engine->cpu->last_return), children_end);
+	return max(kfi_after_last_return(engine, now), children_end);
 }
 
 /* Does mintime or maxtime drop a call? If so, it is counted. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands of kfi/control. One that finds its work done succeeds. */
 #include <linux/string.h>
-#include <linux/trace_clock.h>
 
+#include "clocks.h"
 #include "files.h"
 #include "sequence.h"
 
@@ -27,7 +27,7 @@ static enum kfi_error start(struct kfi_instance *kfi)
 
 	if (kfi_engine_state(engine) == KFI_CLOSED)
 		err = kfi_prime(kfi, 0);
-	kfi_run_start(engine, KFI_BY_USER, 0, trace_clock_local());
+	kfi_run_start(engine, KFI_BY_USER, 0, kfi_run_clock(engine));
 	return err;
 }
 

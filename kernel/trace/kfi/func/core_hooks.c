@@ -2,10 +2,11 @@
 /* What kfi does when the tracing core, the module loader or the boot tells it of a change */
 #include <linux/kfi.h>
 #include <linux/module.h>
-#include <linux/trace_clock.h>
 
 #include "../../trace.h"
 #include "../ftrace_hooks.h"
+#include "call.h"
+#include "clocks.h"
 #include "log.h"
 #include "sequence.h"
 #include "stats.h"
@@ -104,6 +105,31 @@ void kfi_ftrace_settings_changed(struct trace_array *tr)
 	}
 }
 
+/* kernel.ftrace_enabled has been written. At 0 no hook is called, so a run must not go on. */
+void kfi_ftrace_switched(void)
+{
+	struct kfi_instance *kfi;
+
+	guard(mutex)(&kfi_lock);
+
+	kfi_for_each_instance(kfi) {
+		if (READ_ONCE(ftrace_enabled) || !kfi_engine_is_armed(&kfi->engine))
+			continue;
+		kfi_instance_report(kfi, "sysctl", KFI_ERR_FTRACE_OFF);
+		kfi_close_run(kfi, KFI_BY_ERROR);
+		kfi_settle(kfi);
+	}
+}
+
+/* The pid filters know the task on a CPU by the pid that it had when it was switched in. */
+DEFINE_PER_CPU(int, kfi_former_pid) = FTRACE_PID_IGNORE;
+
+/* The current thread is in exec, and is about to take its leader's pid. */
+void kfi_pid_changing(void)
+{
+	this_cpu_write(kfi_former_pid, current->pid);
+}
+
 /* Some instance had a user when a module last came or went. */
 static bool had_users;
 
@@ -148,8 +174,11 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 		}
 
 		retire_text(kfi, &mod->mem[MOD_INIT_TEXT]);
-		if (state == MODULE_STATE_GOING)
-			retire_text(kfi, &mod->mem[MOD_TEXT]);
+		if (state != MODULE_STATE_GOING)
+			continue;
+		retire_text(kfi, &mod->mem[MOD_TEXT]);
+		if (kfi_engine_is_armed(&kfi->engine))
+			kfi_log_module(&kfi->engine, mod);
 	}
 	WRITE_ONCE(had_users, used);
 	return NOTIFY_DONE;
@@ -182,7 +211,8 @@ void kfi_to_userspace(void)
 			kfi_settle(kfi);
 		if (kfi_engine_is_armed(&kfi->engine) &&
 		    kfi_block_starts_at(kfi_current_block(kfi), KFI_TO_USERSPACE))
-			kfi_run_start(&kfi->engine, KFI_BY_TO_USERSPACE, 0, trace_clock_local());
+			kfi_run_start(&kfi->engine, KFI_BY_TO_USERSPACE, 0,
+				      kfi_run_clock(&kfi->engine));
 	}
 	kfi_booted = true;
 }

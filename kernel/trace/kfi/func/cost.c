@@ -12,6 +12,7 @@
 #include <linux/sort.h>
 
 #include "../../trace.h"
+#include "clocks.h"
 #include "cost.h"
 #include "frame.h"
 #include "stats.h"
@@ -129,7 +130,7 @@ static bool measure_all(struct kfi_engine *engine)
 	bool alone = true;
 
 	engine->run.stop_due = KFI_NEVER;
-	engine->since = trace_clock_local();
+	kfi_disown_older_frames(engine, kfi_run_clock(engine));
 	engine->sole_tag = fgraph_tag_sole(&engine->gops);
 	set_ways(engine, ENTRY_QUICK, RETURN_PLAIN);
 	/* Pairs with kfi_engine_state(). */

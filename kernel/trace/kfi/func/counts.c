@@ -42,6 +42,22 @@ static unsigned long take_overruns(struct kfi_engine *engine)
 	return overruns - before;
 }
 
+/*
+ * "trace" leaves out the records that are stamped before the buffer was last
+ * cleared, as those of a CPU whose clock is behind can be. So forget that time,
+ * without it looking to take_overruns() as if the buffer had been cleared again.
+ */
+void kfi_counts_unhide_records(struct kfi_engine *engine)
+{
+	struct array_buffer *buf = &kfi_engine_tr(engine)->array_buffer;
+	struct kfi_counts *counts = &engine->counts;
+
+	if (counts->buffer_epoch != buf->time_start)
+		counts->overruns_seen = 0;
+	counts->buffer_epoch = 0;
+	buf->time_start = 0;
+}
+
 static u64 take_count(struct kfi_engine *engine, enum kfi_counter counter)
 {
 	u64 before = engine->counts.seen[counter], sum = 0;

@@ -51,6 +51,7 @@ void kfi_counts_begin(struct kfi_engine *engine);
 
 /* These need kfi_lock. */
 void kfi_counts_update(struct kfi_engine *engine);
+void kfi_counts_unhide_records(struct kfi_engine *engine);
 void kfi_counts_reset(struct kfi_engine *engine);
 
 #endif /* _KFI_FUNC_COUNTS_H */

@@ -11,6 +11,7 @@
 #include "../../fgraph_frame.h"
 #include "../../trace.h"
 #include "../ftrace_hooks.h"
+#include "clocks.h"
 #include "cost.h"
 #include "engine.h"
 #include "prune.h"
@@ -161,6 +162,10 @@ static void task_leaves(void *data, bool preempt, struct task_struct *prev,
 {
 	struct kfi_engine *engine = data;
 
+	/* For blocked.c. The core does the same, but only without the sleep-time option. */
+	if (prev_state)
+		prev->ftrace_timestamp = fgraph_clock();
+
 	if (unlikely(prev_state & TASK_DEAD))
 		kfi_log_dying_task(engine, prev);
 	else if (READ_ONCE(engine->prune) && READ_ONCE(engine->sole_tag))
@@ -184,7 +189,7 @@ static int register_hooks(struct kfi_engine *engine)
 	kfi_cost_calibrate(engine);
 
 	/* Tasks may still hold frames of the slot's last owner. */
-	engine->since = trace_clock_local();
+	kfi_disown_older_frames(engine, kfi_run_clock(engine));
 	WRITE_ONCE(engine->sole_tag, 0);
 	WRITE_ONCE(engine->plain_tag, 0);
 
@@ -297,6 +302,12 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 	struct kfi_prune *prune = NULL;
 	struct kfi_plan *plan;
 	enum kfi_error err;
+
+	/* ftrace would accept the hooks, and patch nothing. */
+	if (!READ_ONCE(ftrace_enabled))
+		return KFI_ERR_FTRACE_OFF;
+
+	kfi_compare_clocks(engine);
 
 	/* With no mintime every call is kept, so there is nothing to prune. */
 	if (block->prune && mintime) {

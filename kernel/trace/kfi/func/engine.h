@@ -21,6 +21,8 @@ struct trace_event_file;
 #define KFI_TO_STATS		BIT(1)
 #define KFI_TO_EVENT		BIT(2)
 #define KFI_TO_PERF		BIT(3)
+/* A stack trace follows each record in the log. */
+#define KFI_TO_STACKS		BIT(4)
 
 /**
  * struct kfi_cpu - one CPU's share of an engine
@@ -31,6 +33,8 @@ struct trace_event_file;
  * @interrupt_from: for tally.c: when the last interrupt here began
  * @interrupt_to: and ended
  * @switched_at: when the current task came
+ * @clock_lead: how far the local clock is ahead of the run's; see clocks.h
+ * @closing_bytes: what the closing records of this run have overwritten
  */
 struct kfi_cpu {
 	bool		busy;
@@ -40,6 +44,8 @@ struct kfi_cpu {
 	u64		interrupt_from;
 	u64		interrupt_to;
 	u64		switched_at;
+	u64		clock_lead;
+	unsigned long	closing_bytes;
 };
 
 /**
@@ -55,6 +61,7 @@ struct kfi_cpu {
  * @sole_tag: ends a frame that kfi alone has; 0 while the slot is not known
  * @plain_tag: @sole_tag if a call that is kept needs a record, or a sum, and no more; else 0
  * @since: frames older than this are another run's, or another user's
+ * @surely_since: frames that are not older than this are this run's
  * @filters: with tracing_thresh filled in, and U64_MAX for no maxtime
  * @plan: NULL when disarmed
  * @stats: NULL until they are wanted
@@ -62,6 +69,8 @@ struct kfi_cpu {
  * @event: this instance's kfi:call once it has been enabled; a reference is held
  * @run: the run
  * @counts: its counts
+ * @clock_spread: the largest lead of a local clock
+ * @clock_error: how far off the leads may be
  * @hooked: @gops is registered
  * @has_pruned: its notrace list is not empty
  * @kick: gets @work going from any context
@@ -83,6 +92,7 @@ struct kfi_engine {
 	unsigned long			sole_tag;
 	unsigned long			plain_tag;
 	u64				since;
+	u64				surely_since;
 	struct kfi_filters		filters;
 	struct kfi_plan __rcu		*plan;
 	struct kfi_stats __rcu		*stats;
@@ -90,6 +100,8 @@ struct kfi_engine {
 	struct trace_event_file		*event;
 	struct kfi_run			run;
 	struct kfi_counts		counts;
+	u64				clock_spread;
+	u64				clock_error;
 	bool				hooked;
 	bool				has_pruned;
 	struct irq_work			kick;

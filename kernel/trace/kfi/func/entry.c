@@ -61,12 +61,12 @@ static bool claim(struct kfi_engine *engine, u64 flags)
 /* Fire the triggers of an entry. Returns true if this entry stopped the run. */
 static bool fire(struct kfi_engine *engine, unsigned long func, u64 now)
 {
-	kfi_run_poll(engine, now);
+	kfi_run_poll(engine, kfi_to_run_clock(engine, now));
 
 	switch (kfi_engine_state(engine)) {
 	case KFI_PRIMED:
 		if (kfi_fires(engine, KFI_START_ENTRY, func))
-			kfi_run_start(engine, KFI_BY_ENTRY, func, now);
+			kfi_run_start(engine, KFI_BY_ENTRY, func, kfi_to_run_clock(engine, now));
 		return false;
 	case KFI_RUNNING:
 		return kfi_fires(engine, KFI_STOP_ENTRY, func) &&

@@ -13,6 +13,7 @@
 
 #include "../../trace.h"
 #include "../../ftrace_internal.h"
+#include "../ftrace_hooks.h"
 #include "event.h"
 #include "log.h"
 #include "sequence.h"
@@ -45,7 +46,7 @@ void kfi_fire_event(struct kfi_engine *engine, const struct kfi_call_entry *call
 		trace_hardirqs_on();
 
 	/* An event does not say that the buffer refused it. */
-	if (kfi_event_is_logged(engine) && tracer_tracing_is_on(tr) &&
+	if (kfi_logs_by_event(engine) && tracer_tracing_is_on(tr) &&
 	    (!ring_buffer_record_is_on(buffer) ||
 	     dropped != ring_buffer_dropped_events_cpu(buffer, cpu)))
 		kfi_count(engine, KFI_LOST);
@@ -59,41 +60,66 @@ static void to_instance(void *data, const struct trace_array *tr, const struct k
 		trace_event_raw_event_call(data, tr, call);
 }
 
-static int add_user(struct trace_array *tr, enum kfi_user user, void *probe, void *data)
+/* A boot config was meant for the boot, so the one that will replace it counts. */
+static bool event_is_user(const struct kfi_instance *kfi)
 {
+	const enum kfi_event_mode mode = READ_ONCE(kfi->event_mode);
+
+	if (mode == KFI_EVENT_BY_SYSTEM)
+		return !kfi_config_is_default(kfi->after_boot ?: kfi->config);
+	return mode == KFI_EVENT_BY_NAME;
+}
+
+/* The config, or the way in which the event is enabled, may have changed. */
+void kfi_event_follow_config(struct kfi_instance *kfi)
+{
+	assign_bit(KFI_USER_EVENT, &kfi->users, event_is_user(kfi));
+}
+
+/* An event that was enabled with its system comes here again when it is named. */
+static int add_event(struct trace_event_file *file)
+{
+	enum kfi_event_mode before;
 	struct kfi_instance *kfi;
 	int ret;
 
 	guard(mutex)(&kfi_lock);
 
-	kfi = kfi_instance_get(tr);
+	kfi = kfi_instance_get(file->tr);
 	if (!kfi)
 		return -ENOMEM;
-	if (user == KFI_USER_EVENT && !kfi->engine.event) {
-		kfi->engine.event = data;
-		event_file_get(data);
+	if (!kfi->engine.event) {
+		kfi->engine.event = file;
+		event_file_get(file);
 	}
 
-	ret = tracepoint_probe_register(&__tracepoint_call, probe, data);
-	if (ret)
-		return ret;
-
 	kfi_settle(kfi);
-	ret = kfi_error_to_errno(kfi_instance_use(kfi, user));
-	if (!ret)
+	before = kfi->event_mode;
+	if (before == KFI_EVENT_OFF) {
+		ret = tracepoint_probe_register(&__tracepoint_call, to_instance, file);
+		if (ret)
+			return ret;
+	}
+
+	WRITE_ONCE(kfi->event_mode,
+		   kfi_enabling_by_name() ? KFI_EVENT_BY_NAME : KFI_EVENT_BY_SYSTEM);
+	if (test_bit(KFI_USER_EVENT, &kfi->users))
 		return 0;
+
+	ret = kfi_error_to_errno(event_is_user(kfi) ? kfi_instance_use(kfi, KFI_USER_EVENT) :
+						      kfi_instance_refresh(kfi));
 
 	/*
 	 * If this fails for a trigger, the core leaves the event in soft mode for
 	 * good. So the trigger stays, with no run; the reason has been reported.
 	 */
-	if (user == KFI_USER_EVENT && (kfi->engine.event->flags & EVENT_FILE_FL_SOFT_MODE)) {
-		set_bit(user, &kfi->users);
-		kfi_instance_refresh(kfi);
+	if (!ret || (file->flags & EVENT_FILE_FL_SOFT_MODE))
 		return 0;
-	}
 
-	tracepoint_probe_unregister(&__tracepoint_call, probe, data);
+	WRITE_ONCE(kfi->event_mode, before);
+	kfi_settle(kfi);
+	if (before == KFI_EVENT_OFF)
+		tracepoint_probe_unregister(&__tracepoint_call, to_instance, file);
 	return ret;
 }
 
@@ -113,13 +139,19 @@ static int remove_user(struct trace_array *tr, enum kfi_user user, void *probe, 
 	return 0;
 }
 
+static int remove_event(struct trace_event_file *file)
+{
+	WRITE_ONCE(file->tr->kfi->event_mode, KFI_EVENT_OFF);
+	return remove_user(file->tr, KFI_USER_EVENT, to_instance, file);
+}
+
 /* @kfi is going. The core has not disabled an event that lack of memory left in soft mode. */
 void kfi_event_detach(struct kfi_instance *kfi)
 {
-	if (!test_bit(KFI_USER_EVENT, &kfi->users))
+	if (kfi->event_mode == KFI_EVENT_OFF)
 		return;
 
-	remove_user(kfi_engine_tr(&kfi->engine), KFI_USER_EVENT, to_instance, kfi->engine.event);
+	remove_event(kfi->engine.event);
 	tracepoint_synchronize_unregister();
 }
 
@@ -128,6 +160,25 @@ static void to_perf(void *data, const struct trace_array *tr, const struct kfi_c
 {
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
 		perf_trace_call(data, tr, call);
+}
+
+static int add_perf(struct trace_event_call *call)
+{
+	struct kfi_instance *kfi;
+	int ret;
+
+	guard(mutex)(&kfi_lock);
+
+	kfi = kfi_instance_get(top_trace_array());
+	ret = kfi ? tracepoint_probe_register(&__tracepoint_call, to_perf, call) : -ENOMEM;
+	if (ret)
+		return ret;
+
+	kfi_settle(kfi);
+	ret = kfi_error_to_errno(kfi_instance_use(kfi, KFI_USER_PERF));
+	if (ret)
+		tracepoint_probe_unregister(&__tracepoint_call, to_perf, call);
+	return ret;
 }
 
 /* perf lets anybody count an event, but counting this one patches the kernel. */
@@ -148,16 +199,14 @@ early_initcall(kfi_event_init);
 
 static int kfi_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
 {
-	const struct trace_event_file *file = data;
-
 	switch (type) {
 	case TRACE_REG_REGISTER:
-		return add_user(file->tr, KFI_USER_EVENT, to_instance, data);
+		return add_event(data);
 	case TRACE_REG_UNREGISTER:
-		return remove_user(file->tr, KFI_USER_EVENT, to_instance, data);
+		return remove_event(data);
 #ifdef CONFIG_PERF_EVENTS
 	case TRACE_REG_PERF_REGISTER:
-		return add_user(top_trace_array(), KFI_USER_PERF, to_perf, call);
+		return add_perf(call);
 	case TRACE_REG_PERF_UNREGISTER:
 		return remove_user(top_trace_array(), KFI_USER_PERF, to_perf, call);
 #endif

@@ -10,6 +10,9 @@ struct kfi_instance;
 void kfi_fire_event(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		    unsigned long irq_flags);
 
+/* This needs kfi_lock. */
+void kfi_event_follow_config(struct kfi_instance *kfi);
+
 void kfi_event_detach(struct kfi_instance *kfi);
 
 #endif /* _KFI_FUNC_EVENT_H */

@@ -26,7 +26,10 @@
 #define KFI_NOTE_CHILDREN	GENMASK_ULL(59, 0)
 /* Every frame below this one is an open call that kfi alone has. */
 #define KFI_NOTE_ALL_SOLE	BIT_ULL(60)
-/* Only a trigger wants this call, so it adds to no depth. Such a note is frame data. */
+/*
+ * This call adds to no depth. Either only a trigger wants it, and then the note
+ * is frame data, or its run is over.
+ */
 #define KFI_NOTE_GHOST		BIT_ULL(61)
 /* This call is to get no record, or has had it. */
 #define KFI_NOTE_HIDDEN		BIT_ULL(62)
@@ -175,7 +178,7 @@ static __always_inline unsigned int kfi_frame_depth(const struct kfi_engine *eng
 		return 0;
 
 	/* If the oldest frame is of this run, they all are. */
-	if (unlikely(((struct ftrace_ret_stack *)base)->calltime < engine->since))
+	if (unlikely(((struct ftrace_ret_stack *)base)->calltime < engine->surely_since))
 		return kfi_frame_count_callers(engine, current, top);
 
 	for (unsigned long *at = top; !(note & KFI_NOTE_ALL_SOLE) && at > base;

@@ -127,10 +127,10 @@ enum kfi_error kfi_instance_refresh(struct kfi_instance *kfi)
 		return KFI_ERR_NO_MEMORY;
 
 	if (test_bit(KFI_USER_TRACER, &kfi->users) && (kfi_options.val & KFI_OPT_LOG))
-		outputs |= KFI_TO_LOG;
+		outputs |= KFI_TO_LOG | (kfi->wants_stacks ? KFI_TO_STACKS : 0);
 	if (wants_stats(kfi))
 		outputs |= KFI_TO_STATS;
-	if (test_bit(KFI_USER_EVENT, &kfi->users))
+	if (READ_ONCE(kfi->event_mode) != KFI_EVENT_OFF)
 		outputs |= KFI_TO_EVENT;
 	if (test_bit(KFI_USER_PERF, &kfi->users))
 		outputs |= KFI_TO_PERF;
@@ -183,23 +183,27 @@ enum kfi_error kfi_instance_configure(struct kfi_instance *kfi, struct kfi_confi
 {
 	bool was_armed = kfi_engine_is_armed(&kfi->engine);
 	unsigned int old_block = kfi->engine.run.block;
-	enum kfi_error err = KFI_OK;
+	struct kfi_config *after_boot = kfi->after_boot;
+	enum kfi_error err;
 
 	kfi_close_run(kfi, KFI_BY_CONFIG);
 	kfi->error[0] = '\0';
 	kfi->primed_at_boot = false;
 	swap(kfi->config, *config);
+	kfi->after_boot = NULL;
+	kfi_event_follow_config(kfi);
 
-	if (READ_ONCE(kfi->users))
+	err = kfi_instance_refresh(kfi);
+	if (!err && READ_ONCE(kfi->users))
 		err = kfi_prime(kfi, 0);
 
 	if (err) {
 		swap(kfi->config, *config);
+		kfi->after_boot = after_boot;
 		if (was_armed)
 			kfi_prime(kfi, old_block);
 	} else {
-		kfi_config_free(kfi->after_boot);
-		kfi->after_boot = NULL;
+		kfi_config_free(after_boot);
 	}
 	kfi_settle(kfi);
 	return err;

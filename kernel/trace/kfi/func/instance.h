@@ -23,10 +23,19 @@ enum kfi_user {
 	KFI_USER_PERF,
 };
 
+/* How an instance's kfi:call has been enabled; see enabling.c */
+enum kfi_event_mode {
+	KFI_EVENT_OFF,
+	KFI_EVENT_BY_SYSTEM,	/* it is a user only while there is a config */
+	KFI_EVENT_BY_NAME,
+};
+
 /**
  * struct kfi_instance - the kfi tracer of one trace_array
  * @node: in the list of all
  * @users: a bit for each enum kfi_user; one may be cleared without kfi_lock
+ * @event_mode: may be set to KFI_EVENT_OFF without kfi_lock
+ * @wants_stacks: the stacktrace or the userstacktrace option is on
  * @config: outlives the selection of the tracer; never NULL
  * @after_boot: while @config is a boot config, what will replace it
  * @restore_overwrite: a boot run has switched the overwrite option off
@@ -37,6 +46,8 @@ enum kfi_user {
 struct kfi_instance {
 	struct list_head	node;
 	unsigned long		users;
+	enum kfi_event_mode	event_mode;
+	bool			wants_stacks;
 	struct kfi_config	*config;
 	struct kfi_config	*after_boot;
 	bool			restore_overwrite;

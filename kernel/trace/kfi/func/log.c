@@ -4,6 +4,7 @@
 #include <linux/sched/stat.h>
 
 #include "../../trace.h"
+#include "clocks.h"
 #include "cost.h"
 #include "engine.h"
 #include "log.h"
@@ -14,6 +15,8 @@
 #define OPEN_CALLS_PER_TASK	16
 /* The open calls leave this much for the stop record. */
 #define STOP_ROOM		512
+/* The closing records may overwrite one part in so many of a buffer that has wrapped. */
+#define CLOSING_SHARE		4
 
 /* A snapshot can swap this at any time: commit a record to the buffer that it came from. */
 static struct trace_buffer *buffer_of(const struct kfi_engine *engine)
@@ -22,7 +25,7 @@ static struct trace_buffer *buffer_of(const struct kfi_engine *engine)
 }
 
 /* Does kfi:call write to the buffer? For a trigger's sake it can be on and not do so. */
-bool kfi_event_is_logged(const struct kfi_engine *engine)
+bool kfi_logs_by_event(const struct kfi_engine *engine)
 {
 	/* Pairs with the release in kfi_instance_refresh(). */
 	return (smp_load_acquire(&engine->outputs) & KFI_TO_EVENT) &&
@@ -32,7 +35,7 @@ bool kfi_event_is_logged(const struct kfi_engine *engine)
 /* The other records of a run go to the buffer if its calls do. */
 bool kfi_log_is_wanted(const struct kfi_engine *engine)
 {
-	return (READ_ONCE(engine->outputs) & KFI_TO_LOG) || kfi_event_is_logged(engine);
+	return (READ_ONCE(engine->outputs) & KFI_TO_LOG) || kfi_logs_by_event(engine);
 }
 
 /* The bytes that this CPU can write without a loss, and its buffer's @size */
@@ -63,8 +66,46 @@ bool kfi_log_is_exhausted(const struct kfi_engine *engine)
 	return engine->run.bounds.full && room(engine, &size) < STOP_ROOM;
 }
 
-/* Write @call, whose header is not used, as a record of @task. @stamp may be 0. */
-void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
+/**
+ * kfi_log_take_closing_room - may a closing record be written on this CPU?
+ * @engine: the engine
+ * @bytes: the size of the record
+ *
+ * Thousands of sleeping tasks have more open calls than a buffer holds, and must
+ * not push out the calls that the run was for. So they get the room that is free.
+ * In a buffer that has wrapped already, they may overwrite the oldest quarter.
+ *
+ * Return: false if the record is to be counted as lost.
+ */
+bool kfi_log_take_closing_room(struct kfi_engine *engine, size_t bytes)
+{
+	struct trace_buffer *buffer = buffer_of(engine);
+	long size, left = room(engine, &size);
+
+	if (engine->run.bounds.full ||
+	    !(kfi_engine_tr(engine)->trace_flags & TRACE_ITER_OVERWRITE) ||
+	    !ring_buffer_overrun_cpu(buffer, raw_smp_processor_id()))
+		return left >= (long)bytes + STOP_ROOM;
+
+	/* A page is overwritten whole, so only a reader frees more than that. */
+	return left > 2 * ring_buffer_subbuf_size_get(buffer) ||
+	       raw_cpu_add_return(engine->cpu->closing_bytes, bytes) <= size / CLOSING_SHARE;
+}
+
+/* For a new run, or a new dump */
+void kfi_log_renew_closing_room(struct kfi_engine *engine)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu_ptr(engine->cpu, cpu)->closing_bytes = 0;
+}
+
+/*
+ * Write @call, whose header is not used, as a record of @task. @stamp may be 0.
+ * Returns false if the record is lost.
+ */
+bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		  struct task_struct *task, unsigned int context, u64 stamp)
 {
 	struct trace_buffer *buffer = buffer_of(engine);
@@ -74,7 +115,7 @@ void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 	event = kfi_reserve_at(buffer, KFI_CALL_SIZE, stamp);
 	if (!event) {
 		kfi_count(engine, KFI_LOST);
-		return;
+		return false;
 	}
 
 	entry = kfi_record_begin(event, context);
@@ -94,6 +135,7 @@ void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		guard(preempt_notrace)();
 		tracing_record_taskinfo(task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
 	}
+	return true;
 }
 
 static struct ring_buffer_event *reserve(struct kfi_engine *engine, struct trace_buffer *buffer,
@@ -120,6 +162,15 @@ static bool hides_calls(const struct kfi_engine *engine)
 	       plan->hidden.count;
 }
 
+/* Does every sleep of mintime or more, in a call that is kept, have a record? */
+static bool hooks_schedule(const struct kfi_engine *engine)
+{
+	const struct kfi_filters *filters = &engine->filters;
+
+	return rcu_dereference_raw_check(engine->plan)->wants_schedule && !filters->depth &&
+	       filters->context != KFI_CONTEXT_ONLYINTS;
+}
+
 static void write_start(void *data)
 {
 	struct kfi_engine *engine = data;
@@ -134,7 +185,7 @@ static void write_start(void *data)
 		return;
 
 	entry = ring_buffer_event_data(event);
-	entry->started_at = run->started.at;
+	entry->started_at = kfi_to_local_clock(engine, run->started.at);
 	entry->mintime = engine->filters.mintime;
 	entry->run = run->id;
 	entry->block = run->block + 1;
@@ -145,6 +196,7 @@ static void write_start(void *data)
 	entry->cost_inside = cost.inside;
 	entry->cost_dropped = cost.dropped;
 	entry->hides_calls = hides_calls(engine);
+	entry->hooks_schedule = hooks_schedule(engine);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 }
 
@@ -185,7 +237,7 @@ static void write_pruned(void *data)
 	for (struct kfi_tally *tally = prune->tallies; tally < kfi_tallies_end(prune); tally++) {
 		if (!tally->was_pruned)
 			continue;
-		if (kfi_log_is_exhausted(engine)) {
+		if (!kfi_log_take_closing_room(engine, sizeof(*entry))) {
 			kfi_count(engine, KFI_LOST);
 			continue;
 		}
@@ -221,8 +273,8 @@ static void write_stop(void *data)
 		return;
 
 	entry = ring_buffer_event_data(event);
-	entry->started_at = run->started.at;
-	entry->stopped_at = run->stopped.at;
+	entry->started_at = kfi_to_local_clock(engine, run->started.at);
+	entry->stopped_at = kfi_to_local_clock(engine, run->stopped.at);
 	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
 		entry->counts.value[i] = engine->counts.value[i];
 	entry->run = run->id;

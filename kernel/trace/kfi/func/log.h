@@ -18,11 +18,13 @@ struct task_struct;
 #define KFI_CALL_SIZE		offsetofend(struct kfi_call_entry, flags)
 
 /* Any context, with interrupts off */
-bool kfi_event_is_logged(const struct kfi_engine *engine);
+bool kfi_logs_by_event(const struct kfi_engine *engine);
 bool kfi_log_is_wanted(const struct kfi_engine *engine);
 bool kfi_log_is_full(const struct kfi_engine *engine);
 bool kfi_log_is_exhausted(const struct kfi_engine *engine);
-void kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
+bool kfi_log_take_closing_room(struct kfi_engine *engine, size_t bytes);
+void kfi_log_renew_closing_room(struct kfi_engine *engine);
+bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		  struct task_struct *task, unsigned int context, u64 stamp);
 bool kfi_log_start(struct kfi_engine *engine);
 

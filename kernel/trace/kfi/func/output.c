@@ -88,7 +88,8 @@ static enum print_line_t print_start(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
 			 start->cost_kept, start->cost_level, start->cost_inside,
 			 start->cost_dropped);
-	trace_seq_printf(s, " hides_calls=%u\n", start->hides_calls);
+	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u\n", start->hides_calls,
+			 start->hooks_schedule);
 	return trace_handle_return(s);
 }
 
@@ -129,6 +130,18 @@ static enum print_line_t print_pruned(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
+static enum print_line_t print_blocked(struct trace_iterator *iter, int flags,
+				       struct trace_event *event)
+{
+	const struct kfi_blocked_entry *blocked = (const struct kfi_blocked_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_blocked: state=%c since=%llu duration=%llu",
+			 blocked->state[0], blocked->since, blocked->duration);
+	trace_seq_printf(&iter->seq, " earlier=%u comm=%.*s\n", blocked->earlier,
+			 (int)sizeof(blocked->comm), blocked->comm);
+	return trace_handle_return(&iter->seq);
+}
+
 static struct trace_event_functions call_printers = {
 	.trace	= print_call,
 	.raw	= print_call_raw,
@@ -154,12 +167,18 @@ static struct trace_event_functions pruned_printers = {
 	.raw	= print_pruned,
 };
 
+static struct trace_event_functions blocked_printers = {
+	.trace	= print_blocked,
+	.raw	= print_blocked,
+};
+
 static struct trace_event kfi_events[] = {
 	{ .type = TRACE_KFI_CALL,	.funcs = &call_printers },
 	{ .type = TRACE_KFI_START,	.funcs = &start_printers },
 	{ .type = TRACE_KFI_STOP,	.funcs = &stop_printers },
 	{ .type = TRACE_KFI_MODULE,	.funcs = &module_printers },
 	{ .type = TRACE_KFI_PRUNED,	.funcs = &pruned_printers },
+	{ .type = TRACE_KFI_BLOCKED,	.funcs = &blocked_printers },
 };
 
 /* They are global, so that a snapshot still reads well under another tracer. */

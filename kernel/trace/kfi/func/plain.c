@@ -22,7 +22,7 @@ void kfi_pass_on_interrupt(struct kfi_engine *engine, u64 now)
 	unsigned long irq_flags;
 
 	raw_local_irq_save(irq_flags);
-	pass_on(engine, max(now, raw_cpu_read(engine->cpu->last_return)));
+	pass_on(engine, kfi_after_last_return(engine, now));
 	raw_local_irq_restore(irq_flags);
 }
 
@@ -78,7 +78,7 @@ static __always_inline void end_plain_call(struct kfi_engine *engine, unsigned l
 {
 	const struct kfi_frame frame = kfi_frame_sole(top);
 
-	if (unlikely(frame.entered < engine->since))
+	if (unlikely(frame.entered < engine->since) && !kfi_clock_fell_behind(engine))
 		return;
 
 	kfi_frame_close(engine, &frame);

@@ -202,6 +202,12 @@ static enum kfi_error choose_wanted(struct kfi_plan *plan, struct trace_array *t
 	return KFI_OK;
 }
 
+static bool wants(const struct kfi_plan *plan, unsigned long site)
+{
+	return plan->all ||
+	       (kfi_ipset_contains(&plan->hooks, site) && !kfi_ipset_contains(&plan->hidden, site));
+}
+
 /**
  * kfi_plan_new - work out what to hook
  * @tr: the instance, for its ftrace filters
@@ -223,6 +229,8 @@ struct kfi_plan *kfi_plan_new(struct trace_array *tr, const struct kfi_block *bl
 	if (choose_wanted(plan, tr, !kfi_list_empty(&block->funclist)) ||
 	    (!plan->all && hook_hidden(plan)))
 		return NULL;
+
+	plan->wants_schedule = wants(plan, ftrace_location((unsigned long)schedule));
 	return_ptr(plan);
 }
 

@@ -15,6 +15,7 @@ struct trace_array;
  * @roots: from "filter under" and set_graph_function
  * @triggers: the functions of each trigger
  * @hidden: the roots and triggers that are hooked, though their calls are unwanted
+ * @wants_schedule: the calls of schedule() are wanted
  */
 struct kfi_plan {
 	bool			all;
@@ -23,6 +24,7 @@ struct kfi_plan {
 	struct kfi_ipset	roots;
 	struct kfi_ipset	triggers[KFI_NR_TRIGGERS];
 	struct kfi_ipset	hidden;
+	bool			wants_schedule;
 };
 
 /**

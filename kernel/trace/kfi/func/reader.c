@@ -14,6 +14,7 @@
 
 #include "../../trace.h"
 #include "../listing.h"
+#include "clocks.h"
 #include "output.h"
 #include "sequence.h"
 
@@ -36,8 +37,13 @@ void kfi_reader_open(struct trace_iterator *iter)
 	if (irqs_disabled() || !iter->array_buffer->buffer)
 		return;
 
-	scoped_guard(mutex, &kfi_lock)
+	scoped_guard(mutex, &kfi_lock) {
+		struct kfi_engine *engine = &iter->tr->kfi->engine;
+
 		kfi_settle(iter->tr->kfi);
+		if (kfi_clocks_differ(engine) && !iter->tr->clock_id)
+			kfi_counts_unhide_records(engine);
+	}
 
 	reader = kzalloc(sizeof(*reader), GFP_KERNEL);
 	if (!reader)

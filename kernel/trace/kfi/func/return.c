@@ -8,11 +8,12 @@
 #include "event.h"
 #include "log.h"
 #include "prune.h"
+#include "stack.h"
 #include "stats.h"
 #include "unfinished.h"
 
-static void output(struct kfi_engine *engine, const struct kfi_call_entry *call,
-		   const struct kfi_here *here)
+static void output(struct kfi_engine *engine, const struct kfi_frame *frame,
+		   const struct kfi_call_entry *call, const struct kfi_here *here)
 {
 	struct kfi_stats *stats = rcu_dereference_raw_check(engine->stats);
 	unsigned int outputs = READ_ONCE(engine->outputs);
@@ -21,9 +22,13 @@ static void output(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		kfi_stats_add(stats, call->func, call->duration, call->self);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
 		kfi_fire_event(engine, call, here->irq_flags);
-	if ((outputs & KFI_TO_LOG) && !kfi_event_is_logged(engine))
-		kfi_log_call(engine, call, current, tracing_gen_ctx_flags(here->irq_flags),
-			     here->stamp);
+	if ((outputs & KFI_TO_LOG) && !kfi_logs_by_event(engine)) {
+		const unsigned int context = tracing_gen_ctx_flags(here->irq_flags);
+
+		if (kfi_log_call(engine, call, current, context, here->stamp) &&
+		    (outputs & KFI_TO_STACKS))
+			kfi_log_stacks(engine, frame, context);
+	}
 }
 
 static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
@@ -57,7 +62,7 @@ static void keep(struct kfi_engine *engine, const struct kfi_frame *frame, u64 n
 	*frame->note &= ~KFI_NOTE_CHILDREN;
 	call.depth = kfi_frame_depth(engine, frame);
 	call.call_site = kfi_frame_call_site(current, frame, &call.flags);
-	output(engine, &call, here);
+	output(engine, frame, &call, here);
 
 	if (!left)
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
@@ -71,7 +76,7 @@ static void end_in_run(struct kfi_engine *engine, const struct kfi_frame *frame,
 	unsigned long func = frame->core->func;
 
 	if (now >= engine->run.stop_due)
-		kfi_run_stop(engine, KFI_BY_TIME, 0);
+		kfi_run_poll(engine, kfi_run_clock(engine));
 	if (atomic64_read(&engine->run.end)) {
 		kfi_log_returning_call(engine, frame, now, here->irq_flags);
 		return;
@@ -98,7 +103,7 @@ void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi_here here)
 		return;
 
 	has_note = kfi_frame_read(engine, fgraph_stack_top(current), &frame);
-	if (frame.entered < engine->since)
+	if (frame.entered < engine->since && !kfi_clock_fell_behind(engine))
 		return;
 	if (!has_note) {
 		/* Another user of fgraph came or went in the middle of the entry. */
@@ -113,7 +118,8 @@ void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi_here here)
 	if (state != KFI_PRIMED)
 		end_in_run(engine, &frame, now, &here);
 	else if (kfi_fires(engine, KFI_START_EXIT, frame.core->func) &&
-		 kfi_run_start(engine, KFI_BY_EXIT, frame.core->func, now))
+		 kfi_run_start(engine, KFI_BY_EXIT, frame.core->func,
+			       kfi_to_run_clock(engine, now)))
 		keep(engine, &frame, now, &here);
 	kfi_frame_pass_on(engine, current, &frame, 0, now);
 }

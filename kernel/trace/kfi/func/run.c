@@ -7,9 +7,8 @@
  */
 #include <linux/irqflags.h>
 
-#include "../../fgraph_frame.h"
 #include "../../trace.h"
-#include "engine.h"
+#include "clocks.h"
 #include "log.h"
 #include "prune.h"
 
@@ -51,7 +50,7 @@ static void begin(struct kfi_engine *engine, enum kfi_cause by, unsigned long fu
 	run->started = (struct kfi_moment){ .by = by, .func = func, .at = at };
 	if (run->bounds.stop_time != KFI_NEVER)
 		run->stop_due = at + run->bounds.stop_time;
-	engine->since = at;
+	kfi_disown_older_frames(engine, at);
 	kfi_counts_begin(engine);
 	run->start_logged = kfi_log_start(engine);
 	WRITE_ONCE(engine->quick_mintime, min_t(u64, quick, ULONG_MAX));
@@ -112,7 +111,7 @@ static bool finish(struct kfi_engine *engine, enum kfi_cause by, unsigned long f
 		return false;
 
 	/* A time trigger that nobody had noticed yet was there first. */
-	at = fgraph_clock();
+	at = kfi_run_clock(engine);
 	if (by == KFI_BY_TIME || at >= run->stop_due) {
 		by = KFI_BY_TIME;
 		func = 0;
@@ -190,13 +189,14 @@ void kfi_run_prime(struct kfi_engine *engine, const struct kfi_config *config, u
 	if (kfi_block_stops_at(block, KFI_START_KERNEL))
 		run->bounds.stop_time = 0;
 
-	engine->since = trace_clock_local();
+	kfi_disown_older_frames(engine, kfi_run_clock(engine));
+	kfi_log_renew_closing_room(engine);
 	kfi_counts_reset(engine);
 	kfi_engine_tune(engine);
 
 	/* Pairs with kfi_engine_state(). */
 	atomic_set_release(&engine->state, KFI_HELD);
-	kfi_run_poll(engine, trace_clock_local());
+	kfi_run_poll(engine, kfi_run_clock(engine));
 }
 
 /* Make a run wait for tracing_on again. False if it has started, or there is none. */
@@ -224,7 +224,7 @@ void kfi_run_end(struct kfi_engine *engine, enum kfi_cause by)
 		if (state == KFI_RUNNING)
 			kfi_run_stop(engine, by, 0);
 		else if (state != KFI_STARTING && step(engine, state, KFI_CLOSED))
-			engine->run.stopped = (struct kfi_moment){ by, 0, trace_clock_local() };
+			engine->run.stopped = (struct kfi_moment){ by, 0, kfi_run_clock(engine) };
 		cpu_relax();
 	}
 }

@@ -53,7 +53,7 @@ static inline bool kfi_is_trigger(enum kfi_cause cause)
  * struct kfi_moment - a start or a stop
  * @by: KFI_BY_NONE until it has happened
  * @func: the function that fired the trigger, or 0
- * @at: on the local clock
+ * @at: on the run's clock, like all times of a run; see clocks.h
  */
 struct kfi_moment {
 	enum kfi_cause	by;

@@ -16,6 +16,8 @@
 #include <linux/trace_clock.h>
 
 #include "../../trace.h"
+#include "clocks.h"
+#include "event.h"
 #include "log.h"
 #include "prune.h"
 #include "sequence.h"
@@ -98,12 +100,14 @@ static bool is_pruning(const struct kfi_engine *engine)
 /* The callbacks fire a time trigger, unless no hooked function is called. */
 static void set_timer(struct kfi_engine *engine)
 {
-	u64 prune_due = is_pruning(engine) ? engine->prune->due : KFI_NEVER;
-	u64 due = min(kfi_run_next_due(engine), prune_due), now = trace_clock_local();
-	u64 wait = min_t(u64, due - min(now, due), 3600ULL * NSEC_PER_SEC);
+	const u64 prune_due = is_pruning(engine) ? engine->prune->due : KFI_NEVER;
+	const u64 run_due = kfi_run_next_due(engine);
+	const u64 wait = min3(run_due - min(run_due, kfi_run_clock(engine)),
+			      prune_due - min(prune_due, trace_clock_local()),
+			      3600ULL * NSEC_PER_SEC);
 
 	/* The timer wheel is up to an eighth late, so wake early and come again. */
-	if (due != KFI_NEVER)
+	if (run_due != KFI_NEVER || prune_due != KFI_NEVER)
 		queue_delayed_work(system_unbound_wq, &engine->work,
 				   nsecs_to_jiffies(wait - wait / 8) ?: 1);
 }
@@ -118,7 +122,8 @@ void kfi_settle(struct kfi_instance *kfi)
 	if (!kfi_workers_ready)
 		return;
 
-	kfi_run_poll(engine, trace_clock_local());
+	kfi_run_poll(engine, kfi_run_clock(engine));
+	kfi_event_follow_config(kfi);
 	if (!READ_ONCE(kfi->users)) {
 		kfi_close_run(kfi, KFI_BY_EVENT);
 	} else if (kfi_engine_state(engine) == KFI_STOPPING) {

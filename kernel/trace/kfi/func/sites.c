@@ -14,18 +14,23 @@
 
 #include "../../trace.h"
 #include "../../ftrace_internal.h"
+#include "../syscalls.h"
 #include "sites.h"
 
 /**
  * struct kfi_site - a function that can be traced
  * @hash: in kfi_sites::by_stem
+ * @syscall: in kfi_sites::syscalls, if it is the entry point of one
  * @symbol: where in kfi_sites::strings its name is
+ * @entry: likewise for its name as a system call, which is mostly the same
  * @module: likewise for the name of its module, which may be ""
  * @marked: a name has asked for it
  */
 struct kfi_site {
 	struct hlist_node	hash;
+	struct hlist_node	syscall;
 	unsigned int		symbol;
+	unsigned int		entry;
 	unsigned int		module;
 	bool			marked;
 };
@@ -38,6 +43,7 @@ struct kfi_site {
  * @strings_len: the bytes in use
  * @strings_size: the bytes allocated
  * @by_stem: a function and its clones are in one bucket
+ * @syscalls: the entry points of system calls
  * @respelled: scratch space, too big for the stack
  * @text: likewise
  */
@@ -48,6 +54,7 @@ struct kfi_sites {
 	size_t			strings_len;
 	size_t			strings_size;
 	DECLARE_HASHTABLE(by_stem, 12);
+	struct hlist_head	syscalls;
 	struct kfi_name		respelled;
 	char			text[KFI_NAME_TEXT_SIZE];
 };
@@ -83,12 +90,32 @@ static unsigned int add_string(struct kfi_sites *sites, const char *text, size_t
 	return at;
 }
 
+/*
+ * On x86 the entry points of a system call with no arguments are aliases of its
+ * body, and kallsyms gives the name of the body. Other bodies are no entry points.
+ */
+static unsigned int name_entry(struct kfi_sites *sites, unsigned int symbol, unsigned long address)
+{
+	const char *body = sites->strings + symbol;
+
+	if (!strstarts(body, "__do_sys_") && !strstarts(body, "__do_compat_sys_"))
+		return symbol;
+
+	body += strlen("__do_");
+	snprintf(sites->text, sizeof(sites->text), "%s%s",
+		 strstarts(body, "compat_") ? "__ia32_" : KFI_SYSCALL_PREFIX, body);
+	if (kallsyms_lookup_name(sites->text) != address)
+		return symbol;
+	return add_string(sites, sites->text, KSYM_NAME_LEN);
+}
+
 static enum kfi_error name_site(struct kfi_sites *sites, struct kfi_site *site, unsigned long ip)
 {
+	unsigned long offset = 0;
 	const char *symbol;
 	char *module = NULL;
 
-	if (sites->strings_size - sites->strings_len < KFI_NAME_TEXT_SIZE) {
+	if (sites->strings_size - sites->strings_len < KFI_NAME_TEXT_SIZE + KSYM_NAME_LEN) {
 		size_t size = max_t(size_t, 2 * sites->strings_size, SZ_512K);
 		char *strings = kvrealloc(sites->strings, size, GFP_KERNEL);
 
@@ -99,10 +126,15 @@ static enum kfi_error name_site(struct kfi_sites *sites, struct kfi_site *site, 
 	}
 
 	/* The module must stay until its name is copied. */
-	guard(preempt)();
-	symbol = kallsyms_lookup(ip, NULL, NULL, &module, sites->strings + sites->strings_len);
-	site->symbol = add_string(sites, symbol, KSYM_NAME_LEN);
-	site->module = add_string(sites, module, MODULE_NAME_LEN);
+	scoped_guard(preempt) {
+		symbol = kallsyms_lookup(ip, NULL, &offset, &module,
+					 sites->strings + sites->strings_len);
+		site->symbol = add_string(sites, symbol, KSYM_NAME_LEN);
+		site->module = add_string(sites, module, MODULE_NAME_LEN);
+	}
+	site->entry = name_entry(sites, site->symbol, ip - offset);
+	if (!module && kfi_is_syscall_entry(sites->strings + site->entry))
+		hlist_add_head(&site->syscall, &sites->syscalls);
 	hash_add(sites->by_stem, &site->hash, stem_hash(sites->strings + site->symbol));
 	return KFI_OK;
 }
@@ -156,8 +188,19 @@ static void try_site(struct kfi_search *search, const struct kfi_name *name, str
 {
 	const char *strings = search->sites->strings;
 
-	if (kfi_name_matches(name, strings + site->module, strings + site->symbol))
+	if (kfi_name_matches(name, strings + site->module, strings + site->symbol) ||
+	    (site->entry != site->symbol && kfi_name_matches(name, "", strings + site->entry)))
 		found(search, site);
+}
+
+static void try_syscalls(struct kfi_search *search, const char *glob)
+{
+	struct kfi_site *site;
+
+	hlist_for_each_entry(site, &search->sites->syscalls, syscall) {
+		if (kfi_syscall_matches(glob, search->sites->strings + site->entry))
+			found(search, site);
+	}
 }
 
 static int try_address(void *data, unsigned long address)
@@ -239,10 +282,11 @@ enum kfi_error kfi_sites_find(struct kfi_sites *sites, const struct kfi_name *na
 	}
 
 	try_name(&search, name);
+	if (!name->module[0] && kfi_names_syscall(name->symbol))
+		try_syscalls(&search, name->symbol);
 
-	/* "sys_*" matches a few helpers as it stands, but it means the system calls. */
 	sites->respelled = *name;
-	if ((search.result || name->kind == KFI_NAME_GLOB) && kfi_name_modernize(&sites->respelled))
+	if (search.result && kfi_name_modernize(&sites->respelled))
 		try_name(&search, &sites->respelled);
 	return search.result;
 }

@@ -5,8 +5,13 @@
  * A call is added, whole, on the CPU where it returns. Each CPU has one table
  * for NMIs and one for the rest, so a table has one writer at a time and needs
  * no lock. Rows are keyed by address, and are never moved or removed.
+ *
+ * A machine can have hundreds of possible CPUs, so a table gets its memory only
+ * when its CPU is online. Until then it has room for nothing.
  */
 #include <kunit/visibility.h>
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
 #include <linux/hash.h>
 #include <linux/kallsyms.h>
 #include <linux/log2.h>
@@ -48,7 +53,13 @@ struct kfi_tables {
 struct kfi_stats {
 	unsigned int			functions;
 	struct kfi_tables __percpu	*cpu;
+	struct hlist_node		hotplug;
 };
+
+static enum cpuhp_state hotplug_state __ro_after_init;
+
+/* The index of a table that has no memory. Nothing writes to it. */
+static u32 empty_index[2];
 
 static struct kfi_table *table_at(const struct kfi_stats *stats, int cpu, bool nmi)
 {
@@ -143,18 +154,74 @@ void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u6
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_stats_add);
 
-static bool init_table(struct kfi_table *table, unsigned int room, int node)
+static void init_table(struct kfi_table *table)
 {
 	seqcount_init(&table->seq);
-	table->room = room;
-	table->bits = order_base_2(room) + 1;
+	table->index = empty_index;
+	table->bits = ilog2(ARRAY_SIZE(empty_index));
 	table->shift = BITS_PER_LONG - table->bits;
-	table->index = kvcalloc_node(BIT(table->bits), sizeof(*table->index), GFP_KERNEL, node);
-	table->rows = kvcalloc_node(room, sizeof(*table->rows), GFP_KERNEL, node);
-	return table->index && table->rows;
 }
 
-/* Make room for so many @functions on each CPU. Returns NULL if out of memory. */
+/* The table's CPU must not be using it. Returns false, with no change, if out of memory. */
+static bool give_room(struct kfi_table *table, unsigned int room, int node)
+{
+	const unsigned int bits = order_base_2(room) + 1;
+	u32 *index __free(kvfree) = NULL;
+
+	if (table->room)
+		return true;
+
+	index = kvcalloc_node(BIT(bits), sizeof(*index), GFP_KERNEL, node);
+	table->rows = index ? kvcalloc_node(room, sizeof(*table->rows), GFP_KERNEL, node) : NULL;
+	if (!table->rows)
+		return false;
+
+	table->index = no_free_ptr(index);
+	table->room = room;
+	table->bits = bits;
+	table->shift = BITS_PER_LONG - bits;
+	return true;
+}
+
+static bool equip_cpu(struct kfi_stats *stats, int cpu)
+{
+	return give_room(table_at(stats, cpu, false), stats->functions, cpu_to_node(cpu)) &&
+	       give_room(table_at(stats, cpu, true), NMI_FUNCTIONS, cpu_to_node(cpu));
+}
+
+/* With no memory the CPU comes up all the same, and its calls are counted in no_room. */
+static int cpu_coming(unsigned int cpu, struct hlist_node *node)
+{
+	equip_cpu(hlist_entry(node, struct kfi_stats, hotplug), cpu);
+	return 0;
+}
+
+/* Call this once, before any other. Returns 0 or an errno. */
+int __init kfi_stats_init(void)
+{
+	int state = cpuhp_setup_state_multi(CPUHP_BP_PREPARE_DYN, "trace/kfi:prepare", cpu_coming,
+					    NULL);
+
+	if (state < 0)
+		return state;
+	hotplug_state = state;
+	return 0;
+}
+
+static bool equip_online_cpus(struct kfi_stats *stats)
+{
+	int cpu;
+
+	guard(cpus_read_lock)();
+
+	for_each_online_cpu(cpu) {
+		if (!equip_cpu(stats, cpu))
+			return false;
+	}
+	return !cpuhp_state_add_instance_nocalls_cpuslocked(hotplug_state, &stats->hotplug);
+}
+
+/* Make room for so many @functions on each online CPU. Returns NULL if out of memory. */
 struct kfi_stats *kfi_stats_new(unsigned int functions)
 {
 	struct kfi_stats *stats __free(kfree) = kzalloc(sizeof(*stats), GFP_KERNEL);
@@ -169,11 +236,12 @@ struct kfi_stats *kfi_stats_new(unsigned int functions)
 		return NULL;
 
 	for_each_possible_cpu(cpu) {
-		if (!init_table(table_at(stats, cpu, false), functions, cpu_to_node(cpu)) ||
-		    !init_table(table_at(stats, cpu, true), NMI_FUNCTIONS, cpu_to_node(cpu))) {
-			kfi_stats_free(no_free_ptr(stats));
-			return NULL;
-		}
+		init_table(table_at(stats, cpu, false));
+		init_table(table_at(stats, cpu, true));
+	}
+	if (!equip_online_cpus(stats)) {
+		kfi_stats_free(no_free_ptr(stats));
+		return NULL;
 	}
 	return_ptr(stats);
 }
@@ -181,6 +249,9 @@ EXPORT_SYMBOL_IF_KUNIT(kfi_stats_new);
 
 static void free_table(const struct kfi_table *table)
 {
+	if (!table->room)
+		return;
+
 	for (unsigned int i = 0; i < table->used; i++)
 		kfree_const(table->rows[i].gone);
 	kvfree(table->index);
@@ -194,6 +265,8 @@ void kfi_stats_free(struct kfi_stats *stats)
 	if (!stats)
 		return;
 
+	if (!hlist_unhashed(&stats->hotplug))
+		cpuhp_state_remove_instance_nocalls(hotplug_state, &stats->hotplug);
 	for_each_possible_cpu(cpu) {
 		free_table(table_at(stats, cpu, false));
 		free_table(table_at(stats, cpu, true));
@@ -264,6 +337,8 @@ static int merge_table(struct kfi_stats_report *report, const struct kfi_table *
 	struct kfi_stats_row *rows;
 	u64 no_room;
 
+	read_steady(table, &no_room, &table->no_room, sizeof(no_room));
+	report->no_room += no_room;
 	if (!used)
 		return 0;
 
@@ -274,8 +349,6 @@ static int merge_table(struct kfi_stats_report *report, const struct kfi_table *
 
 	for (size_t i = 0; i < used; i++)
 		read_steady(table, &rows[report->count + i], &table->rows[i], sizeof(*rows));
-	read_steady(table, &no_room, &table->no_room, sizeof(no_room));
-	report->no_room += no_room;
 
 	sort(rows, all, sizeof(*rows), by_function, NULL);
 	report->count = 1;

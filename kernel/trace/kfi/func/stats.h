@@ -47,6 +47,8 @@ struct kfi_stats_report {
 /* Any context, with interrupts off and no recursion */
 void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self);
 
+int kfi_stats_init(void);
+
 /* The user serializes these, but they may run beside kfi_stats_add(). */
 struct kfi_stats *kfi_stats_new(unsigned int functions);
 void kfi_stats_retire(struct kfi_stats *stats, unsigned long start, unsigned long size);

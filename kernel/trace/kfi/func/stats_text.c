@@ -52,7 +52,7 @@ int kfi_show_stats(struct seq_file *m, struct kfi_instance *kfi)
 
 	if (ret || !name)
 		return -ENOMEM;
-	if (!report.count) {
+	if (!report.count && !report.no_room) {
 		show_help(m, kfi);
 		return 0;
 	}

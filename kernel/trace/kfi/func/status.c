@@ -4,6 +4,7 @@
 #include <linux/seq_file.h>
 
 #include "../symbols.h"
+#include "../unloaded.h"
 #include "files.h"
 #include "prune.h"
 
@@ -29,7 +30,8 @@ static void show_moment(struct seq_file *m, const char *what, const struct kfi_m
 
 	seq_printf(m, "%s_by: %s", what, kfi_cause_name(moment->by));
 	if (moment->func) {
-		sprint_symbol_no_offset(name, moment->func);
+		if (!kfi_name_unloaded(name, moment->func, KFI_LOCAL_CLOCK, moment->at, false))
+			sprint_symbol_no_offset(name, moment->func);
 		seq_printf(m, " %.*s", (int)strcspn(name, " "), name);
 	}
 	seconds = div_u64_rem(moment->at, NSEC_PER_SEC, &ns);

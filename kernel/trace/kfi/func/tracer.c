@@ -20,6 +20,7 @@
 #include "../../trace.h"
 #include "instance.h"
 #include "output.h"
+#include "stats.h"
 #include "tracer.h"
 
 /* All tracers share the options folder, hence the prefix. */
@@ -36,6 +37,8 @@ struct tracer_flags kfi_options = {
 	.opts	= kfi_option_names,
 };
 
+#define STACK_OPTIONS (TRACE_ITER_STACKTRACE | TRACE_ITER_USERSTACKTRACE)
+
 static int kfi_tracer_init(struct trace_array *tr)
 {
 	struct kfi_instance *kfi;
@@ -47,6 +50,7 @@ static int kfi_tracer_init(struct trace_array *tr)
 	if (!kfi)
 		return -ENOMEM;
 
+	kfi->wants_stacks = tr->trace_flags & STACK_OPTIONS;
 	tracing_start_cmdline_record();
 	err = kfi_instance_select(kfi);
 	if (err)
@@ -68,11 +72,23 @@ static int kfi_tracer_set_flag(struct trace_array *tr, u32 old, u32 bit, int set
 	return kfi_set_options(set ? old | bit : old & ~bit);
 }
 
+/* One of the instance's own options is about to change. */
+static int kfi_tracer_flag_changed(struct trace_array *tr, u32 mask, int set)
+{
+	if (!(mask & STACK_OPTIONS))
+		return 0;
+
+	guard(mutex)(&kfi_lock);
+	tr->kfi->wants_stacks = set || (tr->trace_flags & STACK_OPTIONS & ~mask);
+	return kfi_error_to_errno(kfi_instance_refresh(tr->kfi));
+}
+
 static struct tracer kfi_tracer __read_mostly = {
 	.name			= "kfi",
 	.init			= kfi_tracer_init,
 	.reset			= kfi_tracer_reset,
 	.set_flag		= kfi_tracer_set_flag,
+	.flag_changed		= kfi_tracer_flag_changed,
 	.open			= kfi_reader_open,
 	.close			= kfi_reader_close,
 	.print_line		= kfi_reader_line,
@@ -89,7 +105,7 @@ int __init kfi_register_tracer(void)
 	if (tried)
 		return 0;
 	tried = true;
-	return kfi_register_printers() ?: register_module_notifier(&kfi_module_notifier) ?:
-	       register_tracer(&kfi_tracer);
+	return kfi_stats_init() ?: kfi_register_printers() ?:
+	       register_module_notifier(&kfi_module_notifier) ?: register_tracer(&kfi_tracer);
 }
 core_initcall(kfi_register_tracer);

@@ -15,9 +15,26 @@
 #include <linux/smp.h>
 #include <linux/wait.h>
 
+#include "blocked.h"
 #include "call.h"
 #include "log.h"
 #include "unfinished.h"
+
+/* When the run stopped, on this CPU's clock, or 0 if it has not */
+static u64 stop_time(const struct kfi_engine *engine)
+{
+	const u64 end = atomic64_read(&engine->run.end);
+
+	return end ? kfi_to_local_clock(engine, end) : 0;
+}
+
+/* While the run goes on, the calls of a task that dies or crashes are like any other. */
+static bool has_room(struct kfi_engine *engine, const struct task_struct *task)
+{
+	if (task == current && !stop_time(engine))
+		return !kfi_log_is_exhausted(engine);
+	return kfi_log_take_closing_room(engine, KFI_CALL_SIZE);
+}
 
 static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 		      const struct kfi_frame *frame, u64 end, unsigned int context)
@@ -26,12 +43,15 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	struct kfi_call_entry call = {
 		.calltime = frame->entered,
 		/* A callee may have returned in the instant of the stop. */
-		.duration = max(end - frame->entered, children),
+		.duration = max(end - min(end, frame->entered), children),
 		.func = frame->core->func,
 		.flags = KFI_CALL_UNFINISHED,
 	};
 
-	if ((*frame->note & KFI_NOTE_HIDDEN) || frame->entered > end || kfi_is_paused(engine))
+	/* A call that seems to begin after the stop may have come from a CPU that is ahead. */
+	if ((*frame->note & KFI_NOTE_HIDDEN) ||
+	    frame->entered > end + engine->clock_spread + engine->clock_error ||
+	    kfi_is_paused(engine))
 		return;
 
 	*frame->note |= KFI_NOTE_HIDDEN;
@@ -43,10 +63,10 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 
 	if (!kfi_log_is_wanted(engine))
 		return;
-	if (kfi_log_is_exhausted(engine))
-		kfi_count(engine, KFI_LOST);
-	else
+	if (has_room(engine, task))
 		kfi_log_call(engine, &call, task, context, 0);
+	else
+		kfi_count(engine, KFI_LOST);
 }
 
 /* The call whose entry stopped the run. Its frame is not pushed yet, and will not be. */
@@ -55,29 +75,33 @@ void kfi_log_entering_call(struct kfi_engine *engine, struct ftrace_ret_stack *c
 	u64 note = 0;
 	const struct kfi_frame frame = { .core = core, .note = &note, .entered = core->calltime };
 
-	log_frame(engine, current, &frame, atomic64_read(&engine->run.end), 0);
+	log_frame(engine, current, &frame, stop_time(engine), 0);
 }
 
 /* A call that was open at the stop has returned since. */
 void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
 			    unsigned long irq_flags)
 {
-	log_frame(engine, current, frame, min_t(u64, now, atomic64_read(&engine->run.end)),
+	log_frame(engine, current, frame, min(now, stop_time(engine)),
 		  tracing_gen_ctx_flags(irq_flags));
 }
 
-/* Interrupts off. For a task that is @dying before the stop, mintime and maxtime apply. */
-static void log_task(struct kfi_engine *engine, struct task_struct *task, bool dying)
+/*
+ * Interrupts off. For a task that is @dying before the stop, mintime and maxtime
+ * apply. Returns whether this gave the task a record.
+ */
+static bool log_task(struct kfi_engine *engine, struct task_struct *task, bool dying)
 {
 	bool __percpu *guard = kfi_engine_guard(engine);
 	struct kfi_frame frame;
-	u64 stop, end;
+	u64 stop, end, logged;
 
 	if (!task->ret_stack || !kfi_engine_has_started(engine) || !kfi_guard_take(guard))
-		return;
+		return false;
 
-	kfi_run_poll(engine, fgraph_clock());
-	stop = atomic64_read(&engine->run.end);
+	logged = raw_cpu_read(engine->cpu->count[KFI_UNFINISHED]);
+	kfi_run_poll(engine, kfi_run_clock(engine));
+	stop = stop_time(engine);
 	end = stop ?: fgraph_clock();
 
 	for (void *top = fgraph_stack_top(task); top > (void *)task->ret_stack; top = frame.core) {
@@ -91,11 +115,12 @@ static void log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 		    (!dying || stop || !kfi_is_dropped(engine, end - frame.entered)))
 			log_frame(engine, task, &frame, end, 0);
 		kfi_frame_pass_on(engine, task, &frame, 0, 0);
-		/* A zombie keeps its frames, but their time is over. */
-		if (dying)
-			*frame.note |= KFI_NOTE_HIDDEN;
+		/* The frames outlive the run, or stay with a zombie, but their time is over. */
+		if (dying || stop)
+			*frame.note |= KFI_NOTE_HIDDEN | KFI_NOTE_GHOST;
 	}
 	kfi_guard_drop(guard);
+	return logged != raw_cpu_read(engine->cpu->count[KFI_UNFINISHED]);
 }
 
 /* do_exit() and its callers never return. They end with their task. */
@@ -156,6 +181,8 @@ void kfi_log_sleeping_tasks(struct kfi_engine *engine)
 	if (!is_logging(engine))
 		return;
 
+	kfi_log_renew_closing_room(engine);
+
 	guard(rcu)();
 	for_each_process_thread(process, task) {
 		if (!raw_spin_trylock_irqsave(&task->pi_lock, irq_flags))
@@ -171,20 +198,22 @@ void kfi_log_sleeping_tasks(struct kfi_engine *engine)
  * @engine: the engine
  * @task: the task
  * @done: it was not running on some other CPU
+ * @logged: it had an open call
  */
 struct kfi_visit {
 	struct kfi_engine	*engine;
 	struct task_struct	*task;
 	bool			done;
+	bool			logged;
 };
 
 static int visit_held_task(struct task_struct *task, void *data)
 {
-	const struct kfi_visit *visit = data;
+	struct kfi_visit *visit = data;
 
 	if (task_curr(task))
 		return false;
-	log_task(visit->engine, task, false);
+	visit->logged = log_task(visit->engine, task, false);
 	return true;
 }
 
@@ -193,7 +222,7 @@ static void visit_on_cpu(void *data)
 	struct kfi_visit *visit = data;
 
 	if (visit->task == current) {
-		log_task(visit->engine, current, false);
+		visit->logged = log_task(visit->engine, current, false);
 		visit->done = true;
 	} else {
 		visit->done = task_call_func(visit->task, visit_held_task, visit);
@@ -201,7 +230,7 @@ static void visit_on_cpu(void *data)
 }
 
 /* Go to the task's CPU even if it sleeps, so that its records are in that CPU's buffer. */
-static void visit_task(struct kfi_engine *engine, struct task_struct *task)
+static bool visit_task(struct kfi_engine *engine, struct task_struct *task)
 {
 	struct kfi_visit visit = { .engine = engine, .task = task };
 
@@ -210,6 +239,7 @@ static void visit_task(struct kfi_engine *engine, struct task_struct *task)
 			kfi_log_on_any_cpu(engine, visit_on_cpu, &visit);
 		cond_resched();
 	}
+	return visit.logged;
 }
 
 /* The task with the lowest pid from *@nr on, which is set to that pid */
@@ -228,7 +258,7 @@ static struct task_struct *get_next_task(int *nr)
 	return NULL;
 }
 
-/* Log every call that is still open. The engine must be stopping. */
+/* Log each call that is open, and each task that sleeps in none. The engine must be stopping. */
 void kfi_log_all_tasks(struct kfi_engine *engine)
 {
 	struct task_struct *task;
@@ -240,7 +270,8 @@ void kfi_log_all_tasks(struct kfi_engine *engine)
 	}
 
 	for (int nr = 1; (task = get_next_task(&nr)); nr++) {
-		visit_task(engine, task);
+		if (!visit_task(engine, task))
+			kfi_log_blocked_task(engine, task);
 		put_task_struct(task);
 		cond_resched();
 	}

@@ -150,6 +150,11 @@ enum kfi_error kptrace_config_add(struct kptrace_config *config, struct kptrace_
 	return config->nr_actions > KPTRACE_ACTIONS_MAX ? KFI_ERR_MANY_ACTIONS : KFI_OK;
 }
 
+static bool is_on_by_default(enum kptrace_set_id id)
+{
+	return id != KPTRACE_MEMORY && id != KPTRACE_LOCKS;
+}
+
 static enum kfi_error add_default_sets(struct kptrace_config *config)
 {
 	struct kptrace_line *all = kptrace_line_new("*");
@@ -161,7 +166,7 @@ static enum kfi_error add_default_sets(struct kptrace_config *config)
 		err = kptrace_config_set(config, kptrace_set_names[id], &set);
 		if (err)
 			break;
-		set->on = id != KPTRACE_MEMORY && id != KPTRACE_LOCKS;
+		set->on = is_on_by_default(id);
 		err = kptrace_config_add(config, set, all);
 	}
 	kptrace_line_free(all);
@@ -179,6 +184,28 @@ struct kptrace_config *kptrace_config_default(void)
 	return config;
 }
 EXPORT_SYMBOL_IF_KUNIT(kptrace_config_default);
+
+static bool is_default_set(const struct kptrace_set *set)
+{
+	const struct kptrace_line *line = list_first_entry(&set->lines, typeof(*line), node);
+
+	return set->id != KPTRACE_USER && set->on == is_on_by_default(set->id) &&
+	       list_is_singular(&set->lines) && line->verb == KPTRACE_TRACEPOINT &&
+	       line->answer == KPTRACE_NO && !strcmp(line->symbol, "*");
+}
+
+/* This goes by content, since a program that has saved the config will write it back. */
+bool kptrace_config_is_default(const struct kptrace_config *config)
+{
+	const struct kptrace_set *set;
+
+	list_for_each_entry(set, &config->sets, node) {
+		if (!is_default_set(set))
+			return false;
+	}
+	return list_count_nodes(&config->sets) == KPTRACE_USER && !config->pid && !config->freeze &&
+	       config->stack_depth == KPTRACE_DEPTH_DEFAULT;
+}
 
 static enum kfi_error copy_set(struct kptrace_config *config, const struct kptrace_set *from)
 {

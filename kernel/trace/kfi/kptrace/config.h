@@ -126,6 +126,7 @@ extern const char * const kptrace_set_names[KPTRACE_USER + 1];
 struct kptrace_config *kptrace_config_new(void);
 struct kptrace_config *kptrace_config_default(void);
 struct kptrace_config *kptrace_config_copy(const struct kptrace_config *config);
+bool kptrace_config_is_default(const struct kptrace_config *config);
 void kptrace_config_free(struct kptrace_config *config);
 enum kfi_error kptrace_config_set(struct kptrace_config *config, const char *name,
 				  struct kptrace_set **set);

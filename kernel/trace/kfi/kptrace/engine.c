@@ -16,6 +16,15 @@ static struct kptrace_plan *plan;
 
 static bool in_use;
 static bool start_failed;
+
+/* Some user is more than an event that was enabled with its system; see enabling.c. */
+static bool wants_defaults;
+
+/* What the others get in place of the defaults. It still logs marks and kpprintf(). */
+static struct kptrace_config no_points = {
+	.sets		= LIST_HEAD_INIT(no_points.sets),
+	.stack_depth	= KPTRACE_DEPTH_DEFAULT,
+};
 /* The command line and bootconfig add users before there are kprobes. */
 static bool ready;
 
@@ -39,6 +48,11 @@ static void log_point(struct trace_array *tr, const char *point, enum kfi_error 
 	kfi_error_log(tr, "kptrace/config", point, 0, err);
 }
 
+static const struct kptrace_config *effective(const struct kptrace_config *wanted)
+{
+	return in_use && !wants_defaults && kptrace_config_is_default(wanted) ? &no_points : wanted;
+}
+
 /* Replace the plan with one of @wanted, or change nothing. */
 static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_config *wanted)
 {
@@ -47,7 +61,7 @@ static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_
 	const char *culprit = NULL;
 	enum kfi_error err;
 
-	err = kptrace_plan_new(wanted, &new) ?: kptrace_plan_check(new, &culprit);
+	err = kptrace_plan_new(effective(wanted), &new) ?: kptrace_plan_check(new, &culprit);
 	if (!err && in_use)
 		err = kptrace_plan_arm(new) ?: kptrace_plan_check(new, &culprit);
 	if (err) {
@@ -116,14 +130,15 @@ enum kfi_error kptrace_configure(struct kptrace_config **wanted)
 }
 
 /* There is a user in @tr. The first gets a new plan: processes and modules may have gone. */
-enum kfi_error kptrace_start(struct trace_array *tr)
+enum kfi_error kptrace_start(struct trace_array *tr, bool with_defaults)
 {
 	enum kfi_error err;
 
 	lockdep_assert_held(&kptrace_lock);
 
 	in_use = true;
-	if (!ready || (plan && plan->armed))
+	wants_defaults = with_defaults;
+	if (!ready || (plan && plan->armed && plan->config == effective(config)))
 		return KFI_OK;
 
 	err = kptrace_current_config() ? replace_plan(tr, config) : KFI_ERR_NO_MEMORY;
@@ -172,5 +187,5 @@ void __init kptrace_engine_ready(void)
 
 	ready = true;
 	if (in_use)
-		kptrace_start(top_trace_array());
+		kptrace_start(top_trace_array(), wants_defaults);
 }

@@ -24,7 +24,7 @@ void kptrace_engine_ready(void);
 const struct kptrace_config *kptrace_current_config(void);
 const struct kptrace_plan *kptrace_current_plan(void);
 enum kfi_error kptrace_configure(struct kptrace_config **config);
-enum kfi_error kptrace_start(struct trace_array *tr);
+enum kfi_error kptrace_start(struct trace_array *tr, bool with_defaults);
 void kptrace_stop(void);
 
 #endif /* _KFI_KPTRACE_ENGINE_H */

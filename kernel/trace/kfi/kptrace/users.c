@@ -41,6 +41,17 @@ static bool has_events(const struct kptrace_user *user)
 	return memchr_inv(user->events, 0, sizeof(user->events));
 }
 
+static bool wants_defaults(void)
+{
+	const struct kptrace_user *user;
+
+	list_for_each_entry(user, &kptrace_users, node) {
+		if (user->selected || READ_ONCE(user->named))
+			return true;
+	}
+	return kptrace_perf_kinds;
+}
+
 static void choose_sole_tracer(void)
 {
 	struct kptrace_user *user = list_first_entry_or_null(&kptrace_users, typeof(*user), node);
@@ -68,6 +79,8 @@ static void after_removal(void)
 	choose_sole_tracer();
 	if (list_empty(&kptrace_users) && !kptrace_perf_kinds)
 		kptrace_stop();
+	else if (!wants_defaults())
+		kptrace_start(top_trace_array(), false);
 }
 
 static void catch_up(struct work_struct *work)
@@ -81,7 +94,7 @@ static DECLARE_WORK(removal_work, catch_up);
 static enum kfi_error after_addition(struct trace_array *tr)
 {
 	choose_sole_tracer();
-	return kptrace_start(tr);
+	return kptrace_start(tr, wants_defaults());
 }
 
 enum kfi_error kptrace_add_tracer(struct trace_array *tr)
@@ -118,8 +131,10 @@ void kptrace_remove_tracer(struct trace_array *tr)
 	synchronize_rcu();
 }
 
+/* An event that was enabled with its system comes here again when it is named. */
 enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kind kind)
 {
+	struct trace_event_file *before;
 	struct kptrace_user *user;
 	enum kfi_error err;
 
@@ -129,6 +144,8 @@ enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kin
 	if (!user)
 		return KFI_ERR_NO_MEMORY;
 
+	before = user->events[kind];
+	assign_bit(kind, &user->named, kfi_enabling_by_name());
 	WRITE_ONCE(user->events[kind], file);
 	err = after_addition(file->tr);
 
@@ -136,7 +153,8 @@ enum kfi_error kptrace_add_event(struct trace_event_file *file, enum kptrace_kin
 	if (!err || (file->flags & EVENT_FILE_FL_SOFT_MODE))
 		return KFI_OK;
 
-	WRITE_ONCE(user->events[kind], NULL);
+	clear_bit(kind, &user->named);
+	WRITE_ONCE(user->events[kind], before);
 	after_removal();
 	return err;
 }
@@ -146,8 +164,10 @@ void kptrace_remove_event(struct trace_event_file *file, enum kptrace_kind kind)
 	scoped_guard(rcu) {
 		struct kptrace_user *user = user_of(file->tr);
 
-		if (user)
+		if (user) {
+			clear_bit(kind, &user->named);
 			WRITE_ONCE(user->events[kind], NULL);
+		}
 	}
 
 #ifdef CONFIG_DYNAMIC_FTRACE

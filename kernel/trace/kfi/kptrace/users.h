@@ -14,6 +14,7 @@
  * @tr: the instance
  * @selected: the tracer is its current one
  * @events: its files of the events that are enabled; one may be cleared with no lock
+ * @named: the kinds among those that were enabled by name, and not with their system
  * @rcu: to free it
  */
 struct kptrace_user {
@@ -21,6 +22,7 @@ struct kptrace_user {
 	struct trace_array	*tr;
 	bool			selected;
 	struct trace_event_file	*events[KPTRACE_NR_KINDS];
+	unsigned long		named;
 	struct rcu_head		rcu;
 };
 

@@ -7,6 +7,7 @@ kfi_kunit-$(CONFIG_KFI_KPTRACE) += sets_kunit.o
 
 obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o
 kfi_test-y := calls.o module.o twin.o
+kfi_test-$(CONFIG_X86_64) += skew.o
 obj-$(subst m,y,$(CONFIG_KFI_TEST_MODULE)) += control.o
 
 # One of the shapes is a tail call, which frame pointers would turn off.

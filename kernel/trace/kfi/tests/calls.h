@@ -38,4 +38,8 @@ void kfi_call_other_twin(unsigned int times);
 extern atomic_t kfi_parked;
 void kfi_unpark(void);
 
+/* skew.c */
+struct dentry;
+void kfi_add_skew_file(struct dentry *dir);
+
 #endif /* _KFI_TESTS_CALLS_H */

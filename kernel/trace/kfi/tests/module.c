@@ -6,6 +6,7 @@
  *	elapsed_ns	how long the last shape took, seen from outside
  *	parked		the number of tasks in the shape "park"
  *	stall_ms	stalls the tracer's return callback for so long
+ *	skew		see skew.c; only on x86-64
  */
 #include <linux/debugfs.h>
 #include <linux/module.h>
@@ -107,6 +108,8 @@ static int __init kfi_test_init(void)
 	debugfs_create_atomic_t("parked", 0400, dir, &kfi_parked);
 	debugfs_create_u64("elapsed_ns", 0400, dir, &elapsed_ns);
 	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
+	if (IS_ENABLED(CONFIG_X86_64))
+		kfi_add_skew_file(dir);
 	return 0;
 }
 module_init(kfi_test_init);

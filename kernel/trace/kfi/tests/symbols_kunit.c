@@ -2,6 +2,7 @@
 #include <kunit/test.h>
 
 #include "../symbols.h"
+#include "../syscalls.h"
 
 static const struct match_case {
 	const char	*name;
@@ -74,10 +75,41 @@ static void old_names(struct kunit *test)
 		expect_modern(test, "sys_*", "__arm64_sys_*");
 }
 
+static void system_calls(struct kunit *test)
+{
+	static const struct {
+		const char	*glob;
+		const char	*symbol;
+		bool		matches;
+	} cases[] = {
+		{ "sys_read",		"__x64_sys_read",			true },
+		{ "sys_read",		"__ia32_sys_read",			true },
+		{ "sys_read",		"sys_read",				true },
+		{ "sys_read",		"__x64_sys_readv",			false },
+		{ "sys_read",		"ksys_read",				false },
+		{ "sys_*",		"__do_sys_newuname",			false },
+		{ "sys_*",		"__x64_sys_read.cold",			false },
+		{ "sys_execve",		"__arm64_compat_sys_execve",		true },
+		{ "sys_nanosleep",	"__ia32_sys_nanosleep_time32",		true },
+		{ "sys_nanosleep",	"sys_nanosleep_time32",			true },
+		{ "sys_futex_time32",	"__arm64_sys_futex_time32",		true },
+		{ "sys_futex_time32",	"__arm64_sys_futex",			false },
+		{ "sys_clock_gettime",	"__ia32_sys_clock_gettime32",		true },
+		{ "sys_pread64",	"__arm64_compat_sys_aarch32_pread64",	true },
+		{ "sys_newstat",	"__ia32_compat_sys_ia32_stat64",	true },
+		{ "sys_getdents",	"__x64_sys_getdents64",			false },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		KUNIT_EXPECT_EQ_MSG(test, kfi_syscall_matches(cases[i].glob, cases[i].symbol),
+				    cases[i].matches, "%s and %s", cases[i].glob, cases[i].symbol);
+}
+
 static struct kunit_case symbols_tests[] = {
 	KUNIT_CASE(matching),
 	KUNIT_CASE(bad_spellings),
 	KUNIT_CASE(old_names),
+	KUNIT_CASE(system_calls),
 	{ }
 };
 

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tasks that are asleep at the stop and have no open call, mostly because they
+ * blocked before the run. Their shadow stacks say nothing, so each gets a
+ * kfi_blocked record and its kernel stack.
+ */
+#include <linux/cred.h>
+#include <linux/sched/debug.h>
+#include <linux/stacktrace.h>
+#include <linux/wait.h>
+
+#include "../writing.h"
+#include "blocked.h"
+#include "clocks.h"
+#include "log.h"
+
+#define BLOCKED_FRAMES 32
+
+/**
+ * struct kfi_blocked - what is known of a task that is asleep
+ * @engine: the engine
+ * @task: the task
+ * @state: the letter that ps would show
+ * @since: when it blocked, on the run's clock; at the earliest the start of the run
+ * @nr_frames: in @frames
+ * @frames: its stack, without the scheduler's functions
+ */
+struct kfi_blocked {
+	struct kfi_engine	*engine;
+	struct task_struct	*task;
+	char			state;
+	u64			since;
+	unsigned int		nr_frames;
+	unsigned long		frames[BLOCKED_FRAMES];
+};
+
+/* A kernel thread that only waits for work is left out, unless a pid filter has chosen it. */
+static bool is_wanted(const struct kfi_engine *engine, struct task_struct *task, char state)
+{
+	const struct trace_array *tr = kfi_engine_tr(engine);
+	const struct kfi_filters *filters = &engine->filters;
+	struct trace_pid_list *pids = rcu_dereference_sched(tr->function_pids);
+
+	if (trace_ignore_this_task(pids, rcu_dereference_sched(tr->function_no_pids), task) ||
+	    (uid_valid(filters->uid) && !uid_eq(filters->uid, task_uid(task))))
+		return false;
+	return pids || state == 'D' || !(task->flags & PF_KTHREAD);
+}
+
+/* The task's state cannot change meanwhile. Returns true if it is to be logged. */
+static int inspect(struct task_struct *task, void *data)
+{
+	const unsigned int state = READ_ONCE(task->__state);
+	struct kfi_blocked *blocked = data;
+	const struct kfi_engine *engine = blocked->engine;
+	const u64 lead = per_cpu_ptr(engine->cpu, task_cpu(task))->clock_lead;
+	const u64 left = task->ftrace_timestamp - min(task->ftrace_timestamp, lead);
+
+	if (state == TASK_RUNNING || (state & (TASK_WAKING | TASK_NEW | TASK_DEAD)) ||
+	    task->exit_state || task_is_runnable(task) || left > engine->run.stopped.at)
+		return false;
+
+	blocked->state = task_state_to_char(task);
+	if (!is_wanted(engine, task, blocked->state))
+		return false;
+
+	blocked->since = max(left, engine->run.started.at);
+	blocked->nr_frames = stack_trace_save_tsk(task, blocked->frames, BLOCKED_FRAMES, 0);
+	return true;
+}
+
+static void write_blocked(void *data)
+{
+	const struct kfi_blocked *blocked = data;
+	struct kfi_engine *engine = blocked->engine;
+	struct trace_array *tr = kfi_engine_tr(engine);
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
+	const size_t stack_size = sizeof(struct stack_entry) + blocked->nr_frames * sizeof(long);
+	struct ring_buffer_event *event = NULL;
+	struct kfi_blocked_entry *entry;
+
+	if (kfi_log_take_closing_room(engine, sizeof(*entry) + stack_size))
+		event = trace_buffer_lock_reserve(buffer, TRACE_KFI_BLOCKED, sizeof(*entry), 0);
+	if (!event) {
+		kfi_count(engine, KFI_LOST);
+		return;
+	}
+
+	entry = ring_buffer_event_data(event);
+	entry->ent.pid = blocked->task->pid;
+	entry->since = kfi_to_local_clock(engine, blocked->since);
+	entry->duration = engine->run.stopped.at - blocked->since;
+	entry->earlier = blocked->since == engine->run.started.at;
+	memset(entry->state, 0, sizeof(entry->state));
+	entry->state[0] = blocked->state;
+	strscpy_pad(entry->comm, blocked->task->comm);
+	trace_buffer_unlock_commit_nostack(buffer, event);
+
+	if (!kfi_write_stack_of(tr, blocked->task, blocked->frames, blocked->nr_frames, 0))
+		kfi_count(engine, KFI_LOST);
+	tracing_record_taskinfo(blocked->task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
+}
+
+/* A run that a call has stopped is about that call, and should hold nothing else. */
+static bool stop_is_for_blocked_tasks(const struct kfi_engine *engine)
+{
+	const enum kfi_cause by = engine->run.stopped.by;
+
+	return by == KFI_BY_USER || by == KFI_BY_TRACING_ON || by == KFI_BY_TIME;
+}
+
+void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task)
+{
+	struct kfi_blocked blocked = { .engine = engine, .task = task };
+
+	/* Without the hooks, nothing has noted when the task left its CPU. */
+	if (!engine->hooked || !stop_is_for_blocked_tasks(engine) ||
+	    engine->filters.context == KFI_CONTEXT_ONLYINTS || !kfi_log_is_wanted(engine) ||
+	    !tracer_tracing_is_on(kfi_engine_tr(engine)))
+		return;
+
+	if (task_call_func(task, inspect, &blocked))
+		kfi_log_on_any_cpu(engine, write_blocked, &blocked);
+}
