@@ -14,6 +14,7 @@
 
 #include <linux/sched.h>
 #include <linux/tracepoint.h>
+#include <trace/misc/kfi.h>
 
 struct trace_entry;
 
@@ -80,9 +81,10 @@ TRACE_EVENT(kptrace_call,
 			     __field(u32, nr_args)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s " KPTRACE_ARGS " func=%ps call_site=%pS", __get_str(name),
-		      __entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4,
-		      __entry->arg5, (void *)__entry->func, (void *)__entry->call_site));
+	    TP_printk("%s " KPTRACE_ARGS " func=" KFI_FUNC_FORMAT " call_site=" KFI_SITE_FORMAT,
+		      __get_str(name), __entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3,
+		      __entry->arg4, __entry->arg5, kfi_func(__entry->func),
+		      kfi_site(__entry->call_site)));
 
 TRACE_EVENT(kptrace_return,
 	    TP_PROTO(KPTRACE_PROTO),
@@ -131,8 +133,8 @@ TRACE_EVENT(kptrace_callback,
 			     __field(unsigned long, object)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s func=%ps object=%p", __get_str(name), (void *)__entry->func,
-		      (void *)__entry->object));
+	    TP_printk("%s func=" KFI_FUNC_FORMAT " object=%p", __get_str(name),
+		      kfi_func(__entry->func), (void *)__entry->object));
 
 TRACE_EVENT(kptrace_callback_return,
 	    TP_PROTO(KPTRACE_PROTO),
@@ -142,8 +144,8 @@ TRACE_EVENT(kptrace_callback_return,
 			     __field(unsigned long, object)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s func=%ps object=%p duration=%llu", __get_str(name), (void *)__entry->func,
-		      (void *)__entry->object, __entry->duration));
+	    TP_printk("%s func=" KFI_FUNC_FORMAT " object=%p duration=%llu", __get_str(name),
+		      kfi_func(__entry->func), (void *)__entry->object, __entry->duration));
 
 TRACE_EVENT(kptrace_switch,
 	    TP_PROTO(KPTRACE_PROTO),
@@ -186,11 +188,11 @@ TRACE_EVENT(kptrace_timer,
 			     __field(unsigned long, timer)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s func=%ps timer=%p timeout=%lld interval=%llu", __get_str(name),
-		      (void *)__entry->func, (void *)__entry->timer, __entry->timeout,
-		      __entry->interval));
+	    TP_printk("%s func=" KFI_FUNC_FORMAT " timer=%p timeout=%lld interval=%llu",
+		      __get_str(name), kfi_func(__entry->func), (void *)__entry->timer,
+		      __entry->timeout, __entry->interval));
 
-/* Memory is allocated or freed. */
+/* Memory is allocated or freed. all_frees says that a free of this allocation would be logged. */
 TRACE_EVENT(kptrace_memory,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
@@ -198,11 +200,12 @@ TRACE_EVENT(kptrace_memory,
 			     __field(unsigned long, bytes)
 			     __field(unsigned long, call_site)
 			     __field(unsigned int, gfp)
-			     __dynamic_array(char, name, KPTRACE_TAIL)),
+			     __dynamic_array(char, name, KPTRACE_TAIL)
+			     __field(u32, all_frees)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s ptr=%p bytes=%lu gfp=0x%x call_site=%pS", __get_str(name),
+	    TP_printk("%s ptr=%p bytes=%lu gfp=0x%x%s call_site=" KFI_SITE_FORMAT, __get_str(name),
 		      (void *)__entry->ptr, __entry->bytes, __entry->gfp,
-		      (void *)__entry->call_site));
+		      __entry->all_frees ? " all_frees=1" : "", kfi_site(__entry->call_site)));
 
 TRACE_EVENT(kptrace_packet,
 	    TP_PROTO(KPTRACE_PROTO),
@@ -256,6 +259,19 @@ TRACE_EVENT(kptrace_module,
 	    TP_printk("%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u",
 		      __get_str(name), __entry->text, __entry->text_size, __entry->init_text,
 		      __entry->init_text_size));
+
+/* Probes have missed something. The counts are totals since the last closing record. */
+TRACE_EVENT(kptrace_missed,
+	    TP_PROTO(KPTRACE_PROTO),
+	    TP_ARGS(record, size),
+	    TP_STRUCT__entry(__field(u64, calls)
+			     __field(u64, returns)
+			     __field(u32, disarmed)
+			     __field(u32, closing)
+			     __dynamic_array(char, name, KPTRACE_TAIL)),
+	    TP_fast_assign(KPTRACE_COPY),
+	    TP_printk("%s calls=%llu returns=%llu disarmed=%u closing=%u", __get_str(name),
+		      __entry->calls, __entry->returns, __entry->disarmed, __entry->closing));
 
 /* A call of the API, or the like of it. ip is the caller, if that is in the kernel. */
 DECLARE_EVENT_CLASS(kptrace_note,

@@ -7,9 +7,9 @@ KCOV_INSTRUMENT := n
 
 obj-y += config.o config_text.o parse.o parse_point.o
 obj-y += aliases.o catalog.o duties.o plan.o resolve.o search.o
-obj-y += arming.o engine.o events.o kprobes.o tracepoints.o users.o
-obj-y += api.o hit.o log.o pegs.o records.o stack.o
+obj-y += arming.o engine.o events.o kprobes.o pools.o tracepoints.o users.o
+obj-y += api.o function_hit.o hit.o log.o missed.o pegs.o records.o stack.o user_stack.o
 obj-y += config_file.o control.o files.o points.o show.o stat.o status.o tracer.o
 obj-$(CONFIG_MODULES) += modules.o
-obj-$(CONFIG_UPROBES) += uprobes.o
+obj-$(CONFIG_UPROBES) += stamps.o uprobes.o
 obj-y += sets/

@@ -8,7 +8,9 @@
  */
 #include <linux/security.h>
 
+#include "catalog.h"
 #include "hit.h"
+#include "missed.h"
 #include "pegs.h"
 #include "probes.h"
 #include "scratch.h"
@@ -71,6 +73,26 @@ enum kfi_error kptrace_plan_arm(struct kptrace_plan *plan)
 	return kptrace_tracepoints_arm(plan);
 }
 
+static bool is_logged(const struct kptrace_plan *plan, const char *name)
+{
+	const struct kptrace_point *point;
+	int index = kptrace_find_def(name);
+
+	list_for_each_entry(point, &plan->points, node) {
+		if (point->def == plan->statics[index].def)
+			return point->armed && (point->wanted & KPTRACE_LOG_ENTRY);
+	}
+	return plan->statics[index].wanted & KPTRACE_LOG_ENTRY;
+}
+
+static bool logs_all_frees(const struct kptrace_plan *plan, const struct kptrace_def *def)
+{
+	if (!def || !def->freed_by[0])
+		return false;
+	return is_logged(plan, def->freed_by[0]) &&
+	       (!def->freed_by[1] || is_logged(plan, def->freed_by[1]));
+}
+
 /* Let the armed points do their duties, or none. */
 void kptrace_plan_set_duties(struct kptrace_plan *plan, bool on)
 {
@@ -81,6 +103,7 @@ void kptrace_plan_set_duties(struct kptrace_plan *plan, bool on)
 		list_for_each_entry(row, &item->rows, node) {
 			struct kptrace_point *point = row->point;
 
+			WRITE_ONCE(point->all_frees, logs_all_frees(plan, point->def));
 			/* Pairs with kptrace_hit(). */
 			smp_store_release(&point->duties, on && point->armed ? point->wanted : 0);
 		}
@@ -101,6 +124,8 @@ void kptrace_plan_publish(struct kptrace_plan *plan)
 	WRITE_ONCE(kptrace_run.logging, true);
 	/* The hits of the last plan may still be running, and look at this. */
 	smp_store_release(&kptrace_run.pegs, plan->pegs);
+	/* Pairs with running_plan() in missed.c. */
+	smp_store_release(&kptrace_run.plan, plan);
 	/* Pairs with is_active() in api.c. */
 	smp_store_release(&kptrace_run.active, true);
 	kptrace_plan_set_duties(plan, true);
@@ -109,7 +134,9 @@ void kptrace_plan_publish(struct kptrace_plan *plan)
 /* Hits that have begun run on, until kptrace_plan_disarm() returns. */
 void kptrace_plan_retire(struct kptrace_plan *plan)
 {
+	kptrace_collect_misses();
 	kptrace_plan_set_duties(plan, false);
+	WRITE_ONCE(kptrace_run.plan, NULL);
 	WRITE_ONCE(kptrace_run.active, false);
 	WRITE_ONCE(kptrace_run.pegs, NULL);
 }

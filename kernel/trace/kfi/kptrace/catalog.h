@@ -44,6 +44,7 @@ struct kptrace_call {
  * @log_entry: logs a function's entry in place of a kptrace_call, and makes it
  *	a point with no return
  * @log_return: logs its return in place of a kptrace_return
+ * @freed_by: of an allocator, the rows that log the frees of its memory
  * @paths: of a system call, the arguments that are paths, from 1
  * @quirk: of a system call
  *
@@ -60,10 +61,12 @@ struct kptrace_def {
 						     const unsigned long *args);
 	void				(*log_return)(struct kptrace_hit *hit,
 						      const struct kptrace_call *call, long ret);
+	const char			*freed_by[2];
 	u8				paths[2];
 	enum {
 		KPTRACE_EXECS = 1,	/* if it succeeds, its arguments are gone */
 		KPTRACE_BY_NAME,	/* no program makes it, so no glob finds it */
+		KPTRACE_NAMELESS,	/* it stands for many calls, so "sys_*" finds it */
 	} quirk;
 };
 

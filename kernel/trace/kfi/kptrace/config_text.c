@@ -18,6 +18,7 @@ const char * const kptrace_answers[KPTRACE_RETURN + 1] = {
 	[KPTRACE_NO]		= "no",
 	[KPTRACE_YES]		= "yes",
 	[KPTRACE_ENTRY]		= "entry",
+	[KPTRACE_ENTRY_STACK]	= "entry+stack",
 	[KPTRACE_OFF]		= "off",
 	[KPTRACE_RETURN]	= "return",
 };

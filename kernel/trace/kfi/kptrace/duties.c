@@ -5,15 +5,17 @@
 
 static void apply_tracepoint(const struct kptrace_item *item, struct kptrace_point *point)
 {
+	enum kptrace_answer answer = item->line->answer;
+
 	point->owner = item;
 	point->wanted = 0;
-	if (item->line->answer == KPTRACE_OFF)
+	if (answer == KPTRACE_OFF)
 		return;
 
 	point->wanted |= KPTRACE_LOG_ENTRY;
-	if (point->has_return && item->line->answer != KPTRACE_ENTRY)
+	if (point->has_return && (answer == KPTRACE_NO || answer == KPTRACE_YES))
 		point->wanted |= KPTRACE_LOG_RETURN;
-	if (item->line->answer == KPTRACE_YES)
+	if (answer == KPTRACE_YES || answer == KPTRACE_ENTRY_STACK)
 		point->wanted |= KPTRACE_LOG_STACK;
 }
 

@@ -4,8 +4,10 @@
 #include <linux/security.h>
 
 #include "../../trace.h"
+#include "../ftrace_hooks.h"
 #include "catalog.h"
 #include "engine.h"
+#include "probes.h"
 
 DEFINE_MUTEX(kptrace_lock);	/* see engine.h */
 char kptrace_error[160];
@@ -53,6 +55,19 @@ static const struct kptrace_config *effective(const struct kptrace_config *wante
 	return in_use && !wants_defaults && kptrace_config_is_default(wanted) ? &no_points : wanted;
 }
 
+/* One entry for all such points, since error_log is short */
+static void log_if_ftrace_is_off(struct trace_array *tr)
+{
+	const struct kptrace_point *point;
+
+	list_for_each_entry(point, &plan->points, node) {
+		if (point->trouble == KFI_ERR_FTRACE_OFF) {
+			log_point(tr, point->name, point->trouble);
+			return;
+		}
+	}
+}
+
 /* Replace the plan with one of @wanted, or change nothing. */
 static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_config *wanted)
 {
@@ -83,21 +98,25 @@ static enum kfi_error replace_plan(struct trace_array *tr, const struct kptrace_
 	}
 	plan = new;
 	kptrace_plan_free(old);
+	log_if_ftrace_is_off(tr);
 	return KFI_OK;
 }
 
-/* A function that is in kallsyms and yet cannot be probed is a surprise, so say why. */
+/* A function that is in kallsyms and yet cannot be probed is a surprise, as is an empty glob. */
 static void log_refusals(void)
 {
 	const struct kptrace_item *item;
 	const struct kptrace_row *row;
 
 	list_for_each_entry(item, &plan->items, node) {
+		if (kptrace_is_empty_glob(item))
+			log_point(top_trace_array(), item->label, KFI_ERR_NO_MATCH);
+
 		list_for_each_entry(row, &item->rows, node) {
 			enum kfi_error err = kptrace_row_trouble(row);
 
 			if (row->point->source == KPTRACE_FUNCTION && row->point->wanted && err &&
-			    !kfi_is_glob(item->line->symbol))
+			    err != KFI_ERR_FTRACE_OFF && !kfi_is_glob(item->line->symbol))
 				log_point(top_trace_array(), item->label, err);
 		}
 	}
@@ -157,6 +176,23 @@ void kptrace_stop(void)
 		kptrace_plan_retire(plan);
 		kptrace_plan_disarm(plan);
 	}
+}
+
+/* kernel.ftrace_enabled has been written. */
+void kptrace_ftrace_switched(void)
+{
+	enum kfi_error err;
+
+	guard(mutex)(&kptrace_lock);
+
+	if (!kptrace_run.plan || !kptrace_functions_follow_ftrace(plan))
+		return;
+
+	err = kptrace_plan_arm(plan);
+	kptrace_plan_set_duties(plan, true);
+	if (err)
+		log_point(top_trace_array(), "", err);
+	log_if_ftrace_is_off(top_trace_array());
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)

@@ -19,6 +19,7 @@
 #include "point.h"
 
 struct kptrace_pegs;
+struct kptrace_plan;
 struct pt_regs;
 
 /**
@@ -29,6 +30,7 @@ struct pt_regs;
  * @id: tells this run's stamps in a task from older ones; never 0
  * @stack_depth: frames in a call stack
  * @pegs: the plan's time pegs, or NULL
+ * @plan: the plan, or NULL
  */
 struct kptrace_run {
 	bool			active;
@@ -37,6 +39,7 @@ struct kptrace_run {
 	u32			id;
 	unsigned int		stack_depth;
 	struct kptrace_pegs	*pegs;
+	struct kptrace_plan	*plan;
 };
 
 /* What goes unrecorded, and belongs to no point */

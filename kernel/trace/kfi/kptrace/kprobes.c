@@ -1,127 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Points on the kernel's functions. One kretprobe sees both the entry and the
- * return. When it has no slot left it sees neither, and counts a miss, so no
- * entry is logged whose return is lost.
- */
-#include <linux/mm.h>
+/* Making, arming and disarming the points on the kernel's functions. See function.h. */
+#include <linux/ftrace.h>
 #include <linux/module.h>
-#include <linux/sched/stat.h>
 #include <linux/slab.h>
 
-#include "catalog.h"
+#include "function.h"
+#include "missed.h"
 #include "probes.h"
-#include "registers.h"
 
 /* errors.c names it. */
 #define FUNCTIONS_MAX	2048
 
-/* How many calls of one function can be open at a time */
-#define SLOTS_MIN	512
-#define SLOTS_MAX	4096
-
 /* Unregistering waits for RCU, once for this many. */
 #define BATCH		64
-
-/**
- * struct kptrace_function - a point at an address
- * @point: the point
- * @address: the function's; 0 while its module is gone
- * @mod: that module, or NULL
- * @probe: its kp alone is used if the return is not wanted
- * @old_misses: those of earlier registrations
- * @text: the point's name, and its target
- */
-struct kptrace_function {
-	struct kptrace_point	point;
-	unsigned long		address;
-	const struct module	*mod;
-	struct kretprobe	probe;
-	unsigned long		old_misses;
-	char			text[];
-};
-
-#define function_of(pointer, member) container_of_const(pointer, struct kptrace_function, member)
-
-static __always_inline void enter(struct kptrace_function *function, struct kptrace_hit *hit,
-				  struct pt_regs *regs)
-{
-	const struct kptrace_def *def = function->point.def;
-	unsigned long args[KPTRACE_NR_ARGS];
-
-	if (!kptrace_enter(hit))
-		return;
-
-	hit->regs = regs;
-	hit->ip = kptrace_call_site(regs);
-	kptrace_get_args(regs, args);
-	if (def && def->log_entry)
-		def->log_entry(hit, args);
-	else
-		kptrace_log_call(hit, function->address, args,
-				 def ? def->nr_args : KPTRACE_NR_ARGS);
-}
-
-static int entered_for_good(struct kprobe *kp, struct pt_regs *regs)
-{
-	struct kptrace_function *function = function_of(kp, probe.kp);
-	struct kptrace_hit hit = kptrace_hit(&function->point);
-
-	enter(function, &hit, regs);
-	return 0;
-}
-
-static bool keeps_args(const struct kptrace_point *point)
-{
-	return point->def && point->def->log_return;
-}
-
-/* Returns non-zero to leave the return alone. */
-static int entered(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	struct kretprobe *probe = get_kretprobe(instance);
-	struct kptrace_call *call = (void *)instance->data;
-	struct kptrace_function *function;
-	struct kptrace_hit hit;
-
-	if (unlikely(!probe))
-		return 1;
-
-	function = function_of(probe, probe);
-	hit = kptrace_hit(&function->point);
-	if (!hit.duties)
-		return 1;
-
-	enter(function, &hit, regs);
-	if (keeps_args(&function->point)) {
-		call->call_site = kptrace_call_site(regs);
-		kptrace_get_args(regs, call->args);
-	}
-	call->entered = kptrace_clock();
-	return 0;
-}
-
-static int returned(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct kptrace_call *call = (void *)instance->data;
-	struct kretprobe *probe = get_kretprobe(instance);
-	struct kptrace_function *function;
-	struct kptrace_hit hit;
-
-	if (unlikely(!probe))
-		return 0;
-
-	function = function_of(probe, probe);
-	hit = kptrace_hit(&function->point);
-	if (!kptrace_leave(&hit, call->entered))
-		return 0;
-
-	if (keeps_args(&function->point))
-		function->point.def->log_return(&hit, call, regs_return_value(regs));
-	else
-		kptrace_log_return(&hit, function->address, regs_return_value(regs));
-	return 0;
-}
 
 bool kptrace_is_freed_code(const struct kptrace_symbol *symbol)
 {
@@ -237,13 +128,16 @@ enum kfi_error kptrace_function_add(struct kptrace_plan *plan, struct kptrace_it
 
 	function = find_function(plan, symbol, target);
 	if (!function) {
-		if (plan->nr_functions == FUNCTIONS_MAX)
-			return KFI_ERR_MANY_PROBES;
 		function = new_function(item, symbol, target);
 		if (!function)
 			return KFI_ERR_NO_MEMORY;
-		list_add_tail(&function->point.node, &plan->points);
-		plan->nr_functions++;
+		if (!function->point.trouble && plan->nr_functions == FUNCTIONS_MAX) {
+			kfree(function);
+			return KFI_ERR_MANY_PROBES;
+		}
+		plan->nr_functions += !function->point.trouble;
+		/* missed.c walks the running plan with no lock. */
+		list_add_tail_rcu(&function->point.node, &plan->points);
 	}
 
 	/* A predefined point keeps its records, whoever else names its function. */
@@ -265,51 +159,41 @@ unsigned long kptrace_function_misses(const struct kptrace_point *point)
 {
 	const struct kptrace_function *function = function_of(point, point);
 
-	return function->old_misses + READ_ONCE(function->probe.nmissed) +
-	       READ_ONCE(function->probe.kp.nmissed);
+	return function->old_misses + READ_ONCE(function->probe.nmissed);
 }
 
-/* Every task may go to sleep in a function, and more may be born. */
-static unsigned int nr_slots(void)
+/* kprobes takes such a probe without complaint, but it never fires. */
+static bool needs_absent_ftrace(const struct kptrace_function *function)
 {
-	return clamp(2 * READ_ONCE(nr_threads), SLOTS_MIN, SLOTS_MAX);
-}
-
-/* kprobes would rather wake the OOM killer than fail, so ask before it allocates. */
-bool kptrace_functions_fit(const struct kptrace_plan *plan)
-{
-	size_t each = nr_slots() * (sizeof(struct kretprobe_instance) + sizeof(u64)) +
-		      roundup_pow_of_two(nr_slots()) * sizeof(void *) * num_possible_cpus();
-	const struct kptrace_point *point;
-	unsigned long pages = 0;
-
-	list_for_each_entry(point, &plan->points, node) {
-		if (point->source == KPTRACE_FUNCTION && !point->armed && !point->trouble &&
-		    (point->wanted & KPTRACE_RETURN_DUTIES))
-			pages += DIV_ROUND_UP(each, PAGE_SIZE);
-	}
-	return pages <= si_mem_available() / 2;
+#ifdef CONFIG_KPROBES_ON_FTRACE
+	return !READ_ONCE(ftrace_enabled) && ftrace_location(function->address);
+#else
+	return false;
+#endif
 }
 
 enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 {
 	struct kptrace_function *function = function_of(point, point);
-	struct kretprobe *probe = &function->probe;
 	int ret;
 
-	function->old_misses = kptrace_function_misses(point);
-	*probe = (struct kretprobe){ .kp.addr = (kprobe_opcode_t *)function->address };
+	if (needs_absent_ftrace(function)) {
+		WRITE_ONCE(point->trouble, KFI_ERR_FTRACE_OFF);
+		return KFI_OK;
+	}
 
-	if (point->wanted & KPTRACE_RETURN_DUTIES) {
-		probe->entry_handler = entered;
-		probe->handler = returned;
-		probe->data_size = keeps_args(point) ? sizeof(struct kptrace_call) :
-						       offsetofend(struct kptrace_call, entered);
-		probe->maxactive = nr_slots();
-		ret = register_kretprobe(probe);
-	} else {
-		probe->kp.pre_handler = entered_for_good;
-		ret = register_kprobe(&probe->kp);
+	function->old_misses = kptrace_function_misses(point);
+	function->probe = (struct kprobe){
+		.addr = (kprobe_opcode_t *)function->address,
+		.pre_handler = kptrace_function_entered,
+	};
+	WRITE_ONCE(function->logged_misses, 0);
+
+	ret = register_kprobe(&function->probe);
+	if (!ret && (point->wanted & KPTRACE_RETURN_DUTIES)) {
+		ret = kptrace_add_first_pool(function);
+		if (ret)
+			unregister_kprobe(&function->probe);
 	}
 
 	if (ret == -ENOMEM)
@@ -319,65 +203,132 @@ enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 	return KFI_OK;
 }
 
-static bool is_in(const struct kptrace_function *function, const struct module *mod, bool only_init)
+/* The first function of @plan after @node, or NULL */
+static struct kptrace_function *next_function(struct kptrace_plan *plan, struct list_head *node)
 {
-	return !mod || (function->mod == mod && function->address &&
-			(!only_init || within_module_init(function->address, mod)));
+	list_for_each_continue(node, &plan->points) {
+		struct kptrace_point *point = list_entry(node, struct kptrace_point, node);
+
+		if (point->source == KPTRACE_FUNCTION)
+			return function_of(point, point);
+	}
+	return NULL;
 }
 
-static void flush(void **batch, unsigned int nr, bool with_return)
+#define for_each_function(function, plan)				\
+	for (function = next_function(plan, &(plan)->points); function;	\
+	     function = next_function(plan, &(function)->point.node))
+
+static void start_leaving(struct kptrace_function *function)
 {
-	if (with_return)
-		unregister_kretprobes((struct kretprobe **)batch, nr);
-	else
-		unregister_kprobes((struct kprobe **)batch, nr);
+	function->leaving = function->point.armed;
+	function->point.armed = false;
+	/* Otherwise an entry would count as a missed return once the pools are gone. */
+	WRITE_ONCE(function->point.duties, 0);
 }
 
-static void disarm(struct kptrace_plan *plan, const struct module *mod, bool only_init,
-		   bool with_return)
+static noinline_for_stack void remove_pools(struct kptrace_plan *plan)
 {
-	struct kptrace_point *point;
+	struct kptrace_function *function;
+	struct kretprobe *batch[BATCH];
 	unsigned int nr = 0;
-	void *batch[BATCH];
 
-	list_for_each_entry(point, &plan->points, node) {
-		struct kptrace_function *function = function_of(point, point);
+	for_each_function(function, plan) {
+		while (function->leaving && function->nr_pools) {
+			batch[nr++] = &function->pools[--function->nr_pools].probe;
+			if (nr == BATCH) {
+				unregister_kretprobes(batch, nr);
+				nr = 0;
+			}
+		}
+	}
+	unregister_kretprobes(batch, nr);
+}
 
-		if (point->source != KPTRACE_FUNCTION || !point->armed ||
-		    !!function->probe.handler != with_return || !is_in(function, mod, only_init))
+static noinline_for_stack void remove_kprobes(struct kptrace_plan *plan)
+{
+	struct kptrace_function *function;
+	struct kprobe *batch[BATCH];
+	unsigned int nr = 0;
+
+	for_each_function(function, plan) {
+		if (!function->leaving)
 			continue;
-
-		point->armed = false;
-		batch[nr++] = with_return ? (void *)&function->probe : &function->probe.kp;
+		function->leaving = false;
+		batch[nr++] = &function->probe;
 		if (nr == BATCH) {
-			flush(batch, nr, with_return);
+			unregister_kprobes(batch, nr);
 			nr = 0;
 		}
 	}
-	flush(batch, nr, with_return);
+	unregister_kprobes(batch, nr);
+}
+
+/* The pools go first, since their handler counts on that of the kprobe to run after it. */
+static void finish_leaving(struct kptrace_plan *plan)
+{
+	remove_pools(plan);
+	remove_kprobes(plan);
 }
 
 void kptrace_functions_disarm(struct kptrace_plan *plan)
 {
-	disarm(plan, NULL, false, true);
-	disarm(plan, NULL, false, false);
+	struct kptrace_function *function;
+
+	for_each_function(function, plan)
+		start_leaving(function);
+	finish_leaving(plan);
 }
 
 /* The code of @mod is about to be freed. Its points keep their counts. */
 void kptrace_functions_forget(struct kptrace_plan *plan, const struct module *mod, bool only_init)
 {
-	struct kptrace_point *point;
+	struct kptrace_function *function;
 
-	disarm(plan, mod, only_init, true);
-	disarm(plan, mod, only_init, false);
-
-	list_for_each_entry(point, &plan->points, node) {
-		struct kptrace_function *function = function_of(point, point);
-
-		if (point->source != KPTRACE_FUNCTION || !is_in(function, mod, only_init))
+	kptrace_collect_misses();
+	for_each_function(function, plan) {
+		if (function->mod != mod || !function->address ||
+		    (only_init && !within_module_init(function->address, mod)))
 			continue;
-		WRITE_ONCE(point->duties, 0);
-		point->trouble = only_init ? KFI_ERR_INIT_CODE : KFI_ERR_WAITING;
-		function->address = 0;
+		start_leaving(function);
+		WRITE_ONCE(function->point.trouble,
+			   only_init ? KFI_ERR_INIT_CODE : KFI_ERR_WAITING);
 	}
+	finish_leaving(plan);
+
+	/* Not before, since a handler that was running has logged the address. */
+	for_each_function(function, plan) {
+		if (function->point.trouble == KFI_ERR_INIT_CODE ||
+		    function->point.trouble == KFI_ERR_WAITING)
+			function->address = 0;
+	}
+}
+
+/*
+ * kernel.ftrace_enabled has been written, and @plan is running. Disarm the points
+ * that this has blinded, and say so in the trace, or let them be armed again.
+ * Returns true if any point has changed.
+ */
+bool kptrace_functions_follow_ftrace(struct kptrace_plan *plan)
+{
+	struct kptrace_function *function;
+	bool changed = false;
+
+	kptrace_collect_misses();
+	for_each_function(function, plan) {
+		struct kptrace_point *point = &function->point;
+
+		if (point->armed && needs_absent_ftrace(function)) {
+			start_leaving(function);
+			WRITE_ONCE(point->trouble, KFI_ERR_FTRACE_OFF);
+			scoped_guard(preempt)
+				kptrace_note_missed(point, KPTRACE_MISSED_POINTS, 1);
+			changed = true;
+		} else if (point->trouble == KFI_ERR_FTRACE_OFF && !needs_absent_ftrace(function)) {
+			WRITE_ONCE(point->trouble, KFI_OK);
+			changed = true;
+		}
+	}
+	finish_leaving(plan);
+	return changed;
 }

@@ -15,6 +15,15 @@ bool kptrace_anybody_records(void)
 	return READ_ONCE(kptrace_perf_kinds);
 }
 
+/*
+ * set_event_notrace_pid leaves out a task's own work, not the interrupts that
+ * land on it. A breakpoint counts as an NMI, but belongs to what it has stopped.
+ */
+bool kptrace_keeps_interrupt(const struct trace_array *tr)
+{
+	return !rcu_access_pointer(tr->filtered_pids) && !in_task() && !in_nmi();
+}
+
 /* What comes after the record, whether or not that was written */
 void kptrace_finish_hit(unsigned int duties)
 {
@@ -74,9 +83,6 @@ static enum kfi_outcome write_entry(struct trace_array *tr, const struct origina
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
 
-	if (kptrace_ignores_task(tr))
-		return KFI_UNWANTED;
-
 	event = trace_buffer_lock_reserve(buffer, kptrace_entry_types[original->kind],
 					  original->size, original->context);
 	if (!event)
@@ -103,7 +109,7 @@ static void send_to_user(const struct kptrace_user *user, const struct kptrace_h
 	if (kfi_event_is_logged(file))
 		stack &= !(tr->trace_flags & TRACE_ITER_STACKTRACE);
 	else if (READ_ONCE(user->selected))
-		outcome = write_entry(tr, original);
+		outcome = kptrace_ignores_task(tr) ? KFI_UNWANTED : write_entry(tr, original);
 	else
 		return;
 
@@ -122,6 +128,35 @@ static void send_to_perf(const struct original *original)
 	probe = call->class->perf_probe;
 	probe(call, original->entry, original->size);
 #endif
+}
+
+/*
+ * Write a record that was built aside for one @user, or for perf if that is NULL.
+ * A user that has not asked for its event, or for this task, gets the entry.
+ */
+void kptrace_send_unasked(const struct kptrace_user *user, const struct kptrace_record *record)
+{
+	const struct original original = {
+		record->entry, record->size, record->kind, record->context
+	};
+	enum kfi_outcome outcome = KFI_UNWANTED;
+	struct trace_event_file *file;
+
+	if (!user) {
+		send_to_perf(&original);
+		return;
+	}
+
+	file = READ_ONCE(user->events[record->kind]);
+	if (file && (file->flags & EVENT_FILE_FL_PID_FILTER) && trace_event_ignore_this_pid(file))
+		file = NULL;
+	if (file)
+		outcome = kfi_write_event(file, record->size, record->context, NULL, copy_fields,
+					  &original);
+	if (!kfi_event_is_logged(file))
+		outcome = write_entry(user->tr, &original);
+	if (outcome == KFI_REFUSED && kfi_refusal_is_loss(user->tr))
+		kptrace_count_loss(KPTRACE_LOST);
 }
 
 /* @entry is from kptrace_reserve_aside(), and is given back. */

@@ -34,9 +34,11 @@ extern u16 kptrace_entry_types[KPTRACE_NR_KINDS];
 
 /* log.c */
 bool kptrace_anybody_records(void);
+bool kptrace_keeps_interrupt(const struct trace_array *tr);
 void *kptrace_reserve_aside(unsigned int duties, unsigned int size);
 void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,
 			 struct trace_entry *entry, unsigned int size, unsigned int context);
+void kptrace_send_unasked(const struct kptrace_user *user, const struct kptrace_record *record);
 void kptrace_refused(unsigned int duties, struct trace_array *tr);
 void kptrace_follow_record(const struct kptrace_hit *hit, struct trace_array *tr,
 			   unsigned int context);
@@ -48,7 +50,8 @@ void kptrace_log_stack(const struct kptrace_hit *hit, struct trace_array *tr, un
 /* set_event_pid applies to the tracer as it does to the events. */
 static __always_inline bool kptrace_ignores_task(const struct trace_array *tr)
 {
-	return this_cpu_read(tr->array_buffer.data->ignore_pid);
+	return unlikely(this_cpu_read(tr->array_buffer.data->ignore_pid)) &&
+	       !kptrace_keeps_interrupt(tr);
 }
 
 static __always_inline bool kptrace_wants_stack(const struct kptrace_hit *hit,

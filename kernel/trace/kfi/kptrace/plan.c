@@ -114,6 +114,36 @@ enum kfi_error kptrace_item_trouble(const struct kptrace_item *item)
 	return name->module[0] ? KFI_ERR_NO_MODULE_FUNC : KFI_ERR_NO_FUNC;
 }
 
+/* A glob passes over the functions that cannot be probed, and that is no error. */
+bool kptrace_is_skipped(const struct kptrace_item *item, const struct kptrace_row *row)
+{
+	switch (kptrace_row_trouble(row)) {
+	case KFI_ERR_INIT_CODE:
+	case KFI_ERR_KPROBE_FAILED:
+	case KFI_ERR_NOKPROBE:
+	case KFI_ERR_NO_RETURN:
+	case KFI_ERR_PROBE_NOTRACE:
+		return kptrace_is_glob(item);
+	default:
+		return false;
+	}
+}
+
+/* Is @item a glob that asks for points, has never had one, and is waiting for no module? */
+bool kptrace_is_empty_glob(const struct kptrace_item *item)
+{
+	const struct kptrace_row *row;
+
+	if (item->line->answer == KPTRACE_OFF || kptrace_item_trouble(item) != KFI_ERR_NO_MATCH)
+		return false;
+
+	list_for_each_entry(row, &item->rows, node) {
+		if (!kptrace_is_skipped(item, row) || row->point->trouble == KFI_ERR_INIT_CODE)
+			return false;
+	}
+	return true;
+}
+
 /* KFI_OK if @item has a point that can fire, or may get one from the module that it names */
 static enum kfi_error can_fire(const struct kptrace_item *item)
 {

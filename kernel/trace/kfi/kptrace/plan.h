@@ -60,9 +60,9 @@ struct kptrace_item {
  * @config: it must outlive the plan
  * @items: its struct kptrace_item
  * @points: those of functions and programs
- * @nr_functions: how many are of functions
+ * @nr_functions: how many are of functions that can be probed
  * @pegs: there from the arming on
- * @stamps: see uprobes.c
+ * @stamps: see stamps.c
  * @armed: the probes are in
  * @late_error: what went wrong when a module was loaded
  * @nr_statics: the size of the catalog
@@ -74,7 +74,7 @@ struct kptrace_plan {
 	struct list_head		points;
 	unsigned int			nr_functions;
 	struct kptrace_pegs		*pegs;
-	struct kptrace_stamp		*stamps;
+	struct kptrace_stamps		*stamps;
 	bool				armed;
 	enum kfi_error			late_error;
 	unsigned int			nr_statics;
@@ -86,11 +86,18 @@ static inline enum kfi_error kptrace_row_trouble(const struct kptrace_row *row)
 	return row->trouble ?: row->point->trouble;
 }
 
+static inline bool kptrace_is_glob(const struct kptrace_item *item)
+{
+	return item->name && item->name->kind == KFI_NAME_GLOB;
+}
+
 /* plan.c */
 enum kfi_error kptrace_plan_new(const struct kptrace_config *config, struct kptrace_plan **plan);
 void kptrace_plan_free(struct kptrace_plan *plan);
 enum kfi_error kptrace_add_row(struct kptrace_item *item, struct kptrace_point *point);
 enum kfi_error kptrace_item_trouble(const struct kptrace_item *item);
+bool kptrace_is_skipped(const struct kptrace_item *item, const struct kptrace_row *row);
+bool kptrace_is_empty_glob(const struct kptrace_item *item);
 enum kfi_error kptrace_plan_check(const struct kptrace_plan *plan, const char **culprit);
 
 /* resolve.c */

@@ -35,7 +35,8 @@ enum kptrace_duty {
  * @returns: returns
  * @total: the time of those, in ns
  * @max: the longest
- * @misses: hits or returns that were not seen; kprobes has more
+ * @misses: returns that were not seen; kprobes counts the hits that it skips
+ * @open_calls: of a function, the entries less the returns that are not in its nr_open yet
  * @depth: handlers that are running, of a point that cannot sleep
  * @open: those handlers; only such a point has room for them
  */
@@ -45,6 +46,7 @@ struct kptrace_counts {
 	u64		total;
 	u64		max;
 	unsigned long	misses;
+	int		open_calls;
 	unsigned int	depth;
 	struct kptrace_open {
 		u64		entered;
@@ -69,6 +71,8 @@ enum kptrace_source {
  * @source: what hits it
  * @has_return: there is a return to see
  * @armed: its probe is in place
+ * @has_missed: a kptrace_missed record has named it
+ * @all_frees: it is an allocator, and each point that can free its memory is logged
  * @wanted: the duties that the config gives it
  * @trouble: why it cannot be armed
  * @target: what it resolved to, for people
@@ -85,6 +89,8 @@ struct kptrace_point {
 	enum kptrace_source		source;
 	bool				has_return;
 	bool				armed;
+	bool				has_missed;
+	bool				all_frees;
 	unsigned int			wanted;
 	enum kfi_error			trouble;
 	const char			*target;

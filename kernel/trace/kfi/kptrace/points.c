@@ -34,7 +34,7 @@ static struct kptrace_listing listing_of(const char *set, const char *name,
 
 static const char *name_in(const struct kptrace_item *item, const struct kptrace_point *point)
 {
-	return item->name && item->name->kind == KFI_NAME_GLOB ? point->name : item->label;
+	return kptrace_is_glob(item) ? point->name : item->label;
 }
 
 static bool is_overridden(const struct kptrace_item *item, const struct kptrace_point *point)
@@ -52,9 +52,11 @@ void kptrace_visit_listings(const struct kptrace_plan *plan,
 	const struct kptrace_row *row;
 
 	list_for_each_entry(item, &plan->items, node) {
-		if (list_empty(&item->rows)) {
+		if (list_empty(&item->rows) || kptrace_is_empty_glob(item)) {
 			listing = listing_of(item->set->name, item->label, NULL,
 					     kptrace_item_trouble(item));
+			if (listing.trouble == KFI_ERR_NO_MATCH && !kptrace_is_empty_glob(item))
+				listing.state = KPTRACE_STATE_OFF;
 			visit(&listing, data);
 		}
 		list_for_each_entry(row, &item->rows, node) {
@@ -62,6 +64,8 @@ void kptrace_visit_listings(const struct kptrace_plan *plan,
 				continue;
 			listing = listing_of(item->set->name, name_in(item, row->point), row->point,
 					     kptrace_row_trouble(row));
+			if (kptrace_is_skipped(item, row))
+				listing.state = KPTRACE_STATE_OFF;
 			visit(&listing, data);
 		}
 	}

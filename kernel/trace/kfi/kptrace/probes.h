@@ -23,11 +23,17 @@ bool kptrace_is_freed_code(const struct kptrace_symbol *symbol);
 enum kfi_error kptrace_function_add(struct kptrace_plan *plan, struct kptrace_item *item,
 				    const struct kptrace_symbol *symbol);
 void kptrace_function_free(struct kptrace_point *point);
-bool kptrace_functions_fit(const struct kptrace_plan *plan);
 enum kfi_error kptrace_function_arm(struct kptrace_point *point);
 unsigned long kptrace_function_misses(const struct kptrace_point *point);
 void kptrace_functions_disarm(struct kptrace_plan *plan);
 void kptrace_functions_forget(struct kptrace_plan *plan, const struct module *mod, bool only_init);
+bool kptrace_functions_follow_ftrace(struct kptrace_plan *plan);
+
+/* function_hit.c. Preemption must be off. */
+void kptrace_function_log_misses(struct kptrace_point *point);
+
+/* pools.c */
+bool kptrace_functions_fit(const struct kptrace_plan *plan);
 
 /* uprobes.c */
 #ifdef CONFIG_UPROBES

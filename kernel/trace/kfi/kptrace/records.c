@@ -6,6 +6,7 @@
 
 #include "events.h"
 #include "log.h"
+#include "scratch.h"
 #include "syscall_records.h"
 
 #define trace_event_reg kptrace_event_reg
@@ -47,6 +48,7 @@ struct trace_event_call * const kptrace_events[KPTRACE_NR_KINDS] = {
 	[KPTRACE_RECORD_MARK]			= &event_kptrace_mark,
 	[KPTRACE_RECORD_PAUSE]			= &event_kptrace_pause,
 	[KPTRACE_RECORD_RESTART]		= &event_kptrace_restart,
+	[KPTRACE_RECORD_MISSED]			= &event_kptrace_missed,
 };
 
 /* A line end in a path or a note would forge a line of the log. */
@@ -254,11 +256,11 @@ void kptrace_log_timer(struct kptrace_hit *hit, const void *timer, const void *f
 	kptrace_commit(&record, hit);
 }
 
-void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long bytes, gfp_t gfp,
-			unsigned long call_site)
+static __always_inline void log_memory(struct kptrace_hit *hit, struct kptrace_text name,
+				       const void *ptr, unsigned long bytes, gfp_t gfp,
+				       unsigned long call_site)
 {
 	struct trace_event_raw_kptrace_memory *entry;
-	const struct kptrace_text name = name_of(hit);
 	struct kptrace_record record;
 
 	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_MEMORY, sizeof(*entry), name.size);
@@ -268,8 +270,22 @@ void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long 
 	entry->bytes = bytes;
 	entry->call_site = call_site;
 	entry->gfp = (__force unsigned int)gfp;
+	entry->all_frees = READ_ONCE(hit->point->all_frees);
 	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
+}
+
+void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long bytes, gfp_t gfp,
+			unsigned long call_site)
+{
+	log_memory(hit, name_of(hit), ptr, bytes, gfp, call_site);
+}
+
+/* A free that its point logs under another @name than its own */
+void kptrace_log_free(struct kptrace_hit *hit, const char *name, const void *ptr,
+		      unsigned long call_site)
+{
+	log_memory(hit, measure(name), ptr, 0, 0, call_site);
 }
 
 void kptrace_log_packet(struct kptrace_hit *hit, const void *skb, unsigned int bytes,
@@ -349,6 +365,32 @@ void kptrace_log_module(const struct module *mod)
 	kptrace_commit(&record, &hit);
 }
 #endif
+
+/* The @totals, by enum kptrace_miss, are those of one @user, or of perf if that is NULL. */
+void kptrace_log_missed(const struct kptrace_user *user, const char *point,
+			const unsigned long *totals, bool closing)
+{
+	const struct kptrace_text name = measure(point);
+	struct trace_event_raw_kptrace_missed *entry;
+	struct kptrace_record record = {
+		.used = sizeof(*entry),
+		.size = sizeof(*entry) + name.size,
+		.kind = KPTRACE_RECORD_MISSED,
+		.context = tracing_gen_ctx_dec(),
+	};
+
+	entry = kptrace_reserve_aside(0, record.size);
+	if (!entry)
+		return;
+	record.entry = &entry->ent;
+	entry->calls = totals[KPTRACE_MISSED_CALLS];
+	entry->returns = totals[KPTRACE_MISSED_RETURNS];
+	entry->disarmed = totals[KPTRACE_MISSED_POINTS];
+	entry->closing = closing;
+	entry->__data_loc_name = kptrace_put(&record, name);
+	kptrace_send_unasked(user, &record);
+	kptrace_scratch_put(record.size);
+}
 
 /* It is logged even while paused. A line end at the end of @text is dropped. */
 void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip)

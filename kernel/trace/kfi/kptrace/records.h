@@ -8,6 +8,7 @@
 
 #include "hit.h"
 
+struct kptrace_user;
 struct module;
 struct trace_event_call;
 
@@ -34,6 +35,7 @@ enum kptrace_kind {
 	KPTRACE_RECORD_MARK,
 	KPTRACE_RECORD_PAUSE,
 	KPTRACE_RECORD_RESTART,
+	KPTRACE_RECORD_MISSED,
 	KPTRACE_NR_KINDS
 };
 
@@ -72,6 +74,8 @@ void kptrace_log_timer(struct kptrace_hit *hit, const void *timer, const void *f
 		       u64 interval);
 void kptrace_log_memory(struct kptrace_hit *hit, const void *ptr, unsigned long bytes, gfp_t gfp,
 			unsigned long call_site);
+void kptrace_log_free(struct kptrace_hit *hit, const char *name, const void *ptr,
+		      unsigned long call_site);
 void kptrace_log_packet(struct kptrace_hit *hit, const void *skb, unsigned int bytes,
 			unsigned int protocol, const char *device);
 void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *protocol, int ret,
@@ -79,6 +83,8 @@ void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *p
 void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *rwbs, u64 sector,
 		       unsigned int bytes, int error);
 void kptrace_log_module(const struct module *mod);
+void kptrace_log_missed(const struct kptrace_user *user, const char *point,
+			const unsigned long *totals, bool closing);
 void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip);
 
 #endif /* _KFI_KPTRACE_RECORDS_H */

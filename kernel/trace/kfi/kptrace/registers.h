@@ -28,7 +28,25 @@ static __always_inline void kptrace_get_args(struct pt_regs *regs, unsigned long
 #endif
 }
 
-static __always_inline unsigned long kptrace_user_call_site(struct pt_regs *regs)
+static __always_inline void kptrace_get_user_args(struct pt_regs *regs, unsigned long *args)
+{
+#ifdef CONFIG_X86_64
+	/* A 32-bit program passes them on the stack, above the return address. */
+	if (unlikely(!user_64bit_mode(regs))) {
+		const u32 __user *stack = (const u32 __user *)regs->sp + 1;
+
+		for (int i = 0; i < KPTRACE_NR_ARGS; i++) {
+			u32 arg;
+
+			args[i] = copy_from_user_nofault(&arg, stack + i, sizeof(arg)) ? 0 : arg;
+		}
+		return;
+	}
+#endif
+	kptrace_get_args(regs, args);
+}
+
+static __always_inline unsigned long kptrace_user_return_address(struct pt_regs *regs)
 {
 #if defined(CONFIG_X86_64)
 	unsigned long address = 0;
@@ -73,7 +91,7 @@ static __always_inline unsigned long kptrace_call_site(struct pt_regs *regs)
 #endif
 
 	address = ftrace_graph_ret_addr(current, &index, address, frame);
-	if (unlikely(is_kretprobe_trampoline(address)))
+	while (unlikely(is_kretprobe_trampoline(address)))
 		address = ftrace_graph_ret_addr(current, &index,
 						kretprobe_find_ret_addr(current, frame, &cursor),
 						frame);

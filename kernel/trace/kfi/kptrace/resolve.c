@@ -92,6 +92,14 @@ static enum kfi_error resolve_name(struct kptrace_plan *plan, struct kptrace_ite
 	return KFI_OK;
 }
 
+static bool glob_finds(const char *glob, const struct kptrace_def *def)
+{
+	if (!def->name || def->quirk == KPTRACE_BY_NAME)
+		return false;
+	return glob_match(glob, def->name) ||
+	       (def->quirk == KPTRACE_NAMELESS && !strcmp(glob, "sys_*"));
+}
+
 static enum kfi_error resolve_glob(struct kptrace_plan *plan, const struct kptrace_set *set,
 				   const struct kptrace_line *line)
 {
@@ -103,8 +111,7 @@ static enum kfi_error resolve_glob(struct kptrace_plan *plan, const struct kptra
 		const struct kptrace_def *def = plan->statics[i].def;
 		enum kfi_error err;
 
-		if (!def->name || def->set != id || def->quirk == KPTRACE_BY_NAME ||
-		    !glob_match(line->symbol, def->name))
+		if (def->set != id || !glob_finds(line->symbol, def))
 			continue;
 		item = add_item(plan, set, line, def->name);
 		err = item ? take_def(plan, item, i) : KFI_ERR_NO_MEMORY;
@@ -112,7 +119,7 @@ static enum kfi_error resolve_glob(struct kptrace_plan *plan, const struct kptra
 			return err;
 		found = true;
 	}
-	if (found || (whole_set && line->verb == KPTRACE_TRACEPOINT))
+	if (found || (whole_set && line->answer == KPTRACE_OFF))
 		return KFI_OK;
 
 	item = add_item(plan, set, line, line->symbol);

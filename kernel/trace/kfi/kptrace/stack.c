@@ -6,6 +6,7 @@
 #include "catalog.h"
 #include "log.h"
 #include "scratch.h"
+#include "user_stack.h"
 
 /* Room for the frames of the tracer itself, which are then cut off */
 #define OWN_FRAMES	12
@@ -84,7 +85,8 @@ static bool write_kernel_stack(const struct kptrace_hit *hit, struct trace_array
 }
 
 /* It follows frame pointers, and ftrace's record has room for 8. */
-static bool write_user_stack(struct trace_array *tr, unsigned int context)
+static bool write_user_stack(const struct kptrace_hit *hit, struct trace_array *tr,
+			     unsigned int context)
 {
 #ifdef CONFIG_USER_STACKTRACE_SUPPORT
 	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
@@ -92,8 +94,8 @@ static bool write_user_stack(struct trace_array *tr, unsigned int context)
 	struct ring_buffer_event *event;
 	struct userstack_entry *entry;
 
-	stack_trace_save_user(frames, min_t(unsigned int, READ_ONCE(kptrace_run.stack_depth),
-					    ARRAY_SIZE(frames)));
+	kptrace_save_user_stack(hit, frames, min_t(unsigned int, ARRAY_SIZE(frames),
+						   READ_ONCE(kptrace_run.stack_depth)));
 
 	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
 	if (!event)
@@ -116,7 +118,7 @@ void kptrace_log_stack(const struct kptrace_hit *hit, struct trace_array *tr, un
 	if (!from_user || hit->point->source != KPTRACE_PROGRAM)
 		written = write_kernel_stack(hit, tr, context);
 	if (from_user && written)
-		written = write_user_stack(tr, context);
+		written = write_user_stack(hit, tr, context);
 
 	if (!written && kfi_refusal_is_loss(tr))
 		kptrace_count_loss(KPTRACE_LOST);

@@ -6,7 +6,7 @@
  * kprobe or a uprobe, and each hit of it is a record. Data flows one way:
  *
  *	text -> parse.c -> config.c -> resolve.c, search.c -> duties.c -> arming.c
- *	     -> sets/, kprobes.c, uprobes.c -> hit.h -> records.c -> log.h
+ *	     -> sets/, function_hit.c, uprobes.c -> hit.h -> records.c -> log.h
  *
  * The name, the language and the API are those of STMicroelectronics' KPTrace.
  */
@@ -14,6 +14,7 @@
 #include "engine.h"
 #include "events.h"
 #include "files.h"
+#include "missed.h"
 #include "users.h"
 
 static int kptrace_tracer_init(struct trace_array *tr)
@@ -33,6 +34,13 @@ static void kptrace_tracer_reset(struct trace_array *tr)
 	tracing_stop_cmdline_record();
 }
 
+static void open_log(struct trace_iterator *iter)
+{
+	/* The buffer may be read while it is on, and then has no closing record. */
+	kptrace_collect_misses();
+	kfi_bounded_open(iter);
+}
+
 static void print_header(struct seq_file *m)
 {
 	if (kfi_print_common_header(m, NULL))
@@ -43,7 +51,7 @@ static struct tracer kptrace_tracer __read_mostly = {
 	.name			= "kptrace",
 	.init			= kptrace_tracer_init,
 	.reset			= kptrace_tracer_reset,
-	.open			= kfi_bounded_open,
+	.open			= open_log,
 	.close			= kfi_bounded_close,
 	.print_line		= kfi_bounded_line,
 	.print_header		= print_header,

@@ -1,26 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Points in programs. The handlers run in the task, with preemption on. */
 #include <linux/fs.h>
-#include <linux/hash.h>
-#include <linux/jhash.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/uprobes.h>
 
+#include "missed.h"
 #include "probes.h"
 #include "registers.h"
-
-#define STAMP_BITS	12
-
-/*
- * A uprobe has no data for each call, so the times of entry are in a table, by
- * thread, point and stack pointer. A call whose slot has gone to another has a
- * duration of 0.
- */
-struct kptrace_stamp {
-	u32	key;
-	u64	entered;
-};
+#include "stamps.h"
+#include "user_stack.h"
 
 /**
  * struct kptrace_uprobe - a point in a file
@@ -37,42 +26,12 @@ struct kptrace_uprobe {
 	struct inode		*inode;
 	loff_t			offset;
 	struct pid		*process;
-	struct kptrace_stamp	*stamps;
+	struct kptrace_stamps	*stamps;
 	struct uprobe_consumer	consumer;
 	struct uprobe		*uprobe;
 };
 
 #define uprobe_of(pointer, member) container_of(pointer, struct kptrace_uprobe, member)
-
-/* @sp is that of the entry. Unlike the depth of uprobes, it is right after a longjmp() too. */
-static struct kptrace_stamp *stamp_for(const struct kptrace_uprobe *up, unsigned long sp, u32 *key)
-{
-	*key = jhash_3words(current->pid, sp, hash32_ptr(up), 0) ?: 1;
-	return &up->stamps[*key % BIT(STAMP_BITS)];
-}
-
-static void put_stamp(const struct kptrace_uprobe *up, unsigned long sp)
-{
-	u32 key;
-	struct kptrace_stamp *stamp = stamp_for(up, sp, &key);
-
-	WRITE_ONCE(stamp->key, 0);
-	/* With the barrier in get_stamp(): the last owner does not take this time for its own. */
-	smp_wmb();
-	WRITE_ONCE(stamp->entered, kptrace_clock());
-	WRITE_ONCE(stamp->key, key);
-}
-
-static u64 get_stamp(const struct kptrace_uprobe *up, unsigned long sp)
-{
-	u32 key;
-	const struct kptrace_stamp *stamp = stamp_for(up, sp, &key);
-	u64 entered = READ_ONCE(stamp->entered);
-
-	/* See put_stamp(). */
-	smp_rmb();
-	return READ_ONCE(stamp->key) == key ? entered : 0;
-}
 
 /* Where the breakpoint goes. Others may set one there too, so the handlers ask again. */
 static bool wants_mm(struct uprobe_consumer *consumer, struct mm_struct *mm)
@@ -113,29 +72,39 @@ static int entered(struct uprobe_consumer *consumer, struct pt_regs *regs)
 	if (kptrace_enter(&hit)) {
 		hit.regs = regs;
 		hit.ip = kptrace_user_call_site(regs);
-		kptrace_get_args(regs, args);
+		kptrace_get_user_args(regs, args);
 		kptrace_log_call(&hit, instruction_pointer(regs), args, KPTRACE_NR_ARGS);
 	}
 
 	if (!(hit.duties & KPTRACE_RETURN_DUTIES))
 		return 0;
 	if (current->utask->depth < MAX_URETPROBE_DEPTH)
-		put_stamp(up, user_stack_pointer(regs));
+		kptrace_stamps_put(up->stamps, &up->point, user_stack_pointer(regs));
 	else
-		this_cpu_inc(up->point.counts->misses);
+		kptrace_miss_return(&up->point, hit.duties);
 	return 0;
 }
 
 static int returned(struct uprobe_consumer *consumer, unsigned long func, struct pt_regs *regs)
 {
 	struct kptrace_uprobe *up = uprobe_of(consumer, consumer);
+	bool was_evicted = false;
 	struct kptrace_hit hit;
+	u64 began;
 
 	guard(preempt_notrace)();
 
 	hit = kptrace_hit(&up->point);
-	if (is_traced(up) && kptrace_leave(&hit, get_stamp(up, kptrace_user_entry_sp(regs))))
+	if (!hit.duties || !is_traced(up))
+		return 0;
+
+	/* A call that began before the run, or in the parent of a fork, has no stamp. */
+	began = kptrace_stamps_take(up->stamps, &up->point, kptrace_user_entry_sp(regs),
+				    &was_evicted);
+	if (began && kptrace_leave(&hit, began))
 		kptrace_log_return(&hit, func, regs_return_value(regs));
+	else if (was_evicted)
+		kptrace_miss_return(&up->point, hit.duties);
 	return 0;
 }
 
@@ -215,7 +184,7 @@ enum kfi_error kptrace_uprobe_arm(struct kptrace_plan *plan, struct kptrace_poin
 {
 	struct kptrace_uprobe *up = uprobe_of(point, point);
 
-	plan->stamps = plan->stamps ?: kvcalloc(BIT(STAMP_BITS), sizeof(*plan->stamps), GFP_KERNEL);
+	plan->stamps = plan->stamps ?: kptrace_stamps_new();
 	if (!plan->stamps)
 		return KFI_ERR_NO_MEMORY;
 

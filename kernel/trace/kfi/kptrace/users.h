@@ -6,6 +6,7 @@
 #include <linux/rculist.h>
 
 #include "../../trace.h"
+#include "missed.h"
 #include "records.h"
 
 /**
@@ -15,6 +16,7 @@
  * @selected: the tracer is its current one
  * @events: its files of the events that are enabled; one may be cleared with no lock
  * @named: the kinds among those that were enabled by name, and not with their system
+ * @missed: what the probes have missed while it recorded
  * @rcu: to free it
  */
 struct kptrace_user {
@@ -23,6 +25,7 @@ struct kptrace_user {
 	bool			selected;
 	struct trace_event_file	*events[KPTRACE_NR_KINDS];
 	unsigned long		named;
+	struct kptrace_missed	missed;
 	struct rcu_head		rcu;
 };
 

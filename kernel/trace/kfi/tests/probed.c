@@ -22,7 +22,7 @@
 #define probed noinline
 #endif
 
-#define TASKS_MAX 1000
+#define TASKS_MAX 4000
 
 probed long kptrace_test_sum(long a, long b, long c, long d, long e, long f)
 {
@@ -115,24 +115,63 @@ static int kptrace_test_sleeper(void *id)
 	return done();
 }
 
+static int add_sleeper(void)
+{
+	struct task_struct *task;
+
+	if (nr_sleepers == TASKS_MAX)
+		return -ERANGE;
+
+	task = kthread_create(kptrace_test_sleeper, (void *)(long)nr_sleepers, "kptrace_test");
+	if (IS_ERR(task))
+		return PTR_ERR(task);
+	sleepers[nr_sleepers++] = get_task_struct(task);
+	return 0;
+}
+
+static void wait_for_sleepers(void)
+{
+	while (atomic_read(&nr_blocked) < nr_sleepers)
+		msleep(20);
+}
+
 /* Returns when this many more tasks are in kptrace_test_block(). */
 int kptrace_test_do_block(unsigned int tasks)
 {
-	if (tasks > TASKS_MAX - nr_sleepers)
-		return -ERANGE;
-
 	while (tasks--) {
-		void *id = (void *)(long)nr_sleepers;
-		struct task_struct *task = kthread_create(kptrace_test_sleeper, id, "kptrace_test");
+		int ret = add_sleeper();
 
-		if (IS_ERR(task))
-			return PTR_ERR(task);
-		sleepers[nr_sleepers++] = get_task_struct(task);
-		wake_up_process(task);
+		if (ret)
+			return ret;
+		wake_up_process(sleepers[nr_sleepers - 1]);
 	}
-	while (atomic_read(&nr_blocked) < nr_sleepers)
-		msleep(20);
+	wait_for_sleepers();
 	return 0;
+}
+
+/* The same, but they enter it in one burst, during which no worker runs on their CPU. */
+int kptrace_test_do_burst(unsigned int tasks)
+{
+	unsigned int first = nr_sleepers;
+	int cpu, ret = 0;
+
+	while (tasks-- && !ret)
+		ret = add_sleeper();
+
+	migrate_disable();
+	cpu = smp_processor_id();
+	for (unsigned int i = first; i < nr_sleepers; i++) {
+		kthread_bind(sleepers[i], cpu);
+		sched_set_fifo(sleepers[i]);
+	}
+	scoped_guard(preempt) {
+		for (unsigned int i = first; i < nr_sleepers; i++)
+			wake_up_process(sleepers[i]);
+	}
+	migrate_enable();
+
+	wait_for_sleepers();
+	return ret;
 }
 
 int kptrace_test_do_release(unsigned int unused)
@@ -161,6 +200,33 @@ probed int kptrace_test_do_memory(unsigned int bytes)
 		__free_pages(pages, 5);
 	kmem_cache_destroy(cache);
 	return small && large && object && pages ? 0 : -ENOMEM;
+}
+
+struct kptrace_test_object {
+	struct rcu_head	rcu;
+	char		bytes[200];
+};
+
+/* Of 12 objects, 8 are freed in bulk and 3 by RCU. The last is left until the next call. */
+probed int kptrace_test_do_bulk(unsigned int allocate)
+{
+	static void *left;
+	struct kptrace_test_object *objects[12];
+
+	kfree(left);
+	left = NULL;
+	if (!allocate)
+		return 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(objects); i++)
+		objects[i] = kmalloc(sizeof(**objects), GFP_KERNEL | __GFP_NOFAIL);
+
+	kfree_bulk(8, (void **)objects);
+	kfree_rcu(objects[8], rcu);
+	kfree_rcu(objects[9], rcu);
+	kfree_rcu_mightsleep(objects[10]);
+	left = objects[11];
+	return done();
 }
 
 static DEFINE_MUTEX(mutex);
@@ -286,6 +352,31 @@ static void call_sum(const char *context)
 int kptrace_test_do_irq_call(unsigned int unused)
 {
 	in_hard_irq(call_sum);
+	return 0;
+}
+
+static int call_sum_in_handler(struct kprobe *probe, struct pt_regs *regs)
+{
+	call_sum("kprobe");
+	return 0;
+}
+
+/* kprobes skips a hit inside a handler, so a point on kptrace_test_sum() misses these calls. */
+int kptrace_test_do_hidden_calls(unsigned int times)
+{
+	static struct kprobe probe;
+	int ret;
+
+	probe = (struct kprobe){
+		.addr = (kprobe_opcode_t *)kptrace_test_error,
+		.pre_handler = call_sum_in_handler,
+	};
+	ret = register_kprobe(&probe);
+	if (ret)
+		return ret;
+	while (times--)
+		kptrace_test_error();
+	unregister_kprobe(&probe);
 	return 0;
 }
 

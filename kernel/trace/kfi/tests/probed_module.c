@@ -23,10 +23,13 @@ static const struct action {
 	{ "delay",	kptrace_test_do_delay,		100000 },
 	{ "irq_call",	kptrace_test_do_irq_call },
 	{ "nest",	kptrace_test_do_nest },
-	{ "block",	kptrace_test_do_block,		1000 },
+	{ "block",	kptrace_test_do_block,		4000 },
+	{ "burst",	kptrace_test_do_burst,		1000 },
 	{ "release",	kptrace_test_do_release },
 	{ "error",	kptrace_test_do_error },
 	{ "memory",	kptrace_test_do_memory,		4096 },
+	{ "bulk",	kptrace_test_do_bulk,		1 },
+	{ "hidden",	kptrace_test_do_hidden_calls,	1000 },
 	{ "locks",	kptrace_test_do_locks,		1000 },
 	{ "deferred",	kptrace_test_do_deferred,	2000 },
 	{ "api",	kptrace_test_do_api },
@@ -103,6 +106,7 @@ static void __exit kptrace_test_exit(void)
 {
 	debugfs_remove(dir);
 	kptrace_test_do_release(0);
+	kptrace_test_do_bulk(0);
 }
 module_exit(kptrace_test_exit);
 

@@ -78,6 +78,7 @@ static void spellings(struct kunit *test)
 		{ "tracepoint \"/a b:c/x:0X1F=f@V1\" yes",
 		  DEPTH "set user on tracepoint \"/a b:c/x:0x1f=f@V1\" yes" },
 		{ "tracepoint 0XFF00 Entry", DEPTH "set user on tracepoint 0xff00 entry" },
+		{ "tracepoint f Entry+Stack", DEPTH "set user on tracepoint f entry+stack" },
 		{ "freeze pid 7 stackdepth 1 stackdepth 64 pid 1", "stackdepth 64 pid 1 freeze" },
 	};
 

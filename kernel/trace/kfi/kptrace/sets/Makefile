@@ -6,3 +6,4 @@ KCOV_INSTRUMENT := n
 
 obj-y += block.o interrupts.o locks.o memory.o network.o syscall_table.o syscalls.o
 obj-y += tasks.o timers.o
+obj-$(CONFIG_KFI_KPTRACE_COMPAT) += compat_table.o

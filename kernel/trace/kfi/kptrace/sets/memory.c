@@ -3,8 +3,16 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <trace/events/kmem.h>
+#include <trace/kptrace_frees.h>
 
 #include "../catalog.h"
+
+DEFINE_TRACE(kptrace_free_bulk,
+	     TP_PROTO(unsigned long call_site, void * const *objects, size_t nr),
+	     TP_ARGS(call_site, objects, nr));
+DEFINE_TRACE(kptrace_free_rcu,
+	     TP_PROTO(unsigned long call_site, const void *object),
+	     TP_ARGS(call_site, object));
 
 static __always_inline void report(void *point, const void *ptr, unsigned long bytes, gfp_t gfp,
 				   unsigned long call_site)
@@ -28,6 +36,15 @@ static void freed(void *point, unsigned long call_site, const void *ptr)
 		report(point, ptr, 0, 0, call_site);
 }
 
+/* Now, since its batch may be freed seconds later, and by a task that is not traced. */
+static void freed_by_rcu(void *point, unsigned long call_site, const void *ptr)
+{
+	struct kptrace_hit hit = kptrace_hit(point);
+
+	if (kptrace_enter(&hit))
+		kptrace_log_free(&hit, "kfree_rcu", ptr, call_site);
+}
+
 static void object_allocated(void *point, unsigned long call_site, const void *ptr,
 			     struct kmem_cache *cache, gfp_t gfp, int node)
 {
@@ -38,6 +55,17 @@ static void object_freed(void *point, unsigned long call_site, const void *ptr,
 			 const struct kmem_cache *cache)
 {
 	report(point, ptr, kmem_cache_size((struct kmem_cache *)cache), 0, call_site);
+}
+
+/* Each object is a hit. */
+static void objects_freed(void *point, unsigned long call_site, void * const *objects, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++) {
+		struct kptrace_hit hit = kptrace_hit(point);
+
+		if (kptrace_enter(&hit))
+			kptrace_log_free(&hit, "kmem_cache_free_bulk", objects[i], call_site);
+	}
 }
 
 static void pages_allocated(void *point, struct page *page, unsigned int order, gfp_t gfp,
@@ -64,17 +92,22 @@ static void log_vfree(struct kptrace_hit *hit, const unsigned long *args)
 }
 
 static const struct kptrace_def defs[] = {
-	{ "kmalloc", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(kmalloc, allocated)) },
-	{ "kfree", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(kfree, freed)) },
+	{ "kmalloc", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(kmalloc, allocated)),
+	  .freed_by = { "kfree", "kmem_cache_free" } },
+	{ "kfree", KPTRACE_MEMORY,
+	  KPTRACE_HOOKS(KPTRACE_HOOK(kfree, freed), KPTRACE_HOOK(kptrace_free_rcu, freed_by_rcu)) },
 	{ "kmem_cache_alloc", KPTRACE_MEMORY,
-	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_alloc, object_allocated)) },
+	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_alloc, object_allocated)),
+	  .freed_by = { "kfree", "kmem_cache_free" } },
 	{ "kmem_cache_free", KPTRACE_MEMORY,
-	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_free, object_freed)) },
+	  KPTRACE_HOOKS(KPTRACE_HOOK(kmem_cache_free, object_freed),
+			KPTRACE_HOOK(kptrace_free_bulk, objects_freed)) },
 	{ "alloc_pages", KPTRACE_MEMORY,
-	  KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_alloc, pages_allocated)) },
+	  KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_alloc, pages_allocated)),
+	  .freed_by = { "free_pages" } },
 	{ "free_pages", KPTRACE_MEMORY, KPTRACE_HOOKS(KPTRACE_HOOK(mm_page_free, pages_freed)) },
 	{ "vmalloc", KPTRACE_MEMORY, .symbols = { "__vmalloc_node_range_noprof" }, .nr_args = 1,
-	  .log_return = log_vmalloc },
+	  .log_return = log_vmalloc, .freed_by = { "vfree" } },
 	{ "vfree", KPTRACE_MEMORY, .symbols = { "vfree" }, .log_entry = log_vfree },
 	/* The arguments are the mapping, the address and the FAULT_FLAG_* bits. */
 	{ "page_fault", KPTRACE_MEMORY, .symbols = { "handle_mm_fault" }, .nr_args = 3 },

@@ -64,12 +64,14 @@ void __init kptrace_fill_syscall_table(void)
 		kptrace_syscall_defs[row] = blank;
 	kptrace_syscall_defs[UNKNOWN_CALL].name = "sys_ni_syscall";
 	kptrace_syscall_defs[COMPAT_CALL].name = "compat_syscall";
+	kptrace_syscall_defs[COMPAT_CALL].quirk = KPTRACE_NAMELESS;
 
 	for (call = __start_syscalls_metadata; call < __stop_syscalls_metadata; call++) {
 		if ((unsigned int)(*call)->syscall_nr < NR_syscalls)
 			describe(&kptrace_syscall_defs[(*call)->syscall_nr], *call);
 	}
 	describe_sigreturns();
+	kptrace_fill_compat_table();
 
 	for (unsigned int row = 0; row < NR_ROWS; row++)
 		strscpy(kptrace_syscall_names[row].text, kptrace_syscall_defs[row].name ?: "");

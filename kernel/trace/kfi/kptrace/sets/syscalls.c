@@ -19,6 +19,9 @@
 
 /* In task_struct::kptrace_nr, beside the row: the page of a path was not in memory. */
 #define PATH_IS_OWED	BIT(30)
+/* The same: a 32-bit program made the call, so the row is not its number. */
+#define IS_COMPAT	BIT(29)
+#define ROW_MASK	(IS_COMPAT - 1)
 
 /* A system call begins and ends with interrupts and preemption on, and in no handler. */
 #define TASK_CONTEXT	0
@@ -26,12 +29,17 @@
 #define UNREAD		((struct kptrace_text){ })
 #define NO_PATH(entry)	kptrace_data_loc(offsetofend(typeof(*(entry)), name) - 1, 1)
 
-static __always_inline unsigned int row_of(long nr, struct pt_regs *regs)
+static __always_inline bool is_compat(struct pt_regs *regs)
 {
 #ifdef ARCH_TRACE_IGNORE_COMPAT_SYSCALLS
-	if (unlikely(arch_trace_is_compat_syscall(regs)))
-		return COMPAT_CALL;
+	return arch_trace_is_compat_syscall(regs);
+#else
+	return false;
 #endif
+}
+
+static __always_inline unsigned int row_of(long nr)
+{
 	if (unlikely((unsigned long)nr >= NR_syscalls))
 		return UNKNOWN_CALL;
 	nr = array_index_nospec(nr, NR_syscalls);
@@ -64,7 +72,8 @@ static __always_inline struct kptrace_text read_path(char *room, struct pt_regs 
 }
 
 static __always_inline void log_entry(const struct kptrace_hit *hit, unsigned int row, int nr,
-				      struct kptrace_text path, struct kptrace_text path2)
+				      unsigned int nr_args, struct kptrace_text path,
+				      struct kptrace_text path2)
 {
 	struct kptrace_record record = { .context = TASK_CONTEXT };
 	struct kptrace_syscall_entry *entry;
@@ -75,7 +84,7 @@ static __always_inline void log_entry(const struct kptrace_hit *hit, unsigned in
 		return;
 	entry->name = kptrace_syscall_names[row];
 	entry->nr = nr;
-	entry->nr_args = hit->point->def->nr_args;
+	entry->nr_args = nr_args;
 	syscall_get_arguments(current, hit->regs, entry->args);
 	kptrace_trim_args(entry->args, entry->nr_args);
 	entry->paths[0] = path.size ? kptrace_put(&record, path) : NO_PATH(entry);
@@ -84,7 +93,8 @@ static __always_inline void log_entry(const struct kptrace_hit *hit, unsigned in
 }
 
 /* Returns PATH_IS_OWED or 0. */
-static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit, unsigned int row)
+static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit, unsigned int row,
+						  int nr, unsigned int nr_args)
 {
 	const u8 *which = hit->point->def->paths;
 	char *room = kptrace_scratch_get(2 * PATH_ROOM);
@@ -92,26 +102,58 @@ static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit,
 
 	if (which[1] && room)
 		path2 = read_path(room + PATH_ROOM, hit->regs, which[1]);
-	log_entry(hit, row, row, path, path2);
+	log_entry(hit, row, nr, nr_args, path, path2);
 	if (room)
 		kptrace_scratch_put(2 * PATH_ROOM);
 	return path.size && (path2.size || !which[1]) ? 0 : PATH_IS_OWED;
 }
 
+/* @flags is 0 or IS_COMPAT. */
+static __always_inline void enter(struct kptrace_hit *hit, struct pt_regs *regs, unsigned int row,
+				  long nr, unsigned int flags)
+{
+	if (kptrace_enter(hit)) {
+		const struct kptrace_def *def = hit->point->def;
+		/* A 32-bit program passes a 64-bit argument as two. */
+		unsigned int nr_args = flags ? KPTRACE_NR_ARGS : def->nr_args;
+
+		hit->regs = regs;
+		if (def->paths[0])
+			flags |= log_entry_with_paths(KPTRACE_HIT_COPY(hit), row, nr, nr_args);
+		else
+			log_entry(hit, row, nr, nr_args, UNREAD, UNREAD);
+	}
+	kptrace_stamp_task(hit, row | flags);
+}
+
+/* The call is a hit of the point of its name, or of compat_syscall if that point is off. */
+static noinline void compat_entered(struct kptrace_point *points, struct pt_regs *regs, long nr,
+				    unsigned long ip)
+{
+	unsigned int row = kptrace_compat_row(nr);
+	struct kptrace_hit hit;
+
+	if (!READ_ONCE(points[row].duties))
+		row = COMPAT_CALL;
+	hit = kptrace_hit(points + row);
+	hit.ip = ip;
+	enter(&hit, regs, row, nr, IS_COMPAT);
+}
+
 static void entered(void *points, struct pt_regs *regs, long nr)
 {
-	unsigned int row = row_of(nr, regs);
-	struct kptrace_hit hit = kptrace_hit((struct kptrace_point *)points + row);
+	struct kptrace_hit hit;
+	unsigned int row;
 
 	lockdep_assert_preemption_disabled();
-	if (kptrace_enter(&hit)) {
-		hit.regs = regs;
-		if (hit.point->def->paths[0])
-			row |= log_entry_with_paths(KPTRACE_HIT_COPY(&hit), row);
-		else
-			log_entry(&hit, row, nr, UNREAD, UNREAD);
+	if (unlikely(is_compat(regs))) {
+		compat_entered(points, regs, nr, _RET_IP_);
+		return;
 	}
-	kptrace_stamp_task(&hit, row);
+
+	row = row_of(nr);
+	hit = kptrace_hit((struct kptrace_point *)points + row);
+	enter(&hit, regs, row, nr, 0);
 }
 
 static __always_inline void log_return(const struct kptrace_hit *hit, unsigned int row, int nr,
@@ -135,21 +177,26 @@ static __always_inline void log_return(const struct kptrace_hit *hit, unsigned i
 }
 
 /* A failure has the paths again, so that a filter on the result shows them. */
-static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int row,
+static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int stamped,
 					struct pt_regs *regs, long ret)
 {
 	const struct kptrace_def *def = hit->point->def;
+	const unsigned int row = stamped & ROW_MASK;
 	struct kptrace_text path = { }, path2 = { };
 	char *room = NULL;
+	int nr = row;
 
-	if (def->paths[0] && (ret || def->quirk != KPTRACE_EXECS)) {
+	if (row >= NR_syscalls || (stamped & IS_COMPAT))
+		nr = syscall_get_nr(current, regs);
+
+	if (def->paths[0] && (ret < 0 || (stamped & PATH_IS_OWED)) &&
+	    (ret || def->quirk != KPTRACE_EXECS)) {
 		room = kptrace_scratch_get(2 * PATH_ROOM);
 		path = read_path(room, regs, def->paths[0]);
 		if (def->paths[1] && room)
 			path2 = read_path(room + PATH_ROOM, regs, def->paths[1]);
 	}
-	log_return(hit, row, row < NR_syscalls ? row : syscall_get_nr(current, regs), ret, path,
-		   path2);
+	log_return(hit, row, nr, ret, path, path2);
 	if (room)
 		kptrace_scratch_put(2 * PATH_ROOM);
 }
@@ -157,22 +204,21 @@ static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned 
 static __always_inline void leave(struct kptrace_point *point, unsigned int stamped,
 				  struct pt_regs *regs, long ret)
 {
-	const unsigned int row = stamped & ~PATH_IS_OWED;
 	struct kptrace_hit hit = kptrace_hit(point);
 
 	if (!kptrace_take_stamp(&hit) || !kptrace_leave(&hit, current->kptrace_entered))
 		return;
 
 	if (unlikely(stamped >= NR_syscalls || ret < 0))
-		log_unusual_return(KPTRACE_HIT_COPY(&hit), row, regs, ret);
+		log_unusual_return(KPTRACE_HIT_COPY(&hit), stamped, regs, ret);
 	else
-		log_return(&hit, row, row, ret, UNREAD, UNREAD);
+		log_return(&hit, stamped, stamped, ret, UNREAD, UNREAD);
 }
 
 /* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */
 static void returned(void *points, struct pt_regs *regs, long ret)
 {
-	const unsigned int stamped = current->kptrace_nr, row = stamped & ~PATH_IS_OWED;
+	const unsigned int stamped = current->kptrace_nr, row = stamped & ROW_MASK;
 
 	lockdep_assert_preemption_disabled();
 	if (likely(row < NR_ROWS))

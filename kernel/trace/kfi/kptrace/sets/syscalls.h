@@ -19,6 +19,15 @@ enum {
 extern struct kptrace_def kptrace_syscall_defs[NR_ROWS];
 extern struct kptrace_syscall_name kptrace_syscall_names[NR_ROWS];
 
+/* compat_table.c */
+#ifdef CONFIG_KFI_KPTRACE_COMPAT
+unsigned int kptrace_compat_row(long nr);
+void kptrace_fill_compat_table(void);
+#else
+static inline unsigned int kptrace_compat_row(long nr) { return COMPAT_CALL; }
+static inline void kptrace_fill_compat_table(void) { }
+#endif
+
 /* syscalls.c */
 extern const struct kptrace_hook kptrace_syscall_hooks[];
 

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which row of the table of system calls each call of a 32-bit program has */
+#include <linux/nospec.h>
+#include <linux/string.h>
+
+#include "syscalls.h"
+
+#undef __SYSCALL
+#define __SYSCALL(nr, function)				[nr] = #function,
+#define __SYSCALL_NORETURN(nr, function)		[nr] = #function,
+#define __SYSCALL_WITH_COMPAT(nr, function, compat)	[nr] = #function,
+
+/* What a 32-bit kernel calls them. The strings are in the array, to be freed with it. */
+static const char functions[][40] __initconst = {
+#ifdef CONFIG_X86
+#include <asm/syscalls_32.h>
+#else
+#include <asm/syscall_table_32.h>
+#endif
+};
+
+static u16 rows[ARRAY_SIZE(functions)] __ro_after_init;
+
+/* The row of the call with the number @nr, or COMPAT_CALL if it has no 64-bit form */
+unsigned int kptrace_compat_row(long nr)
+{
+	if ((unsigned long)nr >= ARRAY_SIZE(rows))
+		return COMPAT_CALL;
+	return rows[array_index_nospec(nr, ARRAY_SIZE(rows))];
+}
+
+/* The row of "sys_" and the first @len bytes of @name, or COMPAT_CALL */
+static unsigned int __init find_row(const char *name, size_t len)
+{
+	for (unsigned int row = 0; row < NR_syscalls; row++) {
+		const char *known = kptrace_syscall_defs[row].name;
+
+		if (known && !strncmp(known + strlen("sys_"), name, len) &&
+		    !known[strlen("sys_") + len])
+			return row;
+	}
+	return COMPAT_CALL;
+}
+
+static const char * __init without_prefix(const char *name, const char *prefix)
+{
+	return name + str_has_prefix(name, prefix);
+}
+
+static unsigned int __init row_of_function(const char *name)
+{
+	static const char renamed[][2][20] __initconst = {
+		{ "fstat64",		"newfstat" },
+		{ "fstatat64",		"newfstatat" },
+		{ "llseek",		"lseek" },
+		{ "lstat64",		"newlstat" },
+		{ "mmap2",		"mmap" },
+		{ "mmap_pgoff",		"mmap" },
+		{ "stat64",		"newstat" },
+		{ "sync_file_range2",	"sync_file_range" },
+	};
+	/* These mark the forms for other sizes of times, user ids and offsets. */
+	static const char suffixes[][12] __initconst = {
+		"", "_time32", "32", "16", "64", "_64", "_wrapper", "64_wrapper",
+	};
+	unsigned int row = COMPAT_CALL;
+	size_t len;
+
+	name = without_prefix(without_prefix(without_prefix(name, "sys_"), "ia32_"), "old_");
+	for (size_t i = 0; i < ARRAY_SIZE(renamed); i++) {
+		if (!strcmp(name, renamed[i][0]))
+			name = renamed[i][1];
+	}
+
+	len = strlen(name);
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes) && row == COMPAT_CALL; i++) {
+		size_t suffix_len = strlen(suffixes[i]);
+
+		if (len > suffix_len && !strcmp(name + len - suffix_len, suffixes[i]))
+			row = find_row(name, len - suffix_len);
+	}
+	return row;
+}
+
+/* The rows of the 64-bit calls must have their names. */
+void __init kptrace_fill_compat_table(void)
+{
+	for (size_t nr = 0; nr < ARRAY_SIZE(rows); nr++)
+		rows[nr] = row_of_function(functions[nr]);
+}
