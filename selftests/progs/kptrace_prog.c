@@ -54,6 +54,58 @@ static void do_nest(char **args)
 		errx(1, "nest() returned a wrong value");
 }
 
+static void *read_byte(void *fd)
+{
+	char byte;
+
+	if (read(*(int *)fd, &byte, 1) != 1)
+		err(1, "read");
+	return NULL;
+}
+
+/* What each of the next three finds on its stack, innermost first, as an unwinder would */
+static void *return_addresses[3];
+
+/* Asking for the frame's address makes the function keep a frame pointer. */
+#define NOTE_CALLER(level) do {						\
+	return_addresses[level] = __builtin_return_address(0);		\
+	asm volatile("" : : "r" (__builtin_frame_address(0)) : "memory");	\
+} while (0)
+
+static __probed void inner(void)
+{
+	getppid();
+	NOTE_CALLER(0);
+}
+
+static __probed void middle(void)
+{
+	inner();
+	NOTE_CALLER(1);
+}
+
+static __probed void outer(void)
+{
+	middle();
+	NOTE_CALLER(2);
+}
+
+/* Print the return addresses before the FIFO is opened, and again after that. */
+static void do_callers(char **args)
+{
+	for (const char *fifo = args[0];; fifo = NULL) {
+		/* Keeps the compiler from making two call sites of one */
+		asm volatile("" : "+r" (fifo));
+		outer();
+		printf("%016lx %016lx %016lx\n", (unsigned long)return_addresses[0],
+		       (unsigned long)return_addresses[1], (unsigned long)return_addresses[2]);
+		fflush(stdout);
+		if (!fifo)
+			break;
+		wait_for_writer(fifo);
+	}
+}
+
 static int to_file_offset(struct dl_phdr_info *info, size_t size, void *data)
 {
 	uintptr_t *place = data, address = *place - info->dlpi_addr;
@@ -70,15 +122,31 @@ static int to_file_offset(struct dl_phdr_info *info, size_t size, void *data)
 	return 0;
 }
 
+static uintptr_t address_of(const char *name)
+{
+	const struct {
+		const char	*name;
+		uintptr_t	address;
+	} functions[] = {
+		{ "inner", (uintptr_t)inner },
+		{ "middle", (uintptr_t)middle },
+		{ "nest", (uintptr_t)nest },
+		{ "outer", (uintptr_t)outer },
+		{ "read_byte", (uintptr_t)read_byte },
+		{ "work", (uintptr_t)work },
+	};
+
+	for (size_t i = 0; i < sizeof(functions) / sizeof(*functions); i++) {
+		if (!strcmp(name, functions[i].name))
+			return functions[i].address;
+	}
+	errx(2, "no function '%s'", name);
+}
+
 static void do_offset(char **args)
 {
-	uintptr_t place = (uintptr_t)work;
+	uintptr_t place = address_of(args[0] ?: "work");
 	char path[PATH_MAX];
-
-	if (args[0] && !strcmp(args[0], "nest"))
-		place = (uintptr_t)nest;
-	else if (args[0] && strcmp(args[0], "work") != 0)
-		errx(2, "no function '%s'", args[0]);
 
 	if (!realpath("/proc/self/exe", path) || !dl_iterate_phdr(to_file_offset, &place))
 		err(1, "cannot find this program's file");
@@ -95,14 +163,16 @@ static void do_syscall(char **args)
 	syscall(n[0], n[1], n[2], n[3], n[4], n[5], n[6]);
 }
 
-static void *read_byte(void *fd)
+#ifdef __x86_64__
+/* Make a system call as a 32-bit program does. */
+static void do_int80(char **args)
 {
-	char byte;
+	long nr = number(args[0]), first = args[1] ? number(args[1]) : 0;
 
-	if (read(*(int *)fd, &byte, 1) != 1)
-		err(1, "read");
-	return NULL;
+	asm volatile("int $0x80" : "+a" (nr) : "b" (first), "c" (0L), "d" (0L)
+		     : "r8", "r9", "r10", "r11", "memory");
 }
+#endif
 
 static void do_block(char **args)
 {
@@ -164,8 +234,12 @@ static void do_alarm(char **args)
 static const struct action actions[] = {
 	{ "calls", "N [FIFO]", 1, 2, do_calls },
 	{ "nest", "N [FIFO]", 1, 2, do_nest },
-	{ "offset", "[work|nest]", 0, 1, do_offset },
+	{ "callers", "FIFO", 1, 1, do_callers },
+	{ "offset", "[FUNCTION]", 0, 1, do_offset },
 	{ "syscall", "NR [ARG...]", 1, 7, do_syscall },
+#ifdef __x86_64__
+	{ "int80", "NR [ARG]", 1, 2, do_int80 },
+#endif
 	{ "block", "N FIFO", 2, 2, do_block },
 	{ "udp", "BYTES", 1, 1, do_udp },
 	{ "alarm", "MS", 1, 1, do_alarm },
