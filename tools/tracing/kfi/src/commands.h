@@ -4,6 +4,7 @@
 #define KFI_COMMANDS_H
 
 int record_main(int argc, char **argv);
+int recover_main(int argc, char **argv);
 int new_main(int argc, char **argv);
 int prime_main(int argc, char **argv);
 int start_main(int argc, char **argv);

@@ -40,6 +40,7 @@ static const struct command commands[] = {
 	{ "stop", NULL, "Stop the run", stop_main },
 	{ "status", NULL, "Show the state of the run", status_main },
 	{ "read", NULL, "Save the log of a run, or of the boot", read_main },
+	{ "recover", NULL, "Finish the trace of a recorder that was killed", recover_main },
 	{ "kptrace", "kptrace", "Record what the whole system does", kptrace_main },
 };
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
 
-#include "kptrace/health.h"
-#include "kptrace/points.h"
+#include "record/losses.h"
+#include "record/point_health.h"
+#include "record/point_list.h"
 #include "unit.h"
 
 static FILE *real_stderr;
@@ -85,7 +86,7 @@ TEST(what_the_trace_lacks_is_told_and_nothing_else)
 
 	listen_in();
 	kptrace_warn_of_misses(clean, "skipped: 0\ntruncated: 0\npegs_dropped: 0\n");
-	kptrace_warn_of_losses(&(struct buffer_counts){ .read = 9 }, "lost: 0\n", false);
+	losses_tell(&(struct losses){ .counts.read = 9 }, "", NULL);
 	assert_text(heard(), "");
 
 	listen_in();
@@ -102,10 +103,23 @@ TEST(what_a_flight_recorder_overwrites_is_not_lost)
 	struct buffer_counts counts = { .read = 9, .overwritten = 100, .refused = 1 };
 
 	listen_in();
-	kptrace_warn_of_losses(&counts, "lost: 3\n", false);
-	kptrace_warn_of_losses(&counts, "lost: 0\n", true);
-	assert_text(heard(),
-		    "kfi: warning: lost 103 records; try a larger --buffer-size, or fewer points\n"
-		    "kfi: the flight recorder overwrote 100 older records\n"
-		    "kfi: warning: lost 1 record; try a larger --buffer-size, or fewer points\n");
+	losses_tell(&(struct losses){ counts, 3, 0, false }, "try less", NULL);
+	losses_tell(&(struct losses){ counts, 0, 0, true }, "try less", NULL);
+	assert_text(heard(), "kfi: warning: lost 103 records; try less\n"
+			     "kfi: the flight recorder overwrote 100 older records\n"
+			     "kfi: warning: lost 1 record; try less\n");
+}
+
+TEST(the_trace_is_told_of_the_losses_that_its_records_do_not_show)
+{
+	struct losses losses = { .counts = { .overwritten = 100, .refused = 7 } };
+	struct output output = { .parts.fd = -1 };
+
+	losses_add_run(&losses, "lost: 102\n");
+	listen_in();
+	losses_tell(&losses, "try less", &output);
+	assert_text(heard(), "kfi: warning: lost 107 records; try less\n");
+	assert_int_equal(output.notes.count, 1);
+	assert_string_equal(output.notes.list[0], "the buffer had no room for 5 records");
+	output_close(&output);
 }

@@ -18,6 +18,7 @@ static char *parse(const char *line)
 	argv[argc] = NULL;
 
 	free(options.symbols);
+	record_request_free(&options.request);
 	return kptrace_parse_options(argc, argv, &options);
 }
 
@@ -37,17 +38,17 @@ static void assert_words(const char *line, const char *symbols, const char *comm
 {
 	assert_text(parse(line), NULL);
 	assert_text(join(options.symbols, options.symbol_count), symbols);
-	assert_text(join(options.command, SIZE_MAX), command);
+	assert_text(join(options.request.command, SIZE_MAX), command);
 }
 
 TEST(kptrace_needs_no_arguments)
 {
 	assert_words("", NULL, NULL);
 	assert_int_equal(options.action, KPTRACE_RECORD);
-	assert_string_equal(options.output, "trace.dat");
-	assert_int_equal(options.buffer_kb, 4096);
-	assert_null(options.config);
-	assert_false(options.flight_recorder || options.pid || options.stack_depth);
+	assert_string_equal(options.request.output, "trace.dat");
+	assert_int_equal(options.request.buffer_kb, 4096);
+	assert_null(options.request.kptrace.config);
+	assert_false(options.request.flight_recorder || options.pid || options.stack_depth);
 }
 
 TEST(kptrace_options_are_long_or_short)
@@ -59,13 +60,13 @@ TEST(kptrace_options_are_long_or_short)
 
 	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
 		assert_words(lines[i], "s", NULL);
-		assert_int_equal(options.action, KPTRACE_LIST);
-		assert_string_equal(options.config, "c");
-		assert_string_equal(options.output, "o");
-		assert_int_equal(options.buffer_kb, 2048);
+		assert_true(options.request.dry_run);
+		assert_string_equal(options.request.kptrace.config, "c");
+		assert_string_equal(options.request.output, "o");
+		assert_int_equal(options.request.buffer_kb, 2048);
 		assert_int_equal(options.stack_depth, 64);
 		assert_int_equal(options.pid, 7);
-		assert_true(options.flight_recorder);
+		assert_true(options.request.flight_recorder);
 	}
 }
 
@@ -82,7 +83,7 @@ TEST(a_command_keeps_its_own_options)
 TEST(after_attach_words_are_symbols_up_to_the_dashes)
 {
 	assert_words("--attach 1 a report -f c -- d -e", "a report c", "d -e");
-	assert_true(options.flight_recorder);
+	assert_true(options.request.flight_recorder);
 }
 
 TEST(wrong_usage_is_named)
@@ -126,6 +127,9 @@ TEST(options_become_statements_of_the_config)
 	assert_text(parse("-d 3 -a 42 f"), NULL);
 	assert_text(kptrace_amendment(&options, &(struct functions){ list, ARRAY_SIZE(list) }),
 		    "stackdepth 3\npid 42\nset attach on\n"
-		    "tracepoint \"/a b/#c:0x1234=work.isra.0\" no\n"
-		    "tracepoint \"/d:0x100000000=main.__T_.____\" no\n");
+		    "tracepoint \"/a b/#c:0x1234=work.isra.0\" entry\n"
+		    "tracepoint \"/d:0x100000000=main.__T_.____\" entry\n");
+	assert_text(parse("-a 42 f --returns"), NULL);
+	assert_text(kptrace_amendment(&options, &(struct functions){ list, 1 }),
+		    "pid 42\nset attach on\ntracepoint \"/a b/#c:0x1234=work.isra.0\" no\n");
 }

@@ -2,7 +2,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "recorder/recorder.h"
+#include "record/recorder.h"
+#include "recorder/options.h"
 #include "recorder/statements.h"
 #include "run/run.h"
 #include "unit.h"
@@ -10,7 +11,7 @@
 /* watch.c has another, and tests that the name is refused. */
 static int watched_twice __attribute__((__used__));
 
-static struct record_options options;
+static struct record_request options;
 
 /* The words of @line, which has a "|" or a line end between them */
 static void parse(const char *line)
@@ -19,7 +20,7 @@ static void parse(const char *line)
 	char *rest = text;
 	int argc = 0;
 
-	record_free_options(&options);
+	record_request_free(&options);
 	snprintf(text, sizeof(text), "record|%s", line);
 	while ((argv[argc] = strsep(&rest, "|\n")))
 		argc++;
@@ -50,11 +51,24 @@ TEST(each_option_is_a_statement_of_the_kptrace_config)
 	assert_string_equal(options.kptrace.statements,
 			    "set \"syscalls\" on tracepoint * no\n"
 			    "set \"timer_events\" on tracepoint * no\n"
-			    "set options on tracepoint \"f\" yes\n"
 			    "set options on peg \"n\" \"g\" return\n"
-			    "set options on stopon \"h\" no\nfreeze\n");
+			    "set options on stopon \"h\" no\n"
+			    "set options on tracepoint \"f\" yes\nfreeze\n");
 	parse("--stopon|a|--starton|b");
 	assert_null(strstr(options.kptrace.statements, "freeze"));
+}
+
+TEST(a_point_in_a_program_logs_its_returns_only_if_asked)
+{
+	parse("-t|/bin/a:0x10|--backtrace|/bin/a:0x20|-t|f");
+	assert_string_equal(options.kptrace.statements,
+			    "set options on tracepoint \"/bin/a:0x10\" entry\n"
+			    "set options on tracepoint \"f\" no\n"
+			    "set options on tracepoint \"/bin/a:0x20\" entry+stack\n");
+	parse("-t|/bin/a:0x10|--backtrace|/bin/a:0x20|--returns");
+	assert_string_equal(options.kptrace.statements,
+			    "set options on tracepoint \"/bin/a:0x10\" no\n"
+			    "set options on tracepoint \"/bin/a:0x20\" yes\n");
 }
 
 TEST(kfi_is_on_unless_only_other_tracers_are_asked_for)

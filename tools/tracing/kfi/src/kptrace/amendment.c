@@ -10,7 +10,7 @@
 /* With the longest path, a point still fits the 1024 bytes of a word. C++ has longer names. */
 #define LABEL_MAX	480
 
-static void put_point(FILE *text, const struct function *function)
+static void put_point(FILE *text, const struct function *function, const char *mode)
 {
 	fprintf(text, "tracepoint \"%s:0x%" PRIx64 "=", function->path, function->offset);
 	for (size_t i = 0; function->name[i] && i < LABEL_MAX; i++) {
@@ -18,7 +18,7 @@ static void put_point(FILE *text, const struct function *function)
 
 		fputc(isalnum(c) || strchr("_.$@", c) ? c : '_', text);
 	}
-	fputs("\" no\n", text);
+	fprintf(text, "\" %s\n", mode);
 }
 
 /* Returns a text to free, which may be empty. */
@@ -33,6 +33,6 @@ char *kptrace_amendment(const struct kptrace_options *options, const struct func
 	if (options->pid)
 		fprintf(text, "pid %d\nset " ATTACH_SET " on\n", options->pid);
 	for (size_t i = 0; i < functions->count; i++)
-		put_point(text, &functions->list[i]);
+		put_point(text, &functions->list[i], program_point_mode(&options->request, false));
 	return must_have(fclose(text) ? NULL : result);
 }

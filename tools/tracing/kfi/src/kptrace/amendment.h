@@ -5,9 +5,6 @@
 #include "kptrace/options.h"
 #include "symbols/process.h"
 
-/* Not "user": to switch that on would wake points that the config has left off. */
-#define ATTACH_SET	"attach"
-
 char *kptrace_amendment(const struct kptrace_options *options, const struct functions *functions);
 
 #endif

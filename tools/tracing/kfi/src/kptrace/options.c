@@ -13,6 +13,8 @@
 
 /* What getopt_long() calls a word that is no option */
 #define OPERAND			1
+/* An option with no letter */
+#define RETURNS			256
 
 static const char help[] =
 	"usage: kptrace [OPTION...] [[--] COMMAND [ARG...]]\n"
@@ -25,6 +27,7 @@ static const char help[] =
 	"  -x, --config FILE       the points to trace (default " KPTRACE_CONF ")\n"
 	"  -o, --output FILE       the trace to write (default trace.dat)\n"
 	"  -a, --attach PID        also trace each SYMBOL in this process, until it exits\n"
+	"      --returns           log their returns too; that can crash the process\n"
 	"  -b, --buffer-size SIZE  for each CPU, in KiB or with K, M or G (default 4M)\n"
 	"  -d, --stack-depth N     frames in the call stack of a \"yes\" point, 1 to 64\n"
 	"  -f, --flight-recorder   keep only the newest records, in memory, until the end\n"
@@ -50,6 +53,7 @@ static const struct option long_options[] = {
 	{ "help", no_argument, NULL, 'h' },
 	{ "list", no_argument, NULL, 'l' },
 	{ "output", required_argument, NULL, 'o' },
+	{ "returns", no_argument, NULL, RETURNS },
 	{ "stack-depth", required_argument, NULL, 'd' },
 	{ "version", no_argument, NULL, 'V' },
 	{}
@@ -72,9 +76,10 @@ static char *take_option(struct kptrace_options *options, int option, const char
 		if (!parse_number(optarg, 1, INT_MAX, &number))
 			return format("--attach takes a process id, not '%s'", optarg);
 		options->pid = (pid_t)number;
+		words_add(&options->request.pids, optarg);
 		return NULL;
 	case 'b':
-		if (!parse_size_kb(optarg, &options->buffer_kb))
+		if (!parse_size_kb(optarg, &options->request.buffer_kb))
 			return format("--buffer-size takes a size such as 512K or 16M, not '%s'",
 				      optarg);
 		return NULL;
@@ -85,22 +90,25 @@ static char *take_option(struct kptrace_options *options, int option, const char
 		options->stack_depth = number;
 		return NULL;
 	case 'f':
-		options->flight_recorder = true;
+		options->request.flight_recorder = true;
 		return NULL;
 	case 'h':
 		options->action = KPTRACE_HELP;
 		return NULL;
 	case 'l':
-		options->action = KPTRACE_LIST;
+		options->request.dry_run = true;
 		return NULL;
 	case 'o':
-		options->output = optarg;
+		options->request.output = optarg;
 		return *optarg ? NULL : format("--output takes the name of a file");
+	case RETURNS:
+		options->request.returns = true;
+		return NULL;
 	case 'V':
 		options->action = KPTRACE_VERSION;
 		return NULL;
 	case 'x':
-		options->config = optarg;
+		options->request.kptrace.config = optarg;
 		return *optarg ? NULL : format("--config takes the name of a file");
 	case OPERAND:
 		options->symbols = grow_array(options->symbols, options->symbol_count,
@@ -118,7 +126,7 @@ static char *check_combination(const struct kptrace_options *options)
 {
 	if (options->pid && !options->symbol_count)
 		return format("--attach needs at least one symbol after the process id");
-	if (options->action == KPTRACE_LIST && options->command)
+	if (options->request.dry_run && options->request.command)
 		return format("--list runs no command");
 	return NULL;
 }
@@ -127,8 +135,14 @@ static char *check_combination(const struct kptrace_options *options)
 char *kptrace_parse_options(int argc, char **argv, struct kptrace_options *options)
 {
 	*options = (struct kptrace_options){
-		.output = "trace.dat",
-		.buffer_kb = DEFAULT_BUFFER_KB,
+		.request = {
+			.front = FRONT_KPTRACE,
+			.kptrace.on = true,
+			.kptrace_defaults = true,
+			.all_tasks = true,
+			.output = "trace.dat",
+			.buffer_kb = DEFAULT_BUFFER_KB,
+		},
 	};
 
 	/* "-" keeps the words in their order, and ":" leaves the messages to us. */
@@ -153,6 +167,6 @@ char *kptrace_parse_options(int argc, char **argv, struct kptrace_options *optio
 	}
 
 	if (optind < argc)
-		options->command = argv + optind;
+		options->request.command = argv + optind;
 	return check_combination(options);
 }

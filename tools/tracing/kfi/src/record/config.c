@@ -58,10 +58,10 @@ static char *try_write(const struct config *config, const char *origin, int flag
 	return explained ?: format("%s: %s", origin ?: config->file, reason ?: "no status");
 }
 
-static bool restore(void *data)
+/* Write the saved text, and free it. Returns false, having said why, if it could not. */
+bool config_restore(struct config *config)
 {
 	char *error __free(free) = NULL;
-	struct config *config = data;
 
 	error = try_write(config, NULL, O_TRUNC, config->saved, strlen(config->saved));
 	if (error) {
@@ -71,6 +71,11 @@ static bool restore(void *data)
 	}
 	free(config->saved);
 	return !error;
+}
+
+static bool restore(void *config)
+{
+	return config_restore(config);
 }
 
 /* An undo step puts it back. */

@@ -24,6 +24,7 @@ struct config {
 char *config_load(const char *path, size_t *size);
 __noreturn void config_unreadable(const char *path);
 void config_save(struct config *config);
+bool config_restore(struct config *config);
 void config_replace(const struct config *config, const char *origin, const void *text, size_t size);
 void config_amend(const struct config *config, const char *text);
 

@@ -3,18 +3,15 @@
 #define KFI_DRAIN_H
 
 #include "record/instance.h"
-#include "record/output.h"
-
-enum drain_result {
-	DRAIN_WOKEN,		/* the descriptor that was given is readable */
-	DRAIN_BEHIND,		/* the buffer fills as fast as it is emptied */
-	DRAIN_FAILED,		/* and has said why */
-};
+#include "record/parts.h"
 
 struct drain;
 
-struct drain *drain_open(struct instance *instance, struct output *output);
-enum drain_result drain_until(struct drain *drain, int wake_fd);
-bool drain_rest(struct drain *drain);
+struct drain *drain_open(struct instance *instance, const struct parts *parts);
+void drain_close(struct drain *drain);
+
+/* These return false, with the reason in errno, if there are records that they cannot save. */
+bool drain_round(struct drain *drain, int wake_fd, int timeout_ms, uint64_t margin);
+bool drain_rest(struct drain *drain, uint64_t margin);
 
 #endif

@@ -5,37 +5,30 @@
  * while tracefs is being changed, or the file written, waits its turn.
  */
 #include <errno.h>
-#include <poll.h>
-#include <spawn.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "record/ending.h"
+#include "record/process.h"
 
-/* Returns a descriptor that becomes readable when the process exits. */
-int open_process(pid_t pid)
+/* What a descriptor in the epoll stands for, if it is not one of several processes */
+#define THE_END		(-1)
+
+static void add_cause(struct ending *ending, int fd, int meaning)
 {
-	int fd = (int)syscall(SYS_pidfd_open, pid, 0);
-
-	if (fd >= 0)
-		return fd;
-	if (errno == ESRCH)
-		die("there is no process %d", pid);
-	if (errno == EINVAL || errno == ENOENT)
-		die("%d is a thread; give the id of its process", pid);
-	die("cannot follow process %d: %m", pid);
-}
-
-void ending_add(struct ending *ending, int fd)
-{
-	struct epoll_event event = { .events = EPOLLIN };
+	struct epoll_event event = { .events = EPOLLIN, .data.fd = meaning };
 
 	if (fd < 0 || ending->fd < 0 || epoll_ctl(ending->fd, EPOLL_CTL_ADD, fd, &event))
 		die("cannot wait for the end of the recording: %m");
+}
+
+/* It is the end when all that are added have exited. @fd is from open_process(). */
+void ending_add_process(struct ending *ending, int fd)
+{
+	add_cause(ending, fd, fd);
+	ending->processes++;
 }
 
 /* Call this before the first change to the system. */
@@ -55,7 +48,7 @@ void ending_init(struct ending *ending)
 
 	ending->fd = epoll_create1(EPOLL_CLOEXEC);
 	ending->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	ending_add(ending, ending->signal_fd);
+	add_cause(ending, ending->signal_fd, THE_END);
 
 	/* A write fails instead of these. */
 	sigaddset(&signals, SIGPIPE);
@@ -66,62 +59,54 @@ void ending_init(struct ending *ending)
 	signal(SIGCHLD, SIG_DFL);
 }
 
-/* Start a command, whose end is that of the recording. */
-void ending_run(struct ending *ending, char **command)
-{
-	posix_spawnattr_t attr;
-
-	posix_spawnattr_init(&attr);
-	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
-	posix_spawnattr_setsigmask(&attr, &ending->old_mask);
-	errno = posix_spawnp(&ending->command_pid, command[0], NULL, &attr, command, environ);
-	if (errno)
-		die("cannot run %s: %m", command[0]);
-	posix_spawnattr_destroy(&attr);
-
-	ending_adopt(ending, command[0], ending->command_pid);
-}
-
-/* The same for a child that has been started in another way */
+/* The end of this child is that of the recording. */
 void ending_adopt(struct ending *ending, const char *name, pid_t pid)
 {
 	ending->command = name;
 	ending->command_pid = pid;
-	ending_add(ending, open_process(pid));
+	add_cause(ending, open_process(pid), THE_END);
 }
 
-/* Returns whether the end has come. A timeout of -1 is none. */
+/* Returns whether the end has come. The timeout is 0, or -1 for none. */
 bool ending_wait(struct ending *ending, int timeout_ms)
 {
-	struct pollfd end = { ending->fd, POLLIN, 0 };
-	int ready;
+	for (;;) {
+		struct epoll_event event;
+		int ready = epoll_wait(ending->fd, &event, 1, timeout_ms);
 
-	do {
-		ready = poll(&end, 1, timeout_ms);
-	} while (ready < 0 && errno == EINTR);
-	return ready;
+		if (ready < 0 && errno == EINTR)
+			continue;
+		if (ready <= 0)
+			return ready;
+		/* The last process stays, so that it remains the end. */
+		if (event.data.fd == THE_END || ending->processes == 1)
+			return true;
+		epoll_ctl(ending->fd, EPOLL_CTL_DEL, event.data.fd, NULL);
+		ending->processes--;
+	}
 }
 
-/* Tell how the command ended, or ask it to. It is not waited for: it may never obey. */
-void ending_settle(struct ending *ending)
+/*
+ * Tell how the command ended, or ask it to. It is not waited for: it may never
+ * obey. Returns whether a signal killed it that was not meant for us too.
+ */
+bool ending_settle(struct ending *ending)
 {
 	struct signalfd_siginfo got;
 	bool signalled;
 	int status;
 
 	if (!ending->command)
-		return;
+		return false;
 
 	signalled = read(ending->signal_fd, &got, sizeof(got)) == sizeof(got);
-	if (waitpid(ending->command_pid, &status, WNOHANG) <= 0) {
-		/* What the terminal sent has reached the command too. */
-		if (!signalled || got.ssi_code != SI_KERNEL)
-			kill(ending->command_pid, SIGTERM);
-	} else if (WIFEXITED(status) && WEXITSTATUS(status)) {
-		warning("%s exited with status %d", ending->command, WEXITSTATUS(status));
-	} else if (WIFSIGNALED(status) && !signalled) {
-		warning("%s was killed: %s", ending->command, strsignal(WTERMSIG(status)));
-	}
+	if (waitpid(ending->command_pid, &status, WNOHANG) > 0)
+		return !(signalled && WIFSIGNALED(status)) && tell_status(ending->command, status);
+
+	/* What the terminal sent has reached the command too. */
+	if (!signalled || got.ssi_code != SI_KERNEL)
+		kill(ending->command_pid, SIGTERM);
+	return false;
 }
 
 /* Once nothing is left to undo, signals may act as usual. Those that came are dropped. */

@@ -9,11 +9,12 @@
 
 /**
  * struct ending - what ends a recording
- * @fd: becomes readable when that happens
+ * @fd: becomes readable when that may have happened
  * @signal_fd: the signals among its causes
  * @old_mask: the blocked signals that the program began with
  * @command: the command that was started, or NULL
  * @command_pid: its process
+ * @processes: those of ending_add_process() that may still be running
  */
 struct ending {
 	int		fd;
@@ -21,16 +22,14 @@ struct ending {
 	sigset_t	old_mask;
 	const char	*command;
 	pid_t		command_pid;
+	unsigned int	processes;
 };
 
-int open_process(pid_t pid);
-
 void ending_init(struct ending *ending);
-void ending_add(struct ending *ending, int fd);
-void ending_run(struct ending *ending, char **command);
+void ending_add_process(struct ending *ending, int fd);
 void ending_adopt(struct ending *ending, const char *name, pid_t pid);
 bool ending_wait(struct ending *ending, int timeout_ms);
-void ending_settle(struct ending *ending);
+bool ending_settle(struct ending *ending);
 void ending_allow_signals(struct ending *ending);
 
 #endif

@@ -38,8 +38,8 @@ void function_warn_of_config(const char *status)
 		warning("%s", note);
 }
 
-/* What the last run lacks, other than lost records */
-void function_warn_of_run(const char *status)
+/* What the last run lacks, other than lost records. @output may be NULL. */
+void function_warn_of_run(const char *status, struct output *output)
 {
 	char *error __free(free) = unless_none(status, "error");
 	uint64_t too_deep = count_of(status, "too_deep");
@@ -48,12 +48,14 @@ void function_warn_of_run(const char *status)
 
 	if (error)
 		warning("%s", error);
+	if (error && output)
+		output_note(output, "the tracer had an error: %s", error);
 	if (too_deep)
 		warning("%" PRIu64 " call%s too deep to be timed; the time is in their callers'",
 			too_deep, too_deep == 1 ? " was" : "s were");
 
-	/* The counters say nothing of earlier runs. */
-	if (!only_run || count_of(status, "kept") || count_of(status, "unfinished"))
+	/* The counters say nothing of earlier runs, and after an error no filter is to blame. */
+	if (error || !only_run || count_of(status, "kept") || count_of(status, "unfinished"))
 		return;
 	if (status_is(status, "started_by", "none"))
 		warning("the start trigger never fired, so there are no calls");
@@ -63,11 +65,15 @@ void function_warn_of_run(const char *status)
 		warning("no call was kept");
 }
 
-/* @reader is the command to suggest. */
+/* @reader is the command to suggest, or NULL. */
 void say_written(uint64_t records, const char *path, const char *reader)
 {
 	bool is_default = !strcmp(path, DEFAULT_TRACE);
 
+	if (!reader) {
+		say("wrote %" PRIu64 " record%s to %s", records, plural(records), path);
+		return;
+	}
 	say("wrote %" PRIu64 " record%s to %s; now try '%s%s%s'", records, plural(records), path,
 	    reader, is_default ? "" : " -i ", is_default ? "" : path);
 }

@@ -5,6 +5,7 @@
 
 #include "record/config.h"
 #include "record/instance.h"
+#include "record/output.h"
 
 #define KFI_CONFIG	"kfi/config"
 #define KFI_CONTROL	"kfi/control"
@@ -20,7 +21,7 @@ static inline struct config function_config(const struct instance *instance)
 void function_require(void);
 bool status_is(const char *status, const char *key, const char *value);
 void function_warn_of_config(const char *status);
-void function_warn_of_run(const char *status);
+void function_warn_of_run(const char *status, struct output *output);
 void say_written(uint64_t records, const char *path, const char *reader);
 
 #endif

@@ -29,12 +29,10 @@ static const struct {
 	{ "buffer_percent", "25" },
 };
 
-static bool remove_instance(void *data)
+/* Returns false, having said why, if it could not. */
+bool instance_remove(struct instance *instance)
 {
-	char *path __free(free) = NULL;
-	struct instance *instance = data;
-
-	path = format("%s/instances/%s", tracefs_tracing_dir(), instance->name);
+	char *path __free(free) = format("%s/instances/%s", tracefs_tracing_dir(), instance->name);
 
 	/* The files of a process that was killed take a moment to close. */
 	for (int tries = 0; rmdir(path) && errno != ENOENT; tries++) {
@@ -49,11 +47,9 @@ static bool remove_instance(void *data)
 	return true;
 }
 
-/* One is left behind if a recorder is killed together with its guard. */
-void instance_remove_stale(struct instance *instance)
+static bool remove_instance(void *instance)
 {
-	if (!remove_instance(instance))
-		exit(EXIT_FAILURE);
+	return instance_remove(instance);
 }
 
 /* Push the step that removes it, ahead of creating it. */
@@ -133,20 +129,46 @@ unsigned int instance_cpus(struct instance *instance)
 	}
 }
 
+/* The bytes of all CPUs' buffers */
+uint64_t instance_size(struct instance *instance)
+{
+	char *kb __free(free) = tracing_read(instance->handle, "buffer_total_size_kb");
+
+	return strtoull(kb, NULL, 10) * 1024;
+}
+
+/* Returns the descriptor that gives a CPU's pages, or -1. */
+int instance_open_pages(struct instance *instance, unsigned int cpu)
+{
+	char *file __free(free) = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
+
+	return tracefs_instance_file_open(instance->handle, file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+struct buffer_counts instance_cpu_counts(struct instance *instance, unsigned int cpu)
+{
+	char *file __free(free) = format("per_cpu/cpu%u/stats", cpu);
+	char *stats __free(free) = tracing_read(instance->handle, file);
+
+	return (struct buffer_counts){
+		.waiting = count_of(stats, "entries"),
+		.read = count_of(stats, "read events"),
+		.overwritten = count_of(stats, "overrun"),
+		.refused = count_of(stats, "commit overrun") + count_of(stats, "dropped events"),
+	};
+}
+
 struct buffer_counts instance_counts(struct instance *instance)
 {
-	unsigned int cpus = instance_cpus(instance);
-	struct buffer_counts counts = {};
+	struct buffer_counts all = {};
 
-	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
-		char *file __free(free) = format("per_cpu/cpu%u/stats", cpu);
-		char *stats __free(free) = tracing_read(instance->handle, file);
+	for (unsigned int cpu = instance_cpus(instance); cpu--;) {
+		const struct buffer_counts counts = instance_cpu_counts(instance, cpu);
 
-		counts.waiting += count_of(stats, "entries");
-		counts.read += count_of(stats, "read events");
-		counts.overwritten += count_of(stats, "overrun");
-		counts.refused += count_of(stats, "commit overrun");
-		counts.refused += count_of(stats, "dropped events");
+		all.waiting += counts.waiting;
+		all.read += counts.read;
+		all.overwritten += counts.overwritten;
+		all.refused += counts.refused;
 	}
-	return counts;
+	return all;
 }

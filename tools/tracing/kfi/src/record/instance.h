@@ -15,7 +15,7 @@ struct instance {
 };
 
 /**
- * struct buffer_counts - records, over all CPUs
+ * struct buffer_counts - records, of one CPU or of all
  * @waiting: in the buffer
  * @read: taken out of the buffer
  * @overwritten: replaced by newer ones before they were read
@@ -28,7 +28,7 @@ struct buffer_counts {
 	uint64_t	refused;
 };
 
-void instance_remove_stale(struct instance *instance);
+bool instance_remove(struct instance *instance);
 void instance_claim(struct instance *instance);
 void instance_create(struct instance *instance, uint64_t kb_per_cpu);
 void instance_resize(struct instance *instance, uint64_t kb_per_cpu);
@@ -36,6 +36,9 @@ char *instance_try(struct instance *instance, const char *file, const char *valu
 void instance_set_tracer(struct instance *instance, const char *tracer);
 void instance_switch(struct instance *instance, bool on);
 unsigned int instance_cpus(struct instance *instance);
+uint64_t instance_size(struct instance *instance);
+int instance_open_pages(struct instance *instance, unsigned int cpu);
+struct buffer_counts instance_cpu_counts(struct instance *instance, unsigned int cpu);
 struct buffer_counts instance_counts(struct instance *instance);
 
 #endif

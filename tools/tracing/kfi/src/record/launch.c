@@ -111,10 +111,8 @@ void launch_release(const struct launch *launch)
 	kill(launch->pid, SIGCONT);
 }
 
-/* Once the process has ended: die if it never became the command. */
-void launch_check(const struct launch *launch)
+/* Once the process has ended: why it never became the command, or 0 */
+int launch_error(const struct launch *launch)
 {
-	errno = launch->gate->error;
-	if (errno)
-		die("cannot run %s: %m", launch->name);
+	return launch->gate->error;
 }

@@ -25,6 +25,6 @@ char *find_program(const char *name);
 
 void launch_hold(struct launch *launch, char **command, const sigset_t *mask);
 void launch_release(const struct launch *launch);
-void launch_check(const struct launch *launch);
+int launch_error(const struct launch *launch);
 
 #endif

@@ -1,210 +1,233 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Having trace-cmd make a trace.dat of the saved pages.
+ * A trace.dat in the making, from its empty directory to its final name.
  *
- * "trace-cmd restore" files them as the top-level buffer, so viewers show no
- * instance. The parts are kept beside the result, since /tmp may be RAM, and
- * an earlier file is replaced only by a complete one.
+ * Records that have reached the directory are never deleted by a failure. An
+ * earlier file is moved only for a recording that has come to its end.
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <spawn.h>
+#include <libgen.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "record/kallsyms.h"
-#include "record/launch.h"
+#include "record/join.h"
 #include "record/output.h"
-#include "record/tracing.h"
 #include "record/undo.h"
 #include "util/file.h"
+#include "util/private.h"
 
-static int remove_part(const char *path, const struct stat *file, int type, struct FTW *place)
+/* Returns the absolute name of the file that a trace called @path is to be, to free. */
+char *output_target(const char *path)
 {
-	(void)file, (void)type, (void)place;
-	return remove(path);
+	char *copy __free(free) = must_have(strdup(path));
+	char *directory __free(free) = NULL;
+	const char *slash = strrchr(path, '/');
+	struct stat file;
+
+	if (!stat(path, &file)) {
+		if (!S_ISREG(file.st_mode))
+			die("cannot write %s: it is not a regular file", path);
+		return realpath(path, NULL) ?: format("%s", path);
+	}
+
+	directory = slash && !slash[1] ? NULL : realpath(dirname(copy), NULL);
+	if (!directory)
+		die("cannot write %s: %m", path);
+	return format("%s/%s", directory[1] ? directory : "", slash ? slash + 1 : path);
 }
 
-static bool remove_parts(void *data)
+static bool recover_step(void *output)
 {
-	struct output *output = data;
+	return output_recover(output);
+}
 
-	/* Its links into tracefs must not be followed. */
-	if (!output->keep && nftw(output->folder, remove_part, 2, FTW_DEPTH | FTW_PHYS))
-		warning("cannot remove %s: %m", output->folder);
+/* What would stop the file from being written is found now. An undo step saves what it can. */
+void output_begin(struct output *output, const char *path)
+{
+	output->path = output_target(path);
+	if (!parts_make(&output->parts, output->path))
+		die("cannot write %s: %m", path);
+	undo_push(recover_step, output);
+	/* So that "kfi recover" leaves it alone for as long as we or our guard are there */
+	flock(output->parts.fd, LOCK_EX | LOCK_NB);
+	if (!join_reserve(&output->parts))
+		die("cannot write %s: %m", path);
+}
+
+/* Take over the directory of a recorder that has gone. Returns false, with errno, if it is none. */
+bool output_adopt(struct output *output, const char *directory)
+{
+	const size_t suffix = strlen(PARTS_SUFFIX);
+	struct parts *parts = &output->parts;
+	size_t length;
+
+	*output = (struct output){};
+	if (parts_adopt(parts, directory) &&
+	    (!flock(parts->fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK)) {
+		length = strlen(parts->path);
+		if (length > suffix && parts->path[length - suffix] == '.' &&
+		    (part_exists(parts, PART_SPARE) || join_is_planned(parts))) {
+			output->path = must_have(strndup(parts->path, length - suffix));
+			return true;
+		}
+		errno = EINVAL;
+	}
+	parts_close(parts);
+	return false;
+}
+
+/* Have the trace say that it lacks something. Each text is noted once. */
+void output_note(struct output *output, const char *text, ...)
+{
+	va_list args;
+	char *note;
+
+	va_start(args, text);
+	if (vasprintf(&note, text, args) < 0)
+		must_have(NULL);
+	va_end(args);
+
+	for (size_t i = 0; i < output->notes.count; i++) {
+		if (!strcmp(output->notes.list[i], note)) {
+			free(note);
+			return;
+		}
+	}
+	words_add(&output->notes, note);
+}
+
+/* Make room by dropping the last pages of the longest part. Returns false if none is left. */
+bool output_cut(struct output *output)
+{
+	const struct parts *parts = &output->parts;
+	unsigned int longest = 0;
+	uint64_t pages;
+
+	for (unsigned int cpu = 1; cpu < parts->cpus; cpu++) {
+		if (part_pages(parts, cpu) > part_pages(parts, longest))
+			longest = cpu;
+	}
+	pages = part_pages(parts, longest);
+	return pages && part_truncate(parts, cpu_part(longest).text,
+				      (pages - pages / 32 - 1) * parts->layout.size);
+}
+
+/* The directory is no longer ours to look after, whether it is still there or not. */
+static void let_go(struct output *output)
+{
+	free(output->path);
+	output->path = NULL;
+}
+
+/* For records that nobody wants, or that the kernel still has */
+void output_discard(struct output *output)
+{
+	if (output->path && !parts_remove(&output->parts))
+		warning("cannot remove %s: %m", output->parts.path);
+	let_go(output);
+}
+
+void output_close(struct output *output)
+{
+	for (size_t i = 0; i < output->notes.count; i++)
+		free((char *)output->notes.list[i]);
+	free(output->notes.list);
+	let_go(output);
+	parts_close(&output->parts);
+}
+
+static bool keep_parts(struct output *output)
+{
+	say("cannot finish %s: %m", output->path);
+	say("its parts are kept; to try again, run: kfi recover %s", output->parts.path);
+	let_go(output);
+	return false;
+}
+
+static bool flush_whole(const struct parts *parts)
+{
+	int fd = part_open(parts, PART_WHOLE, O_WRONLY);
+	bool ok = fd >= 0 && (!fsync(fd) || errno == EINVAL);
+
+	if (fd >= 0)
+		close_quietly(fd);
+	return ok;
+}
+
+/**
+ * output_finish - join the parts, after join_plan(), and give the trace its name
+ * @output: the trace
+ * @flush: see that it is on the disk first, since the records will have no other copy
+ *
+ * Return: false, having said why, if it could not.
+ */
+bool output_finish(struct output *output, bool flush)
+{
+	const struct parts *parts = &output->parts;
+
+	if (!join_move(parts) || (flush && !flush_whole(parts)))
+		return keep_parts(output);
+	if (!keep_as_old(output->path)) {
+		say("cannot keep the earlier file as %s.old", output->path);
+		return keep_parts(output);
+	}
+	if (renameat(parts->fd, PART_WHOLE, AT_FDCWD, output->path))
+		return keep_parts(output);
+	output_discard(output);
 	return true;
 }
 
-/* Whatever would stop the file from being written is found now, not after the recording. */
-void output_begin(struct output *output, const char *path)
+/* The trace's own name if that is free, else NAME.partial, NAME.partial2 and so on */
+static char *unused_name(const char *path)
 {
-	char *trace_cmd __free(free) = find_program("trace-cmd");
+	char *name = format("%s", path);
 	struct stat file;
 
-	if (!trace_cmd)
-		die("trace-cmd is not in PATH; it is needed to write %s", path);
-	if (!stat(path, &file) && !S_ISREG(file.st_mode))
-		die("cannot write %s: it is not a regular file", path);
-
-	/* It must not look like an option to trace-cmd. */
-	output->path = realpath(path, NULL) ?: format("%s%s", *path == '-' ? "./" : "", path);
-	output->folder = format("%s.XXXXXX", output->path);
-	if (!mkdtemp(output->folder))
-		die("cannot write %s: %m", path);
-	undo_push(remove_parts, output);
-}
-
-/* The zeros keep the order under a glob. */
-static char *cpu_path(const struct output *output, unsigned int cpu)
-{
-	return format("%s/cpu%04u", output->folder, cpu);
-}
-
-/* Returns the open file for the next CPU's pages. */
-int output_add_cpu(struct output *output)
-{
-	char *path __free(free) = cpu_path(output, output->cpus++);
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-
-	if (fd < 0)
-		die("cannot create %s: %m", path);
-	return fd;
-}
-
-/*
- * What it prints is shown only if it fails. It inherits the blocked signals, so
- * a second Ctrl-C costs neither the trace nor the kptr_restrict that it changes.
- */
-static bool run_trace_cmd(const char * const *args)
-{
-	char *printed __free(free) = NULL;
-	int log = memfd_create("trace-cmd", MFD_CLOEXEC), status = -1;
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
-
-	posix_spawn_file_actions_init(&actions);
-	if (log >= 0) {
-		posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
-		posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+	for (unsigned int n = 1; !stat(name, &file) && (file.st_size || n > 1); n++) {
+		free(name);
+		name = n == 1 ? format("%s.partial", path) : format("%s.partial%u", path, n);
 	}
-	errno = posix_spawnp(&pid, args[0], &actions, NULL, (char **)args, environ);
-	if (errno || waitpid(pid, &status, 0) < 0)
-		say("cannot run trace-cmd: %m");
-	posix_spawn_file_actions_destroy(&actions);
+	return name;
+}
 
-	if (log >= 0) {
-		if (status && !lseek(log, 0, SEEK_SET))
-			printed = read_fd(log, SIZE_MAX, NULL);
-		for (char *rest = printed, *line; (line = strsep(&rest, "\n"));) {
-			if (*line)
-				say("trace-cmd: %s", line);
-		}
-		close(log);
+static bool plan_what_is_there(struct output *output)
+{
+	output_note(output, NOTE_NOT_FINISHED);
+	while (!join_plan(&output->parts, &output->notes)) {
+		if (!is_out_of_room(errno) || !output_cut(output))
+			return false;
 	}
-	return !status;
+	return true;
 }
 
-static bool link_part(const struct output *output, const char *part)
+/* Make a trace of what a recorder has left, if it has left records. This does not exit. */
+bool output_recover(struct output *output)
 {
-	char *target __free(free) = format("%s/%s", tracefs_tracing_dir(), part);
-	char *link __free(free) = format("%s/%s", output->folder, part);
+	char *name __free(free) = NULL;
+	struct parts *parts = &output->parts;
+	bool is_planned;
 
-	return !symlink(target, link);
-}
+	if (!output->path)
+		return true;
+	if (!parts_survey(parts) && part_exists(parts, PART_FORMATS))
+		return keep_parts(output);
 
-/* @events has lines of SYSTEM:EVENT. */
-static bool link_events(const struct output *output, const char *events)
-{
-	char *lines __free(free) = must_have(strdup(events));
-	bool ok = true;
-
-	for (char *rest = lines, *event; ok && (event = strsep(&rest, "\n")) && *event;) {
-		char *folder __free(free) = NULL;
-		char *part __free(free) = NULL;
-		const char *system = strsep(&event, ":");
-
-		folder = format("%s/events/%s", output->folder, system);
-		part = format("events/%s/%s", system, event ?: "");
-		ok = (!mkdir(folder, 0700) || errno == EEXIST) && link_part(output, part);
-	}
-	return ok;
-}
-
-/*
- * Make the folder look like a tracefs that has only the events that were on.
- * The formats of all events would add megabytes, and seconds to each reading.
- */
-static bool link_tracefs(const struct output *output)
-{
-	static const char * const needed[] = {
-		"events/ftrace", "events/header_event", "events/header_page",
-		"printk_formats", "saved_cmdlines",
-	};
-	char *events __free(free) = format("%s/events", output->folder);
-	bool ok = !mkdir(events, 0700);
-
-	for (size_t i = 0; ok && i < ARRAY_SIZE(needed); i++)
-		ok = link_part(output, needed[i]);
-	return ok && link_events(output, output->events ?: "");
-}
-
-/* The event formats, the symbols and the names of the tasks */
-static bool write_head(const struct output *output, const char *head)
-{
-	char *symbols __free(free) = format("%s/kallsyms", output->folder);
-	const char * const args[] = {
-		"trace-cmd", "restore", "-c", "-k", symbols, "-o", head,
-		/* FAT has no links. Then the real tracefs will do. */
-		!output->all_events && link_tracefs(output) ? "-t" : NULL, output->folder, NULL
-	};
-
-	if (!kallsyms_save(symbols)) {
-		say("cannot write %s: %m", symbols);
-		return false;
-	}
-	return run_trace_cmd(args);
-}
-
-static bool join_parts(const struct output *output, const char *head, const char *whole)
-{
-	const char * const options[] = { "trace-cmd", "restore", "-i", head, "-o", whole };
-	size_t count = ARRAY_SIZE(options);
-	const char **args = must_have(calloc(count + output->cpus + 1, sizeof(*args)));
-	bool ok;
-
-	memcpy(args, options, sizeof(options));
-	for (unsigned int cpu = 0; cpu < output->cpus; cpu++)
-		args[count + cpu] = cpu_path(output, cpu);
-	ok = run_trace_cmd(args);
-	for (unsigned int cpu = 0; cpu < output->cpus; cpu++)
-		free((char *)args[count + cpu]);
-	free(args);
-	return ok;
-}
-
-/* The files of output_add_cpu() must be complete. */
-void output_finish(struct output *output)
-{
-	char *head __free(free) = format("%s/head", output->folder);
-	char *whole __free(free) = format("%s/whole", output->folder);
-
-	if (!write_head(output, head))
-		die("could not write %s", output->path);
-
-	if (join_parts(output, head, whole)) {
-		if (!rename(whole, output->path))
-			return;
-		say("cannot rename %s: %m", whole);
+	is_planned = join_is_planned(parts);
+	if (is_planned ? !part_exists(parts, PART_WHOLE) : !parts_pages(parts)) {
+		output_discard(output);
+		return true;
 	}
 
-	/* The disk may have no room for both copies, and what was recorded may never recur. */
-	unlink(whole);
-	output->keep = true;
-	say("could not write %s, but its parts are kept in %s", output->path, output->folder);
-	die("to join them, run there: trace-cmd restore -i head -o FILE cpu*");
+	name = unused_name(output->path);
+	if ((!is_planned && !plan_what_is_there(output)) || !join_move(parts) ||
+	    renameat(parts->fd, PART_WHOLE, AT_FDCWD, name))
+		return keep_parts(output);
+	say("what an unfinished recording had saved is now in %s", name);
+	output_discard(output);
+	return true;
 }

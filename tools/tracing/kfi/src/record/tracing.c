@@ -83,14 +83,34 @@ void tracing_require(const char *tracer, const char *file, const char *option)
 		    option);
 }
 
-/* Returns false if another process has the lock. It lasts as long as we do. */
-bool tracing_lock(const char *file)
+/**
+ * tracing_lock - become the one recorder that uses something
+ * @directory: stands for it; we must not open it for anything else
+ *
+ * A guard inherits the flock(), but not the record lock. So a guard that is
+ * cleaning up after its recorder is waited for, up to a minute.
+ *
+ * Return: the descriptor that holds the lock, or -1 if another recorder has it.
+ */
+int tracing_lock(const char *directory)
 {
-	int fd = tracefs_instance_file_open(NULL, file, O_RDONLY | O_CLOEXEC);
+	int fd = tracefs_instance_file_open(NULL, directory, O_RDONLY | O_CLOEXEC);
+	struct flock lock;
 
 	if (fd < 0)
-		die("cannot open %s: %s", file, tracing_strerror(errno));
-	return !flock(fd, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK;
+		die("cannot open %s: %s", directory, tracing_strerror(errno));
+
+	for (int tries = 0; flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK; tries++) {
+		lock = (struct flock){ .l_type = F_WRLCK };
+		if (tries == 1200 || fcntl(fd, F_GETLK, &lock) || lock.l_type != F_UNLCK) {
+			close(fd);
+			return -1;
+		}
+		usleep(50000);
+	}
+	lock = (struct flock){ .l_type = F_RDLCK };
+	fcntl(fd, F_SETLK, &lock);
+	return fd;
 }
 
 static bool switch_top_level_on(void *data)

@@ -9,7 +9,7 @@
 
 bool tracing_has(const char *file);
 void tracing_require(const char *tracer, const char *file, const char *option);
-bool tracing_lock(const char *file);
+int tracing_lock(const char *directory);
 void tracing_keep_on(void);
 const char *tracing_strerror(int error);
 

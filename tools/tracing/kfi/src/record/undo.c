@@ -66,6 +66,20 @@ void undo_push(undo_fn undo, void *data)
 	depth++;
 }
 
+/* Run @step, which may exit, in a process of its own. Returns whether it succeeded. */
+bool undo_in_child(undo_fn step, void *data)
+{
+	int status = -1;
+	pid_t child = fork();
+
+	if (!child) {
+		depth = 0;
+		to_guard = -1;
+		_exit(step(data) ? EXIT_SUCCESS : EXIT_FAILURE);
+	}
+	return child > 0 && waitpid(child, &status, 0) == child && !status;
+}
+
 static __noreturn void be_guard(int from_main)
 {
 	unsigned char left;

@@ -12,7 +12,17 @@
 #define KPTRACE(before, after)	(&(struct statement){ &given.kptrace.statements, before, after })
 #define POINT(verb, after)	KPTRACE("set " OPTIONS_SET " on " verb, after)
 
-static struct record_options given;
+static struct record_request given;
+
+/* They become statements once it is known whether --returns is given. */
+static struct words tracepoints, backtraces;
+
+static const char *take_point(void *target, const char *value)
+{
+	char *text __free(free) = NULL;
+
+	return state_name(&(struct statement){ &text, "", "" }, value) ?: take_word(target, value);
+}
 
 static const char *take_pid(void *target, const char *value)
 {
@@ -82,10 +92,11 @@ static const struct option_row rows[] = {
 	OPTION_HEADING("Points (kptrace)"),
 	{ 's', "set", "SET,...", state_sets, KPTRACE("set", " on tracepoint * no"),
 	  "a predefined set, such as syscalls" },
-	{ 't', "tracepoint", "POINT", state_name, POINT("tracepoint", " no"),
+	{ 't', "tracepoint", "POINT", take_point, &tracepoints,
 	  "a function or a predefined point" },
-	{ 0, "backtrace", "POINT", state_name, POINT("tracepoint", " yes"),
-	  "the same, with its call stack" },
+	{ 0, "backtrace", "POINT", take_point, &backtraces, "the same, with its call stack" },
+	{ 0, "returns", NULL, take_flag, &given.returns,
+	  "log returns in programs too; that can crash them" },
 	{ 0, "stack-depth", "N", state_number, KPTRACE("stackdepth", ""), "frames in that stack" },
 	{ 0, "stopon", "POINT", state_name, POINT("stopon", " no"), "stop logging at this point" },
 	{ 0, "starton", "POINT", state_name, POINT("starton", " no"), "log again from this one" },
@@ -147,15 +158,30 @@ static void check_combination(void)
 		usage_error("--vmlinux is of use only with --watch");
 }
 
+static void state_points(struct words *points, bool stack)
+{
+	for (size_t i = 0; i < points->count; i++) {
+		const char *point = points->list[i], *in_kernel = stack ? "yes" : "no";
+		char *mode __free(free) =
+			format(" %s", *point == '/' ? program_point_mode(&given, stack) : in_kernel);
+
+		state_name(POINT("tracepoint", mode), point);
+	}
+	free(points->list);
+	*points = (struct words){};
+}
+
 /* It exits after --help and wrong usage. */
-void record_parse_options(int argc, char **argv, struct record_options *options)
+void record_parse_options(int argc, char **argv, struct record_request *request)
 {
 	char **operands;
 
-	given = (struct record_options){ .output = DEFAULT_TRACE };
+	given = (struct record_request){ .front = FRONT_RECORD, .output = DEFAULT_TRACE };
 	operands = parse_options(&usage, argc, argv);
 	given.command = *operands ? operands : NULL;
 	check_combination();
+	state_points(&tracepoints, false);
+	state_points(&backtraces, true);
 
 	given.kptrace.on = given.kptrace_defaults || given.kptrace.config ||
 			   given.kptrace.statements;
@@ -166,16 +192,5 @@ void record_parse_options(int argc, char **argv, struct record_options *options)
 	if (has_line(given.kptrace.statements, " on stopon \"") &&
 	    !has_line(given.kptrace.statements, " on starton \""))
 		state_nothing(KPTRACE("freeze", ""), NULL);
-	*options = given;
-}
-
-void record_free_options(struct record_options *options)
-{
-	free(options->kfi.statements);
-	free(options->kptrace.statements);
-	free(options->notrace.list);
-	free(options->watches.list);
-	free(options->debug_files.list);
-	free(options->events.list);
-	free(options->pids.list);
+	*request = given;
 }

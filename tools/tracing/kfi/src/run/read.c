@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi read: save the log of a run, that of the boot included */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "commands.h"
-#include "record/recording.h"
+#include "record/ending.h"
+#include "record/losses.h"
+#include "record/save.h"
 #include "record/undo.h"
 #include "run/run.h"
-#include "show/style.h"
+#include "util/private.h"
 #include "util/text.h"
 
 static const char *path;
@@ -26,11 +28,11 @@ static const struct option_row rows[] = {
 static const struct usage usage = {
 	.synopsis = "kfi read [OPTION...]",
 	.about = "Move the log of a run, or of a boot with kfi=boot, to a trace.dat. A run that\n"
-		 "is still going is stopped. --text changes nothing, and needs no trace-cmd.",
+		 "is still going is stopped. --text changes nothing.",
 	.options = rows,
 	.examples =
 		"  kfi read -o boot.dat; kfi report boot.dat\n"
-		"  kfi read --text > boot.txt                on a target with no trace-cmd\n",
+		"  kfi read --text > boot.txt                as \"cat trace\" shows it\n",
 };
 
 static FILE *open_log(void)
@@ -74,37 +76,28 @@ static void require_records(void)
 		die("there is nothing to read: the log is empty");
 }
 
-static void warn_of_gaps(void)
+/* @output may be NULL. */
+static void warn_of_gaps(struct output *output)
 {
 	char *status __free(free) = run_status();
-	struct buffer_counts counts = instance_counts(&run_instance);
-	uint64_t lost = count_of(status, "lost");
+	struct losses losses = { .counts = instance_counts(&run_instance) };
 
-	/* The status has neither earlier runs, nor what was overwritten after the stop. */
-	if (!counts.read)
-		lost = max_u64(lost, counts.overwritten + counts.refused);
-	if (lost)
-		warning("lost %" PRIu64 " record%s; try a larger buffer, or a higher mintime", lost,
-			plural(lost));
+	/* The buffer's counts also have earlier runs, which is wrong if those have been read. */
+	if (losses.counts.read)
+		losses.counts = (struct buffer_counts){};
+	losses_add_run(&losses, status);
+	losses_tell(&losses, "try a larger buffer, or a higher mintime", output);
 	if (status_is(status, "stopped_by", "full"))
 		warning("the run ended early, when the buffer was full");
-	function_warn_of_run(status);
+	function_warn_of_run(status, output);
 }
 
-static void read_text(void)
+static void print_log(void)
 {
+	FILE *log = open_log();
 	char chunk[BUFSIZ];
 	size_t size;
-	FILE *log;
 
-	require_records();
-	if (!run_state_is("complete"))
-		warning("the run is not complete, so the calls that are still open are missing");
-	warn_of_gaps();
-
-	log = open_log();
-	if (path)
-		redirect_output(path);
 	while ((size = fread(chunk, 1, sizeof(chunk), log)) && fwrite(chunk, size, 1, stdout))
 		;
 	if (ferror(log))
@@ -112,7 +105,49 @@ static void read_text(void)
 	fclose(log);
 }
 
-/* "trace-cmd restore" takes the buffer's pages for the machine's. */
+static bool remove_file(void *name)
+{
+	return !unlink(name) || errno == ENOENT;
+}
+
+/* An earlier file is moved only for a complete one. */
+static void save_log(void)
+{
+	char *target __free(free) = output_target(path);
+	char *draft __free(free) = format("%s" PARTS_SUFFIX, target);
+	int fd = mkstemp(draft);
+
+	if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0)
+		die("cannot write %s: %m", path);
+	make_private(fd, 0600);
+	undo_push(remove_file, draft);
+	undo_guard();
+
+	print_log();
+	if (fflush(stdout) || ferror(stdout) || close(fd) || !keep_as_old(target) ||
+	    rename(draft, target))
+		die("cannot write %s: %m", path);
+	undo_to(0);
+}
+
+static void read_text(void)
+{
+	struct stat file;
+
+	require_records();
+	if (!run_state_is("complete"))
+		warning("the run is not complete, so the calls that are still open are missing");
+	warn_of_gaps(NULL);
+
+	if (path && strcmp(path, "-") != 0 && (stat(path, &file) || S_ISREG(file.st_mode))) {
+		save_log();
+	} else {
+		redirect_private(path);
+		print_log();
+	}
+}
+
+/* The trace.dat says that the buffer's pages are the machine's. */
 static void require_plain_pages(void)
 {
 	char *kb __free(free) = tracing_try_read(run_instance.handle, "buffer_subbuf_size_kb");
@@ -121,37 +156,47 @@ static void require_plain_pages(void)
 		die("buffer_subbuf_size_kb is not the size of a page; use --text");
 }
 
+/* The kernel still has the records, unless they could be saved only by taking them out. */
+static __noreturn void give_up(struct save *save)
+{
+	const bool has_copy = save->peek || !save->records;
+
+	say("cannot write %s: %m", path);
+	if (!has_copy)
+		exit(EXIT_FAILURE);
+	output_discard(save->output);
+	die("the log is still in the kernel, and can be read again");
+}
+
 static void read_binary(void)
 {
 	/* Not on the stack: an undo step uses it during exit(). */
-	static struct output output = { .all_events = true };
-	struct recording recording = { .instance = &run_instance };
+	static struct output output;
+	struct save save = { .instance = &run_instance, .output = &output };
 	struct ending ending = {};
-	unsigned int undo;
-	uint64_t records;
 
 	require_records();
 	require_plain_pages();
-	/* Records that have left the buffer must reach the file, so signals wait. */
+	/* Signals wait, so that the records end up in just one place. */
 	ending_init(&ending);
 	output_begin(&output, path);
-	undo = undo_depth();
+	save_begin(&save, NULL);
 
 	/* Unlike "stop", this lets no other run follow. To switch it on again would prime one. */
 	if (!run_state_is("complete")) {
 		warning("the run was not complete; it is stopped now, and tracing_on is 0");
 		instance_switch(&run_instance, false);
 	}
-	warn_of_gaps();
+	warn_of_gaps(&output);
 
-	records = instance_counts(&run_instance).read;
-	recording.drain = drain_open(&run_instance, &output);
-	records = recording_save(&recording).read - records;
-	if (!undo_to(undo))
+	if (!save_all_or_nothing(&save))
+		give_up(&save);
+	save_warn(&save);
+	if (!output_finish(&output, true))
 		exit(EXIT_FAILURE);
-	output_finish(&output);
+	save_end(&save, true);
 	undo_to(0);
-	say_written(records, path, "kfi why");
+	say_written(save.records, path, "kfi why");
 }
 
 int read_main(int argc, char **argv)

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "kptrace/amendment.h"
-#include "kptrace/health.h"
-#include "kptrace/points.h"
+#include "record/point_health.h"
+#include "record/point_list.h"
+#include "record/request.h"
 #include "util/text.h"
 
 /* A config for an old kernel can have a hundred points that are gone. */
@@ -22,6 +22,19 @@ static void show_kernel_warnings(const char *status)
 	}
 }
 
+/* A config serves many kernels, but the command line's points were asked for just now. */
+static void refuse_if_asked_for(const struct point *point)
+{
+	/* To load the module may be the command's job. */
+	const bool may_come_later = skip_prefix(point->detail, "Waiting for its module");
+
+	if (!strcmp(point->set, ATTACH_SET))
+		die("cannot attach to %s: %s", point->name, point->detail);
+	if ((!strcmp(point->set, OPTIONS_SET) && !may_come_later) ||
+	    strstr(point->detail, "kernel.ftrace_enabled"))
+		die("cannot trace %s: %s", point->name, point->detail);
+}
+
 /* Before the recording. The texts are kptrace/points, which is cut up, and kptrace/status. */
 void kptrace_check_points(char *points, const char *status)
 {
@@ -31,9 +44,7 @@ void kptrace_check_points(char *points, const char *status)
 	while (point_next(&points, &point)) {
 		if (!point_has_failed(&point))
 			continue;
-		/* A config serves many kernels, but this was asked for just now. */
-		if (!strcmp(point.set, ATTACH_SET))
-			die("cannot attach to %s: %s", point.name, point.detail);
+		refuse_if_asked_for(&point);
 		if (++failed <= POINTS_SHOWN)
 			warning("point %s of set %s is %s: %s", point.name, point.set, point.state,
 				point.detail);
@@ -74,22 +85,4 @@ void kptrace_warn_of_misses(char *points, const char *status)
 		say("logging was stopped before the end, by a stopon point or a pause");
 	else if (skipped)
 		say("logging was paused for %" PRIu64 " hit%s", skipped, plural(skipped));
-}
-
-void kptrace_warn_of_losses(const struct buffer_counts *counts, const char *status,
-			    bool flight_recorder)
-{
-	uint64_t lost = count_of(status, "lost");
-
-	/* The tracer and the buffer both count a record that the buffer refuses. */
-	if (lost < counts->refused)
-		lost = counts->refused;
-	if (!flight_recorder)
-		lost += counts->overwritten;
-
-	if (flight_recorder && counts->overwritten)
-		say("the flight recorder overwrote %" PRIu64 " older records", counts->overwritten);
-	if (lost)
-		warning("lost %" PRIu64 " record%s; try a larger --buffer-size, or fewer points",
-			lost, plural(lost));
 }

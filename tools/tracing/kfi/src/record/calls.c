@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "recorder/recorder.h"
+#include "record/recorder.h"
 #include "util/text.h"
 
 /* As for a boot run: a mintime up to this keeps a good part of all calls. */
@@ -57,9 +57,14 @@ uint64_t choose_buffer_kb(const char *canonical, uint64_t memory_kb, unsigned in
 	return memory_kb ? max_u64(min_u64(wanted, share), SMALLEST_BUFFER_KB) : wanted;
 }
 
-void calls_prepare(struct recorder *recorder)
+static bool is_wanted(const struct record_request *request)
 {
-	const char *path = recorder->options.kfi.config;
+	return request->kfi.on;
+}
+
+static void prepare(struct recorder *recorder)
+{
+	const char *path = recorder->request->kfi.config;
 
 	function_require();
 	/* It is every instance's, so to switch it on would fill the user's own buffer. */
@@ -67,23 +72,49 @@ void calls_prepare(struct recorder *recorder)
 		die("the tracer would write no records; first write 1 to %s/options/kfi-log",
 		    tracefs_tracing_dir());
 	if (path)
-		recorder->config = config_load(path, &recorder->config_size);
+		recorder->calls.bytes = config_load(path, &recorder->calls.size);
+	recorder->calls.origin = path;
 }
 
-/* ftrace spells MODULE:NAME otherwise, and takes a number for a place in its list. */
-static void leave_unhooked(struct instance *instance, const char *names)
+/* ftrace spells MODULE:NAME otherwise. Returns whether any function matches. */
+static bool add_notrace(struct instance *instance, const char *name, const char *before,
+			const char *after)
+{
+	const char *colon = strchr(name, ':');
+	char *line __free(free) =
+		colon ? format("%s%s%s:mod:%.*s\n", before, colon + 1, after, (int)(colon - name),
+			       name) :
+			format("%s%s%s\n", before, name, after);
+
+	return tracing_try_write(instance->handle, "set_ftrace_notrace", O_APPEND, line,
+				 strlen(line));
+}
+
+/* As in a config, a name also means its clones, and sys_NAME the wrappers of that system call. */
+static bool leave_unhooked(struct instance *instance, const char *name)
+{
+	const char *function = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
+	bool found;
+
+	/* ftrace takes a number for a place in its list. */
+	if (!*function || isdigit((unsigned char)*function) ||
+	    strchr(name, ':') != strrchr(name, ':'))
+		return false;
+
+	found = add_notrace(instance, name, "", "");
+	if (function[strlen(function) - 1] != '*')
+		found |= add_notrace(instance, name, "", ".*");
+	if (skip_prefix(name, "sys_"))
+		found |= add_notrace(instance, name, "__*_", "");
+	return found;
+}
+
+static void leave_all_unhooked(struct instance *instance, const char *names)
 {
 	char *list __free(free) = must_have(strdup(names));
 
 	for (char *rest = list, *name; (name = strsep(&rest, ","));) {
-		char *line __free(free) = NULL;
-		const char *colon = strchr(name, ':');
-
-		line = colon ? format("%s:mod:%.*s\n", colon + 1, (int)(colon - name), name) :
-			       format("%s\n", name);
-		if (!*name || isdigit((unsigned char)*line) || strrchr(name, ':') != colon ||
-		    !tracing_try_write(instance->handle, "set_ftrace_notrace", O_APPEND, line,
-				       strlen(line)))
+		if (!leave_unhooked(instance, name))
 			die("--notrace: no function that can be traced matches '%s'", name);
 	}
 }
@@ -99,23 +130,23 @@ static void warn_of_global_filters(const char *canonical)
 		warning("tracing_thresh is set, and acts as --min; --min 0 overrides it");
 }
 
-void calls_configure(struct recorder *recorder)
+static void configure(struct recorder *recorder)
 {
 	char *status __free(free) = NULL;
-	const struct record_options *options = &recorder->options;
+	const struct record_request *request = recorder->request;
 	struct instance *instance = &recorder->instance;
 	const struct config config = function_config(instance);
 
 	/* The clock of calltime, so that other records can be placed inside a call */
 	tracing_set(instance->handle, "trace_clock", "local");
 
-	if (recorder->config)
-		config_replace(&config, options->kfi.config, recorder->config,
-			       recorder->config_size);
-	if (options->kfi.statements)
-		config_amend(&config, options->kfi.statements);
-	for (size_t i = 0; i < options->notrace.count; i++)
-		leave_unhooked(instance, options->notrace.list[i]);
+	if (recorder->calls.bytes)
+		config_replace(&config, recorder->calls.origin, recorder->calls.bytes,
+			       recorder->calls.size);
+	if (request->kfi.statements)
+		config_amend(&config, request->kfi.statements);
+	for (size_t i = 0; i < request->notrace.count; i++)
+		leave_all_unhooked(instance, request->notrace.list[i]);
 	recorder->canonical = tracing_read(instance->handle, KFI_CONFIG);
 
 	/* The last stop ends the whole timeline, before other records can overwrite the run. */
@@ -126,3 +157,25 @@ void calls_configure(struct recorder *recorder)
 	function_warn_of_config(status);
 	warn_of_global_filters(recorder->canonical);
 }
+
+static void account(struct recorder *recorder, struct losses *losses)
+{
+	char *status __free(free) = tracing_read(recorder->instance.handle, KFI_STATUS);
+	char *cause __free(free) = value_of(status, "stopped_by");
+
+	if (cause && strcmp(cause, "none") != 0 && strcmp(cause, "tracing_on") != 0)
+		say("the run was stopped by: %s", cause);
+	function_warn_of_run(status, &recorder->output);
+	losses_add_run(losses, status);
+}
+
+const struct backend calls_backend = {
+	.tracer = "kfi",
+	.events = "kfi:call",
+	.reader = "kfi why",
+	.advice = "try a larger --buffer-size, or a higher --min",
+	.is_wanted = is_wanted,
+	.prepare = prepare,
+	.configure = configure,
+	.account = account,
+};

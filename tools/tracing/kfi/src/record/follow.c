@@ -2,13 +2,12 @@
 /* Choosing the tasks. ftrace has one pid filter for functions, and another for events. */
 #include <dirent.h>
 #include <errno.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recorder/recorder.h"
+#include "record/recorder.h"
 
 /* The inode number of the first pid namespace, which is ABI */
 #define INITIAL_PID_NAMESPACE	0xeffffffcU
@@ -23,14 +22,14 @@ static bool has_initial_pids(void)
 
 void follow_prepare(struct recorder *recorder)
 {
-	const struct words *pids = &recorder->options.pids;
+	const struct words *pids = &recorder->request->pids;
 
-	if (follows_some_tasks(&recorder->options) && !has_initial_pids())
+	if (follows_some_tasks(recorder->request) && !has_initial_pids())
 		die("tasks cannot be followed from inside a pid namespace; use --all");
 
-	recorder->process_fds = must_have(calloc(pids->count + 1, sizeof(int)));
+	recorder->processes = must_have(calloc(pids->count + 1, sizeof(*recorder->processes)));
 	for (size_t i = 0; i < pids->count; i++)
-		recorder->process_fds[i] = open_process((pid_t)strtol(pids->list[i], NULL, 10));
+		process_open(&recorder->processes[i], (pid_t)strtol(pids->list[i], NULL, 10));
 }
 
 /* Add @ids to the filter of events, and to that of functions. */
@@ -40,7 +39,7 @@ static void add_to(struct recorder *recorder, const char *events, const char *fu
 	struct tracefs_instance *handle = recorder->instance.handle;
 
 	if (!tracing_try_write(handle, events, O_APPEND, ids, strlen(ids)) ||
-	    (recorder->options.kfi.on &&
+	    (recorder->request->kfi.on &&
 	     !tracing_try_write(handle, functions, O_APPEND, ids, strlen(ids))))
 		die("cannot choose the tasks: %s", tracing_strerror(errno));
 }
@@ -85,10 +84,13 @@ static void follow_process(struct recorder *recorder, const char *pid)
 void follow_tasks(struct recorder *recorder)
 {
 	char *id __free(free) = NULL;
-	const struct record_options *options = &recorder->options;
+	const struct record_request *request = recorder->request;
+
+	for (size_t i = 0; i < request->pids.count; i++)
+		process_watch_exit(&recorder->processes[i]);
 
 	/* Saving records makes records, and our waiting would be the slowest call of all. */
-	if (!follows_some_tasks(options)) {
+	if (!follows_some_tasks(request)) {
 		id = format("%d\n", getpid());
 		if (has_initial_pids())
 			add_to(recorder, "set_event_notrace_pid", "set_ftrace_notrace_pid", id);
@@ -96,28 +98,14 @@ void follow_tasks(struct recorder *recorder)
 	}
 
 	tracing_set(recorder->instance.handle, "options/event-fork", "1");
-	if (options->kfi.on)
+	if (request->kfi.on)
 		tracing_set(recorder->instance.handle, "options/function-fork", "1");
 
-	for (size_t i = 0; i < options->pids.count; i++)
-		follow_process(recorder, options->pids.list[i]);
+	for (size_t i = 0; i < request->pids.count; i++)
+		follow_process(recorder, request->pids.list[i]);
 	/* Beside --pid, a command only says how long to record. */
-	if (!options->pids.count) {
+	if (!request->pids.count) {
 		id = format("%d\n", recorder->launch.pid);
 		follow(recorder, id);
 	}
-}
-
-/* Whether there were processes given with --pid, and all are gone */
-bool followed_have_exited(const struct recorder *recorder)
-{
-	size_t count = recorder->options.pids.count;
-
-	for (size_t i = 0; i < count; i++) {
-		struct pollfd process = { recorder->process_fds[i], POLLIN, 0 };
-
-		if (poll(&process, 1, 0) <= 0)
-			return false;
-	}
-	return count;
 }

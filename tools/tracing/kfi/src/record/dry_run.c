@@ -6,10 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kptrace/points.h"
-#include "recorder/recorder.h"
+#include "record/point_list.h"
+#include "record/recorder.h"
 #include "util/text.h"
-#include "watch/filter.h"
 
 /* What ftrace lists for the site of a weak function that was replaced */
 #define NO_FUNCTION	"__ftrace_invalid_address"
@@ -63,7 +62,7 @@ static void list_functions(FILE *out, struct recorder *recorder)
 	char *after __free(free) = NULL;
 
 	/* To patch every function would take long, and tell nothing new. */
-	if (config_hooks_all(recorder->canonical) && !recorder->options.notrace.count) {
+	if (config_hooks_all(recorder->canonical) && !recorder->request->notrace.count) {
 		after = tracing_read(NULL, "available_filter_functions");
 	} else {
 		before = tracing_read(NULL, "enabled_functions");
@@ -95,14 +94,14 @@ static void list_points(FILE *out)
 	}
 }
 
-/* After recorder_configure(). Returns lines that each begin with their kind. */
-char *recorder_list(struct recorder *recorder)
+/* Each line begins with its kind. */
+static char *list_all(struct recorder *recorder)
 {
 	char *listing = NULL;
 	size_t size;
 	FILE *out = must_have(open_memstream(&listing, &size));
 
-	if (recorder->options.kfi.on) {
+	if (recorder->request->kfi.on) {
 		list_lines(out, "config", format("%s", recorder->canonical));
 		list_functions(out, recorder);
 	} else {
@@ -110,10 +109,21 @@ char *recorder_list(struct recorder *recorder)
 	}
 	/* Only now, since a kprobe is one of ftrace's hooks too. */
 	recorder_enable_events(recorder);
-	if (recorder->requests)
-		list_lines(out, "watch", tracing_read(NULL, WATCH_FILTER));
-	if (recorder->options.kptrace.on)
+	if (recorder->request->watches.count)
+		list_lines(out, "watch", watch_setup_list(&recorder->watches));
+	if (recorder->request->kptrace.on)
 		list_points(out);
 	list_lines(out, "event", tracing_read(recorder->instance.handle, "set_event"));
 	return must_have(fclose(out) ? NULL : listing);
+}
+
+/* After recorder_configure(). Returns the text to print. */
+char *recorder_list(struct recorder *recorder)
+{
+	if (recorder->request->front != FRONT_KPTRACE)
+		return list_all(recorder);
+
+	/* Until the points are armed, one that is on cannot be told from one that is off. */
+	recorder_select_tracer(recorder);
+	return tracing_read(NULL, KPTRACE_POINTS);
 }

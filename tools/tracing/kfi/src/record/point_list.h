@@ -1,8 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef KFI_KPTRACE_POINTS_H
-#define KFI_KPTRACE_POINTS_H
+#ifndef KFI_POINT_LIST_H
+#define KFI_POINT_LIST_H
 
-#include "util/base.h"
+#include "record/config.h"
+
+#define KPTRACE_CONFIG	"kptrace/config"
+#define KPTRACE_POINTS	"kptrace/points"
+#define KPTRACE_STATUS	"kptrace/status"
+
+static inline struct config points_config(void)
+{
+	return (struct config){ .file = KPTRACE_CONFIG, .status = KPTRACE_STATUS };
+}
+
+static inline void points_require(void)
+{
+	tracing_require("kptrace", KPTRACE_CONFIG, "CONFIG_KFI_KPTRACE");
+}
 
 /**
  * struct point - a line of kptrace/points

@@ -2,7 +2,7 @@
 /* The lines of kptrace/points: SET NAME STATE DETAIL... HITS MISSES */
 #include <string.h>
 
-#include "kptrace/points.h"
+#include "record/point_list.h"
 #include "util/text.h"
 
 static char *cut_first_word(char **line)
