@@ -7,8 +7,8 @@
  * an emulator, so no number of hits in a second is right for all. Instead there
  * are two tests, for each watch on each CPU:
  *
- * - Load: the hits have taken more than two thirds of the CPU's time for some
- *   seconds. Their time is estimated from the measured cost of a bare hit.
+ * - Load: the hits have taken more than half of the CPU's time for some seconds.
+ *   Their time is estimated from the measured cost of a bare hit.
  * - Stall: the CPU keeps taking hits, and has not run a worker for some seconds.
  *   This catches what the estimate misses.
  *
@@ -36,7 +36,7 @@
 #define LOAD_NS			(3LL * NSEC_PER_SEC)
 #define LOAD_PAUSE_NS		(250 * NSEC_PER_MSEC)
 /* A hit with a record and a stack costs a few times as much as a bare one. */
-#define COST_FACTOR		4
+#define COST_FACTOR		3
 #define COST_SAMPLES		8
 
 #define STALL_NS		(5ULL * NSEC_PER_SEC)
@@ -94,13 +94,12 @@ void ksym_guard_calibrate(void)
 
 /*
  * Charge a hit, given the @cost of a bare one. Returns true if the load is too
- * high. The excess is three times the time in hits, less twice all the time: it
- * stays level at a share of two thirds, and grows with the clock at a full share.
+ * high. The excess is the time in hits, less the time that they have left over.
  */
 bool ksym_load_add(struct ksym_load *load, u64 now, u64 cost)
 {
 	u64 gap = now - load->last_hit;
-	s64 excess = load->excess + 3 * min(gap, COST_FACTOR * cost) - 2 * gap;
+	s64 excess = load->excess + 2 * min(gap, COST_FACTOR * cost) - gap;
 
 	load->last_hit = now;
 	load->excess = clamp_t(s64, excess, 0, LOAD_NS);

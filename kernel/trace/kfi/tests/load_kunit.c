@@ -26,9 +26,9 @@ static const struct ticks {
 	{ 13,	280 * NSEC_PER_USEC,	100 * NSEC_PER_USEC,	3 },
 	/* As many hits as far apart, but cheap: the time between them is not theirs. */
 	{ 13,	280 * NSEC_PER_USEC,	1500,			-1 },
-	/* Just under two thirds, three quarters, and all of the time */
-	{ 1300,	2 * NSEC_PER_USEC,	1500,			-1 },
-	{ 1500,	2 * NSEC_PER_USEC,	1500,			11 },
+	/* Just under a half, three quarters, and all of the time */
+	{ 950,	2 * NSEC_PER_USEC,	1500,			-1 },
+	{ 1500,	2 * NSEC_PER_USEC,	1500,			5 },
 	{ 1999,	2 * NSEC_PER_USEC,	1500,			3 },
 };
 
@@ -37,7 +37,7 @@ static int second_of_swamping(const struct ticks *ticks)
 	const u64 start = 1000 * NSEC_PER_SEC;
 	struct ksym_load load = { };
 
-	for (u64 tick = 0; tick < 13 * NSEC_PER_SEC; tick += TICK) {
+	for (u64 tick = 0; tick < 11 * NSEC_PER_SEC; tick += TICK) {
 		for (unsigned int i = 0; i < ticks->hits; i++) {
 			if (ksym_load_add(&load, start + tick + i * ticks->gap, ticks->cost))
 				return tick / NSEC_PER_SEC;
@@ -63,22 +63,22 @@ static unsigned int burst(struct ksym_load *load, u64 *now, unsigned int hits, u
 	return taken;
 }
 
-static void a_pause_earns_twice_its_length(struct kunit *test)
+static void a_pause_earns_its_length(struct kunit *test)
 {
 	const u64 cost = 100 * NSEC_PER_USEC;
 	u64 now = 1000 * NSEC_PER_SEC;
 	struct ksym_load load = { };
 
 	KUNIT_EXPECT_EQ(test, burst(&load, &now, 12000, cost), 12000);
-	now += NSEC_PER_SEC;
+	now += 2 * NSEC_PER_SEC;
 	KUNIT_EXPECT_EQ(test, burst(&load, &now, 100000, cost), 30001);
 	now += 250 * NSEC_PER_MSEC;
-	KUNIT_EXPECT_EQ(test, burst(&load, &now, 100000, cost), 4991);
+	KUNIT_EXPECT_EQ(test, burst(&load, &now, 100000, cost), 2496);
 }
 
 static struct kunit_case load_tests[] = {
 	KUNIT_CASE(swamping),
-	KUNIT_CASE(a_pause_earns_twice_its_length),
+	KUNIT_CASE(a_pause_earns_its_length),
 	{ }
 };
 
