@@ -6,14 +6,14 @@
 #include "util/base.h"
 
 #define WATCH_FILTER	"ksym_trace_filter"
-#define WATCH_COUNTS	"trace_stat/ksym_tracer"
+#define WATCH_COUNTS	"ksym_trace_stat"
 
 /**
- * struct watch_count - a watch's row of trace_stat/ksym_tracer
+ * struct watch_count - a watch's row of an instance's ksym_trace_stat
  * @name: of the variable
  * @hits: those that passed its conditions
  * @lost: records that a buffer refused
- * @state: armed, idle, or why it was disarmed
+ * @state: armed, paused, idle or why it was disarmed, and any blind time
  */
 struct watch_count {
 	const char	*name;
@@ -24,8 +24,6 @@ struct watch_count {
 
 void filter_require(void);
 void filter_add(const char *requests);
-void filter_claim(void);
-unsigned int filter_replace(const char *requests);
 bool filter_is_in_use(void);
 bool watch_count_next(char **text, struct watch_count *watch);
 

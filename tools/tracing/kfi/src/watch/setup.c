@@ -14,9 +14,6 @@
 #include "watch/request.h"
 #include "watch/setup.h"
 
-/* What trace_stat/ksym_tracer is to the top level */
-#define INSTANCE_COUNTS	"ksym_trace_stat"
-
 /* Turn the user's @watches into requests, and change nothing yet. */
 void watch_setup_prepare(struct watch_setup *setup, const struct words *watches,
 			 const struct words *debug_files)
@@ -87,7 +84,7 @@ static void warn_of_state(const struct watch_count *watch)
  */
 uint64_t watch_setup_check(const struct watch_setup *setup, bool some_tasks)
 {
-	char *table __free(free) = tracing_read(setup->instance, INSTANCE_COUNTS);
+	char *table __free(free) = tracing_read(setup->instance, WATCH_COUNTS);
 	char *listing __free(free) = watch_setup_list(setup);
 	int gone = (int)setup->count;
 	struct watch_count watch;
