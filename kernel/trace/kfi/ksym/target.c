@@ -144,15 +144,15 @@ static void describe_module_symbol(const struct module *mod, const char *name,
 	symbol->len = ULONG_MAX - symbol->start;
 
 	for (unsigned int i = 0; i < table->num_symtab; i++) {
-		const Elf_Sym *entry = &table->symtab[i];
+		unsigned long address = table->symtab[i].st_value, size = table->symtab[i].st_size;
 
-		if (table->strtab + entry->st_name == name && entry->st_size) {
-			symbol->len = entry->st_size;
+		if (table->strtab + table->symtab[i].st_name == name && size) {
+			symbol->len = size;
 			search->has_size = true;
 			return;
 		}
-		if (entry->st_value > symbol->start)
-			symbol->len = min_t(u64, symbol->len, entry->st_value - symbol->start);
+		if (address > symbol->start)
+			symbol->len = min(symbol->len, address - symbol->start);
 	}
 }
 

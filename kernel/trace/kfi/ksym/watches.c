@@ -91,9 +91,10 @@ static void assign_set(struct ksym_group *group, const struct ksym_set *next)
 			gone.watch[gone.nr++] = group->set.watch[i];
 	}
 
-	/* ksym_buffer_freezing() reads the entries without a lock. */
-	for (unsigned int i = 0; i < ARRAY_SIZE(next->watch); i++)
+	for (unsigned int i = 0; i < ARRAY_SIZE(next->watch); i++) {
+		/* ksym_buffer_freezing() reads the entries without a lock. */
 		smp_store_release(&group->set.watch[i], i < next->nr ? next->watch[i] : NULL);
+	}
 	group->set.nr = next->nr;
 
 	if (gone.nr && ksym_has_users(group))

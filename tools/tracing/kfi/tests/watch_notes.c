@@ -51,10 +51,8 @@ TEST(watch_notes_tell_of_a_watch_that_was_disarmed)
 
 TEST(watch_notes_are_read_as_trace_cmd_prints_them)
 {
-	assert_report(HIT NOTE(2.000000, "name=- reason=resume ip=0x0 addr=0xffff888000001000 "
-					 "blind_ns=300000000 (resumed)"),
-		      true, "0xffff888000001000 was blind for 300.000 ms");
-	assert_report(HIT NOTE(2.000000, "name=state reason=storm ip=poke+0x4 addr=0xffff8880 "
-					 "(disarmed: a storm of hits, above its rate)"),
+	assert_report(HIT NOTE(2.000000, "name=- reason=resume addr=0xc010 blind_ns=300000000 (x)"),
+		      true, "0xc010 was blind for 300.000 ms");
+	assert_report(HIT NOTE(2.000000, "name=state reason=storm ip=poke+0x4 addr=0xc010 (x)"),
 		      true, "state was disarmed: a storm of hits, above its rate; ");
 }

@@ -64,14 +64,14 @@ static size_t kind_of(const struct event *note)
 static struct blindness *watch_of(struct trace *trace, struct map *watches,
 				  const struct event *note)
 {
+	char *name __free(free) = NULL;
 	const char *field = event_text(note, "name");
-	char *name __free(free) = format("%.*s", (int)strcspn(field, " "), field);
 	struct blindness *watch;
 
-	if (!strcmp(name, NO_NAME)) {
-		free(name);
+	if (strcmp(field, NO_NAME) != 0)
+		name = format("%.*s", (int)strcspn(field, " "), field);
+	else
 		name = format("0x%" PRIx64, event_number(note, "addr"));
-	}
 	watch = map_get_or_make(watches, (uintptr_t)names_text(&trace->names, name), 0,
 				sizeof(*watch));
 	if (!watch->name)

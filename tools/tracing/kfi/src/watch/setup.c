@@ -37,8 +37,8 @@ void watch_setup_prepare(struct watch_setup *setup, const struct words *watches,
 /* Set the watches. Selecting ksym_tracer or enabling ksym:access in @instance arms them. */
 void watch_setup_configure(struct watch_setup *setup, struct tracefs_instance *instance)
 {
-	const struct config filter = { .instance = instance, .file = WATCH_FILTER };
 	char *listing __free(free) = NULL;
+	const struct config filter = { .instance = instance, .file = WATCH_FILTER };
 
 	if (!tracefs_file_exists(instance, WATCH_FILTER))
 		die("this kernel's instances have no %s; it needs newer KFI patches", WATCH_FILTER);
@@ -52,7 +52,7 @@ void watch_setup_configure(struct watch_setup *setup, struct tracefs_instance *i
 		const char *comment = strstr(line, "# only ");
 
 		if (comment)
-			warning("the watch on %.*s covers %s; name a member, or give +OFFSET/LENGTH",
+			warning("the watch on %.*s covers %s; name a member, or give a /LENGTH",
 				(int)strcspn(line, "/ "), line, comment + strlen("# "));
 	}
 }
