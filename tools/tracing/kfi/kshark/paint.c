@@ -124,16 +124,23 @@ static void mark_unfinished(int left, int top, int right, int bottom)
 	fill(right - left > 2 ? right - 2 : left, top, right, bottom, ink);
 }
 
-static void name_call(const struct span *call, int left, int top, int room)
+/* A call that may not have been running is only an outline. */
+static void mark_unproven(int left, int top, int right, int bottom)
+{
+	if (right - left > 2 && bottom - top > 2)
+		fill(left + 1, top + 1, right - 1, bottom - 1, paper);
+}
+
+static void name_call(const struct span *call, bool is_unproven, int left, int top, int room)
 {
 	char line[2 * WORDS_SIZE + 32];
 
-	snprintf(line, sizeof(line), "%s  %s%s", call->text, words_of_duration(call->duration).text,
-		 call->unfinished ? ", unfinished" : "");
+	snprintf(line, sizeof(line), "%s  %s%s%s", call->text, is_unproven ? "took " : "",
+		 words_of_duration(call->duration).text, call->unfinished ? ", unfinished" : "");
 	print(width_of(line) <= room ? line : call->text, left, top, room, &ink);
 }
 
-static void paint_calls(const struct row *row, int x, int top, int height)
+static void paint_calls(const struct row *row, bool is_unproven, int x, int top, int height)
 {
 	int bottom = top + height - (height > THIN_HEIGHT);
 
@@ -143,6 +150,8 @@ static void paint_calls(const struct row *row, int x, int top, int height)
 		int right = x + box->right - (box->right - box->left > 3);
 
 		fill(x + box->left, top, right, bottom, colour_of(box->span->text));
+		if (is_unproven)
+			mark_unproven(x + box->left, top, right, bottom);
 		if (box->span->unfinished)
 			mark_unfinished(x + box->left, top, right, bottom);
 	}
@@ -153,7 +162,8 @@ static void paint_calls(const struct row *row, int x, int top, int height)
 		int width = box->right - box->left;
 
 		if (width >= NAMED_WIDTH)
-			name_call(box->span, x + box->left + PADDING, top, width - PADDING - 2);
+			name_call(box->span, is_unproven, x + box->left + PADDING, top,
+				  width - PADDING - 2);
 	}
 }
 
@@ -234,7 +244,7 @@ void paint_scene(const struct scene *scene, const struct layout *layout)
 
 	for (int depth = 0; depth < DEPTHS; depth++) {
 		if (rows[depth + 1] > rows[depth])
-			paint_calls(&scene->calls[depth], layout->left,
+			paint_calls(&scene->calls[depth], scene->is_unproven, layout->left,
 				    layout->calls_top + rows[depth], rows[depth + 1] - rows[depth]);
 	}
 	for (int kind = 0; kind < FLAG_KINDS; kind++)

@@ -110,14 +110,44 @@ static bool take_start(const struct record *record)
 	       clock_add(&record->reader->timeline.clock, (int64_t)at, record->origin.stamp);
 }
 
+/* A red flag, where the recording knew that something is missing */
+static bool flag_loss(const struct record *record, const char *what)
+{
+	char line[WORDS_SIZE + 16];
+
+	snprintf(line, sizeof(line), "partial: %s", what);
+	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_WATCH, line);
+}
+
+enum { STOPPED_AT, LOST, TOO_DEEP };
+#define STOP_FIELDS	{ "stopped_at", "lost", "too_deep" }
+
 static bool take_stop(const struct record *record)
 {
-	uint64_t at = number(record, 0);
+	uint64_t at = number(record, STOPPED_AT);
 
 	if (at <= TIME_MAX)
 		record->reader->timeline.clock.stop =
 			(struct reading){ (int64_t)at, record->origin.stamp };
+	if (number(record, LOST) || number(record, TOO_DEEP))
+		return flag_loss(record, "calls of this run have no record");
 	return true;
+}
+
+static bool take_missed(const struct record *record)
+{
+	return flag_loss(record, "a probe missed calls");
+}
+
+static bool take_missing(const struct record *record)
+{
+	return flag_loss(record, text(record, 0).text);
+}
+
+/* A watch whose module has gone has missed nothing. */
+static bool take_note(const struct record *record)
+{
+	return !strcmp(text(record, 0).text, "module") || flag_loss(record, "a watch was blind");
 }
 
 static bool take_switch(const struct record *record)
@@ -172,8 +202,14 @@ static const struct record_kind {
 	{ "ftrace",	"kfi_call",		take_call,	CALL_FIELDS },
 	{ "kfi",	"call",			take_call,	CALL_FIELDS },
 	{ "ftrace",	"kfi_start",		take_start,	{ "started_at" } },
-	{ "ftrace",	"kfi_stop",		take_stop,	{ "stopped_at" } },
+	{ "ftrace",	"kfi_stop",		take_stop,	STOP_FIELDS },
 	{ "sched",	"sched_switch",		take_switch,	{ "next_pid" } },
+	{ "ftrace",	"kptrace_switch",	take_switch,	{ "next_pid" } },
+	{ "kptrace",	"kptrace_switch",	take_switch,	{ "next_pid" } },
+	{ "ftrace",	"kptrace_missed",	take_missed,	{ "name" } },
+	{ "kptrace",	"kptrace_missed",	take_missed,	{ "name" } },
+	{ "ftrace",	"kfi_missing",		take_missing,	{ "text" } },
+	{ "ftrace",	"ksym_note",		take_note,	{ "reason" } },
 	{ "ftrace",	"ksym_access",		take_access,	ACCESS_FIELDS },
 	{ "ksym",	"access",		take_access,	ACCESS_FIELDS },
 	{ "ftrace",	"kptrace_mark",		take_mark,	{ "text" } },

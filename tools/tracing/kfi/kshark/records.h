@@ -7,7 +7,7 @@
 
 #include "timeline.h"
 
-#define SOURCES_MAX	16
+#define SOURCES_MAX	24
 #define FIELDS_MAX	6
 
 /* An event of the trace that is of use, and its fields in the order of @kind */

@@ -99,6 +99,7 @@ struct scene *scene_choose(const struct timeline *timeline, const struct view *v
 	if (!scene || !track || view->step <= 0)
 		return scene;
 
+	scene->is_unproven = view->is_cpu && !timeline->has_switches;
 	choose_turns(scene, timeline, &track->turns, view);
 	choose_calls(scene, track, view, INT64_MIN, INT64_MAX);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)

@@ -43,9 +43,16 @@ struct row {
 	size_t		count;
 };
 
+/**
+ * struct scene - one plot
+ * @calls: a row for each depth
+ * @flags: a row for each kind
+ * @is_unproven: the plot is a CPU's, and its calls may have spent their time off that CPU
+ */
 struct scene {
 	struct row	calls[DEPTHS];
 	struct row	flags[FLAG_KINDS];
+	bool		is_unproven;
 };
 
 struct scene *scene_choose(const struct timeline *timeline, const struct view *view);

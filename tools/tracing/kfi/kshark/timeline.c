@@ -87,6 +87,7 @@ bool timeline_add_call(struct timeline *timeline, const struct origin *origin, s
 
 bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid)
 {
+	timeline->has_switches = true;
 	return note_turn(timeline, origin, origin->pid, true) &&
 	       note_turn(timeline, origin, next_pid, true);
 }

@@ -31,12 +31,14 @@ struct track {
  * @tasks: a tsearch() tree of tracks
  * @cpus: likewise
  * @clock: for timeline_finish()
+ * @has_switches: without them, it is a guess when a task had a CPU
  * @finished: that has been called
  */
 struct timeline {
 	void			*tasks;
 	void			*cpus;
 	struct clock_map	clock;
+	bool			has_switches;
 	bool			finished;
 };
 

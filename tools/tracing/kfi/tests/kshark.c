@@ -94,6 +94,32 @@ TEST(kshark_splits_a_call_that_migrates_between_its_cpus)
 	timeline_clear(&timeline);
 }
 
+static bool is_unproven(const struct timeline *timeline, bool is_cpu, int id)
+{
+	struct scene *scene = scene_choose(timeline, &(struct view){ is_cpu, id, 0, 10, 99, NULL });
+	bool answer = scene->is_unproven;
+
+	scene_free(scene);
+	return answer;
+}
+
+TEST(kshark_shows_a_call_as_running_on_a_cpu_only_with_the_switches)
+{
+	struct timeline without = {}, with = {};
+
+	add_call(&without, 0, 7, 100, 800);
+	timeline_finish(&without);
+	add_switch(&with, 0, 50, 0, 7);
+	add_call(&with, 0, 7, 100, 800);
+	timeline_finish(&with);
+
+	assert_true(is_unproven(&without, true, 0));
+	assert_false(is_unproven(&without, false, 7));
+	assert_false(is_unproven(&with, true, 0));
+	timeline_clear(&without);
+	timeline_clear(&with);
+}
+
 TEST(kshark_keeps_the_idle_tasks_apart)
 {
 	struct timeline timeline = {};

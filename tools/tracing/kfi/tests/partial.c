@@ -72,6 +72,8 @@ TEST(calls_that_had_no_room_or_no_log_make_a_result_partial)
 			    "3 calls nested too deep");
 	assert_partial(START("user") ONE_CALL STOP("kept=1 filtered_traceoff=2"),
 		       "2 calls ended while tracing was off");
+	assert_partial(START("user") ONE_CALL LINE("x-1", 0, 1.000150, "level W set old=0 new=7")
+		       STOP("stopped_by=tracing_on kept=1 filtered_traceoff=2"), NULL);
 }
 
 TEST(a_run_that_was_cut_short_is_partial)

@@ -37,7 +37,7 @@ static void read_options(struct request *request, int argc, char **argv)
 	const struct usage usage = {
 		.synopsis = "kfi boot [OPTION...] [FILE]",
 		.about = "Chart a boot as an SVG, and say where it went. Boot with\n\n"
-			 "  kfi=boot initcall_debug trace_event=initcall,printk:console,sched:sched_switch\n\n"
+			 "  kfi=boot initcall_debug trace_event=initcall,printk:console\n\n"
 			 "and save the trace with \"kfi read\". FILE may also be the output of dmesg.",
 		.options = options,
 		.examples = "  kfi boot -o boot.svg          the chart, and the summary\n"

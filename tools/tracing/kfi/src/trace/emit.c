@@ -36,6 +36,7 @@ struct cost {
  * @has_offset: it is known
  * @first_time: the stamp from which it is known
  * @is_boot: the current run began with the kernel
+ * @may_be_frozen: it has had a watch's hit, or a pause of kptrace that has not ended
  * @missed: what kptrace's probes have missed
  * @watches: what the notes of ksym_tracer have said
  */
@@ -50,6 +51,7 @@ struct instance_state {
 	bool		has_offset;
 	uint64_t	first_time;
 	bool		is_boot;
+	bool		may_be_frozen;
 	struct missed	missed;
 	struct map	watches;
 };
@@ -166,7 +168,10 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 	trace->facts.too_deep += event_number(stop, "too_deep");
 	trace->facts.paused +=
 		event_number(stop, "filtered_cpumask") + event_number(stop, "filtered_traceoff");
-	trace->facts.switched_off += event_number(stop, "filtered_traceoff");
+	/* After a watch or a stopon has ended the trace, a recorder turns it on for this record. */
+	if (!state->may_be_frozen || strcmp(event_text(stop, "stopped_by"), "tracing_on") != 0)
+		trace->facts.switched_off += event_number(stop, "filtered_traceoff");
+	state->may_be_frozen = false;
 	trace->facts.filtered += count_filtered(stop);
 	trace->facts.stops++;
 	note_early_stop(trace, state, event_text(stop, "stopped_by"));
@@ -232,6 +237,10 @@ void emit_event(struct trace *trace, const struct event *event)
 		missed_take(&state->missed, event);
 	else if (!strcmp(event->kind, "ksym_note"))
 		watch_notes_take(trace, &state->watches, event);
+	else if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kptrace_pause"))
+		state->may_be_frozen = true;
+	else if (!strcmp(event->kind, "kptrace_restart"))
+		state->may_be_frozen = false;
 
 	trace->facts.system_events += skip_prefix(event->kind, "kptrace_") || is_switch(event);
 	trace->facts.watch_events += !!skip_prefix(event->kind, "ksym_");

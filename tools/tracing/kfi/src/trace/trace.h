@@ -77,7 +77,7 @@ struct remark {
  * @too_deep: calls that the kernel had no room to follow
  * @mintime: the largest that a run had
  * @paused: calls that were left out for tracing_on or tracing_cpumask
- * @switched_off: those of them that were left out for tracing_on
+ * @switched_off: those of them that were left out for tracing_on, before the trace's end
  * @filtered: calls that a filter of their run dropped
  * @call_cost: what a call that is kept cost in the last run that says, in picoseconds
  * @dropped: calls under mintime in the runs that say what those cost

@@ -56,6 +56,16 @@ static void check_trace(const char *path)
 		die("KernelShark opens only a file whose name ends in .dat; rename %s", path);
 }
 
+/* KernelShark tells only of overruns, so say first all that the trace lacks. */
+static void warn_of_losses(const char *path)
+{
+	struct trace *trace = trace_open(&(struct io_options){ .input = path });
+
+	trace_read(trace, &(struct sink){});
+	trace_warn(trace);
+	trace_close(trace);
+}
+
 /* From the program's own place, so that an installed tree can be moved; then as in the build */
 static const char * const folders[] = { LIBDIR_FROM_BINDIR, "../lib" };
 
@@ -118,6 +128,7 @@ int view_main(int argc, char **argv)
 
 	if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("QT_QPA_PLATFORM"))
 		die("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set");
+	warn_of_losses(input);
 	execvp(command.list[0], (char **)command.list);
 	if (errno == ENOENT)
 		die("kernelshark is not installed, or not in PATH");

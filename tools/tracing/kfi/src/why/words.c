@@ -153,6 +153,6 @@ void print_explanation(const json_object *call, size_t rank)
 
 void print_unproven_hint(void)
 {
-	printf("\n%s# \"took\": the trace cannot tell work from a wait; that needs sched:sched_switch%s\n",
+	printf("\n%s# \"took\": the trace lacks the sched_switch records that tell work from a wait%s\n",
 	       style(STYLE_FAINT), style(STYLE_PLAIN));
 }
