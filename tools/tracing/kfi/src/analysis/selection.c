@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/selection.h"
+#include "analysis/syscalls.h"
 #include "util/text.h"
 
 const char *take_ranges(void *target, const char *value)
@@ -77,14 +78,14 @@ static bool ranges_have(const struct ranges *ranges, uint64_t number)
 static bool glob_matches(const char *glob, const char *name)
 {
 	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
-	const char *call = skip_prefix(name, "__") ? strstr(bare, "_sys_") : NULL;
 
-	return !fnmatch(glob, name, 0) || !fnmatch(glob, bare, 0) ||
-	       (call && skip_prefix(glob, "sys_") && !fnmatch(glob, call + 1, 0));
+	return !fnmatch(glob, name, 0) || !fnmatch(glob, bare, 0) || syscall_matches(glob, bare);
 }
 
-static bool any_glob_matches(const struct words *words, const char *name)
+bool patterns_match_name(const struct patterns *patterns, const char *name)
 {
+	const struct words *words = &patterns->words;
+
 	for (size_t i = 0; i < words->count; i++) {
 		char *globs __free(free) = must_have(strdup(words->list[i]));
 
@@ -105,7 +106,7 @@ bool patterns_match(struct patterns *patterns, const struct func *func)
 		return false;
 	verdict = map_get(&patterns->verdicts, (uintptr_t)func, 0);
 	if (!verdict) {
-		verdict = &verdicts[any_glob_matches(&patterns->words, func->name)];
+		verdict = &verdicts[patterns_match_name(patterns, func->name)];
 		map_put(&patterns->verdicts, (uintptr_t)func, 0, verdict);
 	}
 	return *verdict;

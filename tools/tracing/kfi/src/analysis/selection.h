@@ -75,6 +75,7 @@ const char *take_moment(void *target, const char *value);
 
 const struct option_row *selection_options(struct selection *selection);
 
+bool patterns_match_name(const struct patterns *patterns, const char *name);
 bool patterns_match(struct patterns *patterns, const struct func *func);
 void patterns_free(struct patterns *patterns);
 

@@ -34,6 +34,7 @@ struct cost {
  * @counted_lost: those that the kfi_stop records have, which are mostly the same
  * @offset: from the local clock to the trace's
  * @has_offset: it is known
+ * @is_apart: the last call did not fit its stamp
  * @first_time: the stamp from which it is known
  * @is_boot: the current run began with the kernel
  * @may_be_frozen: it has had a watch's hit, or a pause of kptrace that has not ended
@@ -49,6 +50,7 @@ struct instance_state {
 	uint64_t	counted_lost;
 	uint64_t	offset;
 	bool		has_offset;
+	bool		is_apart;
 	uint64_t	first_time;
 	bool		is_boot;
 	bool		may_be_frozen;
@@ -87,6 +89,21 @@ static void learn_offset(struct instance_state *state, uint64_t time, uint64_t l
 }
 
 /*
+ * Clocks that run apart stay apart. If the calls fit their stamps again, the one
+ * that did not had only moved between CPUs whose local clocks differ.
+ */
+static void note_drift(struct trace *trace, struct instance_state *state, uint64_t time,
+		       uint64_t end)
+{
+	const bool is_apart = max_u64(time, end) - min_u64(time, end) >
+			      NSEC_PER_SEC / 4 + excess(time, state->first_time) / 4;
+
+	if (is_apart != state->is_apart)
+		trace->facts.untimed = is_apart;
+	state->is_apart = is_apart;
+}
+
+/*
  * A call's exact times are on the local clock, and its stamp on the trace's.
  * One offset for all keeps the times exact among themselves. Where the two
  * clocks run apart, as a counter of events or of cycles does, that is noted.
@@ -99,13 +116,11 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 	if (!state->has_offset)
 		learn_offset(state, time, end);
 	end += state->offset;
-	if (!(call->flags & CALL_UNFINISHED) &&
-	    max_u64(time, end) - min_u64(time, end) >
-		    NSEC_PER_SEC / 4 + (time - state->first_time) / 4)
-		trace->facts.untimed = true;
+	if (!(call->flags & CALL_UNFINISHED))
+		note_drift(trace, state, time, end);
 
 	/* A record can be stamped late, as kfi_start often is, but never early. */
-	if (!state->calls && time < end) {
+	if (!state->calls && state->offset && time < end) {
 		learn_offset(state, time, calltime + call->duration);
 		end = calltime + call->duration + state->offset;
 	}

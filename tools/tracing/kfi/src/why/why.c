@@ -8,6 +8,7 @@
 #include "analysis/selection.h"
 #include "commands.h"
 #include "show/style.h"
+#include "why/blocked.h"
 #include "why/explain.h"
 
 #define DEFAULT_CALLS	5
@@ -32,6 +33,7 @@ struct slow_call {
  * @slowest: the slowest first
  * @count: of those
  * @unfinished: the calls that were passed over for being so
+ * @blocked: the tasks that slept in no call of the trace
  * @paths: of the call that is being walked
  */
 struct why {
@@ -44,6 +46,7 @@ struct why {
 	struct slow_call	*slowest;
 	size_t			count;
 	uint64_t		unfinished;
+	struct blocked_tasks	blocked;
 	struct paths		paths;
 };
 
@@ -57,7 +60,7 @@ static void read_options(struct why *why, int argc, char **argv)
 		{ 'n', "limit", "N", take_number, &why->wanted, "the N slowest calls (default 5)" },
 		{ 0, "running", NULL, take_flag, &why->awake, "leave the time asleep out" },
 		{ 0, "unfinished", NULL, take_flag, &why->with_unfinished,
-		  "calls that never returned too" },
+		  "calls that never returned too, and blocked tasks" },
 		{}
 	};
 	const struct usage usage = {
@@ -154,7 +157,25 @@ static void leave(void *data, struct visit *visit)
 	why->slowest[at] = call;
 }
 
-static void print(const struct why *why)
+static void take_event(void *data, const struct event *event)
+{
+	blocked_take_event(&((struct why *)data)->blocked, event);
+}
+
+/* A blocked task is an answer, even from a trace with no calls. */
+static void choose_blocked(struct why *why)
+{
+	const struct trace_facts *facts = trace_facts(why->trace);
+
+	blocked_choose(&why->blocked, &why->selection, why->trace,
+		       why->with_unfinished ? why->wanted : 0);
+	if (!facts->calls && why->blocked.left_out && !why->with_unfinished)
+		die("%s has no calls; --unfinished shows where its tasks are blocked", facts->path);
+	if (!why->blocked.count)
+		selection_check(&why->selection, why->trace);
+}
+
+static void print(const struct why *why, const json_object *blocked)
 {
 	bool has_unproven = false;
 
@@ -168,6 +189,8 @@ static void print(const struct why *why)
 		print_explanation(why->slowest[i].explanation, i + 1);
 		has_unproven |= is_unproven(why->slowest[i].explanation);
 	}
+	if (why->with_unfinished)
+		blocked_print(blocked, why->blocked.left_out);
 	if (has_unproven)
 		print_unproven_hint();
 	if (why->unfinished)
@@ -179,7 +202,9 @@ static void print(const struct why *why)
 int why_main(int argc, char **argv)
 {
 	struct why why = { .wanted = DEFAULT_CALLS };
-	const struct visitor visitor = { .enter = enter, .leave = leave, .data = &why };
+	const struct visitor visitor = {
+		.enter = enter, .leave = leave, .event = take_event, .data = &why,
+	};
 	struct json_object *result __free(json) = new_result();
 	json_object *calls;
 
@@ -187,7 +212,7 @@ int why_main(int argc, char **argv)
 	why.slowest = must_have(calloc(why.wanted, sizeof(*why.slowest)));
 	why.trace = trace_open(&why.io);
 	forest_walk(why.trace, &visitor);
-	selection_check(&why.selection, why.trace);
+	choose_blocked(&why);
 
 	trace_describe(why.trace, result);
 	calls = add_array(result, "calls");
@@ -197,13 +222,15 @@ int why_main(int argc, char **argv)
 		add_task(why.slowest[i].explanation, &task);
 		json_object_array_add(calls, why.slowest[i].explanation);
 	}
+	blocked_describe(&why.blocked, add_array(result, "blocked"));
 
 	redirect_output(why.io.output);
 	if (why.io.json)
 		print_json(result);
 	else
-		print(&why);
+		print(&why, member(result, "blocked"));
 
+	blocked_free(&why.blocked);
 	free(why.slowest);
 	selection_free(&why.selection);
 	trace_close(why.trace);
