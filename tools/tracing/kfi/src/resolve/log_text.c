@@ -11,10 +11,7 @@
 
 static void open_log(struct lines *lines, int fd, enum trace_format format)
 {
-	const struct syntax *syntax = format == FORMAT_KFT ? &kft_syntax :
-				      format == FORMAT_GRAPH_TEXT ? &graph_syntax : &ftrace_syntax;
-
-	lines_open(lines, fd, syntax->begins_record);
+	lines_open(lines, fd, syntax_of(format)->begins_record);
 }
 
 static void note_claim(struct resolver *resolver, struct site *site, const char *text)

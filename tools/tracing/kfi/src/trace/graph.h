@@ -13,15 +13,20 @@
  * @trace: where the calls go
  * @stacks: of each task
  * @now: the latest time so far
+ * @has_unknown_entries: a call was entered by a task that is not known
+ * @clock_votes: the long calls whose timestamps match their duration, less those whose do not
  */
 struct graph {
 	struct trace	*trace;
 	struct map	stacks;
 	uint64_t	now;
+	bool		has_unknown_entries;
+	int64_t		clock_votes;
 };
 
 void graph_enter(struct graph *graph, const struct call *entry);
 bool graph_leave(struct graph *graph, struct call *call);
+void graph_note_overruns(struct graph *graph, const struct task *task, uint64_t count);
 void graph_finish(struct graph *graph);
 
 #endif

@@ -45,8 +45,10 @@ static int next_byte(struct lines *lines)
 
 static void clean(char *text)
 {
-	const char *from = text, *after;
+	const char *from, *after;
 
+	text += strcspn(text, "\033\xef\xc2");
+	from = text;
 	while (*from) {
 		after = *from == '\033' && from[1] == '[' ?
 			from + 2 + strspn(from + 2, "0123456789;?") : "";
@@ -87,79 +89,104 @@ static bool read_line(struct lines *lines, char *text)
 	return size || lines->is_ended;
 }
 
-/* Returns what follows "[   12.345678]" and any "[  T42]", or NULL if @text does not begin so. */
-static const char *skip_printk_stamp(const char *text)
+static void drop_until(char *text, const char *rest)
 {
-	size_t blanks, digits;
-
-	if (*text++ != '[')
-		return NULL;
-	blanks = strspn(text, " ");
-	digits = strspn(text + blanks, "0123456789");
-	text += blanks + digits;
-	if (!digits || *text != '.' || strspn(text + 1, "0123456789") != 6 || text[7] != ']')
-		return NULL;
-
-	text += 8;
-	if (*text == '[' && text[1 + strspn(text + 1, " TC0123456789")] == ']')
-		text = strchr(text, ']') + 1;
-	return text + (*text == ' ');
+	if (rest != text)
+		memmove(text, rest, strlen(rest) + 1);
 }
 
-static char *find_printk(char *text)
+/* After a crash the records themselves are printed as messages. */
+static bool is_wanted(const struct lines *lines, const char *text)
 {
-	for (; (text = strchr(text, '[')); text++) {
-		if (skip_printk_stamp(text))
-			return text;
-	}
-	return NULL;
+	return lines->begins_record(text) || skip_prefix(text, DUMP_TITLE);
+}
+
+/* Read the next line that is not just some message into @ahead. */
+static bool read_ahead(struct lines *lines, struct message *message)
+{
+	const char *text;
+
+	do {
+		if (!read_line(lines, lines->ahead))
+			return false;
+		drop_until(lines->ahead, skip_wall_clock(lines->ahead));
+		text = skip_message_prefix(lines->ahead, message);
+	} while (message->is_message && !is_wanted(lines, text));
+	return true;
 }
 
 /* Cut a message out of the line, and put the line's rest in its place. */
 static bool rejoin(struct lines *lines)
 {
-	char *message = find_printk(lines->text);
+	char *cut = find_printk_stamp(lines->text);
+	struct message message;
+	bool is_record;
 
-	if (!message)
+	if (!cut)
 		return false;
-	do {
-		if (!read_line(lines, lines->ahead))
-			return false;
-	} while (skip_printk_stamp(lines->ahead) &&
-		 !lines->begins_record(skip_printk_stamp(lines->ahead)));
+	*cut = '\0';
+	is_record = lines->begins_record(lines->text);
+	*cut = '[';
+
+	/* As when a dump begins after a prompt */
+	if (!is_record && is_wanted(lines, skip_printk_stamp(cut, &message))) {
+		drop_until(lines->text, skip_printk_stamp(cut, &lines->message));
+		return false;
+	}
+	if (!read_ahead(lines, &message))
+		return false;
 
 	/* If both are records, the first has quoted a message, as a mark may. */
-	*message = '\0';
-	if (lines->begins_record(lines->text) && lines->begins_record(lines->ahead)) {
-		*message = '[';
+	if (message.is_message || (is_record && lines->begins_record(lines->ahead))) {
 		lines->has_ahead = true;
 		return false;
 	}
-	snprintf(message, LINE_MAX_SIZE - (message - lines->text), "%s", lines->ahead);
+	snprintf(cut, LINE_MAX_SIZE - (cut - lines->text), "%s", lines->ahead);
 	return true;
 }
 
-/* Returns false at the end. Blanks at the end of a line are dropped. */
-bool lines_next(struct lines *lines)
+/* A message of several lines may have been saved as one. */
+static void split_message(struct lines *lines)
 {
-	const char *dumped;
-	size_t size;
+	const char *newline = lines->message.newline;
+	char *end = newline ? strstr(lines->text, newline) : NULL;
 
+	lines->more = end ? lines->ahead : NULL;
+	if (!end)
+		return;
+	memcpy(lines->more, end + strlen(newline), strlen(end + strlen(newline)) + 1);
+	*end = '\0';
+}
+
+/* The next line with its prefix and its blanks. A file is read with this or with lines_next(). */
+bool lines_next_as_saved(struct lines *lines)
+{
 	if (lines->has_ahead)
 		memcpy(lines->text, lines->ahead, strlen(lines->ahead) + 1);
 	else if (!read_line(lines, lines->text))
 		return false;
 	lines->has_ahead = false;
 	lines->number = lines->count;
+	lines->width = strlen(lines->text);
+	return true;
+}
 
-	/* After a crash the records themselves are printed as messages. */
-	dumped = skip_printk_stamp(lines->text);
-	if (dumped) {
-		memmove(lines->text, dumped, strlen(dumped) + 1);
-	} else {
-		while (rejoin(lines))
+/* Returns false at the end. Blanks at the end of a line are dropped. */
+bool lines_next(struct lines *lines)
+{
+	size_t size;
+
+	if (lines->more) {
+		memcpy(lines->text, lines->more, strlen(lines->more) + 1);
+	} else if (lines_next_as_saved(lines)) {
+		drop_until(lines->text,
+			   skip_message_prefix(skip_wall_clock(lines->text), &lines->message));
+		while (!lines->message.is_message && rejoin(lines))
 			;
+	} else {
+		return false;
 	}
+	split_message(lines);
 
 	for (size = strlen(lines->text); size && isblank((unsigned char)lines->text[size - 1]);)
 		lines->text[--size] = '\0';

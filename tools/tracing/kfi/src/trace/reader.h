@@ -7,23 +7,53 @@
 #include "trace/trace.h"
 
 /**
+ * struct repeat - lines of a log that list records which it also has elsewhere
+ * @from: the number of the first
+ * @to: that of the last
+ * @has_more: some of their records are nowhere else
+ */
+struct repeat {
+	uint64_t	from;
+	uint64_t	to;
+	bool		has_more;
+};
+
+/**
+ * struct text_layout - what is found out about a log in text when it is opened
+ * @widest: the length of the longest line that begins a record
+ * @missing_parts: the parts of a dump from pstore that are not in the file
+ * @repeats: in the order of the file
+ * @repeat_count: their number
+ */
+struct text_layout {
+	size_t		widest;
+	uint64_t	missing_parts;
+	struct repeat	*repeats;
+	size_t		repeat_count;
+};
+
+/**
  * struct trace - an open trace
  * @facts: of the last reading
  * @fd: a regular file
  * @size: its bytes
+ * @was_interrupted: Ctrl-C ended the pipe that it was read from
  * @only_instance: or NULL
  * @names: they last from one reading to the next
  * @sink: of this reading
  * @instances: a struct instance_state for each name
+ * @layout: of a log in text
  */
 struct trace {
 	struct trace_facts	facts;
 	int			fd;
 	uint64_t		size;
+	bool			was_interrupted;
 	const char		*only_instance;
 	struct names		names;
 	const struct sink	*sink;
 	struct map		instances;
+	struct text_layout	layout;
 };
 
 /* emit.c: from a reader to the sink */
@@ -42,10 +72,14 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 void event_add(struct event *event, const char *name, const char *text, uint64_t number);
 bool is_code_field(const char *name);
 
-/* dat.c and text.c */
+/* trace.c */
+void trace_replace_file(struct trace *trace, int fd, uint64_t size);
+
+/* dat.c, text_detect.c, text_mend.c and text.c */
 #define DAT_MAGIC	"\x17\x08\x44tracing"
 void dat_read(struct trace *trace);
 enum trace_format text_detect(struct trace *trace);
+void text_mend(struct trace *trace);
 void text_read(struct trace *trace);
 
 #endif

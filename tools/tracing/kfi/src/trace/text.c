@@ -1,103 +1,76 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a log in text: which kind it is, and what every kind has between its records */
+/* Reading a log in text, line by line, whatever its kind */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "trace/text.h"
 
-/* A console's log may begin with a whole boot. */
-#define SEARCH_MIB	16
-#define ENOUGH_RECORDS	200
+/* So many lines in a row do not look like records of another format by chance. */
+#define FOREIGN_RECORDS	3
 
-#define HEADER_COUNTS	"entries-in-buffer/entries-written:"
-
-static const struct syntax * const syntaxes[] = {
-	[FORMAT_TEXT] = &ftrace_syntax,
-	[FORMAT_GRAPH_TEXT] = &graph_syntax,
-	[FORMAT_KFT] = &kft_syntax,
-};
-
-/* Returns FORMAT_DAT for a line that is no record. */
-static enum trace_format format_of(const char *line)
+static int by_line(const void *number, const void *element)
 {
-	for (enum trace_format format = FORMAT_TEXT; format < ARRAY_SIZE(syntaxes); format++) {
-		if (syntaxes[format]->begins_record(line))
-			return format;
+	const struct repeat *repeat = element;
+
+	return (*(const uint64_t *)number > repeat->to) - (*(const uint64_t *)number < repeat->from);
+}
+
+/* As lines_next(), but without the listings that repeat others */
+bool next_line(const struct trace *trace, struct lines *lines)
+{
+	const struct text_layout *layout = &trace->layout;
+
+	while (lines_next(lines)) {
+		if (!layout->repeat_count || !bsearch(&lines->number, layout->repeats,
+						      layout->repeat_count, sizeof(struct repeat),
+						      by_line))
+			return true;
 	}
-	return FORMAT_DAT;
+	return false;
 }
 
-static bool begins_any_record(const char *line)
+static void tell_of_layout(struct trace *trace)
 {
-	return format_of(line) != FORMAT_DAT;
-}
+	const struct text_layout *layout = &trace->layout;
+	bool has_more = false;
 
-/* What a line that is no record says of a file that has none */
-static const char *explain(const char *line)
-{
-	const char *at = line;
-	uint64_t duration, self, depth;
+	if (layout->missing_parts)
+		emit_loss(trace, "%" PRIu64 " part%s of the dump from pstore %s missing",
+			  layout->missing_parts, plural(layout->missing_parts),
+			  layout->missing_parts == 1 ? "is" : "are");
+	if (!layout->repeat_count)
+		return;
 
-	if (scan_time(&at, 1, &duration) && scan_time(&at, 1, &self) && scan_number(&at, &depth) &&
-	    scan_literal(&at, "|"))
-		return "does not say which task made each call; set the option context-info";
-	if (strstr(line, "# tracer:") || strstr(line, "Kernel Instrumentation Run"))
-		return "has a header but no records";
-	return NULL;
-}
-
-/* By a vote, since a cut line or a message may look like anything */
-enum trace_format text_detect(struct trace *trace)
-{
-	unsigned int votes[ARRAY_SIZE(syntaxes)] = {};
-	enum trace_format best = FORMAT_DAT;
-	const char *reason = NULL;
-	struct lines lines;
-
-	lines_open(&lines, trace->fd, begins_any_record);
-	lines.limit = (uint64_t)SEARCH_MIB << 20;
-	while (votes[best] < ENOUGH_RECORDS && lines_next(&lines)) {
-		enum trace_format format = format_of(lines.text);
-
-		if (format == FORMAT_DAT)
-			reason = explain(lines.text) ?: reason;
-		else if (++votes[format] > votes[best])
-			best = format;
+	emit_note(trace, "it lists the same records %zu times; only the longest listing is read",
+		  layout->repeat_count + 1);
+	for (size_t i = 0; i < layout->repeat_count && !has_more; i++) {
+		has_more = layout->repeats[i].has_more;
+		if (has_more)
+			emit_loss(trace, "some records are only in the listing at line %" PRIu64,
+				  layout->repeats[i].from);
 	}
-	lines_close(&lines);
-
-	if (best != FORMAT_DAT)
-		return best;
-	if (reason)
-		die("%s %s", trace->facts.path, reason);
-	die("%s is not a trace: it is no trace.dat, and has no line of tracefs or of a KFT log%s",
-	    trace->facts.path, trace->size > lines.limit ? " in its first 16 MiB" : "");
 }
 
-static void lose(struct text *text, int cpu, uint64_t count)
+/* The kernel's log around a dump is no second trace, nor are function_graph's stack traces. */
+static void mind_other_format(struct text *text, const char *line)
 {
-	const struct gap gap = { text->instance, text->trace->facts.last, count, cpu };
+	enum trace_format format = strchr(line, '|') ? format_of(line) : FORMAT_DAT;
 
-	emit_gap(text->trace, &gap);
+	text->foreign = format != FORMAT_DAT && format != text->trace->facts.format ?
+			text->foreign + 1 : 0;
+	if (text->foreign == FOREIGN_RECORDS)
+		emit_loss(text->trace, "it also has calls in another format, which are left out");
 }
 
-/* The header of "trace", and the marks of trace_pipe and of trace-cmd */
-static void take_remark(struct text *text, const char *line)
+/* Calls that are open at the end of a listing do not go on in the next. */
+static void begin_listing(struct text *text)
 {
-	const char *counts = strstr(line, HEADER_COUNTS);
-	uint64_t cpu, kept, written, lost = 0;
-
-	if (counts && scan_literal(&counts, HEADER_COUNTS) && scan_number(&counts, &kept) &&
-	    scan_literal(&counts, "/") && scan_number(&counts, &written)) {
-		text->promised += kept;
-		if (written > kept)
-			lose(text, -1, written - kept);
-	} else if (scan_literal(&line, "CPU:") && scan_number(&line, &cpu) &&
-		   scan_literal(&line, "[") && strstr(line, "EVENTS")) {
-		scan_literal(&line, "LOST");
-		scan_number(&line, &lost);
-		lose(text, (uint16_t)cpu, lost);
-	}
+	end_dump(text);
+	graph_finish(&text->graph);
+	text->instance = names_text(&text->trace->names, "");
+	text->has_callers = false;
+	text->listing++;
 }
 
 static void take_line(struct text *text, const struct syntax *syntax)
@@ -107,48 +80,70 @@ static void take_line(struct text *text, const struct syntax *syntax)
 	enum verdict verdict;
 
 	/* More was to come, so this line may have been cut in the middle of a name. */
-	if (!lines->is_ended && text->records + 1 < text->promised)
+	if (!lines->is_ended && text->records + 2 < text->promised + (syntax != &graph_syntax))
 		return;
 
+	if (begins_listing(lines->text))
+		begin_listing(text);
 	verdict = syntax->take(text, lines->text);
 	if (verdict == LINE_OTHER) {
 		take_remark(text, lines->text);
+		mind_other_format(text, lines->text);
+		text->strays += text->promised && isalnum((unsigned char)*lines->text) &&
+				!lines->message.is_message;
 	} else if (verdict == LINE_RECORD) {
 		text->records++;
+		text->last_record = lines->number;
+		text->foreign = 0;
 	} else if (!lines->is_ended) {
 		emit_damage(text->trace, "the file is truncated in line %" PRIu64, lines->number);
-	} else if (text->records || text->promised) {
+	} else if (text->records || text->promised || text->listing) {
 		/* Before those, the capture had not quite begun. */
 		facts->first_bad_line = facts->first_bad_line ?: lines->number;
 		facts->bad_lines++;
-		lose(text, -1, 0);
+		lose_records(text, text->instance, -1, 0);
 	}
+}
+
+static void check_count(const struct text *text)
+{
+	uint64_t missing = excess(text->promised, text->records + text->trace->facts.bad_lines);
+
+	if (!missing)
+		return;
+	emit_damage(text->trace, "the header counts %" PRIu64 " records and the file has %" PRIu64
+		    ", so it is truncated%s%s", text->promised, text->records,
+		    text->trace->facts.format != FORMAT_KFT ? ", or was read while tracing was on" : "",
+		    text->trace->facts.format == FORMAT_TEXT && missing <= text->strays ?
+		    ", or with printk-msg-only" : "");
 }
 
 void text_read(struct trace *trace)
 {
-	const struct syntax *syntax = syntaxes[trace->facts.format];
+	const struct syntax *syntax = syntax_of(trace->facts.format);
 	struct text text = {
 		.trace = trace,
 		.instance = names_text(&trace->names, ""),
 		.graph = { .trace = trace },
 	};
 
-	if (syntax != &ftrace_syntax && !emit_wants(trace, text.instance))
+	if ((syntax == &kft_syntax || syntax == &dmesg_syntax) && !emit_wants(trace, text.instance))
 		return;
 
+	tell_of_layout(trace);
 	if (syntax->begin)
 		syntax->begin(&text);
 	lines_open(&text.lines, trace->fd, syntax->begins_record);
-	while (lines_next(&text.lines))
-		take_line(&text, syntax);
+	while (next_line(trace, &text.lines)) {
+		if (syntax == &dmesg_syntax)
+			syntax->take(&text, text.lines.text);
+		else
+			take_line(&text, syntax);
+	}
 	lines_close(&text.lines);
 	if (syntax->end)
 		syntax->end(&text);
+	end_dump(&text);
 	graph_finish(&text.graph);
-
-	if (text.records + trace->facts.bad_lines < text.promised)
-		emit_damage(trace, "the header counts %" PRIu64 " records and the file has %" PRIu64
-			    ", so it is truncated%s", text.promised, text.records,
-			    syntax == &ftrace_syntax ? ", or was read while tracing was on" : "");
+	check_count(&text);
 }

@@ -14,6 +14,32 @@ static bool begins_record(const char *line)
 	return parse_prefix(line, &prefix);
 }
 
+static const char *skip_graph_kind(const char *body)
+{
+	return skip_prefix(body, "funcgraph_entry:") ?: skip_prefix(body, "funcgraph_exit:") ?:
+	       skip_prefix(body, "fgraph_retaddr_entry:");
+}
+
+/* trace-cmd rounds a timestamp as the kernel does, unless it prints nanoseconds. */
+static bool identify(const char *line, struct identity *identity)
+{
+	struct prefix prefix;
+	const char *at;
+
+	if (!parse_prefix(line, &prefix))
+		return false;
+	identity->time = prefix.is_relative ? 0 : (prefix.stamp.time + 500) / NSEC_PER_USEC;
+	identity->cpu = prefix.stamp.cpu;
+
+	at = prefix.body;
+	if (scan_time(&at, NSEC_PER_USEC, &identity->value) && strchr(at, '|'))
+		return true;
+	at = strstr(prefix.body, " duration=");
+	if (!at || !scan_literal(&at, "duration=") || !scan_number(&at, &identity->value))
+		identity->value = hash_text(prefix.body);
+	return true;
+}
+
 static void set_flags(struct trace *trace, struct call *call, uint64_t flags, uint64_t calltime)
 {
 	call->flags = (flags & (CALL_UNFINISHED | CALL_TAIL)) | CALL_EXACT_START;
@@ -118,8 +144,7 @@ static bool take_frame(struct text *text, const char *line)
 
 static enum verdict take_body(struct text *text, char *body, const struct stamp *stamp)
 {
-	const char *graph = skip_prefix(body, "funcgraph_entry:") ?:
-				    skip_prefix(body, "funcgraph_exit:");
+	const char *graph = skip_graph_kind(body);
 	struct event event = { .stamp = *stamp, .kind = "unknown" };
 	struct call call = { .stamp = *stamp };
 	struct trace *trace = text->trace;
@@ -128,8 +153,9 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 	if (graph)
 		return take_graph_body(text, graph, stamp);
 	if (parse_columns(trace, body, &call) || parse_raw(trace, body, &call)) {
-		/* A last line with no end may be whole, but not if it stops short of its caller. */
-		if (!text->lines.is_ended && text->has_callers && !call.caller)
+		/* The end of the file, or the edge of a screen, may have cut the name. */
+		if (text->has_callers && !call.caller &&
+		    (!text->lines.is_ended || text->lines.width + 1 >= trace->layout.widest))
 			return LINE_BAD;
 		text->has_callers = call.caller;
 		emit_call(trace, &call);
@@ -137,6 +163,10 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 	}
 	if (has_columns)
 		return LINE_BAD;
+	if (skip_prefix(body, "UNKNOWN TYPE ")) {
+		emit_damage(trace, "it was printed with the option fields, which leaves out the calls");
+		return LINE_RECORD;
+	}
 
 	if (strstr(body, "stack trace") && strchr(body, '<') && strlen(body) < 40 &&
 	    (*body == '<' || strstr(body, "_stack:"))) {
@@ -159,6 +189,15 @@ static bool is_stray_end(const char *line)
 	return *line != '#' && strstr(line, " |  ") && strstr(line, " <-");
 }
 
+/* "trace-cmd report --debug" ends a line with " [DELTA:0xOFFSET:SIZE]". */
+static void cut_offsets(char *line)
+{
+	char *bracket = strrchr(line, '[');
+
+	if (bracket && bracket > line && bracket[1 + strspn(bracket + 1, "-:x0123456789abcdef")] == ']')
+		bracket[-1] = '\0';
+}
+
 static enum verdict take(struct text *text, char *line)
 {
 	struct names *names = &text->trace->names;
@@ -168,11 +207,15 @@ static enum verdict take(struct text *text, char *line)
 
 	if (take_frame(text, line))
 		return LINE_OTHER;
+	if (text->has_offsets && !strstr(line, "SUBBUFFER START"))
+		cut_offsets(line);
 	if (!parse_prefix(line, &prefix))
 		return is_stray_end(line) ? LINE_BAD : LINE_OTHER;
 	end_stack(text);
 
-	instance = *prefix.instance ? names_text(names, prefix.instance) : text->instance;
+	instance = *prefix.instance ? names_text(names, prefix.instance) :
+				      text->next_instance ?: text->instance;
+	text->next_instance = NULL;
 	if (!emit_wants(text->trace, instance))
 		return LINE_RECORD;
 	task = names_task(names, instance, prefix.pid, prefix.stamp.cpu);
@@ -185,6 +228,7 @@ static enum verdict take(struct text *text, char *line)
 
 const struct syntax ftrace_syntax = {
 	.begins_record = begins_record,
+	.identify = identify,
 	.take = take,
 	.end = end_stack,
 };

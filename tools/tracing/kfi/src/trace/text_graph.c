@@ -1,67 +1,128 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The text of function_graph. Each column before the duration is an option:
+ * The text of function_graph, and of the latency tracers with display-graph.
+ * Each column before the duration is an option:
  *
  *   4.924774 |   1)   sleep-71   |  d.h1. | + 12.345 us   |    name();
  *
- * Without the task's column, a banner says when a CPU changes task.
+ * The latency tracers count the time in "us" from their start. Without the task's
+ * column, a banner says when a CPU changes task. Other events are comments.
  */
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
 #include "trace/text.h"
+#include "util/text.h"
 
-#define INDENT	2
+#define NO_DEPTH	(-1)
+
+/**
+ * struct who - a task, as a line names it
+ * @pid: or PID_UNKNOWN
+ * @comm: the start of its name
+ */
+struct who {
+	int	pid;
+	char	comm[17];
+};
 
 /**
  * struct columns - those before the duration
  * @stamp: with no task
  * @has_time: there is one
- * @task: the task's column, or NULL
- * @task_size: its bytes
+ * @is_relative: it is that of a latency tracer
+ * @has_cpu: there is one
+ * @who: from the task's column, if there is one
  * @body: the duration, the bar and the function
  */
 struct columns {
 	struct stamp	stamp;
 	bool		has_time;
-	const char	*task;
-	size_t		task_size;
+	bool		is_relative;
+	bool		has_cpu;
+	struct who	who;
 	const char	*body;
 };
 
-/* Returns the last hyphen of "NAME-PID", with blanks around, or NULL. */
-static const char *find_pid(const char *task, size_t size)
-{
-	size_t end;
+/**
+ * struct cpu - in one listing
+ * @who: the task that runs there
+ * @left: the pid of the task that a banner has just taken off it, or PID_UNKNOWN
+ * @has_switched: its last record was a context switch
+ */
+struct cpu {
+	struct who	who;
+	int		left;
+	bool		has_switched;
+};
 
-	while (size && isblank((unsigned char)task[size - 1]))
+/**
+ * struct cpus - which task each line is of
+ * @map: a struct cpu, by listing and number
+ * @only: the CPU of the lines that name none: that of the banners
+ * @is_mixed: such lines are of several CPUs, as far as they name no task or the idle one
+ * @last: the task of the last record
+ */
+struct cpus {
+	struct map		map;
+	uint16_t		only;
+	bool			is_mixed;
+	const struct task	*last;
+};
+
+/* "NAME-PID", with blanks around */
+static bool parse_who(const char *text, size_t size, struct who *who)
+{
+	size_t start = strspn(text, BLANKS), end;
+
+	while (size && isblank((unsigned char)text[size - 1]))
 		size--;
-	for (end = size; size && isdigit((unsigned char)task[size - 1]);)
+	for (end = size; size && isdigit((unsigned char)text[size - 1]);)
 		size--;
-	return size && size < end && task[size - 1] == '-' ? task + size - 1 : NULL;
+	if (!size || size == end || text[size - 1] != '-' || size - start > sizeof(who->comm))
+		return false;
+	*who = (struct who){ .pid = (int)min_u64(strtoull(text + size, NULL, 10), INT_MAX) };
+	memcpy(who->comm, text + start, size - 1 - start);
+	return true;
 }
 
-static bool parse_columns(const char *at, struct columns *columns)
+static bool scan_cpu(const char **at, uint16_t *cpu)
 {
-	const char *next = at, *bar;
+	const char *next = *at;
 	uint64_t number;
 
-	*columns = (struct columns){};
-	if (scan_time(&next, NSEC_PER_SEC, &number) && scan_literal(&next, "|")) {
-		columns->stamp.time = number;
+	if (!scan_number(&next, &number) || number > UINT16_MAX || *next++ != ')')
+		return false;
+	*cpu = number;
+	*at = next;
+	return true;
+}
+
+static void parse_columns(const char *at, struct columns *columns)
+{
+	const char *next = at;
+	uint64_t time;
+
+	*columns = (struct columns){ .who.pid = PID_UNKNOWN };
+	if (scan_time(&next, NSEC_PER_SEC, &time) && scan_literal(&next, "|")) {
+		columns->stamp.time = time;
 		columns->has_time = true;
 		at = next;
 	}
-	if (!scan_number(&at, &number) || number > UINT16_MAX || *at++ != ')')
-		return false;
-	columns->stamp.cpu = number;
+	next = at;
+	if (scan_number(&next, &time) && scan_literal(&next, "us |") &&
+	    scan_cpu(&next, &columns->stamp.cpu)) {
+		columns->stamp.time = columns->has_time ? columns->stamp.time : time * NSEC_PER_USEC;
+		columns->has_time = true;
+		columns->is_relative = true;
+		at = next;
+	}
+	columns->has_cpu = columns->is_relative || scan_cpu(&at, &columns->stamp.cpu);
 
 	/* The name may have a bar of its own. */
-	for (bar = strchr(at, '|'); bar && bar - at < 32; bar = strchr(bar + 1, '|')) {
-		if (find_pid(at, bar - at)) {
-			columns->task = at;
-			columns->task_size = bar - at;
+	for (const char *bar = strchr(at, '|'); bar && bar - at < 24; bar = strchr(bar + 1, '|')) {
+		if (parse_who(at, bar - at, &columns->who)) {
 			at = bar + 1;
 			break;
 		}
@@ -70,184 +131,270 @@ static bool parse_columns(const char *at, struct columns *columns)
 	if (scan_context(&next, &columns->stamp.context) && scan_literal(&next, "|"))
 		at = next;
 	columns->body = at;
-	return true;
 }
 
-/* Returns what follows the bar, or NULL. With no duration, @ns is left alone. */
-static const char *parse_duration(const char *at, uint64_t *ns)
+/* Returns what follows the last bar, or NULL if the line is no record. */
+static const char *find_function(const struct columns *columns, uint64_t *duration)
 {
-	at += strspn(at, BLANKS "+!#*@$");
-	if (scan_time(&at, NSEC_PER_USEC, ns) && !scan_literal(&at, "us"))
+	const char *at;
+
+	*duration = NO_DURATION;
+	at = skip_graph_duration(columns->body, duration);
+	if (at && !columns->has_cpu && columns->who.pid == PID_UNKNOWN && !columns->has_time &&
+	    *duration == NO_DURATION && !is_graph_function(at))
 		return NULL;
-	return scan_literal(&at, "|") ? at : NULL;
+	return at;
 }
 
 static bool begins_record(const char *line)
 {
 	struct columns columns;
-	uint64_t ns;
+	uint64_t duration;
 
-	return parse_columns(line, &columns) && parse_duration(columns.body, &ns);
+	parse_columns(line, &columns);
+	return find_function(&columns, &duration);
 }
 
-/* From "trace-cmd report -N": "--> NAME (DEPTH)", or "<-- NAME (DEPTH) (start: HEX  end: HEX)" */
-static enum verdict take_arrow(struct text *text, const char *at, struct call *call)
+/* A line of a call, but with no duration column */
+bool lacks_graph_durations(const char *line)
 {
-	bool is_entry = scan_literal(&at, "-->");
 	struct symbol_text symbol;
-	uint64_t depth, start, end;
+	struct columns columns;
 
-	scan_literal(&at, "<--");
-	if (!scan_symbol(&at, &symbol) || !scan_literal(&at, "(") || !scan_number(&at, &depth) ||
-	    depth >= GRAPH_DEPTH_MAX || !scan_literal(&at, ")"))
-		return LINE_BAD;
-	call->func = func_of_symbol(text->trace, &symbol, true);
-	call->depth = depth;
-	if (is_entry) {
-		graph_enter(&text->graph, call);
-		return LINE_RECORD;
-	}
-
-	if (!scan_literal(&at, "(start:") || !scan_hex(&at, &start) || !scan_literal(&at, "end:") ||
-	    !scan_hex(&at, &end) || !scan_literal(&at, ")"))
-		return LINE_BAD;
-	call->duration = excess(end, start);
-	call->flags = CALL_EXACT_START;
-	call->start = emit_start_time(text->trace, call, start);
-	graph_leave(&text->graph, call);
-	return LINE_RECORD;
+	parse_columns(line, &columns);
+	if (!columns.has_cpu && *line == ' ' && !columns.has_time && columns.who.pid == PID_UNKNOWN)
+		return false;
+	line = columns.body;
+	return scan_symbol(&line, &symbol) && (skip_prefix(line, "() {") || skip_prefix(line, "();"));
 }
 
-/* "name() {", "name();" or "}", the last perhaps with the name in a comment; or only a comment */
-enum verdict take_graph_body(struct text *text, const char *body, const struct stamp *stamp)
+static bool identify(const char *line, struct identity *identity)
 {
-	struct call call = { .stamp = *stamp, .start = stamp->time, .duration = UINT64_MAX };
-	const char *at = parse_duration(body, &call.duration);
-	size_t indent = at ? strspn(at, " ") : 0;
-	struct symbol_text symbol;
+	struct columns columns;
 
-	if (!at && (strstr(body, "--> ") || strstr(body, "<-- ")))
-		return take_arrow(text, body, &call);
-	if (!at || indent >= (size_t)GRAPH_DEPTH_MAX * INDENT)
-		return strstr(body, "=====") ? LINE_OTHER : LINE_BAD;
-	if (scan_literal(&at, "/*"))
-		return LINE_OTHER;
-	call.depth = excess(indent, INDENT) / INDENT;
-
-	if (scan_literal(&at, "}")) {
-		if (call.duration == UINT64_MAX)
-			return LINE_BAD;
-		if (scan_literal(&at, "/*") && scan_symbol(&at, &symbol) && strstr(at, "*/"))
-			call.func = func_of_symbol(text->trace, &symbol, true);
-		if (!text->trace->facts.untimed)
-			call.start = excess(call.start, call.duration);
-		/* With no name, its entry came before the file begins. */
-		if (!graph_leave(&text->graph, &call))
-			emit_damage(text->trace,
-				    "some calls end with no name; set the option funcgraph-tail");
-		return LINE_RECORD;
-	}
-
-	if (!scan_symbol(&at, &symbol) || *at != '(' || !strchr(at, ')'))
-		return LINE_BAD;
-	at = strrchr(at, ')') + 1;
-	if (!scan_literal(&at, call.duration == UINT64_MAX ? "{" : ";"))
-		return LINE_BAD;
-
-	call.func = func_of_symbol(text->trace, &symbol, true);
-	graph_enter(&text->graph, &call);
-	if (call.duration != UINT64_MAX) {
-		call.stamp.time += call.duration;
-		graph_leave(&text->graph, &call);
-	}
-	return LINE_RECORD;
+	parse_columns(line, &columns);
+	identity->time = columns.is_relative ? 0 : columns.stamp.time;
+	identity->cpu = columns.stamp.cpu;
+	return find_function(&columns, &identity->value) && identity->value != NO_DURATION;
 }
 
-static struct task *task_named(struct text *text, const char *column, size_t size, int cpu)
+/* "1)  sleep-71  =>  <idle>-0" */
+static bool parse_banner(const char *line, uint16_t *cpu, struct who *prev, struct who *next)
 {
-	const char *name = column + strspn(column, BLANKS), *hyphen = find_pid(column, size);
+	const char *arrow = strstr(line, " => ");
 
-	char *comm __free(free) = hyphen ? must_have(strndup(name, hyphen - name)) : NULL;
-	struct names *names = &text->trace->names;
-	struct task *task;
-
-	if (!hyphen)
-		return NULL;
-	task = names_task(names, text->instance,
-			  (int)min_u64(strtoull(hyphen + 1, NULL, 10), INT_MAX), cpu);
-	names_call_task(names, task, comm);
-	return task;
+	return arrow && scan_cpu(&line, cpu) && arrow > line && parse_who(line, arrow - line, prev) &&
+	       parse_who(arrow + 4, strlen(arrow + 4), next);
 }
 
-/* "1)  sleep-71  =>  <idle>-0". Returns the task before the arrow or @after it, or NULL. */
-static struct task *parse_banner(struct text *text, const struct columns *columns, bool after)
+static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
 {
-	const char *body = columns->body, *arrow = strstr(body, " => ");
+	struct cpu *cpu = map_get(&cpus->map, listing, number);
 
-	if (!arrow || columns->task || !find_pid(body, arrow - body) || strstr(body, " | "))
-		return NULL;
-	if (after)
-		return task_named(text, arrow + 4, strlen(arrow + 4), columns->stamp.cpu);
-	return task_named(text, body, arrow - body, columns->stamp.cpu);
+	if (!cpu) {
+		cpu = map_get_or_make(&cpus->map, listing, number, sizeof(*cpu));
+		cpu->who.pid = PID_UNKNOWN;
+		cpu->left = PID_UNKNOWN;
+	}
+	return cpu;
+}
+
+/* On one CPU, each line goes on at the depth at which the one before has left off. */
+static bool follows_on(const char *function, uint64_t duration, int *depth)
+{
+	int expected = *depth, level = (int)(excess(strspn(function, " "), GRAPH_INDENT) / GRAPH_INDENT);
+	bool is_exit = scan_literal(&function, "}");
+
+	if (scan_literal(&function, "/*") && !is_exit)
+		return true;
+	*depth = level + (duration == NO_DURATION);
+	/* An interrupt may come one level too deep, and is then followed by a step back. */
+	return expected == NO_DEPTH || abs(level + is_exit - expected) <= !is_exit;
 }
 
 /* Only a CPU's first banner says which task its first lines were of. */
 static void begin(struct text *text)
 {
-	struct columns columns;
+	struct cpus *cpus = must_have(calloc(1, sizeof(*cpus)));
+	bool has_banner = false, has_cpus = false, lacks_tasks = false, lacks_cpus = false;
+	uint64_t listing = 0, duration;
+	int depth = NO_DEPTH;
 	struct lines lines;
 
+	text->cpus = cpus;
 	lines_open(&lines, text->trace->fd, begins_record);
-	while (lines_next(&lines)) {
-		bool is_banner = strstr(lines.text, " => ") && parse_columns(lines.text, &columns);
-		struct task *task = is_banner ? parse_banner(text, &columns, false) : NULL;
+	while (next_line(text->trace, &lines)) {
+		struct columns columns;
+		struct who prev, next;
+		const char *function;
+		uint16_t number;
 
-		if (task && !map_get(&text->tasks, columns.stamp.cpu, 0))
-			map_put(&text->tasks, columns.stamp.cpu, 0, task);
+		if (begins_listing(lines.text)) {
+			listing++;
+			has_cpus = false;
+			depth = NO_DEPTH;
+		} else if (parse_banner(lines.text, &number, &prev, &next)) {
+			struct cpu *cpu = cpu_of(cpus, listing, number);
+
+			cpu->who = cpu->who.pid == PID_UNKNOWN ? prev : cpu->who;
+			cpus->is_mixed |= has_banner && number != cpus->only;
+			cpus->only = number;
+			has_banner = true;
+			depth = NO_DEPTH;
+		} else if (!has_cpus) {
+			parse_columns(lines.text, &columns);
+			function = find_function(&columns, &duration);
+			has_cpus = function && columns.has_cpu;
+			if (!function || has_cpus)
+				continue;
+			lacks_cpus = true;
+			lacks_tasks |= columns.who.pid == PID_UNKNOWN;
+			cpus->is_mixed |= columns.who.pid <= 0 && !follows_on(function, duration, &depth);
+		}
 	}
 	lines_close(&lines);
+
+	text->trace->facts.unknown_cpus = lacks_cpus;
+	if (lacks_tasks && cpus->is_mixed)
+		die("%s does not say which CPU or task each line is of; set the option funcgraph-cpu",
+		    text->trace->facts.path);
+}
+
+/* A banner shows that a task left the CPU since its last record, but not when, or for how long. */
+static void take_banner_before(struct text *text, struct cpu *cpu, const struct columns *columns)
+{
+	struct event event = { .stamp = columns->stamp, .kind = "graph_switch" };
+
+	if (cpu->left != PID_UNKNOWN && !cpu->has_switched && columns->has_time && columns->has_cpu) {
+		event_add(&event, "prev_pid", NULL, cpu->left);
+		event_add(&event, "next_pid", NULL, cpu->who.pid);
+		emit_event(text->trace, &event);
+	}
+	cpu->left = PID_UNKNOWN;
+	cpu->has_switched = false;
+}
+
+/* Any other record. One of several lines has no end on its first. */
+static enum verdict take_comment(struct text *text, struct cpu *cpu, char *body,
+				 const struct stamp *stamp)
+{
+	struct event event = { .stamp = *stamp, .kind = "unknown" };
+	size_t size = strlen(body);
+	bool is_whole = size >= 3 && !strcmp(body + size - 3, " */");
+
+	if (is_whole)
+		body[size - 3] = '\0';
+	parse_event(text->trace, body + strspn(body, BLANKS), &event);
+	cpu->has_switched = is_switch(&event);
+	if (cpu->has_switched && !is_whole)
+		return LINE_BAD;
+
+	/* With the event kfi:call on, function_graph has the same calls itself. */
+	if (strcmp(event.kind, "call") != 0)
+		emit_event(text->trace, &event);
+	return LINE_RECORD;
+}
+
+static enum verdict take_record(struct text *text, struct cpu *cpu, char *line,
+				struct columns *columns)
+{
+	const char *function;
+	uint64_t duration;
+
+	function = find_function(columns, &duration);
+	if (!columns->has_time) {
+		text->trace->facts.untimed = true;
+		columns->stamp.time = text->graph.now;
+	}
+	take_banner_before(text, cpu, columns);
+	if (scan_literal(&function, "/*"))
+		return take_comment(text, cpu, line + (function - line), &columns->stamp);
+
+	/* A leaf is an entry and an exit. */
+	text->records += duration != NO_DURATION && !skip_prefix(function + strspn(function, " "), "}");
+
+	/* A latency tracer marks the ends of its section with leaves of no time at the top. */
+	if (columns->is_relative && !duration && strspn(function, " ") <= GRAPH_INDENT &&
+	    strstr(function, "();"))
+		return LINE_RECORD;
+	return take_graph_body(text, columns->body, &columns->stamp);
+}
+
+static enum verdict take_other(struct text *text, const char *line, const struct columns *columns)
+{
+	struct who prev, next;
+	struct prefix prefix;
+	uint64_t overruns;
+	uint16_t number;
+
+	if (parse_banner(line, &number, &prev, &next)) {
+		struct cpu *cpu = cpu_of(text->cpus, text->listing, number);
+
+		cpu->left = prev.pid;
+		cpu->who = next;
+		return LINE_OTHER;
+	}
+	if (scan_literal(&line, "(Overruns:") && scan_number(&line, &overruns)) {
+		graph_note_overruns(&text->graph, text->cpus->last, overruns);
+		return LINE_OTHER;
+	}
+	/* Stack traces keep their usual form, and the header counts them. */
+	if (parse_prefix(line, &prefix)) {
+		text->records += !strchr(prefix.body, '|');
+		return LINE_OTHER;
+	}
+
+	/* The arrows at the ends of an interrupt */
+	if (strstr(columns->body, "=========="))
+		return LINE_OTHER;
+	return (columns->has_cpu && strchr(line, '|')) || lacks_graph_durations(line) ||
+	       (strstr(line, " us ") && strstr(line, "|  ")) ? LINE_BAD : LINE_OTHER;
 }
 
 static enum verdict take(struct text *text, char *line)
 {
-	struct trace *trace = text->trace;
+	struct names *names = &text->trace->names;
 	struct columns columns;
+	const struct who *who;
 	struct task *task;
-	int cpu;
+	uint64_t duration;
+	struct cpu *cpu;
 
-	if (!parse_columns(line, &columns))
-		return LINE_OTHER;
-	cpu = columns.stamp.cpu;
+	parse_columns(line, &columns);
+	if (!find_function(&columns, &duration))
+		return take_other(text, line, &columns);
+	if (!emit_wants(text->trace, text->instance))
+		return LINE_RECORD;
 
-	task = parse_banner(text, &columns, true);
-	if (task) {
-		map_put(&text->tasks, cpu, 0, task);
-		return LINE_OTHER;
+	if (!columns.has_cpu)
+		columns.stamp.cpu = text->cpus->only;
+	cpu = cpu_of(text->cpus, text->listing, columns.stamp.cpu);
+	who = columns.who.pid == PID_UNKNOWN ? &cpu->who : &columns.who;
+	if (!who->pid && !columns.has_cpu && text->cpus->is_mixed && !strstr(line, "|  /* ") &&
+	    !strstr(line, "  /* sched_")) {
+		emit_loss(text->trace,
+			  "the calls of the idle tasks are left out; set the option funcgraph-cpu");
+		text->records += duration != NO_DURATION;
+		return LINE_RECORD;
 	}
 
-	task = columns.task ? task_named(text, columns.task, columns.task_size, cpu) :
-			      map_get(&text->tasks, cpu, 0);
-	if (!task) {
-		task = names_task(&trace->names, text->instance, PID_UNKNOWN, cpu);
-		map_put(&text->tasks, cpu, 0, task);
-		text->cpus_unknown++;
-	}
+	task = names_task(names, text->instance, who->pid, columns.stamp.cpu);
+	if (*who->comm)
+		names_call_task(names, task, who->comm);
 	columns.stamp.task = task;
-	if (!columns.has_time) {
-		trace->facts.untimed = true;
-		columns.stamp.time = text->graph.now;
-	}
-	return take_graph_body(text, columns.body, &columns.stamp);
+	text->cpus->last = task;
+	return take_record(text, cpu, line, &columns);
 }
 
 static void end(struct text *text)
 {
-	text->trace->facts.unknown_tasks = text->cpus_unknown && text->tasks.count > 1;
-	map_free(&text->tasks, NULL);
+	map_free(&text->cpus->map, free);
+	free(text->cpus);
 }
 
 const struct syntax graph_syntax = {
 	.begins_record = begins_record,
+	.identify = identify,
 	.begin = begin,
 	.take = take,
 	.end = end,

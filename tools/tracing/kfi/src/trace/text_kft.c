@@ -33,11 +33,19 @@ struct kft {
 	struct map	stacks;
 };
 
-/* The open calls of a task. Until one ends, its self time is that of its callees. */
+/**
+ * struct stack - the open calls of a task
+ * @task: whose
+ * @calls: until one ends, its self time is that of its callees
+ * @count: their number
+ * @lasting: the first so many have no exit, and may have been open at the stop. One
+ *	with no pid, or beneath a call that returned, is taken to have lost its exit.
+ */
 struct stack {
 	const struct task	*task;
 	struct call		*calls;
 	size_t			count;
+	size_t			lasting;
 };
 
 struct row {
@@ -84,6 +92,9 @@ static bool parse_row(const char *line, struct row *row)
 
 	if (!at || !scan_symbol(&at, &row->func) || !scan_symbol(&at, &row->caller))
 		return false;
+	/* A short number is a column of some other table, such as the pid in kd's tree. */
+	if (!row->func.length && strcspn(row->func.name, BLANKS) < 8 && row->func.name[1] != 'x')
+		return false;
 	while (scan_hex(&at, &ignored))
 		;
 	return is_at_end(at);
@@ -96,12 +107,23 @@ static bool begins_record(const char *line)
 	return parse_row(line, &row);
 }
 
-static void end_top_call(struct text *text, struct stack *stack)
+static bool identify(const char *line, struct identity *identity)
+{
+	*identity = (struct identity){ .value = hash_text(line) };
+	return begins_record(line);
+}
+
+/* A row with no exit counts until the stop if it was open then, else only for its callees. */
+static void end_top_call(struct text *text, struct stack *stack, bool at_stop)
 {
 	struct call call = stack->calls[--stack->count];
 
-	if (call.flags & CALL_UNFINISHED)
-		call.duration = max_u64(excess(text->kft->stopped, call.start), call.self);
+	if (call.flags & CALL_UNFINISHED) {
+		call.duration = call.self;
+		if (at_stop && stack->count < stack->lasting)
+			call.duration = max_u64(excess(text->kft->stopped, call.start), call.self);
+	}
+	stack->lasting = min_u64(stack->lasting, stack->count);
 	call.self = excess(call.duration, call.self);
 	call.stamp.time = call.start + call.duration;
 	call.depth = stack->count;
@@ -115,13 +137,38 @@ static bool is_inside(const struct call *outer, const struct call *call)
 {
 	uint64_t end = outer->start + outer->duration;
 
-	if (outer->flags & CALL_UNFINISHED)
-		return true;
-	if ((call->flags & CALL_UNFINISHED) || call->start < outer->start)
+	if (call->start < outer->start)
 		return false;
+	if (call->flags & CALL_UNFINISHED)
+		return call->start < end;
 	if (call->caller->name == outer->func->name)
 		return call->start <= end && call->start + call->duration <= end + NSEC_PER_USEC;
 	return call->start < end && call->start + call->duration <= end;
+}
+
+/*
+ * Returns how many of the stack's calls are around @call. KFT loses the exit of a
+ * function that enters or leaves interrupt context, so a row with no exit has
+ * ended if a call further out is the caller. One that cannot have lasted until
+ * the stop is around only the rows that name it as their caller.
+ */
+static size_t find_level(const struct stack *stack, const struct call *call)
+{
+	bool has_caller = false;
+	size_t level = 0;
+
+	for (size_t i = 0; i < stack->count; i++) {
+		const struct call *outer = &stack->calls[i];
+		bool has_exit = !(outer->flags & CALL_UNFINISHED);
+		bool is_caller = call->caller->name == outer->func->name;
+
+		if (has_exit && !is_inside(outer, call))
+			break;
+		if (has_exit || is_caller || (i < stack->lasting && !has_caller))
+			level = i + 1;
+		has_caller |= is_caller;
+	}
+	return level;
 }
 
 static int by_task(const void *a, const void *b)
@@ -139,7 +186,7 @@ static void end_run(struct text *text)
 		struct stack *stack = stacks[i];
 
 		while (stack->count)
-			end_top_call(text, stack);
+			end_top_call(text, stack, true);
 		free(stack->calls);
 	}
 	map_free(&text->kft->stacks, free);
@@ -178,15 +225,18 @@ static enum verdict take_row(struct text *text, struct row *row)
 	call->flags |= CALL_EXACT_START | (kft->mintime && !call->duration ? CALL_UNFINISHED : 0);
 	kft->stopped = max_u64(kft->stopped, call->start + call->duration);
 
-	while (stack->count && !is_inside(&stack->calls[stack->count - 1], call))
-		end_top_call(text, stack);
+	for (size_t level = find_level(stack, call); stack->count > level;)
+		end_top_call(text, stack, false);
 	if (stack->count == DEPTH_MAX) {
 		/* An open call may have ended unseen. The times of another leave no doubt. */
 		if (!(stack->calls[DEPTH_MAX - 1].flags & CALL_UNFINISHED))
 			return LINE_BAD;
-		end_top_call(text, stack);
+		end_top_call(text, stack, false);
 	}
 	stack->calls = grow_array(stack->calls, stack->count, sizeof(*stack->calls));
+	if ((call->flags & CALL_UNFINISHED) && row->pid != PID_UNKNOWN &&
+	    stack->lasting == stack->count)
+		stack->lasting++;
 	stack->calls[stack->count++] = *call;
 	return LINE_RECORD;
 }
@@ -206,6 +256,8 @@ static void take_header(struct text *text, const char *line)
 		kft->run = number;
 	} else if (has_number_after(line, "Number of entries after filters =", 1, &number)) {
 		text->promised += number;
+	} else if (strstr(line, "This log is partial")) {
+		emit_loss(text->trace, "it was exported from a trace that was not whole");
 	} else if (strstr(line, "usecs minimum execution time")) {
 		has_number_after(line, "", NSEC_PER_USEC, &kft->mintime);
 	} else if (!has_number_after(line, "Logging started at", NSEC_PER_USEC, &kft->started)) {
@@ -236,6 +288,7 @@ static void end(struct text *text)
 
 const struct syntax kft_syntax = {
 	.begins_record = begins_record,
+	.identify = identify,
 	.begin = begin,
 	.take = take,
 	.end = end,

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening a trace, and telling its format by its content */
 #include <errno.h>
-#include <fcntl.h>
 #include <iconv.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/unfinished.h"
 #include "trace/reader.h"
 #include "util/file.h"
+#include "util/interrupt.h"
 #include "util/progress.h"
 
 #define COPY_SIZE	(64 * 1024UL)
@@ -49,17 +50,18 @@ void take_input_operand(struct io_options *io, char **operands)
 
 static size_t read_some(const struct trace *trace, char *data, size_t size)
 {
-	ssize_t got = read(trace->fd, data, size);
+	ssize_t got = interrupt_read(trace->fd, data, size);
 
 	if (got < 0)
 		die("cannot read %s: %m", trace->facts.path);
 	return got;
 }
 
-static void replace_by_scratch(struct trace *trace, int scratch, uint64_t size)
+/* Go on with a copy that has been made. */
+void trace_replace_file(struct trace *trace, int fd, uint64_t size)
 {
 	close(trace->fd);
-	trace->fd = scratch;
+	trace->fd = fd;
 	trace->size = size;
 }
 
@@ -70,6 +72,7 @@ static void spool(struct trace *trace)
 	int scratch = open_scratch();
 	uint64_t size = 0;
 
+	interrupt_catch();
 	for (size_t got; (got = read_some(trace, data, COPY_SIZE)); size += got) {
 		/* No trace begins so, and /dev/zero has no end. */
 		if (!size && got == COPY_SIZE && !*data && !memcmp(data, data + 1, got - 1))
@@ -79,7 +82,8 @@ static void spool(struct trace *trace)
 		if (progress_is_due())
 			progress_show("reading: %" PRIu64 " KiB", (size + got) >> 10);
 	}
-	replace_by_scratch(trace, scratch, size);
+	trace->was_interrupted = interrupt_release();
+	trace_replace_file(trace, scratch, size);
 }
 
 /* As PowerShell saves what a command prints. The text ends at a unit that is not valid. */
@@ -103,7 +107,7 @@ static void convert_utf16(struct trace *trace)
 		used = from - in;
 	}
 	iconv_close(converter);
-	replace_by_scratch(trace, scratch, size);
+	trace_replace_file(trace, scratch, size);
 }
 
 static bool is_same_file(const struct stat *file, const char *path)
@@ -121,7 +125,7 @@ static void open_input(struct trace *trace, const struct io_options *io)
 	struct stat file;
 
 	trace->facts.path = standard ? "standard input" : path;
-	trace->fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	trace->fd = standard ? dup(STDIN_FILENO) : open_trace_or_parts(path);
 	if (trace->fd < 0 && errno == ENOENT && !io->input)
 		die("there is no trace.dat here; name a trace, or make one with 'kfi record'");
 	if (trace->fd < 0 || fstat(trace->fd, &file))
@@ -165,6 +169,8 @@ struct trace *trace_open(const struct io_options *io)
 		trace->only_instance = names_text(&trace->names, io->instance);
 	open_input(trace, io);
 	trace->facts.format = detect(trace);
+	if (trace->facts.format != FORMAT_DAT)
+		text_mend(trace);
 	return trace;
 }
 
@@ -173,8 +179,11 @@ void trace_read(struct trace *trace, const struct sink *sink)
 {
 	struct trace_facts *facts = &trace->facts;
 
+	names_survey(trace);
 	emit_forget(trace);
 	trace->sink = sink;
+	if (trace->was_interrupted)
+		emit_note(trace, "Ctrl-C ended the input; this is what had come by then");
 	if (facts->format == FORMAT_DAT)
 		dat_read(trace);
 	else
@@ -196,6 +205,7 @@ void trace_close(struct trace *trace)
 	close(trace->fd);
 	names_free(&trace->names);
 	emit_forget(trace);
+	free(trace->layout.repeats);
 	free(trace);
 }
 
