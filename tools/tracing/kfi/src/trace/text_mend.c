@@ -84,7 +84,8 @@ static void survey_width(struct survey *survey, const struct syntax *syntax,
 		survey->rests = 0;
 		survey->keeps_blanks = false;
 	} else if (survey->widest && strlen(before) == survey->widest &&
-		   lines->width <= survey->widest && can_be_rest(syntax, lines->text) &&
+		   lines->width <= survey->widest && lines->is_ended &&
+		   can_be_rest(syntax, lines->text) && !find_printk_stamp(lines->text) &&
 		   is_plain_record(syntax, before)) {
 		survey->rests += looks_like_rest(lines->text) ? ENOUGH_RESTS : 1;
 		survey->keeps_blanks |= before[survey->widest - 1] == ' ';
