@@ -208,7 +208,7 @@ static const struct record_kind {
 	{ "kptrace",	"kptrace_switch",	take_switch,	{ "next_pid" } },
 	{ "ftrace",	"kptrace_missed",	take_missed,	{ "name" } },
 	{ "kptrace",	"kptrace_missed",	take_missed,	{ "name" } },
-	{ "ftrace",	"kfi_missing",		take_missing,	{ "text" } },
+	{ "kfi_recorder", "kfi_missing",		take_missing,	{ "text" } },
 	{ "ftrace",	"ksym_note",		take_note,	{ "reason" } },
 	{ "ftrace",	"ksym_access",		take_access,	ACCESS_FIELDS },
 	{ "ksym",	"access",		take_access,	ACCESS_FIELDS },

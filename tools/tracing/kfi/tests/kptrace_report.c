@@ -115,35 +115,35 @@ TEST(kptrace_report_lists_what_is_not_freed)
 }
 
 #define ALLOCATE(ms, ptr, rest)								\
-	AT("a-1", 0, ms) "memory: kmem_cache_alloc ptr=" ptr " bytes=8 gfp=0x0 " rest "call_site=f\n"
-#define THREE_AND_TWO_FREES(rest)							\
-	ALLOCATE(000, "a0", rest) ALLOCATE(001, "b0", rest) ALLOCATE(002, "c0", rest)	\
-	AT("b-2", 0, 003) "memory: kmem_cache_free_bulk ptr=a0 bytes=0 gfp=0x0 call_site=g\n"	\
-	AT("b-2", 0, 004) "memory: kfree_rcu ptr=b0 bytes=0 gfp=0x0 call_site=g\n"
+	AT("a-1", 0, ms) "memory: kmalloc ptr=" ptr " bytes=8 " rest "call_site=f\n"
+#define THREE_AND_TWO_FREES ""								\
+	ALLOCATE(000, "a0", "all_frees=1 ") ALLOCATE(001, "b0", "all_frees=1 ")		\
+	ALLOCATE(002, "c0", "all_frees=1 ")						\
+	AT("b-2", 0, 003) "memory: kmem_cache_free_bulk ptr=a0 bytes=0 call_site=g\n"	\
+	AT("b-2", 0, 004) "memory: kfree_rcu ptr=b0 bytes=0 call_site=g\n"
 
 TEST(kptrace_report_calls_an_allocation_outstanding_only_if_it_would_see_the_free)
 {
 	const char *keys = "allocations count unproven";
 
-	assert_rows(THREE_AND_TWO_FREES("all_frees=1 "), "", keys, "1 0;", NULL);
-	run_words(kptrace_report_main, "", THREE_AND_TWO_FREES("all_frees=1 "));
+	assert_rows(THREE_AND_TWO_FREES, "", keys, "1 0;", NULL);
+	run_words(kptrace_report_main, "", THREE_AND_TWO_FREES);
 	assert_contains(outcome.out, "Allocations outstanding");
 
-	assert_rows(THREE_AND_TWO_FREES("all_frees=1 ") "CPU:0 [LOST 5 EVENTS]\n", "", keys, "1 1;",
+	assert_rows(THREE_AND_TWO_FREES "CPU:0 [LOST 5 EVENTS]\n", "", keys, "1 1;",
 		    "lost 5 records");
 	assert_rows(ALLOCATE(000, "a0", ""), "", keys, "1 1;", NULL);
 	run_words(kptrace_report_main, "", ALLOCATE(000, "a0", ""));
 	assert_null(strstr(outcome.out, "outstanding"));
 }
 
-#define BOTH_SWITCHES(ms, prev, pid, next, next_pid)					\
-	"  " prev "-" #pid " [000] ..... 1." #ms "000: sched_"				\
-	SWITCH(prev, pid, "S ==>", next, next_pid)					\
-	AT(prev "-" #pid, 0, ms) SWITCH(prev, pid, "S", next, next_pid)
-
 TEST(kptrace_report_has_each_switch_once)
 {
-	const char *log = BOTH_SWITCHES(000, "a", 1, "b", 2) BOTH_SWITCHES(010, "b", 2, "a", 1);
+	static const char log[] =
+		"  a-1 [000] ..... 1.000000: sched_" SWITCH("a", 1, "S ==>", "b", 2)
+		AT("a-1", 0, 000) SWITCH("a", 1, "S", "b", 2)
+		"  b-2 [000] ..... 1.010000: sched_" SWITCH("b", 2, "S ==>", "a", 1)
+		AT("b-2", 0, 010) SWITCH("b", 2, "S", "a", 1);
 
 	assert_rows(log, "--log", "records pid kind", "1 kptrace_switch;2 kptrace_switch;", NULL);
 	assert_rows(log, "", "tasks task cpu_ns switches", "b 10000000 1;a 0 1;", NULL);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Every report says what the recording knew to be missing, and no message blames the wrong thing. */
+/* Every report says what is known to be missing, and no message blames the wrong thing. */
 #include "command.h"
 #include "sample.h"
 #include "system/system.h"
@@ -106,8 +106,8 @@ TEST(the_filters_are_blamed_only_for_what_they_dropped)
 
 TEST(a_trace_with_no_calls_is_sent_to_a_command_that_reads_it)
 {
-	const char *switches = LINE("x-1", 0, 1.000000, "sched_switch: prev_comm=x prev_pid=1 "
-				    "prev_prio=120 prev_state=S ==> next_comm=y next_pid=2");
+	const char *switches = LINE("x-1", 0, 1.000000,
+				    "sched_switch: prev_comm=x prev_pid=1 prev_state=S ==> next_comm=y next_pid=2");
 	const char *others = LINE("x-1", 0, 1.000000, "cpu_idle: state=1 cpu_id=0");
 
 	run(report, file_of(switches));

@@ -148,7 +148,7 @@ TEST(the_boot_chart_has_steps_calls_and_messages_at_their_times)
 	assert_contains(outcome.err, "Cause: calibrate_delay took 100.000 ms");
 }
 
-#define LATER										\
+#define LATER ""									\
 	LINE("sh-70", 0, 21.000000, "console: eth0: link up")				\
 	LINE("insmod-71", 0, 22.000000, "initcall_start: func=late_init+0x0/0x20")	\
 	LINE("insmod-71", 0, 23.000000, "initcall_finish: func=late_init+0x0/0x20 ret=0")

@@ -81,7 +81,8 @@ TEST(why_names_who_slept_and_passes_over_idle_and_unfinished_calls)
 TEST(why_can_leave_sleep_out)
 {
 	run(why, file_of(sample), "--running", "-n1", "--pid", "10");
-	assert_output(SUMMARY "\n1. vfs_read took 6.080 ms (1.080 ms awake) in sh-10, from 10.000020\n"
+	assert_output(SUMMARY
+		      "\n1. vfs_read took 6.080 ms (1.080 ms awake) in sh-10, from 10.000020\n"
 		      "1.080 ms vfs_read\n850.000 us fill\n500.000 us copy (2 calls)\n"
 		      "Cause: copy ran for 500.000 us (46.3%) in 2 calls\n");
 }

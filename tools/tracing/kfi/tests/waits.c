@@ -100,6 +100,12 @@ TEST(switches_prove_nothing_where_some_may_be_lost)
 	assert_cause(SWITCH(0, 1.090000, 2, "S", 1) POLL, "poll_chip unproven 90000000");
 }
 
+TEST(the_switches_of_other_tasks_prove_nothing)
+{
+	assert_cause(SWITCH(0, 1.000000, 2, "S", 3) POLL, "poll_chip unproven 90000000");
+	assert_cause(POLL SWITCH(0, 1.200000, 2, "S", 3), "poll_chip unproven 90000000");
+}
+
 TEST(a_switch_that_two_tracers_log_counts_once)
 {
 	const char *path = file_of(SWITCH(0, 1.020000, 1, "D", 2)
@@ -142,16 +148,17 @@ TEST(schedule_on_the_way_to_user_space_is_no_sleep)
 		     "schedule preempted 9000000");
 }
 
-TEST(the_calls_after_the_look_ahead_keep_their_order_and_their_proof)
+TEST(the_calls_after_the_look_ahead_are_all_walked_with_its_proof)
 {
 	char *text __free(free) = NULL;
 	size_t size;
 	FILE *file = must_have(open_memstream(&text, &size));
 
 	for (int i = 1; i <= 40000; i++) {
-		fprintf(file, "x-%d [000] ..... 1.%06d: 2.000 2.000 0 |  f <-a\n", 1 + i % 3, 4 * i);
+		fprintf(file, "x-%d [00%d] ..... 1.%06d: 2.000 2.000 0 |  f <-a\n", 1 + i % 3, i % 3,
+			4 * i);
 		if (i == 30000)
-			fputs(SWITCH(1, 1.120000, 8, "S", 9), file);
+			fputs(SWITCH(3, 1.120000, 8, "S", 9), file);
 	}
 	fclose(file);
 	assert_text(cells_of(run_json(report, file_of(text)), "functions", "count running_ns"),

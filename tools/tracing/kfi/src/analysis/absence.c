@@ -10,15 +10,45 @@
 
 #define ABSENCES_MAX	1024
 
-/* The task is seen on a CPU that has lost no record since @unbroken_since. */
-void absence_mind_loss(struct absences *absences, uint64_t unbroken_since)
+/* A task's last records on a CPU follow the record of its switch by no more than this. */
+#define SWITCH_MAX	NSEC_PER_MSEC
+
+/* The task that was last seen on a CPU, and when */
+struct holder {
+	struct absences	*task;
+	uint64_t	time;
+};
+
+static struct holder *holder_of(struct map *holders, const struct stamp *stamp)
 {
-	if (!absences->is_out && unbroken_since > absences->since)
+	return map_get_or_make(holders, (uintptr_t)stamp->task->instance, stamp->cpu,
+			       sizeof(struct holder));
+}
+
+/*
+ * The task has written a record on a CPU that has lost none since @unbroken_since.
+ * If another task had that CPU, a switch is not in the trace, as when the events
+ * have a narrower pid filter than the calls.
+ */
+void absence_see(struct map *holders, struct absences *absences, const struct stamp *stamp,
+		 uint64_t unbroken_since)
+{
+	struct holder *holder = holder_of(holders, stamp);
+
+	if (absences->is_out && stamp->time <= absences->since + SWITCH_MAX)
+		return;
+
+	if (unbroken_since > absences->since)
 		absences->known_from = max_u64(absences->known_from, unbroken_since);
+	if (holder->task && holder->task != absences && holder->time >= unbroken_since) {
+		holder->task->doubted_until = stamp->time;
+		absences->known_from = stamp->time;
+	}
+	*holder = (struct holder){ absences, stamp->time };
 }
 
 /* @event is a switch away from the task. */
-void absence_begin(struct absences *absences, const struct event *event)
+static void absence_begin(struct absences *absences, const struct event *event)
 {
 	if (absences->is_out)
 		absences->known_from = event->stamp.time;
@@ -53,7 +83,7 @@ static void add_absence(struct absences *absences, uint64_t length)
 	};
 }
 
-void absence_end(struct absences *absences, uint64_t time)
+static void absence_end(struct absences *absences, uint64_t time)
 {
 	if (absences->is_out)
 		add_absence(absences, excess(time, absences->since));
@@ -61,6 +91,14 @@ void absence_end(struct absences *absences, uint64_t time)
 		absences->known_from = time;
 	absences->is_out = false;
 	absences->since = time;
+}
+
+void absence_switch(struct map *holders, struct absences *prev, struct absences *next,
+		    const struct event *event)
+{
+	absence_begin(prev, event);
+	absence_end(next, event->stamp.time);
+	*holder_of(holders, &event->stamp) = (struct holder){ next, event->stamp.time };
 }
 
 /* Set the node's @slept, @preempted and @may_lack_switches. */
@@ -71,7 +109,7 @@ void absence_claim(struct absences *absences, const struct call *call, struct no
 	/* The task is still out, or the record of its return to a CPU is lost. */
 	if (absences->is_out && (call->flags & CALL_UNFINISHED)) {
 		absence_end(absences, call->stamp.time);
-	} else if (absences->is_out && call->stamp.time > absences->since + NSEC_PER_MSEC) {
+	} else if (absences->is_out && call->stamp.time > absences->since + SWITCH_MAX) {
 		absences->is_out = false;
 		absences->known_from = call->stamp.time;
 	}

@@ -4,6 +4,7 @@
 #define KFI_ABSENCE_H
 
 #include "analysis/node.h"
+#include "util/map.h"
 
 /**
  * struct absence - one or more stretches off the CPU
@@ -25,6 +26,7 @@ struct absence {
  * @is_preempted: and could run
  * @since: when it left, or came back
  * @known_from: none of its switches after this time is missing
+ * @doubted_until: it has left a CPU with no switch at about this time, and may have before
  * @has_untimed: it has had a switch, with no time, since it was last outside all calls
  */
 struct absences {
@@ -34,12 +36,15 @@ struct absences {
 	bool		is_preempted;
 	uint64_t	since;
 	uint64_t	known_from;
+	uint64_t	doubted_until;
 	bool		has_untimed;
 };
 
-void absence_mind_loss(struct absences *absences, uint64_t unbroken_since);
-void absence_begin(struct absences *absences, const struct event *event);
-void absence_end(struct absences *absences, uint64_t time);
+/* @holders says who has each CPU. It is empty at first, and freed with map_free() and free(). */
+void absence_see(struct map *holders, struct absences *absences, const struct stamp *stamp,
+		 uint64_t unbroken_since);
+void absence_switch(struct map *holders, struct absences *prev, struct absences *next,
+		    const struct event *event);
 void absence_claim(struct absences *absences, const struct call *call, struct node *node);
 
 #endif

@@ -116,6 +116,7 @@ void evidence_take_event(struct evidence *evidence, const struct event *event)
 {
 	struct instance_evidence *instance = instance_of(evidence, event->stamp.task->instance);
 
+	evidence_unbroken_since(evidence, &event->stamp);
 	if (switch_is_whole(event)) {
 		instance->has_switches = true;
 		instance->has_sched_switch |= !strcmp(event->kind, "sched_switch");
@@ -145,7 +146,7 @@ void evidence_take_gap(struct evidence *evidence, const struct gap *gap)
 		cpu_of(evidence, gap->instance, gap->cpu)->is_broken = true;
 }
 
-/* For each record in turn: since when has its CPU lost no switch? */
+/* Since when has the CPU of the latest record lost no switch? */
 uint64_t evidence_unbroken_since(struct evidence *evidence, const struct stamp *stamp)
 {
 	const struct instance_evidence *instance = instance_of(evidence, stamp->task->instance);

@@ -12,6 +12,7 @@
 #include "analysis/absence.h"
 #include "analysis/forest.h"
 #include "analysis/nest.h"
+#include "analysis/overtake.h"
 #include "analysis/selection.h"
 #include "analysis/switches.h"
 #include "analysis/waits.h"
@@ -74,6 +75,7 @@ struct held_tree {
  * @store: of the piles
  * @evidence: of waits
  * @last_switches: for switch_is_repeated()
+ * @holders: of the CPUs, for absence.c
  * @lanes: by task
  * @last: the lane of the last call, or NULL
  * @held: the trees of the look-ahead, in the order of their return
@@ -92,6 +94,7 @@ struct forest {
 	struct store			store;
 	struct evidence			evidence;
 	struct map			last_switches;
+	struct map			holders;
 	struct map			lanes;
 	struct lane			*last;
 	struct held_tree		*held;
@@ -186,8 +189,12 @@ static void harvest(struct forest *forest, struct lane *lane, uint32_t count)
 	uint64_t start = UINT64_MAX;
 	uint32_t first = NO_NODE;
 
-	for (uint32_t i = lane->harvested; i < count; i++)
+	for (uint32_t i = lane->harvested; i < count; i++) {
+		struct node *node = store_at(&forest->store, &lane->pile, i);
+
+		node->may_lack_switches |= node->start < lane->absences.doubted_until;
 		waits_divide(&forest->store, &lane->pile, i, &forest->evidence, lane->task);
+	}
 
 	for (uint32_t end = count; end > lane->harvested;) {
 		struct node *root = store_at(&forest->store, &lane->pile, end - 1);
@@ -232,6 +239,14 @@ static void end_tree(struct forest *forest, struct lane *lane)
 	harvest(forest, lane, lane->pile.count);
 }
 
+static void see_task(struct forest *forest, struct absences *absences, const struct stamp *stamp)
+{
+	uint64_t unbroken_since = evidence_unbroken_since(&forest->evidence, stamp);
+
+	if (!forest->facts->untimed && !forest->facts->unknown_cpus)
+		absence_see(&forest->holders, absences, stamp, unbroken_since);
+}
+
 static void take_call(void *data, const struct call *call)
 {
 	struct forest *forest = data;
@@ -250,13 +265,17 @@ static void take_call(void *data, const struct call *call)
 		.flags = call->flags,
 		.context = call->stamp.context,
 	};
+	uint32_t hidden;
 
 	evidence_take_call(&forest->evidence, call);
-	absence_mind_loss(&lane->absences, evidence_unbroken_since(&forest->evidence, &call->stamp));
+	/* The record of an unfinished call may be written for a task that sleeps. */
+	if (!(call->flags & CALL_UNFINISHED))
+		see_task(forest, &lane->absences, &call->stamp);
 	absence_claim(&lane->absences, call, &node);
+	hidden = overtake_begin(&forest->store, &lane->pile, call);
 	nest(&forest->store, &lane->pile, &node);
 	forest->incomplete += !!node.missing;
-	store_push(&forest->store, &lane->pile, &node);
+	overtake_end(&forest->store, &lane->pile, &node, hidden);
 	if (!node.depth && !forest->visitor->in_order)
 		end_tree(forest, lane);
 }
@@ -267,7 +286,7 @@ static struct absences *absences_of(struct forest *forest, const struct event *e
 	return &lane_of(forest, event_task(forest->trace, event, pid))->absences;
 }
 
-static void take_switch(struct forest *forest, const struct event *event, uint64_t unbroken_since)
+static void take_switch(struct forest *forest, const struct event *event)
 {
 	struct absences *prev = absences_of(forest, event, "prev_pid");
 	struct absences *next = absences_of(forest, event, "next_pid");
@@ -276,20 +295,17 @@ static void take_switch(struct forest *forest, const struct event *event, uint64
 		prev->has_untimed = true;
 		return;
 	}
-	absence_mind_loss(prev, unbroken_since);
-	absence_begin(prev, event);
-	absence_end(next, event->stamp.time);
+	see_task(forest, prev, &event->stamp);
+	absence_switch(&forest->holders, prev, next, event);
 }
 
 static void take_event(void *data, const struct event *event)
 {
 	struct forest *forest = data;
-	uint64_t unbroken_since;
 
 	evidence_take_event(&forest->evidence, event);
-	unbroken_since = evidence_unbroken_since(&forest->evidence, &event->stamp);
 	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
-		take_switch(forest, event, unbroken_since);
+		take_switch(forest, event);
 	/* function_graph shows that the task has left its CPU, and no switch has said when. */
 	else if (!strcmp(event->kind, "graph_switch"))
 		absences_of(forest, event, "prev_pid")->known_from = event->stamp.time;
@@ -390,6 +406,7 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 
 	map_free(&forest.lanes, free_lane);
 	map_free(&forest.last_switches, free);
+	map_free(&forest.holders, free);
 	evidence_free(&forest.evidence);
 	store_free(&forest.store);
 	free(forest.roots);

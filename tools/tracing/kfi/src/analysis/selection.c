@@ -182,7 +182,8 @@ void selection_apply(struct selection *selection, struct visit *visit, uint64_t 
 			  patterns_match(&selection->under, node->func);
 	visit->is_selected = visit->is_under && node->duration >= selection->min &&
 			     ranges_have(&selection->runs, node->run) &&
-			     selection_has_record(selection, &entry, visit->tree_end, trace_start) &&
+			     selection_has_record(selection, &entry, visit->tree_end,
+						  trace_start) &&
 			     (!selection->funcs.words.count ||
 			      patterns_match(&selection->funcs, node->func));
 	selection->passed += visit->is_selected;

@@ -75,8 +75,9 @@ static bool waits_by_name(const struct node *node, struct callees callees, struc
 			return false;
 		return node->self >= (proof.has_switches ? WAIT_CERTAIN : WAIT_MIN);
 	case ROLE_MAY_PREEMPT:
-		return !proof.has_switches &&
-		       (callees.have_switch || (!callees.have_waited && node->self >= WAIT_CERTAIN));
+		if (proof.has_switches)
+			return false;
+		return callees.have_switch || (!callees.have_waited && node->self >= WAIT_CERTAIN);
 	default:
 		return false;
 	}
@@ -122,7 +123,8 @@ void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct
 
 	/* An NMI, or the clock of another CPU, can make the children too long. */
 	node.sleeping = min_u64(node.sleeping + node.slept, node.duration);
-	node.interrupted = min_u64(node.interrupted + node.preempted, node.duration - node.sleeping);
+	node.interrupted = min_u64(node.interrupted + node.preempted,
+				   node.duration - node.sleeping);
 	node.unknown = min_u64(node.unknown + node.unproven + node.missing,
 			       node.duration - node.sleeping - node.interrupted);
 	*store_at(store, pile, index) = node;

@@ -22,7 +22,8 @@ void boot_follow_runs(struct boot *boot, const struct event *event)
 		boot->end = max_u64(boot->end, event->stamp.time);
 		boot->block = event_number(event, "block");
 		boot->is_over = !strcmp(event_text(event, "stopped_by"), "to_userspace");
-	} else if (!boot->init_at && skip_prefix(text, "Run ") && strstr(text, " as init process")) {
+	} else if (!boot->init_at && skip_prefix(text, "Run ") &&
+		   strstr(text, " as init process")) {
 		boot->init_at = event->stamp.time;
 	}
 }

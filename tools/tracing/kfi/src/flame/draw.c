@@ -93,7 +93,7 @@ void draw_flame(const struct stacks *stacks, const char *title, const char *sour
 {
 	char *subtitle __free(free) = NULL;
 	const struct legend kinds[] = {
-		{ colour_of_name(""), stacks->has_unproven ? "work, or an unseen wait" : "running" },
+		{ colour_of_name(""), stacks->has_unproven ? "work or unseen waits" : "running" },
 		{ COLOUR_SLEEP, "sleeping" },
 		{ COLOUR_ASLEEP, "over 90% asleep" }, { COLOUR_PREEMPTED, "preempted" },
 		{ COLOUR_INTERRUPT, "interrupt" }, {}

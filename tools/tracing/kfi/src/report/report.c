@@ -159,8 +159,7 @@ static void explain_unknown(const json_object *rows)
 {
 	for (size_t i = 0; i < json_object_array_length(rows); i++) {
 		if (number_at(json_object_array_get_idx(rows, i), "unknown_ns")) {
-			printf("%s# UNKNOWN is time that calls took, where the trace cannot tell work from a wait%s\n",
-			       style(STYLE_FAINT), style(STYLE_PLAIN));
+			print_comment("UNKNOWN is time that the calls took, at work or waiting");
 			return;
 		}
 	}

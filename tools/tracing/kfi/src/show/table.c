@@ -15,6 +15,11 @@ void print_heading(const char *text)
 	printf("%s\n", style(STYLE_PLAIN));
 }
 
+void print_comment(const char *text)
+{
+	printf("%s# %s%s\n", style(STYLE_FAINT), text, style(STYLE_PLAIN));
+}
+
 /* So that the decimal points line up */
 static char *pad_unit(struct shown time)
 {

@@ -28,6 +28,7 @@ struct column {
 };
 
 void print_heading(const char *text);
+void print_comment(const char *text);
 void print_table(const struct column *columns, const json_object *rows);
 void sort_rows(json_object *rows, const char *key, const char *tie_key, const char *name_key);
 void limit_rows(json_object *rows, uint64_t count);

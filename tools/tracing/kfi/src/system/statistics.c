@@ -97,8 +97,8 @@ void system_describe(struct system *system, json_object *result, uint64_t limit)
 	};
 
 	if (system->damaged)
-		emit_loss(system->trace, "%" PRIu64 " incomplete record%s left out", system->damaged,
-			  plural(system->damaged));
+		emit_loss(system->trace, "%" PRIu64 " incomplete record%s left out",
+			  system->damaged, plural(system->damaged));
 	if (system->lacks_switches)
 		emit_note(system->trace,
 			  "not every switch was logged, as under a pid filter; the CPU times of the other tasks are not exact");

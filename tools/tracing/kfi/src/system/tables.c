@@ -74,7 +74,7 @@ static const char *allocations_heading(const json_object *rows)
 {
 	for (size_t i = 0; i < json_object_array_length(rows); i++) {
 		if (number_at(json_object_array_get_idx(rows, i), "unproven"))
-			return "Allocations with no free in the trace, which does not show every free";
+			return "Allocations with no free in the trace, which may lack frees";
 	}
 	return "Allocations outstanding";
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "show/style.h"
+#include "show/table.h"
 #include "why/explain.h"
 
 #define WIDTH		100
@@ -153,6 +154,6 @@ void print_explanation(const json_object *call, size_t rank)
 
 void print_unproven_hint(void)
 {
-	printf("\n%s# \"took\": the trace lacks the sched_switch records that tell work from a wait%s\n",
-	       style(STYLE_FAINT), style(STYLE_PLAIN));
+	putchar('\n');
+	print_comment("\"took\": the trace lacks the switches that would tell work from a wait");
 }
