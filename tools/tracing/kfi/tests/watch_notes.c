@@ -16,7 +16,7 @@ static void assert_report(const char *trace, bool partial, const char *warning)
 	if (warning)
 		assert_contains(outcome.err, warning);
 	else
-		assert_text(outcome.err, "");
+		assert_string_equal(outcome.err, "");
 }
 
 TEST(watch_notes_leave_a_whole_trace_whole)
