@@ -72,19 +72,19 @@ static void *return_addresses[3];
 	asm volatile("" : : "r" (__builtin_frame_address(0)) : "memory");	\
 } while (0)
 
-static __probed void inner(void)
+__probed void inner(void)
 {
 	getppid();
 	NOTE_CALLER(0);
 }
 
-static __probed void middle(void)
+__probed void middle(void)
 {
 	inner();
 	NOTE_CALLER(1);
 }
 
-static __probed void outer(void)
+__probed void outer(void)
 {
 	middle();
 	NOTE_CALLER(2);

@@ -13,6 +13,9 @@
 /* The functions of kptrace_prog that tests put points on */
 long work(long a, long b);
 long nest(long n);
+void inner(void);
+void middle(void);
+void outer(void);
 
 struct action {
 	const char	*name;

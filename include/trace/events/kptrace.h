@@ -246,7 +246,7 @@ TRACE_EVENT(kptrace_block,
 		      __get_str(device), __get_str(rwbs), __entry->sector, __entry->bytes,
 		      __entry->error));
 
-/* A module is loaded. */
+/* A module is loaded or, if gone is 1, unloaded. */
 TRACE_EVENT(kptrace_module,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
@@ -254,11 +254,12 @@ TRACE_EVENT(kptrace_module,
 			     __field(unsigned long, init_text)
 			     __field(u32, text_size)
 			     __field(u32, init_text_size)
-			     __dynamic_array(char, name, KPTRACE_TAIL)),
+			     __dynamic_array(char, name, KPTRACE_TAIL)
+			     __field(u32, gone)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u",
+	    TP_printk("%s text=0x%lx text_size=%u init_text=0x%lx init_text_size=%u gone=%u",
 		      __get_str(name), __entry->text, __entry->text_size, __entry->init_text,
-		      __entry->init_text_size));
+		      __entry->init_text_size, __entry->gone));
 
 /* Probes have missed something. The counts are totals since the last closing record. */
 TRACE_EVENT(kptrace_missed,

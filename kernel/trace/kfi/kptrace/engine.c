@@ -27,6 +27,7 @@ static struct kptrace_config no_points = {
 	.sets		= LIST_HEAD_INIT(no_points.sets),
 	.stack_depth	= KPTRACE_DEPTH_DEFAULT,
 };
+
 /* The command line and bootconfig add users before there are kprobes. */
 static bool ready;
 

@@ -30,6 +30,7 @@ struct kptrace_pool {
 /**
  * struct kptrace_function - a point at an address
  * @point: the point
+ * @node: in the functions of the plan
  * @address: the function's; 0 while its module is gone
  * @mod: that module, or NULL
  * @probe: sees every entry
@@ -45,6 +46,7 @@ struct kptrace_pool {
  */
 struct kptrace_function {
 	struct kptrace_point	point;
+	struct list_head	node;
 	unsigned long		address;
 	const struct module	*mod;
 	struct kprobe		probe;
@@ -71,7 +73,8 @@ static inline bool kptrace_keeps_args(const struct kptrace_point *point)
 	return point->def && point->def->log_return;
 }
 
-/* function_hit.c */
+/* function_hit.c. Preemption must be off. */
+void kptrace_function_log_misses(struct kptrace_function *function);
 int kptrace_function_entered(struct kprobe *probe, struct pt_regs *regs);
 int kptrace_pool_entered(struct kretprobe_instance *slot, struct pt_regs *regs);
 int kptrace_pool_returned(struct kretprobe_instance *slot, struct pt_regs *regs);

@@ -4,7 +4,6 @@
 
 #include "function.h"
 #include "missed.h"
-#include "probes.h"
 #include "registers.h"
 
 /* A CPU adds its count of open calls to the shared one when it reaches this. */
@@ -55,9 +54,9 @@ static __always_inline void enter(struct kptrace_function *function, struct kptr
  * kprobes skips a hit that interrupts one of its handlers, and only counts it.
  * Put the hits that it has skipped since the last call into the trace.
  */
-void kptrace_function_log_misses(struct kptrace_point *point)
+void kptrace_function_log_misses(struct kptrace_function *function)
 {
-	struct kptrace_function *function = function_of(point, point);
+	struct kptrace_point *point = &function->point;
 	unsigned long logged = READ_ONCE(function->logged_misses);
 	unsigned long all = READ_ONCE(function->probe.nmissed);
 
@@ -82,7 +81,7 @@ int kptrace_function_entered(struct kprobe *probe, struct pt_regs *regs)
 	struct kptrace_function *function = function_of(probe, probe);
 
 	if (unlikely(READ_ONCE(probe->nmissed) != READ_ONCE(function->logged_misses)))
-		kptrace_function_log_misses(&function->point);
+		kptrace_function_log_misses(function);
 
 	if (__this_cpu_read(handled) == function)
 		__this_cpu_write(handled, NULL);

@@ -2,6 +2,7 @@
 /* The less common parts of a hit. hit.h has the rules. */
 #include "hit.h"
 #include "log.h"
+#include "missed.h"
 #include "pegs.h"
 #include "records.h"
 
@@ -11,7 +12,12 @@ DEFINE_PER_CPU(unsigned long [KPTRACE_NR_LOSSES], kptrace_losses);
 /* Pause or restart, and note that in the log. Returns false if it was so already. */
 bool kptrace_switch_logging(bool on, const char *cause, unsigned long ip)
 {
-	if (READ_ONCE(kptrace_run.logging) == on || xchg(&kptrace_run.logging, on) == on)
+	if (READ_ONCE(kptrace_run.logging) == on)
+		return false;
+
+	/* A miss counts only if logging was on when it happened. */
+	kptrace_collect_misses();
+	if (xchg(&kptrace_run.logging, on) == on)
 		return false;
 
 	kptrace_log_note(on ? KPTRACE_RECORD_RESTART : KPTRACE_RECORD_PAUSE, cause, ip);

@@ -95,17 +95,12 @@ static struct kptrace_function *find_function(struct kptrace_plan *plan,
 					      const struct kptrace_symbol *symbol,
 					      const char *target)
 {
-	struct kptrace_function *gone = NULL;
-	struct kptrace_point *point;
+	struct kptrace_function *function, *gone = NULL;
 
-	list_for_each_entry(point, &plan->points, node) {
-		struct kptrace_function *function = function_of(point, point);
-
-		if (point->source != KPTRACE_FUNCTION)
-			continue;
+	list_for_each_entry(function, &plan->functions, node) {
 		if (function->address == symbol->address)
 			return function;
-		if (!gone && !function->address && !strcmp(point->target, target))
+		if (!gone && !function->address && !strcmp(function->point.target, target))
 			gone = function;
 	}
 
@@ -138,6 +133,7 @@ enum kfi_error kptrace_function_add(struct kptrace_plan *plan, struct kptrace_it
 		plan->nr_functions += !function->point.trouble;
 		/* missed.c walks the running plan with no lock. */
 		list_add_tail_rcu(&function->point.node, &plan->points);
+		list_add_tail_rcu(&function->node, &plan->functions);
 	}
 
 	/* A predefined point keeps its records, whoever else names its function. */
@@ -203,22 +199,6 @@ enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 	return KFI_OK;
 }
 
-/* The first function of @plan after @node, or NULL */
-static struct kptrace_function *next_function(struct kptrace_plan *plan, struct list_head *node)
-{
-	list_for_each_continue(node, &plan->points) {
-		struct kptrace_point *point = list_entry(node, struct kptrace_point, node);
-
-		if (point->source == KPTRACE_FUNCTION)
-			return function_of(point, point);
-	}
-	return NULL;
-}
-
-#define for_each_function(function, plan)				\
-	for (function = next_function(plan, &(plan)->points); function;	\
-	     function = next_function(plan, &(function)->point.node))
-
 static void start_leaving(struct kptrace_function *function)
 {
 	function->leaving = function->point.armed;
@@ -233,7 +213,7 @@ static noinline_for_stack void remove_pools(struct kptrace_plan *plan)
 	struct kretprobe *batch[BATCH];
 	unsigned int nr = 0;
 
-	for_each_function(function, plan) {
+	list_for_each_entry(function, &plan->functions, node) {
 		while (function->leaving && function->nr_pools) {
 			batch[nr++] = &function->pools[--function->nr_pools].probe;
 			if (nr == BATCH) {
@@ -251,7 +231,7 @@ static noinline_for_stack void remove_kprobes(struct kptrace_plan *plan)
 	struct kprobe *batch[BATCH];
 	unsigned int nr = 0;
 
-	for_each_function(function, plan) {
+	list_for_each_entry(function, &plan->functions, node) {
 		if (!function->leaving)
 			continue;
 		function->leaving = false;
@@ -275,7 +255,7 @@ void kptrace_functions_disarm(struct kptrace_plan *plan)
 {
 	struct kptrace_function *function;
 
-	for_each_function(function, plan)
+	list_for_each_entry(function, &plan->functions, node)
 		start_leaving(function);
 	finish_leaving(plan);
 }
@@ -286,7 +266,7 @@ void kptrace_functions_forget(struct kptrace_plan *plan, const struct module *mo
 	struct kptrace_function *function;
 
 	kptrace_collect_misses();
-	for_each_function(function, plan) {
+	list_for_each_entry(function, &plan->functions, node) {
 		if (function->mod != mod || !function->address ||
 		    (only_init && !within_module_init(function->address, mod)))
 			continue;
@@ -297,7 +277,7 @@ void kptrace_functions_forget(struct kptrace_plan *plan, const struct module *mo
 	finish_leaving(plan);
 
 	/* Not before, since a handler that was running has logged the address. */
-	for_each_function(function, plan) {
+	list_for_each_entry(function, &plan->functions, node) {
 		if (function->point.trouble == KFI_ERR_INIT_CODE ||
 		    function->point.trouble == KFI_ERR_WAITING)
 			function->address = 0;
@@ -315,7 +295,7 @@ bool kptrace_functions_follow_ftrace(struct kptrace_plan *plan)
 	bool changed = false;
 
 	kptrace_collect_misses();
-	for_each_function(function, plan) {
+	list_for_each_entry(function, &plan->functions, node) {
 		struct kptrace_point *point = &function->point;
 
 		if (point->armed && needs_absent_ftrace(function)) {

@@ -6,9 +6,10 @@
  * totals just before the buffer is switched off.
  */
 #include "../ftrace_hooks.h"
+#include "function.h"
 #include "log.h"
 #include "missed.h"
-#include "probes.h"
+#include "plan.h"
 
 /* perf has no buffer that closes, so its totals are those since the boot. */
 static struct kptrace_missed missed_by_perf;
@@ -78,7 +79,7 @@ static struct kptrace_plan *running_plan(void)
 /* Log the hits that kprobes has skipped, of points that have not been hit since. */
 void kptrace_collect_misses(void)
 {
-	struct kptrace_point *point;
+	struct kptrace_function *function;
 	struct kptrace_plan *plan;
 
 	guard(preempt_notrace)();
@@ -87,10 +88,8 @@ void kptrace_collect_misses(void)
 	if (!plan)
 		return;
 
-	list_for_each_entry_lockless(point, &plan->points, node) {
-		if (point->source == KPTRACE_FUNCTION)
-			kptrace_function_log_misses(point);
-	}
+	list_for_each_entry_lockless(function, &plan->functions, node)
+		kptrace_function_log_misses(function);
 }
 
 static void log_closing(struct kptrace_user *user, const struct kptrace_plan *plan)

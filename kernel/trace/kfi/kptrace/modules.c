@@ -22,10 +22,10 @@ static enum kfi_error take_in(struct kptrace_plan *plan, struct module *mod)
 void kptrace_plan_follow_module(struct kptrace_plan *plan, struct module *mod, unsigned long state)
 {
 	/* A module's symbols go with it. This lets a tool name its functions afterwards. */
-	if (state == MODULE_STATE_COMING && plan->armed) {
+	if (state != MODULE_STATE_LIVE && plan->armed) {
 		guard(preempt)();
 		if (kptrace_is_logging())
-			kptrace_log_module(mod);
+			kptrace_log_module(mod, state == MODULE_STATE_GOING);
 	}
 
 	if (state != MODULE_STATE_COMING)

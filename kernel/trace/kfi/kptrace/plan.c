@@ -32,6 +32,7 @@ enum kfi_error kptrace_plan_new(const struct kptrace_config *config, struct kptr
 	plan->nr_statics = nr;
 	INIT_LIST_HEAD(&plan->items);
 	INIT_LIST_HEAD(&plan->points);
+	INIT_LIST_HEAD(&plan->functions);
 	for (unsigned int i = 0; i < nr; i++)
 		init_static(&plan->statics[i], kptrace_def(i));
 

@@ -60,7 +60,8 @@ struct kptrace_item {
  * @config: it must outlive the plan
  * @items: its struct kptrace_item
  * @points: those of functions and programs
- * @nr_functions: how many are of functions that can be probed
+ * @functions: the struct kptrace_function among them
+ * @nr_functions: how many of those can be probed
  * @pegs: there from the arming on
  * @stamps: see stamps.c
  * @armed: the probes are in
@@ -72,6 +73,7 @@ struct kptrace_plan {
 	const struct kptrace_config	*config;
 	struct list_head		items;
 	struct list_head		points;
+	struct list_head		functions;
 	unsigned int			nr_functions;
 	struct kptrace_pegs		*pegs;
 	struct kptrace_stamps		*stamps;

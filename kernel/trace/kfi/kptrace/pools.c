@@ -87,18 +87,15 @@ static void grow(struct kptrace_function *function)
 
 static void grow_all(struct work_struct *work)
 {
-	struct kptrace_point *point;
+	struct kptrace_function *function;
 
 	guard(mutex)(&kptrace_lock);
 
 	if (!kptrace_run.plan)
 		return;
 
-	list_for_each_entry(point, &kptrace_run.plan->points, node) {
-		struct kptrace_function *function = function_of(point, point);
-
-		if (point->source == KPTRACE_FUNCTION && point->armed &&
-		    READ_ONCE(function->growth) == KPTRACE_SHOULD_GROW)
+	list_for_each_entry(function, &kptrace_run.plan->functions, node) {
+		if (function->point.armed && READ_ONCE(function->growth) == KPTRACE_SHOULD_GROW)
 			grow(function);
 	}
 }

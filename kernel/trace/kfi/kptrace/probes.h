@@ -29,9 +29,6 @@ void kptrace_functions_disarm(struct kptrace_plan *plan);
 void kptrace_functions_forget(struct kptrace_plan *plan, const struct module *mod, bool only_init);
 bool kptrace_functions_follow_ftrace(struct kptrace_plan *plan);
 
-/* function_hit.c. Preemption must be off. */
-void kptrace_function_log_misses(struct kptrace_point *point);
-
 /* pools.c */
 bool kptrace_functions_fit(const struct kptrace_plan *plan);
 

@@ -347,7 +347,7 @@ void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *
 }
 
 #ifdef CONFIG_MODULES
-void kptrace_log_module(const struct module *mod)
+void kptrace_log_module(const struct module *mod, bool gone)
 {
 	const struct kptrace_text name = { mod->name, strlen(mod->name) + 1 };
 	struct trace_event_raw_kptrace_module *entry;
@@ -361,6 +361,7 @@ void kptrace_log_module(const struct module *mod)
 	entry->text_size = mod->mem[MOD_TEXT].size;
 	entry->init_text = (unsigned long)mod->mem[MOD_INIT_TEXT].base;
 	entry->init_text_size = mod->mem[MOD_INIT_TEXT].size;
+	entry->gone = gone;
 	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, &hit);
 }

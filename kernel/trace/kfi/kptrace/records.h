@@ -82,7 +82,7 @@ void kptrace_log_socket(struct kptrace_hit *hit, const void *sock, const char *p
 			int flags);
 void kptrace_log_block(struct kptrace_hit *hit, const char *device, const char *rwbs, u64 sector,
 		       unsigned int bytes, int error);
-void kptrace_log_module(const struct module *mod);
+void kptrace_log_module(const struct module *mod, bool gone);
 void kptrace_log_missed(const struct kptrace_user *user, const char *point,
 			const unsigned long *totals, bool closing);
 void kptrace_log_note(enum kptrace_kind kind, const char *text, unsigned long ip);

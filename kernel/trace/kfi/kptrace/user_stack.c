@@ -6,7 +6,7 @@
 #include "registers.h"
 #include "user_stack.h"
 
-static bool has_hooked_returns(void)
+static __always_inline bool has_hooked_returns(void)
 {
 #ifdef CONFIG_UPROBES
 	return current->utask && current->utask->return_instances;

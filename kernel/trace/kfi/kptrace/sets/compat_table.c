@@ -6,12 +6,15 @@
 #include "syscalls.h"
 
 #undef __SYSCALL
-#define __SYSCALL(nr, function)				[nr] = #function,
-#define __SYSCALL_NORETURN(nr, function)		[nr] = #function,
-#define __SYSCALL_WITH_COMPAT(nr, function, compat)	[nr] = #function,
+#define __SYSCALL(nr, function, ...)	{ nr, #function },
+#define __SYSCALL_NORETURN		__SYSCALL
+#define __SYSCALL_WITH_COMPAT		__SYSCALL
 
-/* What a 32-bit kernel calls them. The strings are in the array, to be freed with it. */
-static const char functions[][40] __initconst = {
+/* What a 32-bit kernel calls each number. The header leaves none out. */
+static const struct {
+	u16	nr;
+	char	name[38];
+} functions[] __initconst = {
 #ifdef CONFIG_X86
 #include <asm/syscalls_32.h>
 #else
@@ -85,6 +88,6 @@ static unsigned int __init row_of_function(const char *name)
 /* The rows of the 64-bit calls must have their names. */
 void __init kptrace_fill_compat_table(void)
 {
-	for (size_t nr = 0; nr < ARRAY_SIZE(rows); nr++)
-		rows[nr] = row_of_function(functions[nr]);
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		rows[i] = functions[i].nr == i ? row_of_function(functions[i].name) : COMPAT_CALL;
 }

@@ -47,7 +47,6 @@ void missed_end(struct trace *trace, const struct missed *missed)
 		emit_loss(trace, "probes missed %" PRIu64 " return%s (%s%s)", total.returns,
 			  plural(total.returns), missed->point, others);
 	if (total.disarmed)
-		emit_loss(trace,
-			  "%" PRIu64 " point%s went blind when kernel.ftrace_enabled was cleared (%s%s)",
+		emit_loss(trace, "kernel.ftrace_enabled=0 blinded %" PRIu64 " point%s (%s%s)",
 			  total.disarmed, plural(total.disarmed), missed->point, others);
 }
