@@ -15,6 +15,17 @@ bool kptrace_anybody_records(void)
 	return READ_ONCE(kptrace_perf_kinds);
 }
 
+bool kptrace_anybody_picks_tasks(void)
+{
+	const struct kptrace_user *user;
+
+	kptrace_for_each_user(user) {
+		if (rcu_access_pointer(user->tr->filtered_pids))
+			return true;
+	}
+	return false;
+}
+
 /*
  * set_event_notrace_pid leaves out a task's own work, not the interrupts that
  * land on it. A breakpoint counts as an NMI, but belongs to what it has stopped.

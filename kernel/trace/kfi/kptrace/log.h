@@ -34,6 +34,7 @@ extern u16 kptrace_entry_types[KPTRACE_NR_KINDS];
 
 /* log.c */
 bool kptrace_anybody_records(void);
+bool kptrace_anybody_picks_tasks(void);
 bool kptrace_keeps_interrupt(const struct trace_array *tr);
 void *kptrace_reserve_aside(unsigned int duties, unsigned int size);
 void kptrace_send_copies(const struct kptrace_hit *hit, enum kptrace_kind kind,

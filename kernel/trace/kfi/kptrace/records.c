@@ -270,7 +270,8 @@ static __always_inline void log_memory(struct kptrace_hit *hit, struct kptrace_t
 	entry->bytes = bytes;
 	entry->call_site = call_site;
 	entry->gfp = (__force unsigned int)gfp;
-	entry->all_frees = READ_ONCE(hit->point->all_frees);
+	/* Any task may free it, and set_event_pid would hide that. */
+	entry->all_frees = READ_ONCE(hit->point->all_frees) && !kptrace_anybody_picks_tasks();
 	entry->__data_loc_name = kptrace_put(&record, name);
 	kptrace_commit(&record, hit);
 }

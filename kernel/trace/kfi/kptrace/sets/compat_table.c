@@ -10,11 +10,13 @@
 #define __SYSCALL_NORETURN		__SYSCALL
 #define __SYSCALL_WITH_COMPAT		__SYSCALL
 
-/* What a 32-bit kernel calls each number. The header leaves none out. */
-static const struct {
+struct compat_function {
 	u16	nr;
 	char	name[38];
-} functions[] __initconst = {
+};
+
+/* What a 32-bit kernel calls each number. The header leaves none out. */
+static const struct compat_function functions[] __initconst = {
 #ifdef CONFIG_X86
 #include <asm/syscalls_32.h>
 #else
