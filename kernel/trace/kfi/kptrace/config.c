@@ -198,12 +198,14 @@ static bool is_default_set(const struct kptrace_set *set)
 bool kptrace_config_is_default(const struct kptrace_config *config)
 {
 	const struct kptrace_set *set;
+	unsigned int nr_sets = 0;
 
 	list_for_each_entry(set, &config->sets, node) {
 		if (!is_default_set(set))
 			return false;
+		nr_sets++;
 	}
-	return list_count_nodes(&config->sets) == KPTRACE_USER && !config->pid && !config->freeze &&
+	return nr_sets == KPTRACE_USER && !config->pid && !config->freeze &&
 	       config->stack_depth == KPTRACE_DEPTH_DEFAULT;
 }
 
