@@ -6,13 +6,11 @@
 #include <unistd.h>
 
 #include "record/recorder.h"
+#include "trace/trace.h"
 #include "util/progress.h"
 
 /* The kernel has no descriptor that tells of a trigger, so we look this often. */
 #define TICK_MS		200
-
-/* "kptrace report" takes the task that writes this for the recorder. */
-#define OWN_MARK	"kfi-recorder"
 
 /* For a step that is one long system call, and so cannot wait to see whether it is slow */
 void show_phase(const char *text)
@@ -67,12 +65,12 @@ static bool is_stopped(struct recorder *recorder)
 	       (config_has(recorder->canonical, "autorepeat") && run_is(recorder, "complete"));
 }
 
-/* At both ends, since a flight recorder loses the first mark, and a freeze the second */
+/* For "kptrace report". A flight recorder loses the first mark, and a freeze the last. */
 static void mark_own_task(struct recorder *recorder)
 {
 	if (recorder->marks_itself)
-		tracing_try_write(recorder->instance.handle, "trace_marker", O_APPEND, OWN_MARK,
-				  strlen(OWN_MARK));
+		tracing_try_write(recorder->instance.handle, "trace_marker", O_APPEND,
+				  RECORDER_MARK, strlen(RECORDER_MARK));
 }
 
 static void switch_off(struct recorder *recorder)
