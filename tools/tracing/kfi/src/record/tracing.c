@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "record/tracing.h"
-#include "record/undo.h"
 #include "util/file.h"
 
 #define TRACEFS	"/sys/kernel/tracing"
@@ -111,19 +110,6 @@ int tracing_lock(const char *directory)
 	lock = (struct flock){ .l_type = F_RDLCK };
 	fcntl(fd, F_SETLK, &lock);
 	return fd;
-}
-
-static bool switch_top_level_on(void *data)
-{
-	(void)data;
-	return !tracefs_trace_on(NULL);
-}
-
-/* For a setting of ours that may freeze the user's buffer too. An undo step thaws it. */
-void tracing_keep_on(void)
-{
-	if (tracefs_trace_is_on(NULL) > 0)
-		undo_push(switch_top_level_on, NULL);
 }
 
 /* Unlike the library's function, this tells an empty file from a failure. */

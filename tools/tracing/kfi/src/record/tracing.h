@@ -10,7 +10,6 @@
 bool tracing_has(const char *file);
 void tracing_require(const char *tracer, const char *file, const char *option);
 int tracing_lock(const char *directory);
-void tracing_keep_on(void);
 const char *tracing_strerror(int error);
 
 /* These leave the reason for a failure in errno. */
