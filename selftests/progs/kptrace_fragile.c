@@ -4,6 +4,8 @@
 
 #include "prog.h"
 
+long call_work(long n);
+
 static void *first_caller;
 
 __probed long work(long a, long b)
@@ -16,7 +18,7 @@ __probed long work(long a, long b)
 }
 
 /* The one place that work() is called from. The sum keeps that from being a tail call. */
-static __attribute__((__noinline__)) long call_work(long n)
+__probed long call_work(long n)
 {
 	return work(n, 100) + 1;
 }

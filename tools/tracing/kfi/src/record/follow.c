@@ -32,13 +32,13 @@ void follow_prepare(struct recorder *recorder)
 		process_open(&recorder->processes[i], (pid_t)strtol(pids->list[i], NULL, 10));
 }
 
-/* Add @ids to the filter of events, and to that of functions. */
+/* Add @ids to the filter of events, unless that is NULL, and to that of functions. */
 static void add_to(struct recorder *recorder, const char *events, const char *functions,
 		   const char *ids)
 {
 	struct tracefs_instance *handle = recorder->instance.handle;
 
-	if (!tracing_try_write(handle, events, O_APPEND, ids, strlen(ids)) ||
+	if ((events && !tracing_try_write(handle, events, O_APPEND, ids, strlen(ids))) ||
 	    (recorder->request->kfi.on &&
 	     !tracing_try_write(handle, functions, O_APPEND, ids, strlen(ids))))
 		die("cannot choose the tasks: %s", tracing_strerror(errno));
@@ -81,6 +81,20 @@ static void follow_process(struct recorder *recorder, const char *pid)
 		follow(recorder, second);
 }
 
+/* Saving records makes records, and our waiting would be the slowest call of all. */
+static void leave_out_recorder(struct recorder *recorder)
+{
+	const struct record_request *request = recorder->request;
+	char *id __free(free) = format("%d\n", getpid());
+	/* A watch's culprit may be an interrupt that lands in us, and no event can feed itself. */
+	const bool keeps_events =
+		request->watches.count && !request->kptrace.on && !request->events.count;
+
+	if (has_initial_pids())
+		add_to(recorder, keeps_events ? NULL : "set_event_notrace_pid",
+		       "set_ftrace_notrace_pid", id);
+}
+
 void follow_tasks(struct recorder *recorder)
 {
 	char *id __free(free) = NULL;
@@ -89,11 +103,8 @@ void follow_tasks(struct recorder *recorder)
 	for (size_t i = 0; i < request->pids.count; i++)
 		process_watch_exit(&recorder->processes[i]);
 
-	/* Saving records makes records, and our waiting would be the slowest call of all. */
 	if (!follows_some_tasks(request)) {
-		id = format("%d\n", getpid());
-		if (has_initial_pids())
-			add_to(recorder, "set_event_notrace_pid", "set_ftrace_notrace_pid", id);
+		leave_out_recorder(recorder);
 		return;
 	}
 
