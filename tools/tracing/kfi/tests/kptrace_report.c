@@ -166,11 +166,12 @@ TEST(kptrace_report_leaves_out_the_recorder_but_not_its_interrupts)
 		    "kptrace_irq_return;kptrace_switch;kptrace_syscall_return;", NULL);
 }
 
-TEST(kptrace_report_says_so_if_a_filter_hid_switches)
+TEST(kptrace_report_has_no_time_for_a_task_whose_switches_a_filter_hid)
 {
 	assert_rows(AT("a-1", 0, 000) SWITCH("a", 1, "S", "b", 2)
-		    AT("c-3", 0, 010) SWITCH("c", 3, "S", "a", 1), "--pid 2", "tasks cpu_ns", "",
-		    "not every switch was logged");
+		    AT("c-3", 0, 010) SWITCH("c", 3, "S", "a", 1) AT("a-1", 0, 030) "mark: -\n",
+		    "", "tasks task cpu_ns", "a 20000000;c ;", NULL);
+	assert_true(number_at(outcome_json(), "lacks_switches"));
 }
 
 TEST(kptrace_report_prints_the_log_in_words)

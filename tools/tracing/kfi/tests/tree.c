@@ -53,6 +53,26 @@ TEST(tree_marks_what_it_cannot_know)
 	assert_contains(outcome.err, "lost 3 records; the result is partial");
 }
 
+TEST(a_tree_goes_by_the_name_that_its_task_had_at_its_end)
+{
+	const char *path =
+		file_of(CALL("cat-7", 0, 1.000100, 50, 50, 0, "sys_dup <-a")
+			CALL("cat-7", 0, 1.000300, 20, 20, 1, "open_exec <-sys_execve")
+			LINE("cat-7", 0, 1.000350, "task_rename: pid=7 oldcomm=sh newcomm=cat")
+			CALL("cat-7", 0, 1.000400, 200, 180, 0, "sys_execve <-a"));
+
+	assert_text(cells_of(run_json(tree, path), "calls", "task name"),
+		    "sh sys_dup;cat sys_execve;");
+	assert_text(cells_of(run_json(tree, path, "--by-task"), "paths", "task total_ns"),
+		    "cat 200000;sh 50000;");
+	assert_text(cells_of(run_json(why, path), "calls", "task name"),
+		    "cat sys_execve;sh sys_dup;");
+	assert_text(cells_of(run_json(report, path, "--task", "cat"), "functions", "name"),
+		    "sys_execve;open_exec;");
+	run(export, "-F", "folded", "--by-task", "--task", "sh", path);
+	assert_string_equal(outcome.out, "sh-7;sys_dup 50000\n");
+}
+
 TEST(a_task_name_stays_text)
 {
 	const char *path =

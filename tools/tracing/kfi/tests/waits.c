@@ -155,8 +155,8 @@ TEST(the_calls_after_the_look_ahead_are_all_walked_with_its_proof)
 	FILE *file = must_have(open_memstream(&text, &size));
 
 	for (int i = 1; i <= 40000; i++) {
-		fprintf(file, "x-%d [00%d] ..... 1.%06d: 2.000 2.000 0 |  f <-a\n", 1 + i % 3, i % 3,
-			4 * i);
+		fprintf(file, "x-%d [00%d] ..... 1.%06d: 2.000 2.000 0 |  f <-a\n", 1 + i % 3,
+			i % 3, 4 * i);
 		if (i == 30000)
 			fputs(SWITCH(3, 1.120000, 8, "S", 9), file);
 	}

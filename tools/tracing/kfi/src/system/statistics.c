@@ -99,16 +99,14 @@ void system_describe(struct system *system, json_object *result, uint64_t limit)
 	if (system->damaged)
 		emit_loss(system->trace, "%" PRIu64 " incomplete record%s left out",
 			  system->damaged, plural(system->damaged));
-	if (system->lacks_switches)
-		emit_note(system->trace,
-			  "not every switch was logged, as under a pid filter; the CPU times of the other tasks are not exact");
 	trace_describe(system->trace, result);
 	threads_describe(system, add_array(result, "tasks"));
 	if (!trace_facts(system->trace)->untimed) {
 		add_number(result, "elapsed_ns", system->last - system->first);
 		add_number(result, "paused_ns", system->paused);
 	}
-	if (system->recorders.count)
+	add_flag(result, "lacks_switches", system->lacks_switches);
+	if (system->recorders.count && !system->lacks_switches)
 		add_number(result, "recorder_cpu_ns", system->recorder_time);
 	points_describe(system, result);
 	memory_describe(system, result);

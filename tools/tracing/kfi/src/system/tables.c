@@ -92,7 +92,9 @@ void system_print(const json_object *result)
 	if (number_at(result, "recorder_cpu_ns"))
 		printf("# the recorder's own work is left out; it had a CPU for %s\n",
 		       show_duration(number_at(result, "recorder_cpu_ns")).text);
-	print_section("Tasks", tasks, member(result, "tasks"));
+	if (print_section("Tasks", tasks, member(result, "tasks")) &&
+	    number_at(result, "lacks_switches"))
+		print_comment("a pid filter hid switches; only the tasks that it follows have all");
 	print_section("Interrupts", interrupts, member(result, "interrupts"));
 	if (print_section("System calls", syscalls, member(result, "syscalls")))
 		printf("# %" PRIu64 " call%s, %" PRIu64 " error%s, %s in all\n", calls,

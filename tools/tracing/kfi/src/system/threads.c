@@ -15,6 +15,7 @@
  * @switches: away from it
  * @preempted: those that left it runnable
  * @is_selected: it has a row
+ * @lacks_switches: it has come or gone with no record, so its time is not known
  */
 struct thread {
 	const struct task	*task;
@@ -23,6 +24,7 @@ struct thread {
 	uint64_t		switches;
 	uint64_t		preempted;
 	bool			is_selected;
+	bool			lacks_switches;
 };
 
 /**
@@ -89,7 +91,12 @@ static void take_switch(struct system *system, struct cpu *cpu, const struct eve
 	struct thread *prev = cpu->thread;
 
 	system->has_switches = true;
-	system->lacks_switches |= cpu->switched_to && cpu->switched_to != prev;
+	/* A pid filter hides the switches among the tasks that it does not follow. */
+	if (cpu->switched_to && cpu->switched_to != prev) {
+		system->lacks_switches = true;
+		cpu->switched_to->lacks_switches = true;
+		prev->lacks_switches = true;
+	}
 	if (select_thread(system, prev, cpu->number, event->stamp.time)) {
 		prev->switches++;
 		prev->preempted += switch_leaves_runnable(event);
@@ -172,7 +179,7 @@ static void add_thread(const struct system *system, json_object *rows, const str
 	add_task(row, &task);
 	if (!task.pid)
 		add_number(row, "cpu", task.cpu);
-	if (!trace_facts(system->trace)->untimed) {
+	if (!trace_facts(system->trace)->untimed && !thread->lacks_switches) {
 		add_number(row, "cpu_ns", thread->time);
 		add_share(row, "cpu_percent", thread->time,
 			  excess(system->last - system->first, system->paused));
@@ -190,6 +197,14 @@ void threads_describe(struct system *system, json_object *rows)
 	stop_cpus(system, system->last);
 	take_pause(system, false, system->last);
 
+	/* Those hidden switches go to and from the idle tasks too. */
+	for (size_t i = 0; system->lacks_switches && threads[i]; i++) {
+		struct thread *thread = threads[i];
+
+		thread->lacks_switches |= !thread->task->pid;
+		if (thread->lacks_switches)
+			thread->time = 0;
+	}
 	qsort(threads, system->threads.count, sizeof(*threads), by_time);
 	for (size_t i = 0; system->has_switches && threads[i]; i++) {
 		const struct thread *thread = threads[i];
