@@ -6,6 +6,10 @@
 #define AT(us, rest)	"10.000" #us " |   0)    demo-100    | " rest "\n"
 #define OPEN		"              |  "
 #define FIELDS(us, kind, rest)	"demo-100 [000] 10.000" #us ": funcgraph_" #kind ": func=" rest "\n"
+#define TASK(side, comm, pid)	#side "_comm=" comm " " #side "_pid=" #pid " " #side "_prio=120 "
+#define SWITCH(from, from_pid, state, to, to_pid)					\
+	OPEN "/* sched_switch: " TASK(prev, from, from_pid) "prev_state=" #state " ==> "	\
+	TASK(next, to, to_pid) "*/"
 
 static char *without_times(const char *text)
 {
@@ -58,8 +62,8 @@ TEST(the_times_show_an_interrupt_at_the_return_that_would_fit_into_the_call)
 	/* The fields of a trace.dat */
 	assert_stacks(FIELDS(100, entry, "slow depth=0")
 		      FIELDS(401, entry, "irq depth=1")
-		      FIELDS(451, exit, "irq depth=1 overrun=0 calltime=254120268 rettime=25412c5b8")
-		      FIELDS(452, exit, "slow depth=0 overrun=0 calltime=2540d6aa0 rettime=25411fe80"),
+		      FIELDS(451, exit, "irq depth=1 calltime=254120268 rettime=25412c5b8")
+		      FIELDS(452, exit, "slow depth=0 calltime=2540d6aa0 rettime=25411fe80"),
 		      stacks);
 }
 
@@ -110,10 +114,8 @@ TEST(a_switch_in_a_comment_shows_a_sleep)
 {
 	static const char text[] =
 		AT(100, OPEN "wait() {")
-		AT(110, OPEN "/* sched_switch: prev_comm=demo prev_pid=100 prev_prio=120 "
-		   "prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120 */")
-		"10.000890 | 0) <idle>-0 | " OPEN "/* sched_switch: prev_comm=swapper/0 prev_pid=0 "
-		"prev_prio=120 prev_state=R ==> next_comm=demo next_pid=100 next_prio=120 */\n"
+		AT(110, SWITCH("demo", 100, S, "swapper/0", 0))
+		"10.000890 | 0) <idle>-0 | " SWITCH("swapper/0", 0, R, "demo", 100) "\n"
 		AT(900, "! 800.000 us  |  }");
 
 	assert_text(cells_of(run_json(report, file_of(text)), "functions", "name sleeping_ns"),
@@ -124,8 +126,8 @@ TEST(the_losses_in_a_latency_header_and_the_overruns_are_counted)
 {
 	const json_object *result =
 		run_json(report, file_of("# latency: 0 us, #2/500, CPU#0 | (M:preempt #P:1)\n"
-					 AT(100, "  1.000 us    |  } /* one */") " (Overruns: 3)\n"
-					 AT(200, "  1.000 us    |  } /* two */") " (Overruns: 7)\n"));
+					 AT(100, "1.000 us |  } /* one */") " (Overruns: 3)\n"
+					 AT(200, "1.000 us |  } /* two */") " (Overruns: 7)\n"));
 
 	assert_true(number_at(result, "partial"));
 	assert_int_equal(number_at(member(result, "trace"), "lost"), 498);

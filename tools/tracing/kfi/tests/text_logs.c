@@ -3,6 +3,8 @@
 #include "command.h"
 
 #define BOOT	"[    0.000000] Linux version 6.12.0\n"
+#define RETURN(time, func, result, usecs) \
+	"[    " #time "] initcall " func " returned " #result " after " #usecs " usecs\n"
 
 static char *steps_of(const char *text)
 {
@@ -12,19 +14,20 @@ static char *steps_of(const char *text)
 TEST(a_boot_in_dmesg_ends_when_init_starts)
 {
 	assert_text(steps_of(BOOT "[    0.100000] calling  slow_init+0x0/0x40 @ 1\n"
-			     "[    0.360000] initcall slow_init+0x0/0x40 returned -19 after 250000 usecs\n"
+			     RETURN(0.360000, "slow_init+0x0/0x40", -19, 250000)
 			     "[    0.500000] Run /sbin/init as init process\n"
 			     "[   90.000000] calling  init_module+0x0/0x40 [late] @ 200\n"
-			     "[   91.000000] initcall init_module+0x0/0x40 [late] returned 0 after 9 usecs\n"),
+			     RETURN(91.000000, "init_module+0x0/0x40 [late]", 0, 9)),
 		    "slow_init 250000000;");
 	assert_contains(outcome.err, "1 initcall after the start of init");
 	assert_int_equal(number_at(member(outcome_json(), "trace"), "last_ns"), 500000000);
-	assert_int_equal(json_object_get_int(member(item(outcome_json(), "steps", 0), "result")), -19);
+	assert_int_equal(json_object_get_int(member(item(outcome_json(), "steps", 0), "result")),
+			 -19);
 }
 
 TEST(of_several_boots_the_last_is_read_up_to_where_it_hung)
 {
-	assert_text(steps_of(BOOT "[    0.100000] initcall old_init+0x0/0x40 returned 0 after 5 usecs\n"
+	assert_text(steps_of(BOOT RETURN(0.100000, "old_init+0x0/0x40", 0, 5)
 			     BOOT "[    0.100000] calling  stuck_init+0x0/0x40 @ 1\n"
 			     "[    2.100000] rcu: INFO: rcu_preempt detected stalls\n"),
 		    "stuck_init 2000000000;");
@@ -34,7 +37,7 @@ TEST(of_several_boots_the_last_is_read_up_to_where_it_hung)
 TEST(a_dmesg_that_has_lost_its_beginning_is_partial)
 {
 	free(steps_of("[    0.900000] usbcore: registered new interface driver\n"
-		      "[    1.000000] initcall usb_init+0x0/0x40 returned 0 after 5 usecs\n"));
+		      RETURN(1.000000, "usb_init+0x0/0x40", 0, 5)));
 	assert_true(number_at(outcome_json(), "partial"));
 	assert_contains(outcome.err, "the beginning of the boot is missing");
 

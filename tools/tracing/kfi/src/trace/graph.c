@@ -128,7 +128,8 @@ static void replace_callees(struct stack *stack, size_t from, size_t to, const s
 	};
 	stack->callee_count = from + 1 + after;
 
-	if (stack->count && stack->callee_count - stack->frames[stack->count - 1].first > CALLEES_MAX)
+	if (stack->count &&
+	    stack->callee_count - stack->frames[stack->count - 1].first > CALLEES_MAX)
 		fold_callees(stack, stack->frames[stack->count - 1].first);
 }
 
@@ -139,10 +140,11 @@ static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 
 	for (size_t i = 0; stacks[i]; i++) {
 		const struct stack *other = stacks[i];
+		bool may_be_same = other->last.task->pid == PID_UNKNOWN ||
+				   call->stamp.task->pid == PID_UNKNOWN;
 
-		if ((other->last.task->pid == PID_UNKNOWN || call->stamp.task->pid == PID_UNKNOWN) &&
-		    other->last.cpu != call->stamp.cpu && other->count > call->depth &&
-		    other->frames[call->depth].func &&
+		if (may_be_same && other->last.cpu != call->stamp.cpu &&
+		    other->count > call->depth && other->frames[call->depth].func &&
 		    (!call->func || other->frames[call->depth].func == call->func))
 			return true;
 	}

@@ -38,11 +38,6 @@ void lines_close(struct lines *lines)
 	free(lines->ahead);
 }
 
-static int next_byte(struct lines *lines)
-{
-	return lines->bytes++ < lines->limit ? getc_unlocked(lines->file) : EOF;
-}
-
 static void clean(char *text)
 {
 	const char *from, *after;
@@ -67,21 +62,24 @@ static void clean(char *text)
 }
 
 /* A line ends at LF, at CR, or at any number of CRs and an LF. */
-static bool read_line(struct lines *lines, char *text)
+static bool read_line(struct lines *lines, char *restrict text)
 {
+	uint64_t left = excess(lines->limit, lines->bytes);
+	FILE *file = lines->file;
 	size_t size = 0;
 	int c;
 
-	while ((c = next_byte(lines)) != EOF && c != '\n' && c != '\r') {
+	for (; (c = left ? getc_unlocked(file) : EOF) != EOF && c != '\n' && c != '\r'; left--) {
 		if (c && size < LINE_MAX_SIZE - 1)
 			text[size++] = (char)c;
 	}
+	lines->bytes = lines->limit - left + (c != EOF);
 	text[size] = '\0';
 	lines->is_ended = c != EOF;
 	while (c == '\r') {
-		c = next_byte(lines);
+		c = getc_unlocked(file);
 		if (c != '\r' && c != '\n')
-			ungetc(c, lines->file);
+			ungetc(c, file);
 	}
 
 	clean(text);

@@ -30,7 +30,8 @@ static const char *find_time_of_day(const char *text)
 {
 	const char *at = text;
 
-	while (at - text < DATE_SIZE_MAX && (isalnum((unsigned char)*at) || (*at && strchr(" -/", *at))))
+	while (at - text < DATE_SIZE_MAX &&
+	       (isalnum((unsigned char)*at) || (*at && strchr(" -/", *at))))
 		at++;
 	return at > text && *at == ':' && isdigit((unsigned char)at[-1]) &&
 	       strspn(at + 1, DIGITS) == 2 ? at : NULL;
@@ -151,9 +152,8 @@ static const char *skip_kmsg_header(const char *text, struct message *message)
 /* A logger's words, up to "kernel:". A record that quotes them has ": " or a bar before. */
 static const char *skip_logger_tag(const char *text, struct message *message)
 {
-	const char *tag = isalnum((unsigned char)*text) ?
-			  memmem(text, strnlen(text, TAG_COLUMN_MAX), KERNEL_TAG, strlen(KERNEL_TAG)) :
-			  NULL;
+	size_t size = isalnum((unsigned char)*text) ? strnlen(text, TAG_COLUMN_MAX) : 0;
+	const char *tag = memmem(text, size, KERNEL_TAG, strlen(KERNEL_TAG));
 
 	if (!tag || memchr(text, '|', tag - text) || memmem(text, tag - text + 1, ": ", 2))
 		return text;

@@ -21,12 +21,14 @@ struct repeat {
 /**
  * struct text_layout - what is found out about a log in text when it is opened
  * @widest: the length of the longest line that begins a record
+ * @was_wrapped: lines of that length went on in the next, and have been joined
  * @missing_parts: the parts of a dump from pstore that are not in the file
  * @repeats: in the order of the file
  * @repeat_count: their number
  */
 struct text_layout {
 	size_t		widest;
+	bool		was_wrapped;
 	uint64_t	missing_parts;
 	struct repeat	*repeats;
 	size_t		repeat_count;

@@ -9,11 +9,23 @@
 /* So many lines in a row do not look like records of another format by chance. */
 #define FOREIGN_RECORDS	3
 
+/* So many damaged lines do not end at one column by chance. */
+#define CUT_LINES	3
+
+/* May the edge of a screen have cut the current line? A blank there is dropped. */
+bool ends_at_edge(const struct text *text)
+{
+	size_t widest = text->trace->layout.widest;
+
+	return text->lines.width == widest || text->lines.width + 1 == widest;
+}
+
 static int by_line(const void *number, const void *element)
 {
 	const struct repeat *repeat = element;
+	uint64_t line = *(const uint64_t *)number;
 
-	return (*(const uint64_t *)number > repeat->to) - (*(const uint64_t *)number < repeat->from);
+	return (line > repeat->to) - (line < repeat->from);
 }
 
 /* As lines_next(), but without the listings that repeat others */
@@ -77,10 +89,11 @@ static void take_line(struct text *text, const struct syntax *syntax)
 {
 	struct trace_facts *facts = &text->trace->facts;
 	const struct lines *lines = &text->lines;
+	unsigned int records_in_line = syntax == &graph_syntax ? 2 : 1;
 	enum verdict verdict;
 
 	/* More was to come, so this line may have been cut in the middle of a name. */
-	if (!lines->is_ended && text->records + 2 < text->promised + (syntax != &graph_syntax))
+	if (!lines->is_ended && text->records + records_in_line < text->promised)
 		return;
 
 	if (begins_listing(lines->text))
@@ -101,20 +114,22 @@ static void take_line(struct text *text, const struct syntax *syntax)
 		/* Before those, the capture had not quite begun. */
 		facts->first_bad_line = facts->first_bad_line ?: lines->number;
 		facts->bad_lines++;
+		text->at_edge += ends_at_edge(text);
 		lose_records(text, text->instance, -1, 0);
 	}
 }
 
 static void check_count(const struct text *text)
 {
-	uint64_t missing = excess(text->promised, text->records + text->trace->facts.bad_lines);
+	const struct trace_facts *facts = &text->trace->facts;
+	uint64_t missing = excess(text->promised, text->records + facts->bad_lines);
 
 	if (!missing)
 		return;
 	emit_damage(text->trace, "the header counts %" PRIu64 " records and the file has %" PRIu64
 		    ", so it is truncated%s%s", text->promised, text->records,
-		    text->trace->facts.format != FORMAT_KFT ? ", or was read while tracing was on" : "",
-		    text->trace->facts.format == FORMAT_TEXT && missing <= text->strays ?
+		    facts->format != FORMAT_KFT ? ", or was read while tracing was on" : "",
+		    facts->format == FORMAT_TEXT && missing <= text->strays ?
 		    ", or with printk-msg-only" : "");
 }
 
@@ -145,5 +160,8 @@ void text_read(struct trace *trace)
 		syntax->end(&text);
 	end_dump(&text);
 	graph_finish(&text.graph);
+	if (text.at_edge >= CUT_LINES || (trace->layout.was_wrapped && trace->facts.bad_lines))
+		emit_damage(trace, "its lines are cut or wrapped at column %zu",
+			    trace->layout.widest);
 	check_count(&text);
 }

@@ -28,6 +28,7 @@ struct dump {
  * @records: those that have come
  * @last_record: the number of the last line that was one
  * @strays: the lines after a header that are neither records nor comments
+ * @at_edge: the damaged lines that end where the longest do
  * @foreign: the lines in a row that are records of another format
  * @has_callers: calls name their callers
  * @has_offsets: the lines are of "trace-cmd report --debug"
@@ -49,6 +50,7 @@ struct text {
 	uint64_t	records;
 	uint64_t	last_record;
 	uint64_t	strays;
+	uint64_t	at_edge;
 	unsigned int	foreign;
 	bool		has_callers;
 	bool		has_offsets;
@@ -64,11 +66,13 @@ struct text {
 /**
  * struct identity - what tells a record from others, whichever options it was printed with
  * @value: a call's duration, or a hash of any other record
+ * @kind: a hash of its first word if it is no call, since the rest depends on the printer; else 0
  * @time: its timestamp, if that counts from the boot; else 0
  * @cpu: on which it was written
  */
 struct identity {
 	uint64_t	value;
+	uint64_t	kind;
 	uint64_t	time;
 	uint16_t	cpu;
 };
@@ -118,6 +122,7 @@ struct prefix {
 };
 
 /* text.c */
+bool ends_at_edge(const struct text *text);
 bool next_line(const struct trace *trace, struct lines *lines);
 
 /* text_detect.c */
@@ -135,7 +140,7 @@ void end_dump(struct text *text);
 
 /* text_repeat.c */
 bool begins_listing(const char *line);
-uint64_t hash_text(const char *text);
+uint64_t hash_text(const char *text, size_t size);
 void find_repeats(struct trace *trace);
 
 /* text_prefix.c */

@@ -12,6 +12,9 @@
 /* So few lines among a boot's messages may look like records by chance. */
 #define STRAY_RECORDS	2
 
+/* So many lines of the greatest length show the edge of a screen. */
+#define EDGE_LINES	5
+
 static const struct syntax * const syntaxes[] = {
 	[FORMAT_TEXT] = &ftrace_syntax,
 	[FORMAT_GRAPH_TEXT] = &graph_syntax,
@@ -107,7 +110,8 @@ static const struct reason {
 	{ lacks_graph_durations,
 	  "has no durations; set the options funcgraph-duration and context-info" },
 	{ is_hex_record, "was printed with the option hex, which leaves out the calls; clear it" },
-	{ is_binary_record, "was printed with the option bin, which leaves out the calls; clear it" },
+	{ is_binary_record,
+	  "was printed with the option bin, which leaves out the calls; clear it" },
 	{ is_profile, "is a summary by trace-cmd; give the trace.dat, or leave out --profile" },
 	{ is_header, "has a header but no records" },
 	{ is_boot_message,
@@ -129,6 +133,7 @@ enum trace_format text_detect(struct trace *trace)
 	const struct reason *none = reasons + ARRAY_SIZE(reasons), *reason = none;
 	unsigned int votes[ARRAY_SIZE(syntaxes)] = {};
 	enum trace_format best = FORMAT_DAT;
+	size_t widest = 0, at_edge = 0;
 	bool has_header = false;
 	struct lines lines;
 
@@ -137,6 +142,8 @@ enum trace_format text_detect(struct trace *trace)
 	while (votes[best] < ENOUGH_RECORDS && reason != reasons && lines_next(&lines)) {
 		enum trace_format format = format_of(lines.text);
 
+		at_edge = lines.width > widest ? 1 : at_edge + (lines.width == widest);
+		widest = max_u64(widest, lines.width);
 		if (format == FORMAT_DAT) {
 			reason = explain(lines.text, reason);
 			has_header |= is_header(lines.text);
@@ -152,6 +159,9 @@ enum trace_format text_detect(struct trace *trace)
 		return FORMAT_DMESG;
 	if (best != FORMAT_DAT && reason != reasons)
 		return best;
+	if (reason != none && reason->fits == is_header && at_edge >= EDGE_LINES)
+		die("%s has no whole record: its lines are cut or wrapped at column %zu",
+		    trace->facts.path, widest);
 	if (reason != none)
 		die("%s %s", trace->facts.path, reason->text);
 	die("%s is not a trace: it is no trace.dat, and has no line of tracefs or of a KFT log%s",

@@ -86,6 +86,11 @@ static struct stamp stamp_now(struct text *text, int pid)
 	};
 }
 
+static struct stamp stamp_of_line(struct text *text)
+{
+	return stamp_now(text, text->lines.message.pid ?: PID_UNKNOWN);
+}
+
 static void emit_start(struct text *text, const struct open_initcall *initcall)
 {
 	struct event event = { .stamp = initcall->stamp, .kind = "initcall_start" };
@@ -99,7 +104,7 @@ static void take_return(struct text *text, const char *name, uint64_t result, ui
 {
 	struct dmesg *dmesg = text->dmesg;
 	struct open_initcall *open __free(free) = map_remove(&dmesg->open, (uintptr_t)name, 0);
-	struct open_initcall initcall = { stamp_now(text, text->lines.message.pid ?: PID_UNKNOWN), name };
+	struct open_initcall initcall = { stamp_of_line(text), name };
 	struct event finish = { .kind = "initcall_finish" };
 
 	if (open)
@@ -119,9 +124,7 @@ static void take_return(struct text *text, const char *name, uint64_t result, ui
 
 static void take_message(struct text *text, const char *line)
 {
-	struct event event = {
-		.stamp = stamp_now(text, text->lines.message.pid ?: PID_UNKNOWN), .kind = "console"
-	};
+	struct event event = { .stamp = stamp_of_line(text), .kind = "console" };
 	const char *probe = skip_prefix(line, "probe of ") ? strstr(line, " returned ") : NULL;
 	struct dmesg *dmesg = text->dmesg;
 	uint64_t result, duration;
@@ -160,11 +163,12 @@ static enum verdict take(struct text *text, char *line)
 	if (parse_calling(line, &func, &number)) {
 		initcall = map_get_or_make(&dmesg->open, (uintptr_t)name_of(text, &func), 0,
 					   sizeof(*initcall));
-		*initcall = (struct open_initcall){ stamp_now(text, (int)number), name_of(text, &func) };
+		initcall->stamp = stamp_now(text, (int)number);
+		initcall->name = name_of(text, &func);
 	} else if (parse_return(line, &func, &number, &duration)) {
 		take_return(text, name_of(text, &func), number, duration);
-	} else if (skip_prefix(line, "initcall ") && strstr(line, "+0x") && !strstr(line, " with ") &&
-		   !strstr(line, " blacklisted")) {
+	} else if (skip_prefix(line, "initcall ") && strstr(line, "+0x") &&
+		   !strstr(line, " with ") && !strstr(line, " blacklisted")) {
 		emit_loss(text->trace, "some lines about initcalls are cut short or wrapped");
 	} else {
 		take_message(text, line);
@@ -206,13 +210,14 @@ static int by_time(const void *a, const void *b)
 {
 	const struct open_initcall *first = *(void * const *)a, *second = *(void * const *)b;
 
-	return descending(second->stamp.time, first->stamp.time) ?: strcmp(first->name, second->name);
+	return descending(second->stamp.time, first->stamp.time) ?:
+	       strcmp(first->name, second->name);
 }
 
 static void end(struct text *text)
 {
+	void **open __free(free) = map_values(&text->dmesg->open);
 	struct dmesg *dmesg = text->dmesg;
-	void **open __free(free) = map_values(&dmesg->open);
 
 	qsort(open, dmesg->open.count, sizeof(*open), by_time);
 	for (size_t i = 0; open[i]; i++) {
@@ -227,7 +232,8 @@ static void end(struct text *text)
 	if (!dmesg->first_line && dmesg->has_messages)
 		emit_loss(text->trace, "the beginning of the boot is missing; raise log_buf_len");
 	if (dmesg->later)
-		emit_note(text->trace, "it has %" PRIu64 " initcall%s after the start of init, left out",
+		emit_note(text->trace,
+			  "it has %" PRIu64 " initcall%s after the start of init, left out",
 			  dmesg->later, plural(dmesg->later));
 	map_free(&dmesg->open, free);
 	free(dmesg);

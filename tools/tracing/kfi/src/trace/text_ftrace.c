@@ -30,13 +30,16 @@ static bool identify(const char *line, struct identity *identity)
 		return false;
 	identity->time = prefix.is_relative ? 0 : (prefix.stamp.time + 500) / NSEC_PER_USEC;
 	identity->cpu = prefix.stamp.cpu;
+	identity->kind = 0;
 
 	at = prefix.body;
 	if (scan_time(&at, NSEC_PER_USEC, &identity->value) && strchr(at, '|'))
 		return true;
 	at = strstr(prefix.body, " duration=");
-	if (!at || !scan_literal(&at, "duration=") || !scan_number(&at, &identity->value))
-		identity->value = hash_text(prefix.body);
+	if (at && scan_literal(&at, "duration=") && scan_number(&at, &identity->value))
+		return true;
+	identity->value = hash_text(prefix.body, strlen(prefix.body));
+	identity->kind = hash_text(prefix.body, strcspn(prefix.body, BLANKS));
 	return true;
 }
 
@@ -155,7 +158,7 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 	if (parse_columns(trace, body, &call) || parse_raw(trace, body, &call)) {
 		/* The end of the file, or the edge of a screen, may have cut the name. */
 		if (text->has_callers && !call.caller &&
-		    (!text->lines.is_ended || text->lines.width + 1 >= trace->layout.widest))
+		    (!text->lines.is_ended || ends_at_edge(text)))
 			return LINE_BAD;
 		text->has_callers = call.caller;
 		emit_call(trace, &call);
@@ -164,7 +167,7 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 	if (has_columns)
 		return LINE_BAD;
 	if (skip_prefix(body, "UNKNOWN TYPE ")) {
-		emit_damage(trace, "it was printed with the option fields, which leaves out the calls");
+		emit_damage(trace, "the option fields has left out the calls");
 		return LINE_RECORD;
 	}
 
@@ -178,6 +181,9 @@ static enum verdict take_body(struct text *text, char *body, const struct stamp 
 			return LINE_BAD;
 		emit_call(trace, &call);
 	} else {
+		/* If this line has lost its last field, calls may have lost their callers. */
+		text->has_callers |= !strcmp(event.kind, "kfi_start") && ends_at_edge(text) &&
+				     !event_field(&event, "hides_calls");
 		emit_event(trace, &event);
 	}
 	return LINE_RECORD;
@@ -194,7 +200,8 @@ static void cut_offsets(char *line)
 {
 	char *bracket = strrchr(line, '[');
 
-	if (bracket && bracket > line && bracket[1 + strspn(bracket + 1, "-:x0123456789abcdef")] == ']')
+	if (bracket && bracket > line &&
+	    bracket[1 + strspn(bracket + 1, "-:x0123456789abcdef")] == ']')
 		bracket[-1] = '\0';
 }
 

@@ -113,7 +113,8 @@ static void parse_columns(const char *at, struct columns *columns)
 	next = at;
 	if (scan_number(&next, &time) && scan_literal(&next, "us |") &&
 	    scan_cpu(&next, &columns->stamp.cpu)) {
-		columns->stamp.time = columns->has_time ? columns->stamp.time : time * NSEC_PER_USEC;
+		if (!columns->has_time)
+			columns->stamp.time = time * NSEC_PER_USEC;
 		columns->has_time = true;
 		columns->is_relative = true;
 		at = next;
@@ -165,7 +166,8 @@ bool lacks_graph_durations(const char *line)
 	if (!columns.has_cpu && *line == ' ' && !columns.has_time && columns.who.pid == PID_UNKNOWN)
 		return false;
 	line = columns.body;
-	return scan_symbol(&line, &symbol) && (skip_prefix(line, "() {") || skip_prefix(line, "();"));
+	return scan_symbol(&line, &symbol) &&
+	       (skip_prefix(line, "() {") || skip_prefix(line, "();"));
 }
 
 static bool identify(const char *line, struct identity *identity)
@@ -175,6 +177,7 @@ static bool identify(const char *line, struct identity *identity)
 	parse_columns(line, &columns);
 	identity->time = columns.is_relative ? 0 : columns.stamp.time;
 	identity->cpu = columns.stamp.cpu;
+	identity->kind = 0;
 	return find_function(&columns, &identity->value) && identity->value != NO_DURATION;
 }
 
@@ -183,8 +186,8 @@ static bool parse_banner(const char *line, uint16_t *cpu, struct who *prev, stru
 {
 	const char *arrow = strstr(line, " => ");
 
-	return arrow && scan_cpu(&line, cpu) && arrow > line && parse_who(line, arrow - line, prev) &&
-	       parse_who(arrow + 4, strlen(arrow + 4), next);
+	return arrow && scan_cpu(&line, cpu) && arrow > line &&
+	       parse_who(line, arrow - line, prev) && parse_who(arrow + 4, strlen(arrow + 4), next);
 }
 
 static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
@@ -202,7 +205,8 @@ static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
 /* On one CPU, each line goes on at the depth at which the one before has left off. */
 static bool follows_on(const char *function, uint64_t duration, int *depth)
 {
-	int expected = *depth, level = (int)(excess(strspn(function, " "), GRAPH_INDENT) / GRAPH_INDENT);
+	int expected = *depth;
+	int level = (int)(excess(strspn(function, " "), GRAPH_INDENT) / GRAPH_INDENT);
 	bool is_exit = scan_literal(&function, "}");
 
 	if (scan_literal(&function, "/*") && !is_exit)
@@ -212,52 +216,85 @@ static bool follows_on(const char *function, uint64_t duration, int *depth)
 	return expected == NO_DEPTH || abs(level + is_exit - expected) <= !is_exit;
 }
 
+/**
+ * struct preview - of the whole text, before it is read
+ * @listing: the number of the current one
+ * @has_cpus: its lines have the CPU's column
+ * @depth: at which the last line with no CPU has left off, or NO_DEPTH
+ * @has_banner: there has been one
+ * @bare_lines: those with neither a CPU nor a task
+ * @cut_lines: those that begin with a CPU, and end before their last bar
+ */
+struct preview {
+	uint64_t	listing;
+	bool		has_cpus;
+	int		depth;
+	bool		has_banner;
+	uint64_t	bare_lines;
+	uint64_t	cut_lines;
+};
+
+static void preview_record(struct text *text, struct preview *preview, const char *line)
+{
+	struct columns columns;
+	const char *function;
+	uint64_t duration;
+
+	parse_columns(line, &columns);
+	function = find_function(&columns, &duration);
+	preview->has_cpus = function && columns.has_cpu;
+	preview->cut_lines += !function && columns.has_cpu;
+	if (!function || columns.has_cpu)
+		return;
+
+	text->trace->facts.unknown_cpus = true;
+	preview->bare_lines += columns.who.pid == PID_UNKNOWN;
+	if (columns.who.pid <= 0 && !follows_on(function, duration, &preview->depth))
+		text->cpus->is_mixed = true;
+}
+
 /* Only a CPU's first banner says which task its first lines were of. */
+static void preview_line(struct text *text, struct preview *preview, const char *line)
+{
+	struct cpus *cpus = text->cpus;
+	struct who prev, next;
+	uint16_t number;
+
+	if (begins_listing(line)) {
+		preview->listing++;
+		preview->has_cpus = false;
+		preview->depth = NO_DEPTH;
+	} else if (parse_banner(line, &number, &prev, &next)) {
+		struct cpu *cpu = cpu_of(cpus, preview->listing, number);
+
+		if (cpu->who.pid == PID_UNKNOWN)
+			cpu->who = prev;
+		cpus->is_mixed |= preview->has_banner && number != cpus->only;
+		cpus->only = number;
+		preview->has_banner = true;
+		preview->depth = NO_DEPTH;
+	} else if (!preview->has_cpus) {
+		preview_record(text, preview, line);
+	}
+}
+
 static void begin(struct text *text)
 {
-	struct cpus *cpus = must_have(calloc(1, sizeof(*cpus)));
-	bool has_banner = false, has_cpus = false, lacks_tasks = false, lacks_cpus = false;
-	uint64_t listing = 0, duration;
-	int depth = NO_DEPTH;
+	struct preview preview = { .depth = NO_DEPTH };
+	struct trace_facts *facts = &text->trace->facts;
 	struct lines lines;
 
-	text->cpus = cpus;
+	text->cpus = must_have(calloc(1, sizeof(*text->cpus)));
 	lines_open(&lines, text->trace->fd, begins_record);
-	while (next_line(text->trace, &lines)) {
-		struct columns columns;
-		struct who prev, next;
-		const char *function;
-		uint16_t number;
-
-		if (begins_listing(lines.text)) {
-			listing++;
-			has_cpus = false;
-			depth = NO_DEPTH;
-		} else if (parse_banner(lines.text, &number, &prev, &next)) {
-			struct cpu *cpu = cpu_of(cpus, listing, number);
-
-			cpu->who = cpu->who.pid == PID_UNKNOWN ? prev : cpu->who;
-			cpus->is_mixed |= has_banner && number != cpus->only;
-			cpus->only = number;
-			has_banner = true;
-			depth = NO_DEPTH;
-		} else if (!has_cpus) {
-			parse_columns(lines.text, &columns);
-			function = find_function(&columns, &duration);
-			has_cpus = function && columns.has_cpu;
-			if (!function || has_cpus)
-				continue;
-			lacks_cpus = true;
-			lacks_tasks |= columns.who.pid == PID_UNKNOWN;
-			cpus->is_mixed |= columns.who.pid <= 0 && !follows_on(function, duration, &depth);
-		}
-	}
+	while (next_line(text->trace, &lines))
+		preview_line(text, &preview, lines.text);
 	lines_close(&lines);
 
-	text->trace->facts.unknown_cpus = lacks_cpus;
-	if (lacks_tasks && cpus->is_mixed)
-		die("%s does not say which CPU or task each line is of; set the option funcgraph-cpu",
-		    text->trace->facts.path);
+	if (preview.bare_lines && preview.cut_lines >= preview.bare_lines)
+		die("%s has no whole record: its lines are wrapped", facts->path);
+	if (preview.bare_lines && text->cpus->is_mixed)
+		die("%s does not say which CPU each line is of; set the option funcgraph-cpu",
+		    facts->path);
 }
 
 /* A banner shows that a task left the CPU since its last record, but not when, or for how long. */
@@ -265,7 +302,8 @@ static void take_banner_before(struct text *text, struct cpu *cpu, const struct 
 {
 	struct event event = { .stamp = columns->stamp, .kind = "graph_switch" };
 
-	if (cpu->left != PID_UNKNOWN && !cpu->has_switched && columns->has_time && columns->has_cpu) {
+	if (cpu->left != PID_UNKNOWN && !cpu->has_switched && columns->has_time &&
+	    columns->has_cpu) {
 		event_add(&event, "prev_pid", NULL, cpu->left);
 		event_add(&event, "next_pid", NULL, cpu->who.pid);
 		emit_event(text->trace, &event);
@@ -311,7 +349,7 @@ static enum verdict take_record(struct text *text, struct cpu *cpu, char *line,
 		return take_comment(text, cpu, line + (function - line), &columns->stamp);
 
 	/* A leaf is an entry and an exit. */
-	text->records += duration != NO_DURATION && !skip_prefix(function + strspn(function, " "), "}");
+	text->records += duration != NO_DURATION && function[strspn(function, " ")] != '}';
 
 	/* A latency tracer marks the ends of its section with leaves of no time at the top. */
 	if (columns->is_relative && !duration && strspn(function, " ") <= GRAPH_INDENT &&
@@ -356,12 +394,14 @@ static enum verdict take(struct text *text, char *line)
 	struct names *names = &text->trace->names;
 	struct columns columns;
 	const struct who *who;
+	const char *function;
 	struct task *task;
 	uint64_t duration;
 	struct cpu *cpu;
 
 	parse_columns(line, &columns);
-	if (!find_function(&columns, &duration))
+	function = find_function(&columns, &duration);
+	if (!function)
 		return take_other(text, line, &columns);
 	if (!emit_wants(text->trace, text->instance))
 		return LINE_RECORD;
@@ -370,11 +410,11 @@ static enum verdict take(struct text *text, char *line)
 		columns.stamp.cpu = text->cpus->only;
 	cpu = cpu_of(text->cpus, text->listing, columns.stamp.cpu);
 	who = columns.who.pid == PID_UNKNOWN ? &cpu->who : &columns.who;
-	if (!who->pid && !columns.has_cpu && text->cpus->is_mixed && !strstr(line, "|  /* ") &&
-	    !strstr(line, "  /* sched_")) {
+	if (!who->pid && !columns.has_cpu && text->cpus->is_mixed &&
+	    !scan_literal(&function, "/*")) {
 		emit_loss(text->trace,
 			  "the calls of the idle tasks are left out; set the option funcgraph-cpu");
-		text->records += duration != NO_DURATION;
+		text->records += duration != NO_DURATION && !scan_literal(&function, "}");
 		return LINE_RECORD;
 	}
 

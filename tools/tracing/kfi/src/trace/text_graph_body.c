@@ -116,8 +116,8 @@ static enum verdict take_exit(struct text *text, const char *at, struct call *ca
 	if (!text->trace->facts.untimed)
 		call->start = excess(call->start, call->duration);
 
-	/* With no name, its entry came before the file begins. */
-	if (!graph_leave(&text->graph, call))
+	/* With no name, its entry came before the file begins, or is a damaged line. */
+	if (!graph_leave(&text->graph, call) && !text->trace->facts.bad_lines)
 		emit_damage(text->trace, "some calls end with no name; set the option %s",
 			    text->cpus ? "funcgraph-tail" : "-O fgraph:tailprint");
 	return LINE_RECORD;

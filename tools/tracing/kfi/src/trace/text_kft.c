@@ -109,7 +109,7 @@ static bool begins_record(const char *line)
 
 static bool identify(const char *line, struct identity *identity)
 {
-	*identity = (struct identity){ .value = hash_text(line) };
+	*identity = (struct identity){ .value = hash_text(line, strlen(line)) };
 	return begins_record(line);
 }
 

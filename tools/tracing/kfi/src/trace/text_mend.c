@@ -6,7 +6,6 @@
  * A terminal breaks every line at the same column, so in a wrapped log no record
  * is longer than that, and those of just that length go on in the next line.
  */
-#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -123,8 +122,9 @@ static bool goes_on(const struct survey *survey, size_t width, char last, const 
 {
 	if (width >= survey->widest || survey->keeps_blanks)
 		return width == survey->widest;
-	return width + 1 == survey->widest ||
-	       (looks_like_rest(next) && (last == '|' || last == ':' || isdigit((unsigned char)last)));
+	if (width + 1 == survey->widest)
+		return true;
+	return looks_like_rest(next) && last && strchr("|:0123456789", last);
 }
 
 /* Empty lines take the place of the rests, so that each line keeps its number. */
@@ -167,10 +167,10 @@ void text_mend(struct trace *trace)
 	struct survey survey = take_survey(trace, syntax);
 
 	/* A kernel log has short lines of interest, among others of any length. */
-	if (survey.rests >= ENOUGH_RESTS && syntax != &dmesg_syntax)
+	trace->layout.was_wrapped = survey.rests >= ENOUGH_RESTS && syntax != &dmesg_syntax;
+	trace->layout.widest = survey.widest;
+	if (trace->layout.was_wrapped)
 		unwrap(trace, syntax, &survey);
-	else
-		trace->layout.widest = survey.widest;
 	if (survey.has_parts)
 		sort_pstore_parts(trace);
 	if (survey.listings > 1 && syntax->identify)

@@ -21,7 +21,8 @@ static char *take_task(char *text, const struct task_fields *names, struct event
 		uint64_t pid, prio;
 		bool is_negative;
 
-		if (!isdigit((unsigned char)*at) || !scan_number(&at, &pid) || !scan_literal(&at, "["))
+		if (!isdigit((unsigned char)*at) || !scan_number(&at, &pid) ||
+		    !scan_literal(&at, "["))
 			continue;
 		is_negative = scan_literal(&at, "-");
 		if (!scan_number(&at, &prio) || !scan_literal(&at, "]"))

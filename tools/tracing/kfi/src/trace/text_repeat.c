@@ -27,6 +27,7 @@ enum key_kind { KEY_RECORD, KEY_SEQUENCE, KEY_KINDS };
  * @instance: for the dump of an instance a hash of its title, else 0
  * @kept: the listing that is read in its place, or NULL
  * @shared: by kind, the keys that the current listing has in common with it
+ * @next_sharer: another listing that has some
  */
 struct listing {
 	struct repeat	lines;
@@ -36,19 +37,22 @@ struct listing {
 	uint64_t	instance;
 	struct listing	*kept;
 	uint64_t	shared[KEY_KINDS];
+	struct listing	*next_sharer;
 };
 
 /**
  * struct search - for repeats
  * @listings: those so far; the last is the current one
  * @count: their number
- * @owners: by key and kind, the last listing that had it
+ * @owners: by key and kind, the first listing that had it
+ * @sharers: the list of those that have keys in common with the current one
  * @recent: the values of the current listing's last records
  */
 struct search {
 	struct listing	**listings;
 	size_t		count;
 	struct map	owners;
+	struct listing	*sharers;
 	uint64_t	recent[SEQUENCE];
 };
 
@@ -67,11 +71,11 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 	return hash ^ hash >> 29;
 }
 
-uint64_t hash_text(const char *text)
+uint64_t hash_text(const char *text, size_t size)
 {
 	uint64_t hash = 1;
 
-	while (*text)
+	while (size--)
 		hash = mix(hash, (unsigned char)*text++);
 	return hash;
 }
@@ -88,10 +92,16 @@ static void add_key(struct search *search, struct listing *listing, enum key_kin
 {
 	struct listing *owner = map_get(&search->owners, key, kind);
 
-	if (owner && owner != listing)
-		kept_for(owner)->shared[kind]++;
-	else
+	if (!owner || owner == listing) {
 		map_put(&search->owners, key, kind, listing);
+		return;
+	}
+	owner = kept_for(owner);
+	if (!owner->shared[KEY_RECORD] && !owner->shared[KEY_SEQUENCE]) {
+		owner->next_sharer = search->sharers;
+		search->sharers = owner;
+	}
+	owner->shared[kind]++;
 }
 
 static void add_record(struct search *search, struct listing *listing,
@@ -107,7 +117,7 @@ static void add_record(struct search *search, struct listing *listing,
 	if (!identity->time)
 		return;
 	add_key(search, listing, KEY_RECORD,
-		mix(mix(mix(1, identity->value), identity->time), identity->cpu));
+		mix(mix(mix(1, identity->kind ?: identity->value), identity->time), identity->cpu));
 	listing->first_time = min_u64(listing->first_time ?: UINT64_MAX, identity->time);
 	listing->last_time = max_u64(listing->last_time, identity->time);
 }
@@ -118,7 +128,8 @@ static bool is_same(const struct listing *earlier, const struct listing *later)
 			(earlier->last_time < later->first_time ||
 			 later->last_time < earlier->first_time);
 
-	if (is_apart || (earlier->instance && later->instance && earlier->instance != later->instance))
+	if (is_apart ||
+	    (earlier->instance && later->instance && earlier->instance != later->instance))
 		return false;
 	return earlier->shared[KEY_RECORD] ||
 	       earlier->shared[KEY_SEQUENCE] > min_u64(earlier->count, later->count) / 2;
@@ -129,15 +140,15 @@ static void end_listing(struct search *search, uint64_t last_line)
 	struct listing *later = search->listings[search->count - 1];
 
 	later->lines.to = last_line;
-	for (size_t i = 0; later->count && i + 1 < search->count; i++) {
-		struct listing *earlier = search->listings[i];
+	for (; search->sharers; search->sharers = search->sharers->next_sharer) {
+		struct listing *earlier = search->sharers;
 
-		if (!earlier->kept && !later->kept && is_same(earlier, later)) {
+		if (!later->kept && is_same(earlier, later)) {
 			struct listing *shorter = earlier->count < later->count ? earlier : later;
 
 			shorter->kept = shorter == later ? earlier : later;
-			shorter->lines.has_more = shorter->count > max_u64(earlier->shared[KEY_RECORD],
-									   earlier->shared[KEY_SEQUENCE]);
+			shorter->lines.has_more = shorter->count > earlier->shared[KEY_RECORD] &&
+						  shorter->count > earlier->shared[KEY_SEQUENCE];
 		}
 		memset(earlier->shared, 0, sizeof(earlier->shared));
 	}
@@ -151,7 +162,7 @@ static struct listing *add_listing(struct search *search, const struct lines *li
 		end_listing(search, lines->number - 1);
 	listing->lines.from = lines->number;
 	if (skip_prefix(lines->text, DUMP_TITLE))
-		listing->instance = hash_text(lines->text);
+		listing->instance = hash_text(lines->text, strlen(lines->text));
 	search->listings = grow_array(search->listings, search->count, sizeof(struct listing *));
 	search->listings[search->count++] = listing;
 	return listing;
