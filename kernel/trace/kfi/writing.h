@@ -3,8 +3,6 @@
 #ifndef _KFI_WRITING_H
 #define _KFI_WRITING_H
 
-#include <linux/stacktrace.h>
-
 #include "reserve.h"
 
 enum kfi_outcome {
@@ -127,17 +125,14 @@ static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *
 	return kfi_write_stack_of(tr, current, frames, nr, context);
 }
 
-/* The same for the stack in user space. It follows frame pointers, and has room for 8 frames. */
-static inline bool kfi_write_user_stack(struct trace_array *tr, unsigned int nr,
+/* The same for the current task's stack in user space. Unused @frames are 0. */
+static inline bool kfi_write_user_stack(struct trace_array *tr,
+					const unsigned long frames[FTRACE_STACK_ENTRIES],
 					unsigned int context)
 {
-#ifdef CONFIG_USER_STACKTRACE_SUPPORT
-	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
 	struct userstack_entry *entry;
-
-	stack_trace_save_user(frames, min_t(unsigned int, nr, ARRAY_SIZE(frames)));
 
 	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
 	if (!event)
@@ -145,9 +140,8 @@ static inline bool kfi_write_user_stack(struct trace_array *tr, unsigned int nr,
 
 	entry = ring_buffer_event_data(event);
 	entry->tgid = current->tgid;
-	memcpy(entry->caller, frames, sizeof(frames));
+	memcpy(entry->caller, frames, sizeof(entry->caller));
 	trace_buffer_unlock_commit_nostack(buffer, event);
-#endif
 	return true;
 }
 

@@ -52,6 +52,18 @@ static bool write_kernel_stack(struct trace_array *tr, const struct kfi_frame *f
 	return kfi_write_stack(tr, first, end - first, context);
 }
 
+/* This follows frame pointers. */
+static bool write_user_stack(struct trace_array *tr, unsigned int context)
+{
+	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
+
+	if (!IS_ENABLED(CONFIG_USER_STACKTRACE_SUPPORT) || !current->mm || !in_task())
+		return true;
+
+	stack_trace_save_user(frames, ARRAY_SIZE(frames));
+	return kfi_write_user_stack(tr, frames, context);
+}
+
 /* The record of the call of @frame has just been written. */
 void kfi_log_stacks(struct kfi_engine *engine, const struct kfi_frame *frame, unsigned int context)
 {
@@ -67,8 +79,7 @@ void kfi_log_stacks(struct kfi_engine *engine, const struct kfi_frame *frame, un
 	if ((options & TRACE_ITER_STACKTRACE) &&
 	    !(rcu_is_watching() && write_kernel_stack(tr, frame, context)))
 		kfi_count(engine, KFI_LOST);
-	if ((options & TRACE_ITER_USERSTACKTRACE) && current->mm && in_task() &&
-	    !kfi_write_user_stack(tr, FTRACE_STACK_ENTRIES, context))
+	if ((options & TRACE_ITER_USERSTACKTRACE) && !write_user_stack(tr, context))
 		kfi_count(engine, KFI_LOST);
 
 	unpause_graph_tracing();

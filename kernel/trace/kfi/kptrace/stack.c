@@ -90,23 +90,13 @@ static bool write_user_stack(const struct kptrace_hit *hit, struct trace_array *
 {
 #ifdef CONFIG_USER_STACKTRACE_SUPPORT
 	unsigned long frames[FTRACE_STACK_ENTRIES] = { };
-	struct trace_buffer *buffer = kfi_buffer_of(tr);
-	struct ring_buffer_event *event;
-	struct userstack_entry *entry;
 
 	kptrace_save_user_stack(hit, frames, min_t(unsigned int, ARRAY_SIZE(frames),
 						   READ_ONCE(kptrace_run.stack_depth)));
-
-	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
-	if (!event)
-		return false;
-
-	entry = ring_buffer_event_data(event);
-	entry->tgid = current->tgid;
-	memcpy(entry->caller, frames, sizeof(frames));
-	trace_buffer_unlock_commit_nostack(buffer, event);
-#endif
+	return kfi_write_user_stack(tr, frames, context);
+#else
 	return true;
+#endif
 }
 
 /* A system call has both stacks, and a point in a program has only its own. */
