@@ -24,18 +24,18 @@
 
 /**
  * struct place - the last record of a CPU that has been read
- * @cpu: its number
- * @offset: in the file
+ * @cpu: the library's number for it, which may leave out those with no data
+ * @number: its real one
+ * @yield: where its records were
  * @time: its stamp
  * @is_starved: the library had no memory for the record after it
- * @first_offset: that of its first record
  */
 struct place {
-	int		cpu;
-	uint64_t	offset;
-	uint64_t	time;
-	bool		is_starved;
-	uint64_t	first_offset;
+	int			cpu;
+	int			number;
+	struct dat_yield	yield;
+	uint64_t		time;
+	bool			is_starved;
 };
 
 struct first {
@@ -48,6 +48,7 @@ struct first {
  * @dat: what the records need
  * @handle: that of this stretch
  * @places: by CPU
+ * @page: the bytes of one, a power of two
  * @last: where the library had the last record
  * @bytes: those of the file in this stretch
  * @is_in_place: a new handle has been brought to @places
@@ -59,6 +60,7 @@ struct reading {
 	struct dat		dat;
 	struct tracecmd_input	*handle;
 	struct map		places;
+	uint64_t		page;
 	const void		*last;
 	uint64_t		bytes;
 	bool			is_in_place;
@@ -92,10 +94,14 @@ static void take_whole_record(struct reading *reading, const struct tep_record *
 		dat_survey_record(dat, record);
 	else
 		pass_on(dat, record);
-	reading->bytes += place->offset ? excess(record->offset, place->offset) : 0;
-	*place = (struct place){
-		cpu, record->offset, record->ts, is_starved, place->first_offset ?: record->offset
-	};
+
+	if (!place->yield.pages)
+		*place = (struct place){ cpu, record->cpu, { record->offset, record->offset, 1 }, 0, 0 };
+	reading->bytes += excess(record->offset, place->yield.last);
+	place->yield.pages += (record->offset ^ place->yield.last) >= reading->page;
+	place->yield.last = record->offset;
+	place->time = record->ts;
+	place->is_starved = is_starved;
 	reading->last = record->data;
 	errno = 0;
 }
@@ -167,7 +173,7 @@ static void rewind_handle(void *data)
 		const struct place *place = places[i];
 		struct tep_record *record = tracecmd_read_cpu_first(reading->handle, place->cpu);
 
-		reading->is_in_place &= record && record->offset == place->first_offset;
+		reading->is_in_place &= record && record->offset == place->yield.first;
 		if (record)
 			reading->firsts[reading->first_count++] = (struct first){ record, place->cpu };
 	}
@@ -191,11 +197,11 @@ static void go_to_places(void *data)
 	reading->is_in_place = true;
 	for (size_t i = 0; places[i]; i++) {
 		const struct place *place = places[i];
-		struct tep_record *record = tracecmd_read_at(reading->handle, place->offset, NULL);
+		struct tep_record *record = tracecmd_read_at(reading->handle, place->yield.last, NULL);
 
-		reading->is_in_place &= record && record->cpu == place->cpu &&
+		reading->is_in_place &= record && record->cpu == place->number &&
 					record->ts == place->time &&
-					record->offset == place->offset;
+					record->offset == place->yield.last;
 		tracecmd_free_record(record);
 	}
 	free(places);
@@ -227,13 +233,32 @@ static void renew(struct reading *reading, struct dat_file *file, int index)
 	}
 }
 
-static void check_ends(const struct reading *reading)
+static void check_extent(const struct reading *reading, const struct dat_index *extents,
+			 const struct dat_extent *extent, void **places)
+{
+	struct dat_yield yield = {};
+
+	for (size_t i = 0; places[i]; i++) {
+		const struct place *place = places[i];
+
+		if (place->number == extent->cpu)
+			yield = place->yield;
+	}
+	if (!dat_is_read_whole(extents, extent, &yield))
+		emit_damage(reading->dat.trace, "the data of CPU %d is damaged", extent->cpu);
+}
+
+static void check_ends(const struct reading *reading, const struct dat_index *extents, int index)
 {
 	void **places __free(free) = map_values(&reading->places);
 
 	for (size_t i = 0; places[i]; i++) {
 		if (((const struct place *)places[i])->is_starved)
 			emit_damage(reading->dat.trace, "there is no memory to map the rest");
+	}
+	for (size_t i = 0; i < extents->count; i++) {
+		if (extents->extents[i].instance == index)
+			check_extent(reading, extents, &extents->extents[i], places);
 	}
 }
 
@@ -275,10 +300,20 @@ static void survey(struct reading *reading, struct dat_file *file, int index)
 	go_to_start(reading, file, index);
 }
 
-static void read_instance(struct trace *trace, struct dat_file *file, int index)
+static uint64_t page_of(const struct dat_index *extents, int index)
+{
+	for (size_t i = 0; i < extents->count; i++) {
+		if (extents->extents[i].instance == index)
+			return extents->extents[i].page;
+	}
+	return extents->page;
+}
+
+static void read_instance(struct trace *trace, struct dat_file *file,
+			  const struct dat_index *extents, int index)
 {
 	const char *name = index < 0 ? "" : tracecmd_buffer_instance_name(file->top, index);
-	struct reading reading = { .handle = handle_of(file, index) };
+	struct reading reading = { .handle = handle_of(file, index), .page = page_of(extents, index) };
 	struct dat *dat = &reading.dat;
 
 	if (!reading.handle || !emit_wants(trace, names_text(&trace->names, name)))
@@ -295,7 +330,7 @@ static void read_instance(struct trace *trace, struct dat_file *file, int index)
 
 	survey(&reading, file, index);
 	read_all(&reading, file, index);
-	check_ends(&reading);
+	check_ends(&reading, extents, index);
 	graph_finish(&dat->graph);
 
 	tep_free(dat->tep);
@@ -315,6 +350,12 @@ static int open_what_is_left(struct dat_file *file, struct trace *trace)
 	if (mended >= 0) {
 		emit_damage(trace, "the file is truncated%s",
 			    renumbered ? ", so its CPUs are numbered as they come" : "");
+	} else {
+		mended = dat_without_bad_extents(trace->fd);
+		if (mended >= 0)
+			emit_damage(trace, "the data of a CPU is damaged from its start");
+	}
+	if (mended >= 0) {
 		dat_close(file);
 		dat_open(file, mended);
 	}
@@ -325,6 +366,7 @@ static int open_what_is_left(struct dat_file *file, struct trace *trace)
 void dat_read(struct trace *trace)
 {
 	struct dat_file file = {};
+	struct dat_index extents;
 	int mended = -1;
 
 	/* The library keeps the size of a file in a size_t. */
@@ -333,10 +375,12 @@ void dat_read(struct trace *trace)
 		    trace->facts.path);
 	if (dat_is_cut_v6(trace) || !dat_open(&file, trace->fd))
 		mended = open_what_is_left(&file, trace);
+	dat_index_load(&extents, file.fd);
 	for (int index = -1; index < file.count; index++)
-		read_instance(trace, &file, index);
+		read_instance(trace, &file, &extents, index);
 	trace->names.is_surveyed = true;
 
+	free(extents.extents);
 	dat_close(&file);
 	if (mended >= 0)
 		close(mended);

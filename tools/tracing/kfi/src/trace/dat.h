@@ -5,6 +5,7 @@
 
 #include <trace-cmd.h>
 
+#include "trace/dat_index.h"
 #include "trace/graph.h"
 
 /**
