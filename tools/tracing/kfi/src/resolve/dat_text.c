@@ -43,17 +43,10 @@ static bool is_unnamed(const char *name, uint64_t address)
 static struct site *note(struct resolver *resolver, const char *name, uint64_t address,
 			 bool is_entry)
 {
-	struct site *site;
-
 	if (!is_unnamed(name, address))
 		return NULL;
-	site = resolver_note(resolver, address, is_entry);
-	if (!site->module && strchr(name, ':')) {
-		char *module __free(free) = must_have(strndup(name, strcspn(name, ".:")));
-
-		site->module = names_text(&resolver->symtab.names, module);
-	}
-	return site;
+	resolver_note_owner(resolver, name, address);
+	return resolver_note(resolver, address, is_entry);
 }
 
 static void survey_call(void *data, const struct call *call)
@@ -74,6 +67,12 @@ static uint64_t next_frame(const char **at)
 	return skip_prefix(frame, "0x") && scan_hex(&frame, &address) ? address : 0;
 }
 
+static void note_frame(struct resolver *resolver, uint64_t address)
+{
+	if (address)
+		resolver_note(resolver, address, false);
+}
+
 static void survey_event(void *data, const struct event *event)
 {
 	struct resolver *resolver = data;
@@ -82,7 +81,7 @@ static void survey_event(void *data, const struct event *event)
 		return;
 	if (!strcmp(event->kind, "kernel_stack")) {
 		for (const char *at = event_text(event, "stack"); *at;)
-			note(resolver, "0x", next_frame(&at), false);
+			note_frame(resolver, next_frame(&at));
 	}
 	for (const struct field *field = event->fields; field < event->fields + event->count;
 	     field++) {
@@ -102,6 +101,13 @@ void survey_dat(struct resolver *resolver, struct trace *trace)
 	const struct sink sink = { .call = survey_call, .event = survey_event, .data = resolver };
 
 	trace_read(trace, &sink);
+}
+
+/* For a log in text, whose sites are found line by line */
+void survey_owners(struct resolver *resolver, struct trace *trace)
+{
+	survey_dat(resolver, trace);
+	map_free(&resolver->sites, free);
 }
 
 static const char *name_of(const struct resolver *resolver, const char *name, uint64_t address,

@@ -112,7 +112,7 @@ static struct entries list_entries(const struct resolver *resolver)
 	struct entries entries = { (const struct site **)map_values(&resolver->sites), 0 };
 
 	for (size_t i = 0; entries.list[i]; i++) {
-		if (entries.list[i]->is_entry)
+		if (entries.list[i]->is_entry && !entries.list[i]->is_contested)
 			entries.list[entries.count++] = entries.list[i];
 	}
 	qsort(entries.list, entries.count, sizeof(struct site *), by_address);

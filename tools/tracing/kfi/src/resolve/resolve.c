@@ -99,10 +99,10 @@ int resolve_main(int argc, char **argv)
 	if (kind == FORMAT_DAT) {
 		survey_dat(&resolver, trace);
 	} else {
-		/* For what it finds lost or damaged */
-		trace_read(trace, &(struct sink){});
+		survey_owners(&resolver, trace);
 		survey_log(&resolver, trace_fd(trace), kind);
 	}
+	resolver_apply_owners(&resolver, trace);
 	error = resolver_place(&resolver);
 	if (error)
 		die("%s", error);

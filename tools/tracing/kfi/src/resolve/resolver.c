@@ -38,7 +38,7 @@ static char *text_of(const struct resolver *resolver, const struct site *site)
 	uint64_t address, inside;
 	const struct ksym *ksym = look_up(resolver, site, &address);
 
-	if (!ksym)
+	if (!ksym || site->is_contested)
 		return NULL;
 	inside = address - ksym->address;
 	if (site->is_entry ? !ksym_is_entry(ksym, address) : inside)
@@ -98,5 +98,6 @@ static void free_site(void *site)
 void resolver_free(struct resolver *resolver)
 {
 	map_free(&resolver->sites, free_site);
+	map_free(&resolver->owners, free);
 	symtab_free(&resolver->symtab);
 }

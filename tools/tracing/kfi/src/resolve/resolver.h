@@ -15,6 +15,7 @@
  * @is_entry: it stands for a function, and is not just somewhere in one
  * @claimed: the name that a record gives the function, or NULL
  * @module: the module that the trace says was there, or NULL
+ * @is_contested: other code had the address too, at some time in the trace
  * @text: what it is printed as; NULL if it stays an address
  */
 struct site {
@@ -22,6 +23,7 @@ struct site {
 	bool		is_entry;
 	const char	*claimed;
 	const char	*module;
+	bool		is_contested;
 	char		*text;
 };
 
@@ -29,6 +31,7 @@ struct site {
  * struct resolver - all zeros is an empty one
  * @symtab: the map
  * @sites: by address and @is_entry
+ * @owners: by address, what the records say of its module
  * @offset: what the running kernel's addresses have over the map's
  * @is_told: the log states @offset, as a panic does
  * @is_forced: the user does
@@ -38,6 +41,7 @@ struct site {
 struct resolver {
 	struct symtab	symtab;
 	struct map	sites;
+	struct map	owners;
 	uint64_t	offset;
 	bool		is_told;
 	bool		is_forced;
@@ -52,6 +56,10 @@ const char *resolver_text(const struct resolver *resolver, uint64_t address, boo
 void resolver_warn(const struct resolver *resolver);
 void resolver_free(struct resolver *resolver);
 
+/* owners.c */
+void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t address);
+void resolver_apply_owners(struct resolver *resolver, const struct trace *trace);
+
 /* placement.c */
 char *resolver_place(struct resolver *resolver);
 
@@ -60,6 +68,7 @@ void survey_log(struct resolver *resolver, int fd, enum trace_format format);
 void print_log(const struct resolver *resolver, int fd, enum trace_format format);
 
 /* dat_text.c */
+void survey_owners(struct resolver *resolver, struct trace *trace);
 void survey_dat(struct resolver *resolver, struct trace *trace);
 void print_dat(struct resolver *resolver, struct trace *trace);
 
