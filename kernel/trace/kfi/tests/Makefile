@@ -5,7 +5,7 @@ kfi_kunit-y := lexer_kunit.o parse_kunit.o stats_kunit.o symbols_kunit.o
 kfi_kunit-$(CONFIG_KFI_KSYM) += load_kunit.o request_kunit.o
 kfi_kunit-$(CONFIG_KFI_KPTRACE) += sets_kunit.o
 
-obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o
+obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o kfi_first.o kfi_second.o
 kfi_test-y := calls.o module.o twin.o
 kfi_test-$(CONFIG_X86_64) += skew.o
 obj-$(subst m,y,$(CONFIG_KFI_TEST_MODULE)) += control.o

@@ -71,7 +71,7 @@ static uint64_t read_clock(struct tracefs_instance *instance)
 {
 	char *stats __free(free) = tracing_try_read(instance, "per_cpu/cpu0/stats");
 	char *value __free(free) = value_of(stats ?: "", "now ts");
-	const char *text = value ? value + strspn(value, " ") : "";
+	const char *text = value ?: "";
 	uint64_t now;
 
 	if (!strchr(text, '.'))
@@ -199,11 +199,4 @@ char *kallsyms_text(struct tracefs_instance *instance)
 	fputs(symbols, out);
 	print_unloaded(out, instance, read_clock(instance));
 	return must_have(fclose(out) ? NULL : text);
-}
-
-bool kallsyms_save(const char *path)
-{
-	char *text __free(free) = kallsyms_text(NULL);
-
-	return write_file(path, O_CREAT | O_EXCL, text, strlen(text));
 }

@@ -6,6 +6,5 @@
 
 char *read_with_addresses(const char *path, size_t *size);
 char *kallsyms_text(struct tracefs_instance *instance);
-bool kallsyms_save(const char *path);
 
 #endif

@@ -33,7 +33,7 @@ struct former_name {
 
 /**
  * struct life - a task
- * @task: what the analyses see
+ * @task: what the analyses see; it comes first, so that a cast finds the rest
  * @source: of its name
  * @former: its earlier names, the oldest first
  * @former_count: their number
@@ -299,15 +299,10 @@ bool task_wants_name(const struct task *task)
 /* @name is from the kernel's table of names. The last one wins, unless a record knows better. */
 void names_call_task(struct names *names, struct task *task, const char *name)
 {
-	const struct tasks *tasks = &names->tasks;
+	struct life *life = (struct life *)task;
 
-	if (!task->pid || !strcmp(name, NO_NAME))
-		return;
-	if (task->id >= tasks->count || &tasks->lives[task->id]->task != task)
-		task->name = names_text(names, name);
-	else if (tasks->lives[task->id]->source <= SOURCE_TABLE)
-		set_name(tasks->lives[task->id],
-			 strcmp(name, task->name) ? names_text(names, name) : task->name,
+	if (life->source <= SOURCE_TABLE && strcmp(name, NO_NAME) != 0)
+		set_name(life, strcmp(name, task->name) ? names_text(names, name) : task->name,
 			 SOURCE_TABLE);
 }
 
@@ -321,7 +316,7 @@ static void see_name(struct life *life, const char *name, uint64_t time)
 	set_name(life, name, SOURCE_RECORD);
 }
 
-/* What a task of a reader was called at @time. It lasts until the next reading. */
+/* What a task was called at @time. It lasts until the next reading. */
 const char *task_name_at(const struct task *task, uint64_t time)
 {
 	const struct life *life = (const struct life *)task;

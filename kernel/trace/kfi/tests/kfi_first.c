@@ -1,0 +1,3 @@
+// SPDX-License-Identifier: GPL-2.0
+#define NAME(part) kfi_first_##part
+#include "passing.h"
