@@ -11,7 +11,7 @@
  *
  * The memory for this is bounded. First the oldest ranges lose their symbols, which
  * leaves MODULE:OFFSET. Then they are merged into one that has no name at all.
- * Everything is freed at the first change of a module that finds all buffers clear.
+ * A range is freed at the first change of a module that finds no record as old as it.
  */
 #include <linux/filter.h>
 #include <linux/kallsyms.h>
@@ -317,12 +317,27 @@ static void take_over(const struct module_memory *text, const u64 *now)
 	}
 }
 
-static void drop_all(void)
+static bool is_needed(const struct kfi_range *range, const u64 *since)
 {
-	while (nr_ranges)
-		drop_range(list_next_entry(&forgotten, node));
-	WRITE_ONCE(forgotten.size, 0);
-	WRITE_ONCE(forgotten.start, 0);
+	for (int clock = 0; clock < NR_CLOCKS; clock++) {
+		if (range->until[clock] > since[clock])
+			return true;
+	}
+	return false;
+}
+
+static void drop_unneeded(const u64 *since)
+{
+	struct kfi_range *range = &forgotten, *next;
+
+	list_for_each_entry_safe_continue(range, next, &ranges, node) {
+		if (!is_needed(range, since))
+			drop_range(range);
+	}
+	if (!is_needed(&forgotten, since)) {
+		WRITE_ONCE(forgotten.size, 0);
+		WRITE_ONCE(forgotten.start, 0);
+	}
 }
 
 /* Records that have been read count too, since their reader has yet to ask for the names. */
@@ -340,43 +355,52 @@ static bool has_had_records(const struct array_buffer *buffer)
 	return false;
 }
 
-static bool needs_names(const struct trace_array *tr)
+/* The earliest time that a record of @tr can have, or U64_MAX if it has had none */
+static u64 oldest_record(const struct trace_array *tr)
 {
 #ifdef CONFIG_TRACER_MAX_TRACE
 	if (has_had_records(&tr->max_buffer))
-		return true;
+		return 0;
 #endif
-	return has_had_records(&tr->array_buffer);
+	return has_had_records(&tr->array_buffer) ? tr->array_buffer.time_start : U64_MAX;
 }
 
-/* Read the clock of each instance that has had records. Returns false if there is none. */
-static bool read_clocks(u64 *now)
+/* For each clock, the time @now and that of the oldest record. Returns false if there is none. */
+static bool read_clocks(u64 *now, u64 *since)
 {
 	struct trace_array *tr;
-	bool needed = false;
+	bool has_records = false;
 
 	guard(mutex)(&trace_types_lock);
 
+	memset64(since, U64_MAX, NR_CLOCKS);
 	list_for_each_entry(tr, &ftrace_trace_arrays, list) {
-		if (tr->clock_id < NR_CLOCKS && needs_names(tr)) {
-			now[tr->clock_id] = ring_buffer_time_stamp(tr->array_buffer.buffer);
-			needed = true;
-		}
+		const u64 oldest = oldest_record(tr);
+
+		if (tr->clock_id >= NR_CLOCKS || oldest == U64_MAX)
+			continue;
+		now[tr->clock_id] = ring_buffer_time_stamp(tr->array_buffer.buffer);
+		since[tr->clock_id] = min(since[tr->clock_id], oldest);
+		has_records = true;
 	}
 	now[KFI_LOCAL_CLOCK] = trace_clock_local();
-	return needed;
+	return has_records;
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
+	u64 now[NR_CLOCKS] = { }, since[NR_CLOCKS];
 	const struct module *mod = data;
-	u64 now[NR_CLOCKS] = { };
+	bool has_records;
 
 	guard(mutex)(&ranges_lock);
 
-	if (!read_clocks(now)) {
-		drop_all();
-	} else if (state == MODULE_STATE_COMING) {
+	has_records = read_clocks(now, since);
+	drop_unneeded(since);
+	if (!has_records)
+		return NOTIFY_DONE;
+
+	if (state == MODULE_STATE_COMING) {
 		take_over(&mod->mem[MOD_TEXT], now);
 		take_over(&mod->mem[MOD_INIT_TEXT], now);
 	} else {

@@ -130,7 +130,10 @@ static struct range *parse_ranges(const char *text, unsigned int clock, size_t *
 static bool has_only_one_owner(const struct range *range, const struct range *all, size_t count)
 {
 	for (const struct range *other = all; !range->is_taken && other < all + count; other++) {
-		if (other != range && other->start < range->start + range->size &&
+		bool is_reload = other->start == range->start &&
+				 !strncmp(other->text, range->text, strcspn(range->text, " ") + 1);
+
+		if (!is_reload && other->start < range->start + range->size &&
 		    range->start < other->start + other->size)
 			return false;
 	}

@@ -10,11 +10,13 @@
 #define FLAG_SOFTIRQ	0x10
 #define FLAG_NMI	0x40
 
-enum slot { PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, SLOTS };
+enum slot {
+	PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, OVERRUN, SLOTS
+};
 
 static const char * const slot_names[SLOTS] = {
 	"common_pid", "common_flags", "func", "depth", "calltime", "rettime", "duration", "self",
-	"call_site", "flags",
+	"call_site", "flags", "overrun",
 };
 
 struct layout;
@@ -112,6 +114,7 @@ static void take_graph(struct dat *dat, const struct layout *layout,
 	call->flags = CALL_EXACT_START;
 	call->start = emit_start_time(dat->trace, call, calltime);
 	graph_leave(&dat->graph, call);
+	graph_note_overruns(&dat->graph, call->stamp.task, get(dat, layout, record, OVERRUN));
 }
 
 static void take_event(struct dat *dat, const struct layout *layout,
@@ -129,6 +132,7 @@ static const struct {
 	{ "ftrace", "kfi_call", "kfi_call", take_call },
 	{ "kfi", "call", "kfi_call", take_call },
 	{ "ftrace", "funcgraph_entry", "funcgraph_entry", take_graph },
+	{ "ftrace", "fgraph_retaddr_entry", "funcgraph_entry", take_graph },
 	{ "ftrace", "funcgraph_exit", "funcgraph_exit", take_graph },
 	{ "ksym", "access", "ksym_access", take_event },
 };
