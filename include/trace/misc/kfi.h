@@ -31,6 +31,6 @@ const char *kfi_print_code_seq(struct trace_iterator *iter, unsigned long addres
 #else
 #define KFI_FUNC_FORMAT		"%ps"
 #define KFI_SITE_FORMAT		"%pS"
-#define kfi_func(address)	(void *)address
-#define kfi_site(address)	(void *)address
+#define kfi_func(address)	((void *)address)
+#define kfi_site(address)	((void *)address)
 #endif

@@ -165,7 +165,7 @@ bool kfi_name_unloaded(char *name, unsigned long address, int clock, u64 time, b
 static const char *name_in_text(const struct mod_kallsyms *kallsyms, unsigned int i,
 				const struct module_memory *text)
 {
-	const Elf_Sym *sym = &kallsyms->symtab[i];
+	const typeof(*kallsyms->symtab) *sym = &kallsyms->symtab[i];
 	const char *name = kallsyms->strtab + sym->st_name;
 
 	if (sym->st_shndx == SHN_UNDEF || !*name || is_mapping_symbol(name) ||
@@ -439,14 +439,14 @@ static int ranges_show(struct seq_file *m, void *node)
 	const struct kfi_range *range = list_entry(node, struct kfi_range, node);
 	const struct kfi_symbols *symbols =
 		rcu_dereference_protected(range->symbols, lockdep_is_held(&ranges_lock));
+	const bool *shows_addresses = m->private;
 
 	if (!range->size)
 		return 0;
 
 	seq_printf(m, "%s%s start=%lx size=%lx taken=%d until=",
 		   range == &forgotten ? "-" : range->module, range->init ? ".init" : "",
-		   kallsyms_show_value(m->file->f_cred) ? range->start : 0, range->size,
-		   range->taken);
+		   *shows_addresses ? range->start : 0, range->size, range->taken);
 	for (int clock = 0; clock < NR_CLOCKS; clock++)
 		seq_printf(m, "%llu%c", range->until[clock], clock + 1 < NR_CLOCKS ? ',' : '\n');
 
@@ -466,16 +466,27 @@ static const struct seq_operations ranges_seq_ops = {
 	.show	= ranges_show,
 };
 
+/* As for /proc/kallsyms, kptr_restrict counts as it is when the file is opened. */
 static int ranges_open(struct inode *inode, struct file *file)
 {
-	return tracing_check_open_get_tr(NULL) ?: seq_open(file, &ranges_seq_ops);
+	int ret = tracing_check_open_get_tr(NULL);
+	bool *shows_addresses;
+
+	if (ret)
+		return ret;
+
+	shows_addresses = __seq_open_private(file, &ranges_seq_ops, sizeof(*shows_addresses));
+	if (!shows_addresses)
+		return -ENOMEM;
+	*shows_addresses = kallsyms_show_value(file->f_cred);
+	return 0;
 }
 
 static const struct file_operations ranges_fops = {
 	.open		= ranges_open,
 	.read		= seq_read,
 	.llseek		= seq_lseek,
-	.release	= seq_release,
+	.release	= seq_release_private,
 };
 
 static int __init kfi_unloaded_init(void)

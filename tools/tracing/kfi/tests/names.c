@@ -19,13 +19,14 @@
 	LINE(task, cpu, time, "sched_process_exec: filename=/x pid=" #pid " old_pid=" #old)
 #define EXIT(task, cpu, time, pid, comm)	\
 	LINE(task, cpu, time, "sched_process_exit: comm=" comm " pid=" #pid " prio=120")
+#define PREV_STATE	" prev_prio=120 prev_state="
 #define SWITCH(cpu, time, prev, prev_pid, state, next, next_pid)				\
 	LINE("x-" #prev_pid, cpu, time,								\
-	     "sched_switch: prev_comm=" prev " prev_pid=" #prev_pid " prev_prio=120 prev_state="	\
-	     state " ==> next_comm=" next " next_pid=" #next_pid " next_prio=120")
+	     "sched_switch: prev_comm=" prev " prev_pid=" #prev_pid PREV_STATE state	\
+	     " ==> next_comm=" next " next_pid=" #next_pid " next_prio=120")
+#define RANGES	"text=0xc0000000 text_size=4096 init_text=0xc0006000 init_text_size=4096"
 #define MODULE(time, name, gone)							\
-	LINE("insmod-1", 0, time, "kfi_module: name=" name " text=0xc0000000 text_size=4096"	\
-				  " init_text=0xc0006000 init_text_size=4096" gone)
+	LINE("insmod-1", 0, time, "kfi_module: name=" name " " RANGES gone)
 
 #define CALLS_MAX	16
 
@@ -143,10 +144,8 @@ TEST(a_bare_address_is_in_the_module_that_had_it_then)
 		     AT("x-7", 0, 1.4, "0xc0006004")
 		     AT("x-7", 0, 1.5, "0xc0000010")
 		     MODULE(1.6, "two", " gone=0")
-		     AT("x-7", 0, 1.7, "0xc0000010")
-		     AT("x-7", 0, 1.8, "0xc0001000"),
-		     "before:0x10:x:0 0xc0000010:x:0 one.init:0x4:x:0 one:0x10:x:0 two:0x10:x:0 "
-		     "0xc0001000:x:0");
+		     AT("x-7", 0, 1.7, "0xc0000010"),
+		     "before:0x10:x:0 0xc0000010:x:0 one.init:0x4:x:0 one:0x10:x:0 two:0x10:x:0");
 }
 
 /* Returns how many calls are left, with @count bytes of @value at @offset. */

@@ -147,7 +147,8 @@ static void print_functions(FILE *out, const struct range *range, uint64_t base)
 		uint64_t offset = strtoull(line, &name, 16);
 
 		fprintf(out, "%016" PRIx64 " t%.*s\t[%.*s]\n", base + offset,
-			(int)strcspn(name, "\n"), name, (int)strcspn(range->text, ". "), range->text);
+			(int)strcspn(name, "\n"), name,
+			(int)strcspn(range->text, ". "), range->text);
 	}
 }
 
@@ -173,6 +174,16 @@ static void print_unloaded(FILE *out, struct tracefs_instance *instance, uint64_
 	fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", UNLOADED_SLOT(count + 1));
 }
 
+static void warn_of_no_addresses(void)
+{
+	static bool has_warned;
+
+	if (has_warned)
+		return;
+	warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
+	has_warned = true;
+}
+
 /**
  * kallsyms_text - the symbols for a trace.dat
  * @instance: whose records they are for; NULL is the top level
@@ -186,15 +197,12 @@ char *kallsyms_text(struct tracefs_instance *instance)
 {
 	/* In this order, since a module that goes in between is then in both lists. */
 	char *symbols __free(free) = read_with_addresses("/proc/kallsyms", NULL);
-	static bool has_warned;
 	char *text = NULL;
 	size_t size;
 	FILE *out;
 
 	if (!symbols || !has_addresses(symbols)) {
-		if (!has_warned)
-			warning("/proc/kallsyms gives no addresses, so the trace has no kernel symbols");
-		has_warned = true;
+		warn_of_no_addresses();
 		return format("%s", "");
 	}
 

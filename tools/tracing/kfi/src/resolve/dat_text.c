@@ -24,7 +24,7 @@ static const char * const hex_fields[] = {
 };
 
 static const char * const notes[] = {
-	"kptrace_print", "kptrace_mark", "kptrace_pause", "kptrace_restart", NULL
+	"kptrace_print", "kptrace_mark", "kptrace_pause", "kptrace_restart", "kfi_missing", NULL
 };
 
 static bool is_among(const char * const *names, const char *name)
@@ -224,18 +224,23 @@ static void print_note(const char *kind, const char *text)
 	putchar('\n');
 }
 
+/* Only kptrace's records have their fields in another order than the kernel prints them. */
 static void print_fields(const struct resolver *resolver, const struct event *event)
 {
+	static const char * const only_name[] = { "name", NULL };
+	const char * const *leading =
+		skip_prefix(event->kind, "kptrace_") ? leading_fields : only_name;
+
 	put_text(event->kind);
 	putchar(':');
-	for (const char * const *name = leading_fields; *name; name++) {
+	for (const char * const *name = leading; *name; name++) {
 		const struct field *field = event_field(event, *name);
 
 		if (field)
 			print_field(resolver, event, field);
 	}
 	for (size_t i = 0; i < event->count; i++) {
-		if (!is_among(leading_fields, event->fields[i].name))
+		if (!is_among(leading, event->fields[i].name))
 			print_field(resolver, event, &event->fields[i]);
 	}
 	putchar('\n');

@@ -8,6 +8,7 @@
 #include "resolve/resolver.h"
 #include "show/style.h"
 #include "trace/scan.h"
+#include "util/private.h"
 
 struct request {
 	struct io_options	io;
@@ -109,7 +110,7 @@ int resolve_main(int argc, char **argv)
 	tell_offset(&resolver);
 	resolver_name_sites(&resolver);
 
-	redirect_output(request.io.output);
+	redirect_private(request.io.output);
 	if (kind == FORMAT_DAT)
 		print_dat(&resolver, trace);
 	else

@@ -96,7 +96,11 @@ static void take_whole_record(struct reading *reading, const struct tep_record *
 		pass_on(dat, record);
 
 	if (!place->yield.pages)
-		*place = (struct place){ cpu, record->cpu, { record->offset, record->offset, 1 }, 0, 0 };
+		*place = (struct place){
+			.cpu = cpu,
+			.number = record->cpu,
+			.yield = { record->offset, record->offset, 1 },
+		};
 	reading->bytes += excess(record->offset, place->yield.last);
 	place->yield.pages += (record->offset ^ place->yield.last) >= reading->page;
 	place->yield.last = record->offset;
@@ -123,7 +127,8 @@ static void take_any_record(struct reading *reading, const struct tep_record *re
 
 static void take_firsts_until(struct reading *reading, uint64_t time)
 {
-	while (reading->first_count && reading->firsts[reading->first_count - 1].record->ts <= time) {
+	while (reading->first_count &&
+	       reading->firsts[reading->first_count - 1].record->ts <= time) {
 		const struct first *first = &reading->firsts[--reading->first_count];
 
 		take_any_record(reading, first->record, first->cpu);
@@ -175,7 +180,8 @@ static void rewind_handle(void *data)
 
 		reading->is_in_place &= record && record->offset == place->yield.first;
 		if (record)
-			reading->firsts[reading->first_count++] = (struct first){ record, place->cpu };
+			reading->firsts[reading->first_count++] =
+				(struct first){ record, place->cpu };
 	}
 	qsort(reading->firsts, reading->first_count, sizeof(*reading->firsts), by_falling_time);
 	free(places);
@@ -197,7 +203,8 @@ static void go_to_places(void *data)
 	reading->is_in_place = true;
 	for (size_t i = 0; places[i]; i++) {
 		const struct place *place = places[i];
-		struct tep_record *record = tracecmd_read_at(reading->handle, place->yield.last, NULL);
+		struct tep_record *record =
+			tracecmd_read_at(reading->handle, place->yield.last, NULL);
 
 		reading->is_in_place &= record && record->cpu == place->number &&
 					record->ts == place->time &&
@@ -313,7 +320,10 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 			  const struct dat_index *extents, int index)
 {
 	const char *name = index < 0 ? "" : tracecmd_buffer_instance_name(file->top, index);
-	struct reading reading = { .handle = handle_of(file, index), .page = page_of(extents, index) };
+	struct reading reading = {
+		.handle = handle_of(file, index),
+		.page = page_of(extents, index),
+	};
 	struct dat *dat = &reading.dat;
 
 	if (!reading.handle || !emit_wants(trace, names_text(&trace->names, name)))

@@ -138,9 +138,10 @@ static void load_v6(struct cursor *cursor)
 static void take_v7_buffer(struct cursor *cursor)
 {
 	const uint64_t section = take(cursor, 8);
+	const uint64_t flags = dat_index_number(cursor->index, section + 2, 2);
 	struct dat_extent extent = {
 		.instance = skip_text(cursor) ? cursor->index->instances++ : -1,
-		.is_compressed = dat_index_number(cursor->index, section + 2, 2) & SECTION_COMPRESSED,
+		.is_compressed = flags & SECTION_COMPRESSED,
 	};
 
 	/* The clock */

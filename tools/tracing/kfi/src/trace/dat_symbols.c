@@ -112,7 +112,8 @@ static const struct func *look_up(struct dat *dat, uint64_t address, bool is_ent
 	struct names *names = &dat->trace->names;
 	const struct modules *modules = &names->modules;
 	const struct dat_range *range = find_range(dat, address);
-	const struct module_change *owner = modules_owner(modules, dat->instance, address, dat->time);
+	const struct module_change *owner =
+		modules_owner(modules, dat->instance, address, dat->time);
 	const uint64_t start = tep_find_function_address(dat->tep, address);
 	const uint64_t lowest = max_u64(range ? range->start : 1, owner ? owner->start : 1);
 

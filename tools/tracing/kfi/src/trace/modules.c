@@ -63,8 +63,8 @@ bool modules_differ(const struct modules *modules, const char *instance, uint64_
 	for (size_t i = 0; i < modules->count; i++) {
 		const struct module_change *change = &modules->changes[i];
 
-		if (covers(change, instance, address) &&
-		    (change->time <= time) != (change->time <= other_time))
+		if (covers(change, instance, address) && change->time > min_u64(time, other_time) &&
+		    change->time <= max_u64(time, other_time))
 			return true;
 	}
 	return false;

@@ -392,7 +392,8 @@ static void take_change(struct names *names, const struct event *event, const st
 	case CHANGE_EXEC:
 		old_pid = (int)event_number(event, form->value);
 		thread = find_holder(tasks, instance, old_pid, -1);
-		if (old_pid > 0 && old_pid != pid && (life->heir || (thread && !thread->has_exited)))
+		if (old_pid > 0 && old_pid != pid &&
+		    (life->heir || (thread && !thread->has_exited)))
 			exchange_pids(tasks, life, old_pid);
 		break;
 	default:
