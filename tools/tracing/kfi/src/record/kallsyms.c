@@ -168,8 +168,10 @@ static void print_unloaded(FILE *out, struct tracefs_instance *instance, uint64_
 			":%d:%.*s\n", UNLOADED_SLOT(i + 1), range->start, range->size, range->until,
 			range->is_taken, (int)strcspn(range->text, " "), range->text);
 		print_functions(out, range, UNLOADED_CODE(i + 1));
-		if (has_only_one_owner(range, ranges, count))
-			print_functions(out, range, range->start);
+		if (!has_only_one_owner(range, ranges, count))
+			continue;
+		print_functions(out, range, range->start);
+		fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", range->start + range->size - 1);
 	}
 	fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", UNLOADED_SLOT(count + 1));
 }

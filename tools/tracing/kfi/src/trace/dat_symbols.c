@@ -107,6 +107,21 @@ static const struct func *name_in_range(struct dat *dat, const struct dat_range 
 	return names_func(names, tep_find_function(dat->tep, start), range->start + start - code);
 }
 
+/* Returns the start of the symbol that @address seems to be in, or 0. */
+static uint64_t find_start(const struct dat *dat, uint64_t address, bool is_entry)
+{
+	uint64_t start = tep_find_function_address(dat->tep, address);
+
+	/* The library finds the highest of all symbols only by its exact address. */
+	for (uint64_t back = 1; !start && is_entry && back <= ENTRY_OFFSET_MAX; back++)
+		start = tep_find_function_address(dat->tep, address - back);
+
+	if (!start || address - start > (is_entry ? ENTRY_OFFSET_MAX : FUNCTION_SIZE_MAX) ||
+	    !strcmp(tep_find_function(dat->tep, start), UNLOADED_END))
+		return 0;
+	return start;
+}
+
 static const struct func *look_up(struct dat *dat, uint64_t address, bool is_entry)
 {
 	struct names *names = &dat->trace->names;
@@ -114,7 +129,7 @@ static const struct func *look_up(struct dat *dat, uint64_t address, bool is_ent
 	const struct dat_range *range = find_range(dat, address);
 	const struct module_change *owner =
 		modules_owner(modules, dat->instance, address, dat->time);
-	const uint64_t start = tep_find_function_address(dat->tep, address);
+	const uint64_t start = find_start(dat, address, is_entry);
 	const uint64_t lowest = max_u64(range ? range->start : 1, owner ? owner->start : 1);
 
 	if (range && dat->time < range->until)
@@ -122,9 +137,8 @@ static const struct func *look_up(struct dat *dat, uint64_t address, bool is_ent
 
 	if (!modules_differ(modules, dat->instance, address, dat->time, dat->symbols_time)) {
 		if (start >= lowest &&
-		    address - start <= (is_entry ? ENTRY_OFFSET_MAX : FUNCTION_SIZE_MAX) &&
 		    owner == modules_owner(modules, dat->instance, start, dat->time))
-			return names_func(names, tep_find_function(dat->tep, address), start);
+			return names_func(names, tep_find_function(dat->tep, start), start);
 		if (range)
 			return name_in_range(dat, range, address);
 	}

@@ -27,7 +27,7 @@
 /* The MODULE of a range of which the kernel has kept nothing */
 #define UNLOADED_NO_MODULE	"-"
 
-/* The symbol after the last slot. Other tools give it to all that is below the kernel. */
+/* Ends the slots, or a range, since other tools take an address for part of the symbol below. */
 #define UNLOADED_END		"unknown_address"
 
 #endif
