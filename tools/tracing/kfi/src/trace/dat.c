@@ -294,17 +294,20 @@ static void go_to_start(struct reading *reading, struct dat_file *file, int inde
 	map_free(&reading->places, free);
 }
 
-static void survey(struct reading *reading, struct dat_file *file, int index)
+static void survey(struct reading *reading, struct dat_file *file, const struct dat_index *extents,
+		   int index)
 {
 	struct names *names = &reading->dat.trace->names;
 
 	if (names->is_surveyed || !dat_needs_survey(&reading->dat))
 		return;
 	names->is_surveying = true;
-	read_all(reading, file, index);
+	if (!dat_skim(&reading->dat, extents, index)) {
+		read_all(reading, file, index);
+		go_to_start(reading, file, index);
+	}
 	names->is_surveying = false;
 	tasks_end_survey(&names->tasks);
-	go_to_start(reading, file, index);
 }
 
 static uint64_t page_of(const struct dat_index *extents, int index)
@@ -338,7 +341,7 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 	tep_ref(dat->tep);
 	dat_load_symbols(dat);
 
-	survey(&reading, file, index);
+	survey(&reading, file, extents, index);
 	read_all(&reading, file, index);
 	check_ends(&reading, extents, index);
 	graph_finish(&dat->graph);

@@ -62,12 +62,16 @@ void dat_close(struct dat_file *file);
 
 /* dat_record.c */
 bool dat_needs_survey(const struct dat *dat);
+bool dat_is_surveyed(struct dat *dat, const struct tep_record *record);
 void dat_survey_record(struct dat *dat, const struct tep_record *record);
 void dat_take_record(struct dat *dat, const struct tep_record *record);
 
 /* dat_event.c */
 void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
 		    const struct tep_record *record, const struct stamp *stamp);
+
+/* dat_skim.c */
+bool dat_skim(struct dat *dat, const struct dat_index *index, int instance);
 
 /* dat_symbols.c */
 void dat_load_symbols(struct dat *dat);

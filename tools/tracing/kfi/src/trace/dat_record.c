@@ -215,6 +215,11 @@ bool dat_needs_survey(const struct dat *dat)
 	return false;
 }
 
+bool dat_is_surveyed(struct dat *dat, const struct tep_record *record)
+{
+	return layout_of(dat, record)->is_surveyed;
+}
+
 void dat_survey_record(struct dat *dat, const struct tep_record *record)
 {
 	const struct layout *layout = layout_of(dat, record);
