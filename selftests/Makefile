@@ -7,8 +7,8 @@ TEST_FILES := boot.d faults.d functions kptrace_functions ksym_functions setting
 
 # A target with no compiler can still run the tests that need no program.
 ifneq ($(LLVM)$(shell command -v $(CROSS_COMPILE)gcc),)
-TEST_GEN_FILES := fail_nth kfi_prog kptrace_lib.so kptrace_lib_stripped.so kptrace_prog \
-	kptrace_prog_nopie kptrace_user
+TEST_GEN_FILES := fail_nth kfi_prog kfi_tasks kptrace_fragile kptrace_lib.so \
+	kptrace_lib_stripped.so kptrace_prog kptrace_prog_nopie kptrace_user
 endif
 
 include ../lib.mk

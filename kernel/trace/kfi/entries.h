@@ -106,8 +106,10 @@ FTRACE_ENTRY(kfi_blocked, kfi_blocked_entry, TRACE_KFI_BLOCKED,
 		      __field(u64, duration)
 		      __field(u32, earlier)
 		      __array(char, state, 4)
-		      __array(char, comm, TASK_COMM_LEN)),
-	     F_printk("state=%s since=%llu duration=%llu earlier=%u comm=%s", __entry->state,
-		      __entry->since, __entry->duration, __entry->earlier, __entry->comm));
+		      __array(char, comm, TASK_COMM_LEN)
+		      __dynamic_array(char, where)),
+	     F_printk("state=%s since=%llu duration=%llu earlier=%u where=%s comm=%s",
+		      __entry->state, __entry->since, __entry->duration, __entry->earlier,
+		      __entry->where, __entry->comm));
 
 #endif /* CONFIG_KFI_FUNCTION */

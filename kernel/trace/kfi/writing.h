@@ -98,9 +98,8 @@ kfi_write_event(struct trace_event_file *file, size_t size, unsigned int context
 }
 
 /* ftrace's own record of a stack, which every tool knows. Returns false if it is refused. */
-static inline bool kfi_write_stack_of(struct trace_array *tr, const struct task_struct *task,
-				      const unsigned long *frames, unsigned int nr,
-				      unsigned int context)
+static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames,
+				   unsigned int nr, unsigned int context)
 {
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
 	struct ring_buffer_event *event;
@@ -112,17 +111,10 @@ static inline bool kfi_write_stack_of(struct trace_array *tr, const struct task_
 		return false;
 
 	entry = ring_buffer_event_data(event);
-	entry->ent.pid = task->pid;
 	entry->size = nr;
 	memcpy(entry->caller, frames, flex_array_size(entry, caller, nr));
 	trace_buffer_unlock_commit_nostack(buffer, event);
 	return true;
-}
-
-static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames,
-				   unsigned int nr, unsigned int context)
-{
-	return kfi_write_stack_of(tr, current, frames, nr, context);
 }
 
 /* The same for the current task's stack in user space. Unused @frames are 0. */

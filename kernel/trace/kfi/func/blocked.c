@@ -2,10 +2,11 @@
 /*
  * Tasks that are asleep at the stop and have no open call, mostly because they
  * blocked before the run. Their shadow stacks say nothing, so each gets a
- * kfi_blocked record and its kernel stack.
+ * kfi_blocked record with the names on its kernel stack. A kernel_stack record
+ * would be taken for that of an event, by people and by scripts.
  */
 #include <linux/cred.h>
-#include <linux/sched/debug.h>
+#include <linux/kallsyms.h>
 #include <linux/stacktrace.h>
 #include <linux/wait.h>
 
@@ -14,7 +15,9 @@
 #include "clocks.h"
 #include "log.h"
 
-#define BLOCKED_FRAMES 32
+#define BLOCKED_FRAMES	32
+/* With the rest of its line, this fits a message of printk(), as a dump needs. */
+#define WHERE_SIZE	720
 
 /**
  * struct kfi_blocked - what is known of a task that is asleep
@@ -24,6 +27,8 @@
  * @since: when it blocked, on the run's clock; at the earliest the start of the run
  * @nr_frames: in @frames
  * @frames: its stack, without the scheduler's functions
+ * @where: their names, with "<" between them
+ * @name: scratch space
  */
 struct kfi_blocked {
 	struct kfi_engine	*engine;
@@ -32,6 +37,8 @@ struct kfi_blocked {
 	u64			since;
 	unsigned int		nr_frames;
 	unsigned long		frames[BLOCKED_FRAMES];
+	char			where[WHERE_SIZE];
+	char			name[KSYM_NAME_LEN];
 };
 
 /* A kernel thread that only waits for work is left out, unless a pid filter has chosen it. */
@@ -69,18 +76,36 @@ static int inspect(struct task_struct *task, void *data)
 	return true;
 }
 
+/* The outermost frames are left out if there is no room for them. */
+static void name_frames(struct kfi_blocked *blocked)
+{
+	size_t used = 0;
+
+	strscpy(blocked->where, "-");
+	for (unsigned int i = 0; i < blocked->nr_frames; i++) {
+		/* A return address may lie just past the end of its function. */
+		const char *name = kallsyms_lookup(blocked->frames[i] - 1, NULL, NULL, NULL,
+						   blocked->name) ?: "?";
+
+		if (used + 1 + strlen(name) >= WHERE_SIZE)
+			break;
+		used += scnprintf(blocked->where + used, WHERE_SIZE - used, "%s%s", i ? "<" : "",
+				  name);
+	}
+}
+
 static void write_blocked(void *data)
 {
 	const struct kfi_blocked *blocked = data;
 	struct kfi_engine *engine = blocked->engine;
-	struct trace_array *tr = kfi_engine_tr(engine);
-	struct trace_buffer *buffer = kfi_buffer_of(tr);
-	const size_t stack_size = sizeof(struct stack_entry) + blocked->nr_frames * sizeof(long);
+	struct trace_buffer *buffer = kfi_buffer_of(kfi_engine_tr(engine));
+	const size_t where_size = strlen(blocked->where) + 1;
+	const size_t size = sizeof(struct kfi_blocked_entry) + where_size;
 	struct ring_buffer_event *event = NULL;
 	struct kfi_blocked_entry *entry;
 
-	if (kfi_log_take_closing_room(engine, sizeof(*entry) + stack_size))
-		event = trace_buffer_lock_reserve(buffer, TRACE_KFI_BLOCKED, sizeof(*entry), 0);
+	if (kfi_log_take_closing_room(engine, size))
+		event = trace_buffer_lock_reserve(buffer, TRACE_KFI_BLOCKED, size, 0);
 	if (!event) {
 		kfi_count(engine, KFI_LOST);
 		return;
@@ -94,10 +119,9 @@ static void write_blocked(void *data)
 	memset(entry->state, 0, sizeof(entry->state));
 	entry->state[0] = blocked->state;
 	strscpy_pad(entry->comm, blocked->task->comm);
+	memcpy(entry->where, blocked->where, where_size);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 
-	if (!kfi_write_stack_of(tr, blocked->task, blocked->frames, blocked->nr_frames, 0))
-		kfi_count(engine, KFI_LOST);
 	tracing_record_taskinfo(blocked->task, TRACE_RECORD_CMDLINE | TRACE_RECORD_TGID);
 }
 
@@ -111,7 +135,8 @@ static bool stop_is_for_blocked_tasks(const struct kfi_engine *engine)
 
 void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task)
 {
-	struct kfi_blocked blocked = { .engine = engine, .task = task };
+	/* This is too big for the stack, and kfi_lock protects it. */
+	static struct kfi_blocked blocked;
 
 	/* Without the hooks, nothing has noted when the task left its CPU. */
 	if (!engine->hooked || !stop_is_for_blocked_tasks(engine) ||
@@ -119,6 +144,11 @@ void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task)
 	    !tracer_tracing_is_on(kfi_engine_tr(engine)))
 		return;
 
-	if (task_call_func(task, inspect, &blocked))
-		kfi_log_on_any_cpu(engine, write_blocked, &blocked);
+	blocked.engine = engine;
+	blocked.task = task;
+	if (!task_call_func(task, inspect, &blocked))
+		return;
+
+	name_frames(&blocked);
+	kfi_log_on_any_cpu(engine, write_blocked, &blocked);
 }

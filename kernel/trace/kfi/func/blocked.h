@@ -5,7 +5,7 @@
 struct kfi_engine;
 struct task_struct;
 
-/* This sleeps. The engine must be stopping. */
+/* This needs kfi_lock. The engine must be stopping. */
 void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task);
 
 #endif /* _KFI_FUNC_BLOCKED_H */

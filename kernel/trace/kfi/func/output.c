@@ -137,8 +137,8 @@ static enum print_line_t print_blocked(struct trace_iterator *iter, int flags,
 
 	trace_seq_printf(&iter->seq, "kfi_blocked: state=%c since=%llu duration=%llu",
 			 blocked->state[0], blocked->since, blocked->duration);
-	trace_seq_printf(&iter->seq, " earlier=%u comm=%.*s\n", blocked->earlier,
-			 (int)sizeof(blocked->comm), blocked->comm);
+	trace_seq_printf(&iter->seq, " earlier=%u where=%s comm=%.*s\n", blocked->earlier,
+			 blocked->where, (int)sizeof(blocked->comm), blocked->comm);
 	return trace_handle_return(&iter->seq);
 }
 

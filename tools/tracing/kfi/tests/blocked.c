@@ -5,15 +5,10 @@
 
 static const char asleep[] =
 	"# tracer: kfi\n"
-	" sh-7 [000] ..... 12.000100: kfi_blocked: state=S since=11500000000 duration=500000000 earlier=0 comm=sh\n"
-	" sh-7 [000] ..... 12.000101: <stack trace>\n"
-	" => do_wait\n"
-	" => kernel_wait4\n"
-	" dd-9 [000] ..... 12.000102: kfi_blocked: state=D since=10000000000 duration=2000000000 earlier=1 comm=dd\n"
-	" dd-9 [000] ..... 12.000103: <stack trace>\n"
-	" => wait_disk\n"
-	" => vfs_read\n"
-	" => ksys_read\n";
+	" sh-7 [000] ..... 12.000100: kfi_blocked: state=S since=11500000000 duration=500000000"
+	" earlier=0 where=do_wait<kernel_wait4 comm=sh\n"
+	" dd-9 [000] ..... 12.000102: kfi_blocked: state=D since=10000000000 duration=2000000000"
+	" earlier=1 where=wait_disk<vfs_read<ksys_read comm=dd\n";
 
 TEST(why_shows_where_a_task_was_blocked_before_the_run)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a task is blocked, from a kfi_blocked record and the stack that follows it */
+/* Where a task is blocked, from its kfi_blocked record */
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +16,7 @@
  * @duration: how long the task had been asleep at the stop, within the run
  * @is_earlier: it blocked before the run
  * @state: as ps shows it
- * @stack: a function on each line, the innermost first; NULL if the trace lacks it
+ * @stack: its functions, the innermost first, with "<" between them
  */
 struct blocked_task {
 	struct stamp	stamp;
@@ -28,27 +28,26 @@ struct blocked_task {
 
 void blocked_take_event(struct blocked_tasks *tasks, const struct event *event)
 {
-	struct blocked_task *last = tasks->count ? &tasks->list[tasks->count - 1] : NULL;
+	const char *where = event_text(event, "where");
 
-	if (!strcmp(event->kind, "kfi_blocked")) {
-		tasks->list = grow_array(tasks->list, tasks->count, sizeof(*tasks->list));
-		tasks->list[tasks->count++] = (struct blocked_task){
-			.stamp = event->stamp,
-			.duration = event_number(event, "duration"),
-			.is_earlier = event_number(event, "earlier"),
-			.state = { *event_text(event, "state") },
-		};
-	} else if (last && !last->stack && last->stamp.task == event->stamp.task &&
-		   !strcmp(event->kind, "kernel_stack")) {
-		last->stack = must_have(strdup(event_text(event, "stack")));
-	}
+	if (strcmp(event->kind, "kfi_blocked") != 0)
+		return;
+
+	tasks->list = grow_array(tasks->list, tasks->count, sizeof(*tasks->list));
+	tasks->list[tasks->count++] = (struct blocked_task){
+		.stamp = event->stamp,
+		.duration = event_number(event, "duration"),
+		.is_earlier = event_number(event, "earlier"),
+		.state = { *event_text(event, "state") },
+		.stack = must_have(strdup(strcmp(where, "-") ? where : "")),
+	};
 }
 
 static bool stack_matches(const struct blocked_task *task, const struct patterns *patterns)
 {
-	char *stack __free(free) = must_have(strdup(task->stack ?: ""));
+	char *stack __free(free) = must_have(strdup(task->stack));
 
-	for (char *rest = stack, *name; (name = strsep(&rest, "\n"));) {
+	for (char *rest = stack, *name; (name = strsep(&rest, "<"));) {
 		if (patterns_match_name(patterns, name))
 			return true;
 	}
@@ -101,7 +100,7 @@ static void describe_stack(const char *text, json_object *array)
 	do {
 		const char *name;
 
-		end = strrchr(stack, '\n');
+		end = strrchr(stack, '<');
 		name = end ? end + 1 : stack;
 		if (*name)
 			add_text(array, NULL, name);
@@ -123,7 +122,7 @@ void blocked_describe(const struct blocked_tasks *tasks, json_object *array)
 		add_text(object, "state", blocked->state);
 		add_number(object, "duration_ns", blocked->duration);
 		add_flag(object, "before_run", blocked->is_earlier);
-		describe_stack(blocked->stack ?: "", add_array(object, "stack"));
+		describe_stack(blocked->stack, add_array(object, "stack"));
 	}
 }
 
