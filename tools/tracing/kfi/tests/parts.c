@@ -52,10 +52,10 @@ static void remove_parts(struct parts *parts)
 
 TEST(a_join_that_was_cut_short_goes_on_to_the_same_file)
 {
-	const char *note = "something is missing";
-	const struct words notes = { &note, 1 };
 	char *expected __free(free) = NULL;
 	char *whole __free(free) = NULL;
+	const char *note = "something is missing";
+	const struct words notes = { &note, 1 };
 	int copy = open_scratch(), fd;
 	size_t size, whole_size;
 	struct parts parts;
@@ -103,8 +103,8 @@ TEST(trimmed_symbols_are_those_that_records_fall_on_and_the_next)
 
 TEST(a_page_loses_the_records_that_were_read_and_counts_a_gap)
 {
-	struct page_format layout;
 	void *page __free(free) = NULL;
+	struct page_format layout;
 
 	init_layout(&layout);
 	page = page_alloc(&layout);

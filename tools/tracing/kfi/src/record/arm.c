@@ -88,17 +88,17 @@ void recorder_configure(struct recorder *recorder)
 	const struct record_request *request = recorder->request;
 
 	stale_take_over(request->front, request->kptrace.on, &recorder->output);
-	for_each_backend(backend, recorder) {
-		if ((*backend)->claim)
-			(*backend)->claim(recorder);
+	for (size_t i = 0; recorder->backends[i]; i++) {
+		if (recorder->backends[i]->claim)
+			recorder->backends[i]->claim(recorder);
 	}
 	instance_claim(&recorder->instance);
 	undo_push(save_before_removal, recorder);
 	undo_guard();
 
 	instance_create(&recorder->instance, 0);
-	for_each_backend(backend, recorder)
-		(*backend)->configure(recorder);
+	for (size_t i = 0; recorder->backends[i]; i++)
+		recorder->backends[i]->configure(recorder);
 	if (!request->dry_run)
 		size_buffer(recorder);
 }
@@ -112,9 +112,9 @@ void recorder_enable_events(struct recorder *recorder)
 		enable_events(instance, request->events.list[i]);
 	if (request->kfi.on && !request->no_sched)
 		enable_events(instance, "sched:sched_switch");
-	for_each_backend(backend, recorder) {
-		if (*backend != choose_tracer(recorder))
-			enable_events(instance, (*backend)->events);
+	for (size_t i = 0; recorder->backends[i]; i++) {
+		if (recorder->backends[i] != choose_tracer(recorder))
+			enable_events(instance, recorder->backends[i]->events);
 	}
 }
 

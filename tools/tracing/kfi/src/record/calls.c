@@ -80,12 +80,12 @@ static void prepare(struct recorder *recorder)
 static bool add_notrace(struct instance *instance, const char *name, const char *before,
 			const char *after)
 {
+	char *line __free(free) = NULL;
 	const char *colon = strchr(name, ':');
-	char *line __free(free) =
-		colon ? format("%s%s%s:mod:%.*s\n", before, colon + 1, after, (int)(colon - name),
-			       name) :
-			format("%s%s%s\n", before, name, after);
 
+	line = colon ? format("%s%s%s:mod:%.*s\n", before, colon + 1, after, (int)(colon - name),
+			      name) :
+		       format("%s%s%s\n", before, name, after);
 	return tracing_try_write(instance->handle, "set_ftrace_notrace", O_APPEND, line,
 				 strlen(line));
 }

@@ -84,8 +84,8 @@ static void follow_process(struct recorder *recorder, const char *pid)
 /* Saving records makes records, and our waiting would be the slowest call of all. */
 static void leave_out_recorder(struct recorder *recorder)
 {
-	const struct record_request *request = recorder->request;
 	char *id __free(free) = format("%d\n", getpid());
+	const struct record_request *request = recorder->request;
 	/* A watch's culprit may be an interrupt that lands in us, and no event can feed itself. */
 	const bool keeps_events =
 		request->watches.count && !request->kptrace.on && !request->events.count;

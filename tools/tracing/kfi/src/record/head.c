@@ -184,9 +184,9 @@ struct bytes head_formats(struct tracefs_instance *instance, const char *events)
 /* From what head_formats() made, on a machine of this byte order. @formats ends in a NUL. */
 bool head_page_format(const char *formats, size_t size, struct page_format *layout)
 {
+	char *text __free(free) = NULL;
 	const size_t page_size_at = sizeof(MAGIC) + 2;
 	const size_t text_at = page_size_at + 4 + sizeof(HEADER_PAGE) + 8;
-	char *text __free(free) = NULL;
 	uint64_t text_size;
 	uint32_t page_size;
 

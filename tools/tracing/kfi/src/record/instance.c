@@ -142,7 +142,8 @@ int instance_open_pages(struct instance *instance, unsigned int cpu)
 {
 	char *file __free(free) = format("per_cpu/cpu%u/trace_pipe_raw", cpu);
 
-	return tracefs_instance_file_open(instance->handle, file, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	return tracefs_instance_file_open(instance->handle, file,
+					  O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 struct buffer_counts instance_cpu_counts(struct instance *instance, unsigned int cpu)

@@ -87,7 +87,8 @@ static void make_plan(struct plan *plan, const struct parts *parts, const struct
 		parts_each_page(parts, true, find_last_time, &time);
 	plan->notes = head_notes(notes, time, &parts->layout);
 	plan->sizes[last] += plan->notes.size;
-	plan->index = head_index(at, plan->sizes, parts->cpus, clock ?: "[local]\n", &parts->layout);
+	plan->index = head_index(at, plan->sizes, parts->cpus, clock ?: "[local]\n",
+				 &parts->layout);
 	plan->sizes[last] -= plan->notes.size;
 	plan->size += at + plan->index.size + plan->notes.size;
 }
@@ -131,8 +132,8 @@ bool join_is_planned(const struct parts *parts)
 static bool copy_part(const struct parts *parts, const char *name, uint64_t size, int to,
 		      uint64_t offset, bool use_up)
 {
+	char *data __free(free) = must_have(malloc(CHUNK));
 	const size_t chunk = use_up ? SMALL_CHUNK : CHUNK;
-	char *data __free(free) = must_have(malloc(chunk));
 	bool ok = true;
 	int from;
 
@@ -158,7 +159,9 @@ static bool copy_part(const struct parts *parts, const char *name, uint64_t size
 /* The parts in the order of the file. There are four more than CPUs. */
 static struct part_name nth_part(const struct parts *parts, unsigned int n)
 {
-	static const struct part_name first[] = { { PART_FORMATS }, { PART_NAMES }, { PART_INDEX } };
+	static const struct part_name first[] = {
+		{ PART_FORMATS }, { PART_NAMES }, { PART_INDEX },
+	};
 
 	if (n < ARRAY_SIZE(first))
 		return first[n];

@@ -18,6 +18,8 @@
 /* @header_page is the text of events/header_page. */
 bool page_format_init(struct page_format *layout, unsigned int size, char *header_page)
 {
+	enum kbuffer_endian endian =
+		tep_is_bigendian() ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE;
 	struct tep_handle *tep = must_have(tep_alloc());
 
 	tep_parse_header_page(tep, header_page, strlen(header_page), sizeof(long));
@@ -26,9 +28,9 @@ bool page_format_init(struct page_format *layout, unsigned int size, char *heade
 	if (size < 1024 || size > 1024 * 1024 || (layout->long_size != 4 && layout->long_size != 8))
 		return false;
 
-	layout->kbuffer = must_have(kbuffer_alloc(
-		layout->long_size == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
-		tep_is_bigendian() ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE));
+	layout->kbuffer = kbuffer_alloc(layout->long_size == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
+					endian);
+	must_have(layout->kbuffer);
 	return true;
 }
 
@@ -56,8 +58,7 @@ static size_t capacity(const struct page_format *layout)
 
 static uint64_t get_long(const struct page_format *layout, const void *at)
 {
-	return layout->long_size == 8 ? *(const volatile uint64_t *)at :
-					*(const volatile uint32_t *)at;
+	return layout->long_size == 8 ? *(const uint64_t *)at : *(const uint32_t *)at;
 }
 
 static void put_long(const struct page_format *layout, void *at, uint64_t value)
@@ -67,10 +68,9 @@ static void put_long(const struct page_format *layout, void *at, uint64_t value)
 	memcpy(at, layout->long_size == 8 ? (const void *)&value : &word, layout->long_size);
 }
 
-/* The kernel may be writing to @page. */
 uint64_t page_time(const void *page)
 {
-	return *(const volatile uint64_t *)page;
+	return *(const uint64_t *)page;
 }
 
 size_t page_used(const struct page_format *layout, const void *page)

@@ -124,7 +124,8 @@ struct peek *peek_open(struct instance *instance, const struct parts *parts)
 {
 	struct peek *peek = must_have(malloc(sizeof(*peek)));
 
-	*peek = (struct peek){ instance, parts, must_have(calloc(parts->cpus, sizeof(struct ring))) };
+	*peek = (struct peek){ .instance = instance, .parts = parts };
+	peek->rings = must_have(calloc(parts->cpus, sizeof(*peek->rings)));
 	for (unsigned int cpu = 0; cpu < parts->cpus; cpu++) {
 		struct buffer_counts counts = instance_cpu_counts(instance, cpu);
 		bool is_mapped;
@@ -255,8 +256,8 @@ bool peek_save(struct peek *peek, uint64_t pages, uint64_t *records)
 /* Of the last page only so much is read as was saved: later records may have been added. */
 static void consume_ring(const struct peek *peek, unsigned int cpu)
 {
+	void *copy __free(free) = page_alloc(&peek->parts->layout);
 	const struct page_format *layout = &peek->parts->layout;
-	void *copy __free(free) = page_alloc(layout);
 	const struct ring *ring = &peek->rings[cpu];
 	const struct page *last = &ring->pages[ring->count - 1];
 	int fd = instance_open_pages(peek->instance, cpu);

@@ -18,11 +18,11 @@
 #include "record/process.h"
 #include "util/file.h"
 
-/* perf's number for the register of a function's first argument */
+/* The bit in perf's mask for the register of a function's first argument */
 #if defined(__x86_64__)
-#define FIRST_ARGUMENT	(1 << 5)
+#define FIRST_ARGUMENT	0x20
 #elif defined(__aarch64__) || defined(__arm__)
-#define FIRST_ARGUMENT	(1 << 0)
+#define FIRST_ARGUMENT	0x1
 #else
 #define FIRST_ARGUMENT	0
 #endif

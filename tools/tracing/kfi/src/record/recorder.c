@@ -52,9 +52,9 @@ static void arm(struct recorder *recorder)
 		save_symbols_early(&recorder->save);
 
 	recorder_select_tracer(recorder);
-	for_each_backend(backend, recorder) {
-		if ((*backend)->check)
-			(*backend)->check(recorder);
+	for (size_t i = 0; recorder->backends[i]; i++) {
+		if (recorder->backends[i]->check)
+			recorder->backends[i]->check(recorder);
 	}
 }
 
@@ -90,8 +90,8 @@ static void account(struct recorder *recorder)
 		.is_flight_recorder = recorder->request->flight_recorder,
 	};
 
-	for_each_backend(backend, recorder)
-		(*backend)->account(recorder, &losses);
+	for (size_t i = 0; recorder->backends[i]; i++)
+		recorder->backends[i]->account(recorder, &losses);
 	losses_tell(&losses, recorder->backends[0]->advice, &recorder->output);
 }
 

@@ -90,9 +90,6 @@ struct recorder {
 	struct save			save;
 };
 
-#define for_each_backend(backend, recorder) \
-	for (const struct backend * const *backend = (recorder)->backends; *backend; backend++)
-
 /* arm.c */
 void recorder_prepare(struct recorder *recorder);
 void recorder_configure(struct recorder *recorder);

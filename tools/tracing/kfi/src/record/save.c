@@ -17,7 +17,7 @@
 
 /* The traced command may need the disk too. */
 #define MARGIN_SHARE	16
-#define MARGIN_MAX	(16 * 1024 * 1024UL)
+#define MARGIN_MAX	(16UL * 1024 * 1024)
 
 #define NOT_SAVED	"the %s of the recording could not be saved: %s"
 

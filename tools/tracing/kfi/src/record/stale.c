@@ -152,10 +152,12 @@ static bool clean(const struct front *front)
 /* The lock is not tried without a cause, since that could turn a recorder away. */
 static bool clean_if_stale(const struct front *front)
 {
+	char *directory __free(free) = recall(front, STATE_PARTS, NULL);
 	bool ok;
 	int lock;
 
-	if (!tracefs_instance_exists(front->instance) || !tracefs_dir_exists(NULL, front->lock))
+	if ((!directory && !tracefs_instance_exists(front->instance)) ||
+	    !tracefs_dir_exists(NULL, front->lock))
 		return true;
 	lock = tracing_lock(front->lock);
 	if (lock < 0)
@@ -163,6 +165,18 @@ static bool clean_if_stale(const struct front *front)
 	ok = clean(front);
 	close(lock);
 	return ok;
+}
+
+/* Whether a recording into the parts at @directory has not been cleaned up after */
+bool stale_knows(const char *directory)
+{
+	for (size_t i = 0; i < FRONTS; i++) {
+		char *known __free(free) = recall(&fronts[i], STATE_PARTS, NULL);
+
+		if (known && !strcmp(known, directory))
+			return true;
+	}
+	return false;
 }
 
 /* Returns false, having said why, if something is left. */
@@ -194,5 +208,6 @@ void stale_take_over(enum record_front front, bool needs_points, const struct ou
 
 	undo_push(forget, (void *)&fronts[front]);
 	if (output->path)
-		remember(&fronts[front], STATE_PARTS, output->parts.path, strlen(output->parts.path));
+		remember(&fronts[front], STATE_PARTS, output->parts.path,
+			 strlen(output->parts.path));
 }

@@ -10,6 +10,7 @@
 const char *front_instance(enum record_front front);
 void stale_take_over(enum record_front front, bool needs_points, const struct output *output);
 void stale_remember_points(enum record_front front, const char *saved);
+bool stale_knows(const char *directory);
 bool stale_clean_all(void);
 bool salvage(struct instance *instance, struct output *output);
 

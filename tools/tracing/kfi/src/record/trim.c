@@ -98,7 +98,8 @@ static void mark_neighbors(struct table *table)
 	for (size_t i = table->count - 1; i; i--)
 		lines[i].is_used |= lines[i - 1].is_used;
 	for (size_t i = table->count - 1; i; i--)
-		lines[i - 1].is_used |= lines[i].is_used && lines[i - 1].address == lines[i].address;
+		lines[i - 1].is_used |=
+			lines[i].is_used && lines[i - 1].address == lines[i].address;
 }
 
 /* Returns the lines of @symbols that the pages in @parts need, to free. */

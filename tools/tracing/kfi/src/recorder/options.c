@@ -161,11 +161,11 @@ static void check_combination(void)
 static void state_points(struct words *points, bool stack)
 {
 	for (size_t i = 0; i < points->count; i++) {
-		const char *point = points->list[i], *in_kernel = stack ? "yes" : "no";
-		char *mode __free(free) =
-			format(" %s", *point == '/' ? program_point_mode(&given, stack) : in_kernel);
+		char *after __free(free) = NULL;
+		const char *point = points->list[i], *mode = stack ? "yes" : "no";
 
-		state_name(POINT("tracepoint", mode), point);
+		after = format(" %s", *point == '/' ? program_point_mode(&given, stack) : mode);
+		state_name(POINT("tracepoint", after), point);
 	}
 	free(points->list);
 	*points = (struct words){};

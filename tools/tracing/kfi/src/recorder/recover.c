@@ -10,13 +10,20 @@ static const struct option_row rows[] = { {} };
 
 static const struct usage usage = {
 	.synopsis = "kfi recover [DIRECTORY]",
-	.about = "Make a trace of what a recorder left when it was killed, or its machine crashed.\n"
+	.about = "Make a trace of what a recorder left when it was killed, or in a crash.\n"
 		 "With no DIRECTORY, end such a recording in the kernel, and put tracefs back.",
 	.options = rows,
 	.examples =
 		"  kfi recover                     after a kill -9 of kfi and kfi-undo\n"
 		"  kfi recover trace.dat.Xq3Zb1    after a reboot, or on another machine\n",
 };
+
+static bool recover_from_kernel(void)
+{
+	/* This finds tracefs, or says why it cannot be used. */
+	tracing_has("tracing_on");
+	return stale_clean_all();
+}
 
 static bool recover_directory(const char *directory)
 {
@@ -30,6 +37,11 @@ static bool recover_directory(const char *directory)
 			die("%s belongs to a recording that is still going", directory);
 		die("cannot use %s: %m", directory);
 	}
+	/* The kernel may still have its last records. */
+	if (stale_knows(output.parts.path)) {
+		output_close(&output);
+		return recover_from_kernel();
+	}
 	ok = output_recover(&output);
 	output_close(&output);
 	return ok;
@@ -39,13 +51,12 @@ int recover_main(int argc, char **argv)
 {
 	char **operands = parse_options(&usage, argc, argv);
 	struct ending ending = {};
+	bool ok;
 
 	if (operands[0] && operands[1])
 		usage_error("unexpected argument '%s'", operands[1]);
 
 	ending_init(&ending);
-	if (operands[0])
-		return recover_directory(operands[0]) ? EXIT_SUCCESS : EXIT_FAILURE;
-	tracing_has("tracing_on");
-	return stale_clean_all() ? EXIT_SUCCESS : EXIT_FAILURE;
+	ok = operands[0] ? recover_directory(operands[0]) : recover_from_kernel();
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

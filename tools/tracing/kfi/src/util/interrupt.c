@@ -8,17 +8,19 @@
  */
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "util/interrupt.h"
 
-static volatile sig_atomic_t is_interrupted, is_over;
+static atomic_bool is_interrupted, is_over;
 static struct sigaction old_interrupt, old_alarm;
 
 static void on_signal(int number)
 {
 	is_over = is_interrupted;
-	is_interrupted |= number == SIGINT;
+	if (number == SIGINT)
+		is_interrupted = true;
 	/* The alarm repeats, since one may come just before a read() that then blocks. */
 	if (is_interrupted)
 		alarm(is_over ? 1 : 2);
