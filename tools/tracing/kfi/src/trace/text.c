@@ -100,6 +100,9 @@ static void take_line(struct text *text, const struct syntax *syntax)
 		begin_listing(text);
 	verdict = syntax->take(text, lines->text);
 	if (verdict == LINE_OTHER) {
+		/* Stack traces and overruns are indented, and joined lines leave empty ones. */
+		if (text->last_record + 1 == lines->number && !isgraph((unsigned char)*lines->text))
+			text->last_record++;
 		take_remark(text, lines->text);
 		mind_other_format(text, lines->text);
 		text->strays += text->promised && isalnum((unsigned char)*lines->text) &&

@@ -26,7 +26,7 @@ struct dump {
  * @listing: the listings that have begun; see begins_listing()
  * @promised: the records that the headers have counted
  * @records: those that have come
- * @last_record: the number of the last line that was one
+ * @last_record: the number of the last line that was one, or a part of one
  * @strays: the lines after a header that are neither records nor comments
  * @at_edge: the damaged lines that end where the longest do
  * @foreign: the lines in a row that are records of another format

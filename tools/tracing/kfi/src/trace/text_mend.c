@@ -95,7 +95,9 @@ static struct survey take_survey(const struct trace *trace, const struct syntax 
 {
 	char *before __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
 	char *first __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
+	struct identity identity = {};
 	struct survey survey = {};
+	bool has_first = false;
 	struct message message;
 	struct lines lines;
 
@@ -105,10 +107,12 @@ static struct survey take_survey(const struct trace *trace, const struct syntax 
 
 		survey_width(&survey, syntax, &lines, before);
 		survey.has_parts |= is_pstore_header(lines.text);
-		if (begins_listing(text) || (*first && !strcmp(text, first)))
-			*first = '\0';
-		if (!*first && syntax->begins_record(text)) {
+		/* Only with a timestamp is the first line, if it comes again, the same record. */
+		if (begins_listing(text) || (has_first && identity.time && !strcmp(text, first)))
+			has_first = false;
+		if (!has_first && syntax->identify && syntax->identify(text, &identity)) {
 			memcpy(first, text, strlen(text) + 1);
+			has_first = true;
 			survey.listings++;
 		}
 		memcpy(before, lines.text, lines.width + 1);
@@ -173,6 +177,6 @@ void text_mend(struct trace *trace)
 		unwrap(trace, syntax, &survey);
 	if (survey.has_parts)
 		sort_pstore_parts(trace);
-	if (survey.listings > 1 && syntax->identify)
+	if (survey.listings > 1)
 		find_repeats(trace);
 }

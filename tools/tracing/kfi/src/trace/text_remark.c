@@ -100,7 +100,7 @@ static void take_dump_rule(struct text *text)
 	struct dump *dump = &text->dump;
 
 	if (!dump->is_announced && !dump->is_open && text->records &&
-	    text->last_record + 1 == text->lines.number)
+	    text->last_record + 1 >= text->lines.number)
 		emit_loss(text->trace, "the beginning of the dump is missing");
 	dump->is_open = dump->is_announced || (!dump->is_open && !text->records);
 	dump->is_announced = false;
