@@ -16,6 +16,9 @@
 /* When a frame has this many callees, all but those at its ends are summed into one. */
 #define CALLEES_MAX	256
 
+/* The lead that the calls against the trace's clock must have */
+#define CLOCK_VOTES	3
+
 /**
  * struct stack - of one task
  * @last: the stamp of its last record
@@ -151,25 +154,24 @@ static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 	return false;
 }
 
-/* Text prints the ticks of any trace clock as if they were nanoseconds. */
+/*
+ * Text prints the ticks of any trace clock as if they were nanoseconds. A call may
+ * also have been held up between the clock and its record, so no single one decides.
+ */
 static void check_clock(struct graph *graph, const struct graph_frame *frame,
 			const struct call *call)
 {
 	uint64_t span = excess(call->stamp.time, frame->start);
-	bool is_short = span < call->duration / 4 * 3;
 
 	if (!frame->func || frame->unsure || frame->cpu != call->stamp.cpu ||
-	    call->duration < NSEC_PER_MSEC || span == call->duration ||
-	    (call->flags & CALL_EXACT_START))
+	    span == call->duration || (call->flags & CALL_EXACT_START))
 		return;
-	if (!is_short && span < call->duration / 3 * 4) {
+	if (span > call->duration / 4 * 3 && span < call->duration / 3 * 4)
 		graph->clock_votes++;
-		return;
-	}
+	else if (call->duration >= NSEC_PER_MSEC)
+		graph->clock_votes--;
 
-	/* One call may have been held up, but hardly in a way that makes its span too short. */
-	graph->clock_votes -= is_short ? 2 : 1;
-	if (graph->clock_votes < -1) {
+	if (graph->clock_votes <= -CLOCK_VOTES) {
 		graph->trace->facts.untimed = true;
 		emit_note(graph->trace,
 			  "its timestamps are not used, since they do not match its durations");

@@ -14,7 +14,7 @@
  * @stacks: of each task
  * @now: the latest time so far
  * @has_unknown_entries: a call was entered by a task that is not known
- * @clock_votes: the long calls whose timestamps match their duration, less those whose do not
+ * @clock_votes: the calls whose timestamps match their duration, less the long ones whose do not
  */
 struct graph {
 	struct trace	*trace;
