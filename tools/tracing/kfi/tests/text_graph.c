@@ -136,15 +136,17 @@ TEST(the_losses_in_a_latency_header_and_the_overruns_are_counted)
 
 TEST(the_stamps_of_a_counter_are_not_taken_for_times)
 {
-#define SLOW(from, to)	AT(from, OPEN "slow() {") AT(to, "# 5000.000 us |  }")
-	const json_object *result =
-		run_json(report, file_of(SLOW(001, 002) SLOW(003, 004) SLOW(005, 006)));
+	static const char call[] = AT(001, OPEN "slow() {") AT(002, "# 5000.000 us |  }");
+	static const char calls[] = AT(001, OPEN "slow() {") AT(002, "# 5000.000 us |  }")
+				    AT(003, OPEN "slow() {") AT(004, "# 5000.000 us |  }")
+				    AT(005, OPEN "slow() {") AT(006, "# 5000.000 us |  }");
+	const json_object *result = run_json(report, file_of(calls));
 
 	assert_null(member(member(result, "trace"), "first_ns"));
 	assert_contains(outcome.err, "its timestamps are not used");
 
 	/* This one may have been held up before its entry record. */
-	run(report, file_of(SLOW(001, 002)));
+	run(report, file_of(call));
 	assert_string_equal(outcome.err, "");
 }
 
