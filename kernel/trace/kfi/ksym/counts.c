@@ -14,7 +14,7 @@ void ksym_counts_reset(struct ksym_counts __percpu *counts)
 		memset(per_cpu_ptr(counts, cpu), 0, sizeof(struct ksym_counts));
 }
 
-/* @mod is going. Its hits must not pass to whatever is loaded in its place. */
+/* @mod is coming or going. The hits in its range must not pass to later code there. */
 void ksym_counts_retire(struct ksym_counts __percpu *counts, const struct module *mod)
 {
 	unsigned int cpu;

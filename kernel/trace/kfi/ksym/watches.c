@@ -328,10 +328,8 @@ static void forget_module(struct ksym_group *group, const struct module *mod)
 	for (unsigned int i = next.nr; i--;) {
 		struct ksym_watch *watch = next.watch[i];
 
-		if (!ksym_range_in_module(&watch->range, mod)) {
-			ksym_counts_retire(watch->counts, mod);
+		if (!ksym_range_in_module(&watch->range, mod))
 			continue;
-		}
 
 		disarm(watch);
 		ksym_log_note(watch, KSYM_END_MODULE, NULL);
@@ -341,18 +339,25 @@ static void forget_module(struct ksym_group *group, const struct module *mod)
 	assign_set(group, &next);
 }
 
-/* The module's exit function has run, and its memory is still there. */
+/*
+ * When a module is going, its exit function has run and its memory is still there.
+ * One that is coming has not run yet, so a hit in its range is of freed init code.
+ */
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
 {
 	struct ksym_group *group;
 
-	if (state != MODULE_STATE_GOING)
+	if (state == MODULE_STATE_LIVE)
 		return NOTIFY_DONE;
 
 	guard(mutex)(&ksym_lock);
 
-	list_for_each_entry(group, &groups, node)
-		forget_module(group, mod);
+	list_for_each_entry(group, &groups, node) {
+		if (state == MODULE_STATE_GOING)
+			forget_module(group, mod);
+		for (unsigned int i = 0; i < group->set.nr; i++)
+			ksym_counts_retire(group->set.watch[i]->counts, mod);
+	}
 	return NOTIFY_DONE;
 }
 #else
