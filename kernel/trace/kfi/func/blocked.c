@@ -7,6 +7,7 @@
  */
 #include <linux/cred.h>
 #include <linux/kallsyms.h>
+#include <linux/sched/debug.h>
 #include <linux/stacktrace.h>
 #include <linux/wait.h>
 
@@ -74,6 +75,35 @@ static int inspect(struct task_struct *task, void *data)
 	blocked->since = max(left, engine->run.started.at);
 	blocked->nr_frames = stack_trace_save_tsk(task, blocked->frames, BLOCKED_FRAMES, 0);
 	return true;
+}
+
+static bool is_in_function_of(const struct kfi_ipset *sites, unsigned long address)
+{
+	unsigned long size, offset;
+
+	return kallsyms_lookup_size_offset(address, &size, &offset) &&
+	       kfi_ipset_contains(sites, ftrace_location(address - offset));
+}
+
+/* Would the run have had a call of this task, had it begun earlier? */
+static bool is_in_wanted_function(const struct kfi_blocked *blocked)
+{
+	const struct kfi_plan *plan = rcu_dereference_protected(blocked->engine->plan, true);
+	const struct kfi_ipset *sites = plan->under ? &plan->roots : &plan->hooks;
+
+	if (plan->all && !plan->under)
+		return true;
+
+	/* The stack does not show the scheduler's functions, so it may be in any of them. */
+	for (size_t i = 0; i < sites->count; i++) {
+		if (in_sched_functions(sites->ips[i]))
+			return true;
+	}
+	for (unsigned int i = 0; i < blocked->nr_frames; i++) {
+		if (is_in_function_of(sites, blocked->frames[i] - 1))
+			return true;
+	}
+	return false;
 }
 
 /* The outermost frames are left out if there is no room for them. */
@@ -147,6 +177,11 @@ void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task)
 	blocked.engine = engine;
 	blocked.task = task;
 	if (!task_call_func(task, inspect, &blocked))
+		return;
+
+	/* Who has chosen the task wants to know of it, wherever it is. */
+	if (!rcu_access_pointer(kfi_engine_tr(engine)->function_pids) &&
+	    !is_in_wanted_function(&blocked))
 		return;
 
 	name_frames(&blocked);

@@ -20,7 +20,7 @@
 static DEFINE_PER_CPU(unsigned long [2][HEAD_FRAMES + STACK_FRAMES], stack_buffers);
 
 /* Where the call of @frame returns to, also after a tail call */
-static unsigned long return_address(const struct kfi_frame *frame)
+static unsigned long returns_to(const struct kfi_frame *frame)
 {
 	struct kfi_frame jumper = *frame;
 
@@ -47,7 +47,7 @@ static bool write_kernel_stack(struct trace_array *tr, const struct kfi_frame *f
 
 	/* x86 finds the call site on the stack. Elsewhere it was in the link register. */
 	if (!IS_ENABLED(CONFIG_X86) || first == end)
-		*--first = return_address(frame);
+		*--first = returns_to(frame);
 	*--first = frame->core->func;
 	return kfi_write_stack(tr, first, end - first, context);
 }
