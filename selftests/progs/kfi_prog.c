@@ -3,7 +3,6 @@
 #include <elf.h>
 #include <err.h>
 #include <fcntl.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -19,7 +18,8 @@ static long awake;
 
 static void *sleep_for_good(void *unused)
 {
-	if (!__atomic_sub_fetch(&awake, 1, __ATOMIC_RELAXED) && write(STDOUT_FILENO, "ready\n", 6) < 0)
+	if (!__atomic_sub_fetch(&awake, 1, __ATOMIC_RELAXED) &&
+	    write(STDOUT_FILENO, "ready\n", 6) < 0)
 		err(1, "write");
 	pause();
 	return unused;
@@ -35,14 +35,15 @@ static void sleepers(char **args)
 /* This interrupt is the 32-bit ABI, whoever raises it. */
 static void nap32(__attribute__((__unused__)) char **args)
 {
-	int32_t *time = mmap(NULL, 2 * sizeof(*time), PROT_READ | PROT_WRITE,
+	int *time = mmap(NULL, 2 * sizeof(*time), PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
 	long ret = NANOSLEEP_32;
 
 	if (time == MAP_FAILED)
 		err(1, "mmap");
 	time[1] = NAP_NS;
-	asm volatile("int $0x80" : "+a"(ret) : "b"(time), "c"(0) : "r8", "r9", "r10", "r11", "memory");
+	asm volatile("int $0x80" : "+a"(ret) : "b"(time), "c"(0)
+		     : "r8", "r9", "r10", "r11", "memory");
 	if (ret)
 		errx(1, "nanosleep gave %ld", ret);
 }
@@ -55,7 +56,7 @@ static void nap32(char **args)
 	const struct {
 		Elf32_Ehdr	head;
 		Elf32_Phdr	load;
-		uint32_t	text[8];
+		Elf32_Word	text[8];
 	} program = {
 		.head = {
 			.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS32, ELFDATA2LSB,
@@ -89,7 +90,7 @@ static void nap32(char **args)
 #else
 static void nap32(__attribute__((__unused__)) char **args)
 {
-	if (syscall(NANOSLEEP_32, (int32_t []){ 0, NAP_NS }, NULL))
+	if (syscall(NANOSLEEP_32, (int []){ 0, NAP_NS }, NULL))
 		err(1, "nanosleep");
 }
 #endif

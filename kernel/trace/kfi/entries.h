@@ -112,4 +112,9 @@ FTRACE_ENTRY(kfi_blocked, kfi_blocked_entry, TRACE_KFI_BLOCKED,
 		      __entry->state, __entry->since, __entry->duration, __entry->earlier,
 		      __entry->where, __entry->comm));
 
+FTRACE_ENTRY(kfi_new_pid, kfi_new_pid_entry, TRACE_KFI_NEW_PID,
+	     F_STRUCT(__field(int, pid)
+		      __field(int, old_pid)),
+	     F_printk("pid=%d old_pid=%d", __entry->pid, __entry->old_pid));
+
 #endif /* CONFIG_KFI_FUNCTION */

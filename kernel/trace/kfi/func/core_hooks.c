@@ -2,6 +2,7 @@
 /* What kfi does when the tracing core, the module loader or the boot tells it of a change */
 #include <linux/kfi.h>
 #include <linux/module.h>
+#include <linux/rculist.h>
 
 #include "../../trace.h"
 #include "../ftrace_hooks.h"
@@ -127,7 +128,21 @@ DEFINE_PER_CPU(int, kfi_former_pid) = FTRACE_PID_IGNORE;
 /* The current thread is in exec, and is about to take its leader's pid. */
 void kfi_pid_changing(void)
 {
+	struct kfi_instance *kfi;
+
+	guard(irqsave)();
+
 	this_cpu_write(kfi_former_pid, current->pid);
+	list_for_each_entry_lockless(kfi, &kfi_instances, node) {
+		struct kfi_engine *engine = &kfi->engine;
+		bool __percpu *guard = kfi_engine_guard(engine);
+
+		if (kfi_engine_has_started(engine) && kfi_wants_current(kfi_engine_tr(engine)) &&
+		    kfi_guard_take(guard)) {
+			kfi_log_new_pid(engine);
+			kfi_guard_drop(guard);
+		}
+	}
 }
 
 /* Some instance had a user when a module last came or went. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An instance's config, its users, and where its calls go */
 #include <linux/moduleparam.h>
+#include <linux/rculist.h>
 #include <linux/slab.h>
 
 #include "../../trace.h"
@@ -54,7 +55,7 @@ struct kfi_instance *kfi_instance_get(struct trace_array *tr)
 		return NULL;
 	}
 
-	list_add(&kfi->node, &kfi_instances);
+	list_add_rcu(&kfi->node, &kfi_instances);
 	/* Whoever switches the buffer off reads this with no lock. */
 	smp_store_release(&tr->kfi, kfi);
 	return kfi;
@@ -72,7 +73,8 @@ void kfi_remove_instance(struct trace_array *tr)
 	kfi_event_detach(kfi);
 	scoped_guard(mutex, &kfi_lock) {
 		kfi_settle(kfi);
-		list_del(&kfi->node);
+		list_del_rcu(&kfi->node);
+		kfi_engine_sync();
 		tr->kfi = NULL;
 	}
 

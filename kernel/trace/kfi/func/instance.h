@@ -9,7 +9,8 @@
 
 /*
  * Protects every kfi_instance, and their list. It nests inside event_mutex and
- * trace_types_lock, and outside ftrace's locks.
+ * trace_types_lock, and outside ftrace's locks. The list can also be walked with
+ * interrupts off.
  */
 extern struct mutex kfi_lock;
 extern struct list_head kfi_instances;

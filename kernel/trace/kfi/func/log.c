@@ -226,6 +226,26 @@ void kfi_log_late_start(struct kfi_engine *engine)
 	engine->run.start_logged = true;
 }
 
+/* The open calls of the current thread will be logged under the pid of its leader. */
+void kfi_log_new_pid(struct kfi_engine *engine)
+{
+	struct trace_buffer *buffer = buffer_of(engine);
+	struct kfi_new_pid_entry *entry;
+	struct ring_buffer_event *event;
+
+	if (!cpumask_test_cpu(raw_smp_processor_id(), kfi_engine_tr(engine)->tracing_cpumask))
+		return;
+
+	event = reserve(engine, buffer, TRACE_KFI_NEW_PID, sizeof(*entry));
+	if (!event)
+		return;
+
+	entry = ring_buffer_event_data(event);
+	entry->pid = current->tgid;
+	entry->old_pid = current->pid;
+	trace_buffer_unlock_commit_nostack(buffer, event);
+}
+
 static void write_pruned(void *data)
 {
 	struct kfi_engine *engine = data;

@@ -26,6 +26,7 @@ bool kfi_log_take_closing_room(struct kfi_engine *engine, size_t bytes);
 void kfi_log_renew_closing_room(struct kfi_engine *engine);
 bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		  struct task_struct *task, unsigned int context, u64 stamp);
+void kfi_log_new_pid(struct kfi_engine *engine);
 bool kfi_log_start(struct kfi_engine *engine);
 
 /* These need kfi_lock. */

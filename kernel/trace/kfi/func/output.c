@@ -142,6 +142,16 @@ static enum print_line_t print_blocked(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
+static enum print_line_t print_new_pid(struct trace_iterator *iter, int flags,
+				       struct trace_event *event)
+{
+	const struct kfi_new_pid_entry *entry = (const struct kfi_new_pid_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_new_pid: pid=%d old_pid=%d\n", entry->pid,
+			 entry->old_pid);
+	return trace_handle_return(&iter->seq);
+}
+
 static struct trace_event_functions call_printers = {
 	.trace	= print_call,
 	.raw	= print_call_raw,
@@ -172,6 +182,11 @@ static struct trace_event_functions blocked_printers = {
 	.raw	= print_blocked,
 };
 
+static struct trace_event_functions new_pid_printers = {
+	.trace	= print_new_pid,
+	.raw	= print_new_pid,
+};
+
 static struct trace_event kfi_events[] = {
 	{ .type = TRACE_KFI_CALL,	.funcs = &call_printers },
 	{ .type = TRACE_KFI_START,	.funcs = &start_printers },
@@ -179,6 +194,7 @@ static struct trace_event kfi_events[] = {
 	{ .type = TRACE_KFI_MODULE,	.funcs = &module_printers },
 	{ .type = TRACE_KFI_PRUNED,	.funcs = &pruned_printers },
 	{ .type = TRACE_KFI_BLOCKED,	.funcs = &blocked_printers },
+	{ .type = TRACE_KFI_NEW_PID,	.funcs = &new_pid_printers },
 };
 
 /* They are global, so that a snapshot still reads well under another tracer. */

@@ -165,8 +165,8 @@ static void init_table(struct kfi_table *table)
 /* The table's CPU must not be using it. Returns false, with no change, if out of memory. */
 static bool give_room(struct kfi_table *table, unsigned int room, int node)
 {
-	const unsigned int bits = order_base_2(room) + 1;
 	u32 *index __free(kvfree) = NULL;
+	const unsigned int bits = order_base_2(room) + 1;
 
 	if (table->room)
 		return true;

@@ -14,10 +14,13 @@
 
 static unsigned int NAME(count);
 
+/* The store is between two calls, so that it is made with a stack frame on every CPU. */
 static noinline void NAME(work)(void)
 {
-	udelay(WORK_US);
+	udelay(WORK_US / 2);
 	WRITE_ONCE(NAME(count), READ_ONCE(NAME(count)) + 1);
+	udelay(WORK_US / 2);
+	barrier();
 }
 
 static int NAME(run)(const char *value, const struct kernel_param *param)

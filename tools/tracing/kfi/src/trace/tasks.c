@@ -6,7 +6,7 @@
  * that had it. The records of forks, renames, execs and exits tell the rest. Two
  * things are logged too late, so a survey of the trace looks for them first: the
  * name of a task that was there before the trace began, and that a thread has taken
- * its leader's pid, which it does early in an exec.
+ * its leader's pid, which it does early in an exec. Only kfi logs that at the time.
  */
 #include <string.h>
 
@@ -72,16 +72,18 @@ struct foresight {
  * @forks: any of forks
  * @exits: any of exits
  * @renames: any of renames
+ * @new_pids: any of a thread that takes its leader's pid
  * @task_events: the kernel's own of renames, which have every byte of a name
  */
 struct coverage {
 	bool	forks;
 	bool	exits;
 	bool	renames;
+	bool	new_pids;
 	bool	task_events;
 };
 
-enum change { CHANGE_FORK, CHANGE_RENAME, CHANGE_EXEC, CHANGE_EXIT };
+enum change { CHANGE_FORK, CHANGE_RENAME, CHANGE_PID, CHANGE_EXEC, CHANGE_EXIT };
 
 /**
  * struct form - a kind of record of a change to a task
@@ -103,6 +105,7 @@ static const struct form {
 	{ "task_newtask", NULL, CHANGE_FORK, "pid", "comm", "" },
 	{ "task_rename", NULL, CHANGE_RENAME, "pid", "oldcomm", "newcomm" },
 	{ "sched_process_fork", NULL, CHANGE_FORK, "child_pid", "child_comm", "" },
+	{ "kfi_new_pid", NULL, CHANGE_PID, "pid", "", "old_pid" },
 	{ "sched_process_exec", NULL, CHANGE_EXEC, "pid", "", "old_pid" },
 	{ "sched_process_exit", NULL, CHANGE_EXIT, "pid", "comm", "" },
 	{ "kptrace_task", "sched_process_fork", CHANGE_FORK, "pid", "comm", "" },
@@ -150,6 +153,7 @@ static struct coverage *coverage_of(struct tasks *tasks, const char *instance)
 static void note_coverage(struct coverage *coverage, const struct form *form)
 {
 	coverage->forks |= form->change == CHANGE_FORK;
+	coverage->new_pids |= form->change == CHANGE_PID;
 	coverage->exits |= form->change == CHANGE_EXIT;
 	/* The system "task" has just these two events, and is enabled as a whole. */
 	coverage->task_events |= !strncmp(form->kind, "task_", strlen("task_"));
@@ -389,6 +393,7 @@ static void take_change(struct names *names, const struct event *event, const st
 			set_name(life, comm_of(names, event, form->comm), SOURCE_RECORD);
 		see_name(life, comm_of(names, event, form->value), event->stamp.time);
 		break;
+	case CHANGE_PID:
 	case CHANGE_EXEC:
 		old_pid = (int)event_number(event, form->value);
 		thread = find_holder(tasks, instance, old_pid, -1);
@@ -400,7 +405,8 @@ static void take_change(struct names *names, const struct event *event, const st
 		see_name(life, comm_of(names, event, form->comm), event->stamp.time);
 		life->has_exited = true;
 		count_exit(tasks, instance, pid);
-		life->heir = foresee(tasks, instance, pid).old_pid;
+		if (!coverage_of(tasks, instance)->new_pids)
+			life->heir = foresee(tasks, instance, pid).old_pid;
 	}
 }
 

@@ -77,7 +77,8 @@ void blocked_choose(struct blocked_tasks *tasks, struct selection *selection,
 
 		if (task->duration >= selection->min &&
 		    selection_has_stamp(selection, &task->stamp, trace_facts(trace)->first) &&
-		    stack_matches(task, &selection->funcs) && stack_matches(task, &selection->under))
+		    stack_matches(task, &selection->funcs) &&
+		    stack_matches(task, &selection->under))
 			tasks->list[kept++] = *task;
 		else
 			free(task->stack);
@@ -115,6 +116,7 @@ void blocked_describe(const struct blocked_tasks *tasks, json_object *array)
 		const struct blocked_task *blocked = &tasks->list[i];
 		const struct task task = task_at(blocked->stamp.task, blocked->stamp.time);
 		json_object *object = add_object(array, NULL);
+
 		char *label __free(free) = task_label(&task);
 
 		add_task(object, &task);
