@@ -85,6 +85,7 @@ static void finish_command(struct recorder *recorder, const char *why_early)
 
 static void account(struct recorder *recorder)
 {
+	const char *advice = recorder->backends[0]->advice;
 	struct losses losses = {
 		.counts = instance_counts(&recorder->instance),
 		.is_flight_recorder = recorder->request->flight_recorder,
@@ -92,7 +93,7 @@ static void account(struct recorder *recorder)
 
 	for (size_t i = 0; recorder->backends[i]; i++)
 		recorder->backends[i]->account(recorder, &losses);
-	losses_tell(&losses, recorder->backends[0]->advice, &recorder->output);
+	losses_tell(&losses, advice, &recorder->output);
 }
 
 /* @untouched is the undo_depth() at which tracefs is as it was. */
