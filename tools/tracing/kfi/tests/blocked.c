@@ -3,14 +3,11 @@
 #include "analysis/syscalls.h"
 #include "command.h"
 
-static const char asleep[] =
-	"# tracer: kfi\n"
-	" sh-7 [000] ..... 12.000100: kfi_blocked: state=S since=11500000000 duration=500000000 earlier=0 where=do_wait<kernel_wait4 comm=sh\n"
-	" dd-9 [000] ..... 12.000102: kfi_blocked: state=D since=10000000000 duration=2000000000 earlier=1 where=wait_disk<vfs_read<ksys_read comm=dd\n";
-
 TEST(why_shows_where_a_task_was_blocked_before_the_run)
 {
-	const char *path = file_of(asleep);
+	const char *path = file_of("# tracer: kfi\n"
+				   " sh-7 [000] ..... 12.000100: kfi_blocked: state=S since=11500000000 duration=500000000 earlier=0 where=do_wait<kernel_wait4 comm=sh\n"
+				   " dd-9 [000] ..... 12.000102: kfi_blocked: state=D since=10000000000 duration=2000000000 earlier=1 where=wait_disk<vfs_read<ksys_read comm=dd\n");
 
 	run(why, path, "--unfinished");
 	assert_contains(outcome.out,
