@@ -56,8 +56,9 @@ char *error_log_explain(const char *before, const char *after, const char *file,
 		head = format("%s%.*s: ", origin, (int)(reason - number), number);
 	reason += strlen(ERROR_TAG);
 
-	/* With no text, the caret points at nothing. */
-	if (caret == line + strlen(COMMAND_TAG))
+	/* With no text, or only the name of the file, the caret points at nothing. */
+	if (caret == line + strlen(COMMAND_TAG) ||
+	    caret == skip_prefix(line + strlen(COMMAND_TAG), file))
 		return format("%s%.*s", head ?: "", (int)(line - reason), reason);
 
 	column = (int)strspn(caret + 1, " ") - (int)(strlen(COMMAND_TAG) - strlen("\n"));

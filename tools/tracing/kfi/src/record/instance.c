@@ -83,11 +83,11 @@ void instance_resize(struct instance *instance, uint64_t kb_per_cpu)
 		    size);
 }
 
-static char *new_error(struct tracefs_instance *handle, const char *before)
+static char *new_error(struct tracefs_instance *handle, const char *file, const char *before)
 {
 	char *after __free(free) = tracing_read(handle, "error_log");
 
-	return error_log_explain(before, after, "", NULL);
+	return error_log_explain(before, after, file, NULL);
 }
 
 /* Write to a file that arms something. Returns NULL, or the kernel's reason, to free. */
@@ -101,7 +101,7 @@ char *instance_try(struct instance *instance, const char *file, const char *valu
 		return NULL;
 
 	error = errno;
-	return new_error(instance->handle, own) ?: new_error(NULL, top) ?:
+	return new_error(instance->handle, file, own) ?: new_error(NULL, file, top) ?:
 	       format("%s", tracing_strerror(error));
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel's symbols for a trace.dat, with those of modules that have gone */
+#include <ctype.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include "record/kallsyms.h"
 #include "trace/unloaded.h"
 #include "util/file.h"
+#include "util/map.h"
 #include "util/text.h"
 
 #define KPTR_RESTRICT	"/proc/sys/kernel/kptr_restrict"
@@ -176,6 +178,35 @@ static void print_unloaded(FILE *out, struct tracefs_instance *instance, uint64_
 	fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", UNLOADED_SLOT(count + 1));
 }
 
+/* @rest follows the address in a line of kallsyms. A module also has labels such as $x. */
+static bool is_function(const char *rest)
+{
+	return rest[0] == ' ' && rest[1] && strchr("tTwW", rest[1]) && rest[2] == ' ' &&
+	       (isalpha((unsigned char)rest[3]) || rest[3] == '_');
+}
+
+/*
+ * The kernel calls a function by the first of its names, and libtraceevent by any. That
+ * would make a 64-bit sync() a call of __ia32_sys_sync, so the other names are left out.
+ */
+static void print_without_aliases(FILE *out, const char *symbols)
+{
+	struct map named = {};
+
+	for (const char *line = symbols; *line; line = next_line(line)) {
+		char *rest;
+		const uint64_t address = strtoull(line, &rest, 16);
+
+		if (is_function(rest)) {
+			if (map_get(&named, address, 0))
+				continue;
+			map_put(&named, address, 0, rest);
+		}
+		fwrite(line, next_line(line) - line, 1, out);
+	}
+	map_free(&named, NULL);
+}
+
 static void warn_of_no_addresses(void)
 {
 	static bool has_warned;
@@ -209,7 +240,7 @@ char *kallsyms_text(struct tracefs_instance *instance)
 	}
 
 	out = must_have(open_memstream(&text, &size));
-	fputs(symbols, out);
+	print_without_aliases(out, symbols);
 	print_unloaded(out, instance, read_clock(instance));
 	return must_have(fclose(out) ? NULL : text);
 }
