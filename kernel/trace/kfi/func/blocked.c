@@ -10,6 +10,9 @@
 #include <linux/sched/debug.h>
 #include <linux/stacktrace.h>
 #include <linux/wait.h>
+#ifdef CONFIG_ARM
+#include <asm/stacktrace.h>
+#endif
 
 #include "../writing.h"
 #include "blocked.h"
@@ -55,6 +58,38 @@ static bool is_wanted(const struct kfi_engine *engine, struct task_struct *task,
 	return pids || state == 'D' || !(task->flags & PF_KTHREAD);
 }
 
+#if defined(CONFIG_ARM) && defined(CONFIG_SMP)
+static bool save_frame(void *data, unsigned long pc)
+{
+	struct kfi_blocked *blocked = data;
+
+	if (!in_sched_functions(pc))
+		blocked->frames[blocked->nr_frames++] = pc;
+	return blocked->nr_frames < BLOCKED_FRAMES;
+}
+
+/* arm declines to unwind another task, for fear that it runs. This one cannot. */
+static void save_stack(struct kfi_blocked *blocked, struct task_struct *task)
+{
+	struct stackframe frame = {
+		.fp = thread_saved_fp(task),
+		.sp = thread_saved_sp(task),
+		.pc = thread_saved_pc(task),
+#ifdef CONFIG_KRETPROBES
+		.tsk = task,
+#endif
+	};
+
+	blocked->nr_frames = 0;
+	walk_stackframe(&frame, save_frame, blocked);
+}
+#else
+static void save_stack(struct kfi_blocked *blocked, struct task_struct *task)
+{
+	blocked->nr_frames = stack_trace_save_tsk(task, blocked->frames, BLOCKED_FRAMES, 0);
+}
+#endif
+
 /* The task's state cannot change meanwhile. Returns true if it is to be logged. */
 static int inspect(struct task_struct *task, void *data)
 {
@@ -73,7 +108,7 @@ static int inspect(struct task_struct *task, void *data)
 		return false;
 
 	blocked->since = max(left, engine->run.started.at);
-	blocked->nr_frames = stack_trace_save_tsk(task, blocked->frames, BLOCKED_FRAMES, 0);
+	save_stack(blocked, task);
 	return true;
 }
 
