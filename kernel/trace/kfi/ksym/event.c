@@ -4,7 +4,7 @@
  *
  * Enabling it arms the watches, and that can fail, so it has a reg function of
  * its own. Only perf is served by the tracepoint. An instance's event is
- * written directly, because a stack or a stop follows only if the filter kept it.
+ * written by log.c, because a stack or a stop follows only if the filter kept it.
  */
 #include <linux/perf_event.h>
 #include <linux/trace_events.h>
@@ -21,17 +21,6 @@ static int ksym_event_reg(struct trace_event_call *call, enum trace_reg type, vo
 #undef trace_event_reg
 
 static_assert(sizeof(struct trace_event_raw_access) == sizeof(struct ksym_access_entry));
-
-static __always_inline void fill(void *entry, const void *hit)
-{
-	ksym_fill_record(entry, hit);
-}
-
-enum kfi_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit)
-{
-	return kfi_write_event(file, sizeof(struct ksym_access_entry), hit->context, hit->regs,
-			       fill, hit);
-}
 
 void ksym_tell_perf(const struct ksym_hit *hit)
 {

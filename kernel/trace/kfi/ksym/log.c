@@ -40,6 +40,11 @@ static __always_inline enum kfi_outcome write_entry(struct trace_array *tr,
 	return KFI_WRITTEN;
 }
 
+static __always_inline void fill_event(void *entry, const void *hit)
+{
+	ksym_fill_record(entry, hit);
+}
+
 /* The stack begins at the access. */
 static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
 {
@@ -65,7 +70,8 @@ static __always_inline void log_for(const struct ksym_user *user, struct ksym_hi
 	bool stack = options->stack;
 
 	if (event)
-		outcome = ksym_write_event(event, hit);
+		outcome = kfi_write_event(event, sizeof(struct ksym_access_entry), hit->context,
+					  hit->regs, fill_event, hit);
 
 	if (kfi_event_is_logged(event)) {
 		/* With this option the core has written the stack of an event. */

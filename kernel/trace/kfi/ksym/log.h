@@ -30,7 +30,6 @@ void ksym_log_note(const struct ksym_watch *watch, enum ksym_note note,
 		   const struct ksym_hit *cause);
 
 /* event.c */
-enum kfi_outcome ksym_write_event(struct trace_event_file *file, const struct ksym_hit *hit);
 void ksym_tell_perf(const struct ksym_hit *hit);
 
 #endif /* _KFI_KSYM_LOG_H */

@@ -200,7 +200,7 @@ bool ksym_guard_admits(const struct ksym_hit *hit)
 	struct ksym_watch *watch = hit->slot->watch;
 	struct ksym_load *load = hit->slot->load;
 	u32 rate = watch->request.options.rate;
-	u64 now = local_clock(), pause_ns;
+	u64 now = local_clock_noinstr(), pause_ns;
 
 	if (rate && unlikely(is_above_rate(&watch->guard, rate, now))) {
 		ksym_end_watch(watch, KSYM_END_STORM, hit);

@@ -123,7 +123,7 @@ static void trapped(struct perf_event *event, struct perf_sample_data *data, str
 	if (hit.mode) {
 		take_values(slot, &hit);
 		ksym_take_hit(&hit);
-		if (unlikely(reports_one))
+		if (unlikely(reports_one) && !list_is_singular(&ksym_armed_watches))
 			pass_to_others(&hit);
 	}
 
