@@ -22,15 +22,14 @@ TOOL_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(TOOL) -DKFI_VERSION='""' -DSYSCONFDIR
 	-DLIBDIR_FROM_BINDIR='""' $(shell pkg-config --cflags $(LIBRARIES))
 
 in_kernel = $(patsubst %,$(O)/kernel/%.o,$(1))
-shared := $(call in_kernel,fuzz/kernel fuzz/language $(addprefix $(KFI)/,lexer operands symbols) \
+language = $(basename $(wildcard $(KFI)/$(1)/config/*.c))
+shared := $(call in_kernel,fuzz/kernel fuzz/language $(addprefix $(KFI)/text/,lexer operands symbols) \
 	$(addprefix $(LINUX)/,lib/glob lib/kstrtox tools/lib/ctype tools/lib/string))
 
-$(O)/run-config: $(shared) $(call in_kernel,fuzz/run-config \
-	$(addprefix $(KFI)/func/,config config_text namelist parse parse_filter parse_trigger))
-$(O)/kptrace-config: $(shared) $(call in_kernel,fuzz/kptrace-config \
-	$(addprefix $(KFI)/kptrace/,config config_text parse parse_point))
+$(O)/run-config: $(shared) $(call in_kernel,fuzz/run-config $(call language,func))
+$(O)/kptrace-config: $(shared) $(call in_kernel,fuzz/kptrace-config $(call language,kptrace))
 $(O)/watch: $(shared) $(call in_kernel,fuzz/watch $(KFI)/ksym/request)
-$(O)/log: $(patsubst %.c,$(O)/tool/%.o,fuzz/log.c $(wildcard $(TOOL)/*/*.c))
+$(O)/log: $(patsubst %.c,$(O)/tool/%.o,fuzz/log.c $(wildcard $(TOOL)/*/*.c $(TOOL)/*/*/*.c))
 $(O)/log: LDLIBS := -Wl,--wrap=die,--wrap=trace_open,--wrap=trace_close \
 	$(shell pkg-config --libs $(LIBRARIES))
 

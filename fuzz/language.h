@@ -3,7 +3,7 @@
 #ifndef KFI_FUZZ_LANGUAGE_H
 #define KFI_FUZZ_LANGUAGE_H
 
-#include "lexer.h"
+#include "text/lexer.h"
 
 /* A text that arrives @piece bytes at a time */
 struct writer {

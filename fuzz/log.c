@@ -13,7 +13,7 @@
 
 #include "commands.h"
 #include "fuzzer.h"
-#include "trace/reader.h"
+#include "read/reader.h"
 #include "util/file.h"
 
 #define WORDS_MAX	8

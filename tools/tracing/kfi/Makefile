@@ -47,7 +47,7 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
 
-sources := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/src/*.c $(here)/src/*/*.c)))
+sources := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/src/*.c $(here)/src/*/*.c $(here)/src/*/*/*.c)))
 tests := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/tests/*.c)))
 # With the part of the plugin that needs no KernelShark
 tests += $(patsubst %,kshark/%.c,clock lane scene timeline words)
@@ -86,7 +86,7 @@ $(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
 	$(Q)$(compile) -MMD -MP -c -o $@ $<
 
 # The compiler does not see what the assembler includes.
-$(out)/obj/src/picture/picture.o $(out)/sanitized/src/picture/picture.o: $(wildcard $(here)/src/picture/viewer.*)
+$(out)/obj/src/write/picture.o $(out)/sanitized/src/write/picture.o: $(wildcard $(here)/src/write/viewer.*)
 
 $(out)/bin/kfi: $(objects) $(out)/obj/files
 	$(call show,LINK)

@@ -6,7 +6,7 @@ CFLAGS_cost_probe.o += $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
-obj-y += config.o config_text.o namelist.o parse.o parse_filter.o parse_trigger.o
+obj-y += config/
 obj-y += stats.o
 obj-y += draft.o ipset.o plan.o sites.o
 obj-y += callbacks.o counts.o engine.o entry.o event.o frame.o log.o plain.o return.o

@@ -14,7 +14,7 @@
 #include <asm/stacktrace.h>
 #endif
 
-#include "../writing.h"
+#include "../core/writing.h"
 #include "blocked.h"
 #include "clocks.h"
 #include "log.h"

@@ -2,7 +2,7 @@
 #ifndef _KFI_FUNC_DRAFT_H
 #define _KFI_FUNC_DRAFT_H
 
-#include "parse.h"
+#include "config/parse.h"
 
 struct kfi_sites;
 

@@ -7,9 +7,9 @@
 
 #include "../../trace.h"
 #include "../../trace_stat.h"
-#include "../config_file.h"
+#include "../text/config_file.h"
 #include "../ftrace_hooks.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "draft.h"
 #include "files.h"
 #include "prune.h"

@@ -6,7 +6,7 @@
 #include <linux/bsearch.h>
 #include <linux/types.h>
 
-#include "../errors.h"
+#include "../text/errors.h"
 
 struct kfi_ipset {
 	unsigned long	*ips;

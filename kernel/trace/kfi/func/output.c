@@ -7,8 +7,8 @@
 
 #include "../../trace.h"
 #include "../../trace_output.h"
-#include "../listing.h"
-#include "../unloaded.h"
+#include "../text/listing.h"
+#include "../core/unloaded.h"
 #include "counts.h"
 #include "log.h"
 #include "output.h"

@@ -2,7 +2,7 @@
 #ifndef _KFI_FUNC_PLAN_H
 #define _KFI_FUNC_PLAN_H
 
-#include "config.h"
+#include "config/config.h"
 #include "ipset.h"
 
 struct trace_array;

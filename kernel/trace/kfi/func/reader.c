@@ -13,7 +13,7 @@
 #include <linux/slab.h>
 
 #include "../../trace.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "clocks.h"
 #include "output.h"
 #include "sequence.h"

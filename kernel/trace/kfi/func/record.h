@@ -6,7 +6,7 @@
 #ifndef _KFI_FUNC_RECORD_H
 #define _KFI_FUNC_RECORD_H
 
-#include "../reserve.h"
+#include "../core/reserve.h"
 #include "log.h"
 
 static __always_inline bool kfi_migration_disabled(void)

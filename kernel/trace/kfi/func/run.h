@@ -5,7 +5,7 @@
 
 #include <linux/atomic.h>
 
-#include "config.h"
+#include "config/config.h"
 
 struct kfi_engine;
 

@@ -14,7 +14,7 @@
 
 #include "../../trace.h"
 #include "../../ftrace_internal.h"
-#include "../syscalls.h"
+#include "../text/syscalls.h"
 #include "sites.h"
 
 /**

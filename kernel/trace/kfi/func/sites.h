@@ -4,7 +4,7 @@
 
 #include <linux/cleanup.h>
 
-#include "../symbols.h"
+#include "../text/symbols.h"
 #include "ipset.h"
 
 struct kfi_sites;

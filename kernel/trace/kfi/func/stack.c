@@ -6,7 +6,7 @@
  */
 #include <linux/stacktrace.h>
 
-#include "../writing.h"
+#include "../core/writing.h"
 #include "frame.h"
 #include "stack.h"
 

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 
 #include "../../trace.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "files.h"
 #include "stats.h"
 #include "tracer.h"

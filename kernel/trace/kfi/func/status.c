@@ -3,8 +3,8 @@
 #include <linux/math64.h>
 #include <linux/seq_file.h>
 
-#include "../symbols.h"
-#include "../unloaded.h"
+#include "../text/symbols.h"
+#include "../core/unloaded.h"
 #include "files.h"
 #include "prune.h"
 

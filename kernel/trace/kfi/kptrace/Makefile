@@ -5,7 +5,7 @@ ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
-obj-y += config.o config_text.o parse.o parse_point.o
+obj-y += config/
 obj-y += aliases.o catalog.o duties.o plan.o resolve.o search.o
 obj-y += arming.o engine.o events.o kprobes.o pools.o tracepoints.o users.o
 obj-y += api.o function_hit.o hit.o log.o missed.o pegs.o records.o stack.o user_stack.o

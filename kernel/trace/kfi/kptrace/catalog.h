@@ -5,7 +5,7 @@
 
 #include <linux/tracepoint.h>
 
-#include "config.h"
+#include "config/config.h"
 #include "records.h"
 
 /* A probe for one of the kernel's tracepoints. A list of them ends with an empty one. */

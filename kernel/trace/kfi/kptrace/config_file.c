@@ -4,10 +4,10 @@
 #include <linux/seq_buf.h>
 #include <linux/slab.h>
 
-#include "../config_file.h"
+#include "../text/config_file.h"
 #include "engine.h"
 #include "files.h"
-#include "parse.h"
+#include "config/parse.h"
 
 /* Now, since the path is the writer's. A point whose file is not found is "missing". */
 static enum kfi_error find_file(struct kptrace_line *line)

@@ -4,7 +4,7 @@
 
 #include "../../trace.h"
 #include "../../trace_stat.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "engine.h"
 #include "files.h"
 #include "pegs.h"

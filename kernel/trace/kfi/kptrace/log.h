@@ -6,7 +6,7 @@
 #ifndef _KFI_KPTRACE_LOG_H
 #define _KFI_KPTRACE_LOG_H
 
-#include "../writing.h"
+#include "../core/writing.h"
 #include "users.h"
 
 /**

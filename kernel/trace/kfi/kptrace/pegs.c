@@ -10,8 +10,8 @@
 #include <linux/sort.h>
 #include <linux/string_helpers.h>
 
-#include "../listing.h"
-#include "config.h"
+#include "../text/listing.h"
+#include "config/config.h"
 #include "hit.h"
 #include "pegs.h"
 #include "show.h"

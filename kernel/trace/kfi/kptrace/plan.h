@@ -11,8 +11,8 @@
 #ifndef _KFI_KPTRACE_PLAN_H
 #define _KFI_KPTRACE_PLAN_H
 
-#include "../symbols.h"
-#include "config.h"
+#include "../text/symbols.h"
+#include "config/config.h"
 #include "point.h"
 
 /**

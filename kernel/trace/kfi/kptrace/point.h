@@ -7,7 +7,7 @@
 #include <linux/list.h>
 #include <linux/percpu.h>
 
-#include "../errors.h"
+#include "../text/errors.h"
 
 struct kptrace_def;
 struct kptrace_item;

@@ -5,7 +5,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "../listing.h"
+#include "../text/listing.h"
 #include "files.h"
 #include "show.h"
 

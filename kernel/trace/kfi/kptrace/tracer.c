@@ -10,7 +10,7 @@
  *
  * The name, the language and the API are those of STMicroelectronics' KPTrace.
  */
-#include "../listing.h"
+#include "../text/listing.h"
 #include "engine.h"
 #include "events.h"
 #include "files.h"

@@ -2,7 +2,7 @@
 #ifndef _KFI_KSYM_CHANGE_H
 #define _KFI_KSYM_CHANGE_H
 
-#include "../lexer.h"
+#include "../text/lexer.h"
 
 struct trace_array;
 

@@ -3,7 +3,7 @@
 #ifndef _KFI_KSYM_LOG_H
 #define _KFI_KSYM_LOG_H
 
-#include "../writing.h"
+#include "../core/writing.h"
 #include "hit.h"
 
 extern const char ksym_mode_names[KSYM_EITHER + 1][sizeof_field(struct ksym_access_entry, mode)];

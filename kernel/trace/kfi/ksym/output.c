@@ -2,8 +2,8 @@
 /* The records as text. entries.h has what trace-cmd prints. */
 #include "../../trace.h"
 #include "../../trace_output.h"
-#include "../listing.h"
-#include "../unloaded.h"
+#include "../text/listing.h"
+#include "../core/unloaded.h"
 #include "output.h"
 
 /* Memory that has no symbol goes by its address, for a reader who may see that. */

@@ -14,7 +14,7 @@
 #include <linux/seq_buf.h>
 #include <linux/string.h>
 
-#include "../operands.h"
+#include "../text/operands.h"
 #include "request.h"
 
 static const char * const test_names[KSYM_NR_TESTS] = {

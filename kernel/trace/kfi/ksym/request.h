@@ -5,8 +5,8 @@
 
 #include <uapi/linux/hw_breakpoint.h>
 
-#include "../lexer.h"
-#include "../symbols.h"
+#include "../text/lexer.h"
+#include "../text/symbols.h"
 
 struct seq_buf;
 

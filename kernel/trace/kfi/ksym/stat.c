@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 
 #include "../../trace_stat.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "log.h"
 #include "output.h"
 #include "tracer.h"

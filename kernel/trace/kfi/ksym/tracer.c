@@ -16,7 +16,7 @@
  * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
  */
 #include "../ftrace_hooks.h"
-#include "../listing.h"
+#include "../text/listing.h"
 #include "arch/arch.h"
 #include "output.h"
 #include "tracer.h"

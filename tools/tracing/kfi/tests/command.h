@@ -5,7 +5,7 @@
 
 #include "commands.h"
 #include "model.h"
-#include "show/json.h"
+#include "write/json.h"
 #include "unit.h"
 
 /* What the last command did */

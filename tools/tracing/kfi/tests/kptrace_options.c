@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "kptrace/amendment.h"
+#include "cmd/kptrace/amendment.h"
 #include "unit.h"
 
 static struct kptrace_options options;

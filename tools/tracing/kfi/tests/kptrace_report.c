@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kptrace report, on logs whose numbers can be worked out by hand */
 #include "command.h"
-#include "system/system.h"
+#include "cmd/kptrace_report/system.h"
 
 #define AT(task, cpu, ms)	"  " task " [00" #cpu "] ..... 1." #ms "000: kptrace_"
 #define LINE(ms, task)		"     1." #ms "000   0  " task "                    "

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "trace/stream.h"
+#include "read/stream.h"
 
 #define MODEL_CPUS	3
 #define MODEL_TASKS	(MODEL_CPUS + 4)	/* the idle tasks come first */

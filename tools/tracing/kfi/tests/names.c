@@ -4,8 +4,8 @@
 
 #include "command.h"
 #include "sample.h"
-#include "trace/tasks.h"
-#include "trace/trace.h"
+#include "read/tasks.h"
+#include "read/trace.h"
 #include "util/file.h"
 
 #define AT(task, cpu, time, func)	CALL(task, cpu, time, 1, 1, 0, func " <-caller")

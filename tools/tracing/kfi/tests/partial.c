@@ -2,7 +2,7 @@
 /* Every report says what is known to be missing, and no message blames the wrong thing. */
 #include "command.h"
 #include "sample.h"
-#include "system/system.h"
+#include "cmd/kptrace_report/system.h"
 
 #define START(cause)	LINE("x-1", 0, 1.000000, "kfi_start: run=1 block=1 started_by=" cause)
 #define STOP(rest)	LINE("x-1", 0, 1.000200, "kfi_stop: run=1 block=1 " rest)

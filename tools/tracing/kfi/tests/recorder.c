@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "record/recorder.h"
-#include "recorder/options.h"
-#include "recorder/statements.h"
-#include "run/run.h"
+#include "cmd/record/options.h"
+#include "cmd/record/statements.h"
+#include "cmd/run/run.h"
 #include "unit.h"
 
 /* watch.c has another, and tests that the name is refused. */

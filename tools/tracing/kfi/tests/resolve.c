@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "command.h"
-#include "resolve/resolver.h"
+#include "cmd/resolve/resolver.h"
 
 #define BASE		UINT64_C(0xffffffff81000000)
 #define FUNCTIONS	20000

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The DWARF is that of this program, and the compiler's offsetof() and sizeof are the truth. */
 #include "unit.h"
-#include "watch/filter.h"
-#include "watch/request.h"
+#include "cmd/watch/filter.h"
+#include "cmd/watch/request.h"
 
 #define KEPT __attribute__((__used__, __aligned__(16)))
 

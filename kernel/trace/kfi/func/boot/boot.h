@@ -4,7 +4,7 @@
 
 #include <linux/init.h>
 
-#include "../../lexer.h"
+#include "../../text/lexer.h"
 
 struct trace_array;
 struct xbc_node;

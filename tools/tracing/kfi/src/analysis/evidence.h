@@ -4,7 +4,7 @@
 #define KFI_EVIDENCE_H
 
 #include "analysis/node.h"
-#include "trace/trace.h"
+#include "read/trace.h"
 
 /* No task leaves its CPU and comes back in this time, so shorter calls hide no wait. */
 #define WAIT_MIN	(5 * NSEC_PER_USEC)

@@ -4,8 +4,8 @@
 #define KFI_FOREST_H
 
 #include "analysis/node.h"
-#include "trace/tasks.h"
-#include "trace/trace.h"
+#include "read/tasks.h"
+#include "read/trace.h"
 
 /**
  * struct visit - a call, while the calls beneath it are walked

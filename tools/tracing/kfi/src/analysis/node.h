@@ -2,7 +2,7 @@
 #ifndef KFI_NODE_H
 #define KFI_NODE_H
 
-#include "trace/stream.h"
+#include "read/stream.h"
 
 #define NO_NODE		UINT32_MAX
 

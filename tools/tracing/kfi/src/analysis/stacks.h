@@ -7,7 +7,7 @@
 #define KFI_STACKS_H
 
 #include "analysis/selection.h"
-#include "trace/names.h"
+#include "read/names.h"
 
 enum stack_kind {
 	STACK_CALL,

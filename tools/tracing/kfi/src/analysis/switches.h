@@ -3,7 +3,7 @@
 #ifndef KFI_SWITCHES_H
 #define KFI_SWITCHES_H
 
-#include "trace/stream.h"
+#include "read/stream.h"
 #include "util/map.h"
 
 bool switch_is_whole(const struct event *event);

@@ -2,7 +2,7 @@
 /*
  * Which functions "sys_NAME" stands for: the entry points of that call in any
  * ABI of any architecture. The names of the variants are those that kfi/config
- * knows, in kernel/trace/kfi/syscalls.c.
+ * knows, in kernel/trace/kfi/text/syscalls.c.
  */
 #include <fnmatch.h>
 #include <string.h>

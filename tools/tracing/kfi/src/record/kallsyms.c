@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "record/kallsyms.h"
-#include "trace/unloaded.h"
+#include "read/unloaded.h"
 #include "util/file.h"
 #include "util/map.h"
 #include "util/text.h"

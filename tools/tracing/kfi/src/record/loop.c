@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "record/recorder.h"
-#include "trace/trace.h"
+#include "read/trace.h"
 #include "util/progress.h"
 
 /* The kernel has no descriptor that tells of a trigger, so we look this often. */

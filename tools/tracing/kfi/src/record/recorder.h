@@ -10,7 +10,7 @@
 #include "record/process.h"
 #include "record/request.h"
 #include "record/save.h"
-#include "watch/setup.h"
+#include "cmd/watch/setup.h"
 
 struct recorder;
 

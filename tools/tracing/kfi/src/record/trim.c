@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "record/trim.h"
-#include "trace/unloaded.h"
+#include "read/unloaded.h"
 
 /**
  * struct line - a line of kallsyms

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+
+obj-y += enabling.o
+obj-y += unloaded_text.o
+obj-$(CONFIG_MODULES) += unloaded.o

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* ring_buffer_lock_reserve(), by the quick way if there is one. Preemption must be off. */
+#ifndef _KFI_RESERVE_H
+#define _KFI_RESERVE_H
+
+#include <linux/ring_buffer.h>
+#include <linux/sched/clock.h>
+
+#include "../../trace.h"
+
+/* @stamp is 0, or a reading of this CPU's local clock that saves the buffer one. */
+static __always_inline struct ring_buffer_event *
+kfi_reserve_at(struct trace_buffer *buffer, unsigned long size, u64 stamp)
+{
+#ifdef CONFIG_RING_BUFFER_RESERVE_AT
+	return ring_buffer_lock_reserve_at(buffer, size, stamp);
+#else
+	return ring_buffer_lock_reserve(buffer, size);
+#endif
+}
+
+/* @buffer is that of @tr. The first of the trace clocks is the local one. */
+static __always_inline struct ring_buffer_event *
+kfi_reserve(const struct trace_array *tr, struct trace_buffer *buffer, unsigned long size)
+{
+	if (IS_ENABLED(CONFIG_RING_BUFFER_RESERVE_AT) && likely(!tr->clock_id))
+		return kfi_reserve_at(buffer, size, sched_clock_noinstr());
+	return ring_buffer_lock_reserve(buffer, size);
+}
+
+#endif /* _KFI_RESERVE_H */

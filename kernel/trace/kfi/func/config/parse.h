@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _KFI_FUNC_PARSE_H
+#define _KFI_FUNC_PARSE_H
+
+#include "../../text/lexer.h"
+#include "../../text/symbols.h"
+#include "config.h"
+
+struct kfi_keyword;
+
+/**
+ * struct kfi_parser - the grammar of kfi/config, fed a word at a time
+ * @config: the statements change its last block
+ * @check: says whether a name stands for any function
+ * @operand_of: the keyword that the next word is an operand of
+ * @trigger: the trigger that is being read
+ * @list: the list that the next word goes into, unless it is reserved
+ * @list_empty: the statement has not named a function yet
+ * @after_value: the last word was a time or a number
+ * @in_block: "begin" or a statement has been seen for the last block
+ * @ended: so has "end"
+ * @saw_mintime: in this text, as opposed to the config that it amends
+ * @saw_maxtime: likewise
+ *
+ * The user sets @config and @check. The rest starts as zero.
+ */
+struct kfi_parser {
+	struct kfi_config		*config;
+	enum kfi_error			(*check)(struct kfi_parser *parser,
+						 const struct kfi_name *name);
+	const struct kfi_keyword	*operand_of;
+	enum kfi_trigger		trigger;
+	struct kfi_list			*list;
+	bool				list_empty;
+	bool				after_value;
+	bool				in_block;
+	bool				ended;
+	bool				saw_mintime;
+	bool				saw_maxtime;
+};
+
+enum kfi_error kfi_parse_token(struct kfi_parser *parser, const struct kfi_token *token);
+enum kfi_error kfi_parse_end(const struct kfi_parser *parser);
+bool kfi_is_reserved(const char *word);
+
+#endif /* _KFI_FUNC_PARSE_H */

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the events of initcalls and the lines of printk add to a boot's calls */
+#include <string.h>
+
+#include "cmd/boot/boot.h"
+#include "read/scan.h"
+#include "util/text.h"
+
+struct step *boot_add_step(struct boot *boot, struct step step)
+{
+	struct step *kept = must_have(malloc(sizeof(*kept)));
+
+	*kept = step;
+	kept->name = names_text(&boot->names, step.name);
+	boot->steps = grow_array(boot->steps, boot->step_count, sizeof(struct step *));
+	boot->steps[boot->step_count++] = kept;
+	return kept;
+}
+
+static void begin_initcall(struct boot *boot, const struct event *event)
+{
+	const struct step step = {
+		.kind = STEP_INITCALL,
+		.name = event_text(event, "func"),
+		.task = event->stamp.task,
+		.start = event->stamp.time,
+		.is_unfinished = true,
+	};
+	struct step *open = map_get(&boot->open, step.task->id, 0);
+
+	/* The record of that one's end is lost. It lasted no longer than until now. */
+	if (open) {
+		open->end = max_u64(open->start, step.start);
+		open->is_unfinished = false;
+	}
+	map_put(&boot->open, step.task->id, 0, boot_add_step(boot, step));
+}
+
+static void end_initcall(struct boot *boot, const struct event *event)
+{
+	struct step *step = map_remove(&boot->open, event->stamp.task->id, 0);
+
+	if (!step || strcmp(step->name, event_text(event, "func")) != 0)
+		return;
+	step->end = max_u64(step->start, event->stamp.time);
+	step->is_unfinished = false;
+	step->has_result = true;
+	step->result = (int64_t)event_number(event, "ret");
+}
+
+/* With initcall_debug: "probe of DEVICE returned N after N usecs" */
+static bool take_probe(struct boot *boot, const char *text, const struct stamp *stamp)
+{
+	char *name __free(free) = NULL;
+	const char *device = skip_prefix(text, "probe of "), *at = strstr(text, " returned ");
+	struct step step = { .kind = STEP_PROBE, .task = stamp->task, .has_result = true };
+	uint64_t error, duration;
+
+	if (!device || !at || at < device)
+		return false;
+	name = must_have(strndup(device, at - device));
+
+	/* The driver core has turned an error's sign. */
+	scan_literal(&at, "returned");
+	scan_literal(&at, "-");
+	if (!scan_number(&at, &error) || !scan_literal(&at, "after") ||
+	    !scan_time(&at, NSEC_PER_USEC, &duration))
+		return false;
+
+	step.name = name;
+	step.start = excess(stamp->time, duration);
+	step.end = stamp->time;
+	step.result = -(int64_t)(error & INT32_MAX);
+	boot_add_step(boot, step);
+	return true;
+}
+
+static void add_moment(struct boot *boot, struct moment_text **list, size_t *count, uint64_t time,
+		       const char *text)
+{
+	*list = grow_array(*list, *count, sizeof(**list));
+	(*list)[(*count)++] = (struct moment_text){ time, names_text(&boot->names, text) };
+}
+
+static void take_message(struct boot *boot, const char *text, const struct stamp *stamp)
+{
+	bool is_about_initcall = skip_prefix(text, "calling  ") ||
+				 (skip_prefix(text, "initcall ") && strstr(text, " usecs"));
+
+	if (*text && !is_about_initcall && !take_probe(boot, text, stamp))
+		add_moment(boot, &boot->messages, &boot->message_count, stamp->time, text);
+}
+
+/* The level "console" is only a moment in start_kernel(), not a phase. */
+void boot_take_event(void *data, const struct event *event)
+{
+	const char *level = strcmp(event->kind, "initcall_level") ? "" : event_text(event, "level");
+	struct boot *boot = data;
+
+	boot_follow_runs(boot, event);
+	if (!strcmp(event->kind, "initcall_start"))
+		begin_initcall(boot, event);
+	else if (!strcmp(event->kind, "initcall_finish"))
+		end_initcall(boot, event);
+	else if (!strcmp(event->kind, "console"))
+		take_message(boot, event_text(event, "msg"), &event->stamp);
+	else if (*level && strcmp(level, "console") != 0)
+		add_moment(boot, &boot->phases, &boot->phase_count, event->stamp.time, level);
+}

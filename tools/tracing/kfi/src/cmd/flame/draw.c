@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Stacks as a flame graph: callers below, and side by side in the order of their names */
+#include <inttypes.h>
+
+#include "cmd/flame/draw.h"
+#include "write/picture.h"
+#include "write/style.h"
+
+struct flame {
+	const struct stacks	*stacks;
+	struct picture		picture;
+	unsigned int		rows;
+	uint64_t		too_narrow;
+};
+
+static bool is_drawn(const struct flame *flame, const struct stack *frame)
+{
+	return frame->width && frame->width >= flame->picture.span / NARROWEST;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+static void measure(struct flame *flame, const struct stack *frame, unsigned int row)
+{
+	if (is_drawn(flame, frame))
+		flame->rows = max_u64(flame->rows, row + 1);
+	else
+		flame->too_narrow += !!frame->width;
+	for (size_t i = 0; i < frame->child_count; i++)
+		measure(flame, frame->children[i], row + 1);
+}
+
+static char *describe_change(const struct stack *frame)
+{
+	return format(": %s (%s, then %s); itself %s; %" PRIu64 " calls, then %" PRIu64,
+		      show_change((int64_t)(frame->total[1] - frame->total[0])).text,
+		      show_duration(frame->total[0]).text, show_duration(frame->total[1]).text,
+		      show_change((int64_t)(frame->self[1] - frame->self[0])).text, frame->count[0],
+		      frame->count[1]);
+}
+
+static char *describe(const struct flame *flame, const struct stack *frame)
+{
+	char *time __free(free) = format(": %s (%.2f%%)", show_duration(frame->width).text,
+					 100 * (double)frame->width / (double)flame->picture.span);
+	char *asleep __free(free) = NULL;
+
+	if (flame->stacks->is_comparison)
+		return describe_change(frame);
+	if (!frame->count[0])
+		return format("%s", time);
+	if (frame->waiting[0])
+		asleep = format("; asleep %s", show_duration(frame->waiting[0]).text);
+	return format("%s in %" PRIu64 " call%s; itself %s %s%s", time, frame->count[0],
+		      plural(frame->count[0]),
+		      frame->unproven[0] || !frame->self[0] ? "took" : "running",
+		      show_duration(frame->self[0]).text, asleep ?: "");
+}
+
+static uint32_t colour_of(const struct flame *flame, const struct stack *frame)
+{
+	if (flame->stacks->is_comparison)
+		return colour_of_change(frame->total[0], frame->total[1]);
+
+	switch (frame->kind) {
+	case STACK_TASK:
+		return COLOUR_NEUTRAL;
+	case STACK_SLEEPING:
+		return COLOUR_SLEEP;
+	case STACK_PREEMPTED:
+		return COLOUR_PREEMPTED;
+	default:
+		return colour_of_call(frame->name, frame->kind == STACK_INTERRUPT,
+				      frame->waiting[0], frame->total[0]);
+	}
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+static void draw(const struct flame *flame, const struct stack *frame, uint64_t start, int y)
+{
+	char *details __free(free) = describe(flame, frame);
+
+	picture_box(&flame->picture, &(struct box){
+		y, start, frame->width, frame->name, details, colour_of(flame, frame), false
+	});
+	for (size_t i = 0; i < frame->child_count; start += frame->children[i++]->width) {
+		if (is_drawn(flame, frame->children[i]))
+			draw(flame, frame->children[i], start, y - ROW_HEIGHT);
+	}
+}
+
+/* @source says what was read. */
+void draw_flame(const struct stacks *stacks, const char *title, const char *source)
+{
+	char *subtitle __free(free) = NULL;
+	const struct legend kinds[] = {
+		{ colour_of_name(""), stacks->has_unproven ? "work or unseen waits" : "running" },
+		{ COLOUR_SLEEP, "sleeping" },
+		{ COLOUR_ASLEEP, "over 90% asleep" }, { COLOUR_PREEMPTED, "preempted" },
+		{ COLOUR_INTERRUPT, "interrupt" }, {}
+	}, changes[] = {
+		{ colour_of_change(0, 1), "new" }, { colour_of_change(1, 2), "twice as long" },
+		{ colour_of_change(1, 1), "the same" }, { colour_of_change(2, 1), "half as long" },
+		{ colour_of_change(1, 0), "gone" }, {}
+	};
+	struct flame flame = {
+		.stacks = stacks,
+		.picture = {
+			.title = title,
+			.legend = stacks->is_comparison ? changes : kinds,
+			.span = stacks->root.width,
+		},
+	};
+
+	measure(&flame, &stacks->root, 0);
+	subtitle = !flame.too_narrow ? format("%s", source) :
+				       format("%s; %" PRIu64 " frames are too narrow to draw",
+					      source, flame.too_narrow);
+	flame.picture.subtitle = subtitle;
+	flame.picture.height = PICTURE_TOP + (int)flame.rows * ROW_HEIGHT + PICTURE_BOTTOM;
+
+	picture_begin(&flame.picture);
+	draw(&flame, &stacks->root, 0, flame.picture.height - PICTURE_BOTTOM - ROW_HEIGHT);
+	picture_end(&flame.picture);
+}

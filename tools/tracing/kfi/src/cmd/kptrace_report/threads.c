@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CPU time and switches. The time between two records of a CPU belongs to the
+ * task that was left running by the first, if the second agrees.
+ */
+#include <string.h>
+
+#include "cmd/kptrace_report/system.h"
+
+/**
+ * struct thread - a task, which may be known only from a switch to it
+ * @task: which
+ * @named_at: the last time at which it was selected
+ * @time: on a CPU, interrupts included
+ * @switches: away from it
+ * @preempted: those that left it runnable
+ * @is_selected: it has a row
+ * @lacks_switches: it has come or gone with no record, so its time is not known
+ */
+struct thread {
+	const struct task	*task;
+	uint64_t		named_at;
+	uint64_t		time;
+	uint64_t		switches;
+	uint64_t		preempted;
+	bool			is_selected;
+	bool			lacks_switches;
+};
+
+/**
+ * struct cpu - what runs there
+ * @number: which one
+ * @thread: NULL if that is not known
+ * @switched_to: by its last switch; NULL if another may have been lost since
+ * @since: its time has been counted up to here
+ */
+struct cpu {
+	uint16_t	number;
+	struct thread	*thread;
+	struct thread	*switched_to;
+	uint64_t	since;
+};
+
+static struct thread *thread_of(struct system *system, const struct task *task)
+{
+	struct thread *thread = map_get_or_make(&system->threads, task->id, 0, sizeof(*thread));
+
+	thread->task = task;
+	return thread;
+}
+
+static bool select_thread(struct system *system, struct thread *thread, uint16_t cpu, uint64_t now)
+{
+	const struct stamp stamp = { .task = thread->task, .time = now, .cpu = cpu };
+
+	if (!system_selects(system, &stamp))
+		return false;
+	thread->is_selected = true;
+	thread->named_at = now;
+	return true;
+}
+
+static void count_time(struct system *system, struct cpu *cpu, uint64_t now)
+{
+	if (cpu->thread && system_is_recorder(system, cpu->thread->task))
+		system->recorder_time += excess(now, cpu->since);
+	else if (cpu->thread && select_thread(system, cpu->thread, cpu->number, now))
+		cpu->thread->time += excess(now, cpu->since);
+	cpu->since = max_u64(cpu->since, now);
+}
+
+static void forget_thread(struct cpu *cpu)
+{
+	cpu->thread = NULL;
+	cpu->switched_to = NULL;
+}
+
+/* What runs on a CPU goes on to the end, or to a pause, with no record. */
+static void stop_cpus(struct system *system, uint64_t now)
+{
+	void **cpus __free(free) = map_values(&system->cpus);
+
+	for (size_t i = 0; cpus[i]; i++) {
+		count_time(system, cpus[i], now);
+		forget_thread(cpus[i]);
+	}
+}
+
+static void take_switch(struct system *system, struct cpu *cpu, const struct event *event)
+{
+	struct thread *prev = cpu->thread;
+
+	system->has_switches = true;
+	/* A pid filter hides the switches among the tasks that it does not follow. */
+	if (cpu->switched_to && cpu->switched_to != prev) {
+		system->lacks_switches = true;
+		cpu->switched_to->lacks_switches = true;
+		prev->lacks_switches = true;
+	}
+	if (select_thread(system, prev, cpu->number, event->stamp.time)) {
+		prev->switches++;
+		prev->preempted += switch_leaves_runnable(event);
+	}
+	cpu->thread = thread_of(system, event_task(system->trace, event, "next_pid"));
+	cpu->switched_to = cpu->thread;
+}
+
+static void take_pause(struct system *system, bool pauses, uint64_t now)
+{
+	if (pauses == system->is_paused)
+		return;
+	if (pauses) {
+		stop_cpus(system, now);
+		system->paused_at = now;
+	} else {
+		system->paused += excess(now, system->paused_at);
+	}
+	system->is_paused = pauses;
+	system->has_gap = true;
+}
+
+void threads_take(struct system *system, const struct event *event)
+{
+	const struct stamp *stamp = &event->stamp;
+	struct thread *thread = thread_of(system, stamp->task);
+	struct cpu *cpu = map_get(&system->cpus, stamp->cpu, 0);
+
+	if (!cpu) {
+		cpu = map_get_or_make(&system->cpus, stamp->cpu, 0, sizeof(*cpu));
+		*cpu = (struct cpu){
+			.number = stamp->cpu,
+			.thread = system->has_gap ? NULL : thread,
+			.since = system->first,
+		};
+	}
+	if (cpu->thread != thread)
+		cpu->thread = NULL;
+	count_time(system, cpu, stamp->time);
+	cpu->thread = thread;
+
+	if (switch_is_whole(event))
+		take_switch(system, cpu, event);
+	else if (!strcmp(event->kind, "kptrace_pause") || !strcmp(event->kind, "kptrace_restart"))
+		take_pause(system, !strcmp(event->kind, "kptrace_pause"), stamp->time);
+	if (system->is_paused)
+		forget_thread(cpu);
+}
+
+/* @cpu is -1 for any. */
+void threads_lose(struct system *system, int cpu)
+{
+	void **cpus __free(free) = map_values(&system->cpus);
+
+	system->has_gap = true;
+	for (size_t i = 0; cpus[i]; i++) {
+		struct cpu *each = cpus[i];
+
+		if (cpu < 0 || each->number == cpu)
+			forget_thread(each);
+	}
+}
+
+static int by_time(const void *a, const void *b)
+{
+	const struct thread *first = *(struct thread * const *)a;
+	const struct thread *second = *(struct thread * const *)b;
+
+	return descending(first->time, second->time) ?:
+	       descending(second->task->pid, first->task->pid) ?:
+	       descending(second->task->cpu, first->task->cpu) ?:
+	       descending(second->task->id, first->task->id);
+}
+
+static void add_thread(const struct system *system, json_object *rows, const struct thread *thread)
+{
+	const struct task task = task_at(thread->task, thread->named_at);
+	json_object *row = add_object(rows, NULL);
+
+	add_task(row, &task);
+	if (!task.pid)
+		add_number(row, "cpu", task.cpu);
+	if (!trace_facts(system->trace)->untimed && !thread->lacks_switches) {
+		add_number(row, "cpu_ns", thread->time);
+		add_share(row, "cpu_percent", thread->time,
+			  excess(system->last - system->first, system->paused));
+	}
+	add_number(row, "switches", thread->switches);
+	add_number(row, "voluntary", thread->switches - thread->preempted);
+	add_number(row, "preempted", thread->preempted);
+}
+
+/* At the end of the trace */
+void threads_describe(struct system *system, json_object *rows)
+{
+	void **threads __free(free) = map_values(&system->threads);
+
+	stop_cpus(system, system->last);
+	take_pause(system, false, system->last);
+
+	/* Those hidden switches go to and from the idle tasks too. */
+	for (size_t i = 0; system->lacks_switches && threads[i]; i++) {
+		struct thread *thread = threads[i];
+
+		thread->lacks_switches |= !thread->task->pid;
+		if (thread->lacks_switches)
+			thread->time = 0;
+	}
+	qsort(threads, system->threads.count, sizeof(*threads), by_time);
+	for (size_t i = 0; system->has_switches && threads[i]; i++) {
+		const struct thread *thread = threads[i];
+
+		/* A flight recorder's first mark may have been overwritten. */
+		if (system_is_recorder(system, thread->task))
+			system->recorder_time += thread->time;
+		else if (thread->is_selected)
+			add_thread(system, rows, thread);
+	}
+}

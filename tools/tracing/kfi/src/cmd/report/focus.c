@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A closer look at one function: who calls it, what it calls, and how long it takes */
+#include "cmd/report/focus.h"
+
+/* The call site says, even if the caller was not hooked. Not every format has it. */
+static const struct func *caller_of(const struct visit *visit)
+{
+	static const struct func unknown = { .name = "(unknown)" };
+
+	if (visit->node.caller)
+		return visit->node.caller;
+	return visit->parent && !has_unknown_callers(visit) ? visit->parent->node.func : &unknown;
+}
+
+static void count(struct focus *focus, const struct visit *visit,
+		  void (*step)(struct tally *tally, const struct node *node))
+{
+	const struct node *node = &visit->node;
+
+	if (patterns_match(&focus->callers_of, node->func))
+		step(profile_tally(&focus->callers, caller_of(visit), NULL), node);
+	if (visit->parent && patterns_match(&focus->callees_of, visit->parent->node.func))
+		step(profile_tally(&focus->callees, node->func, NULL), node);
+}
+
+/* Returns whether the call is of a function that is looked at. */
+bool focus_enter(struct focus *focus, const struct visit *visit)
+{
+	const struct node *node = &visit->node;
+	bool is_measured = patterns_match(&focus->histogram_of, node->func);
+
+	count(focus, visit, tally_enter);
+	if (is_measured && !(node->flags & CALL_UNFINISHED))
+		histogram_add(&focus->histogram, node->duration);
+	return is_measured || patterns_match(&focus->callers_of, node->func) ||
+	       patterns_match(&focus->callees_of, node->func);
+}
+
+void focus_leave(struct focus *focus, const struct visit *visit)
+{
+	count(focus, visit, tally_leave);
+}
+
+void focus_free(struct focus *focus)
+{
+	patterns_free(&focus->callers_of);
+	patterns_free(&focus->callees_of);
+	patterns_free(&focus->histogram_of);
+	profile_free(&focus->callers);
+	profile_free(&focus->callees);
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kfi report: the time of each function */
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "cmd/report/focus.h"
+#include "cmd/report/tracer.h"
+#include "cmd/report/watches.h"
+#include "write/style.h"
+#include "write/table.h"
+
+static const char * const sort_names[] = {
+	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
+	"interrupted", "unknown", "corrected", "unfinished", "name", NULL
+};
+
+static const struct column columns[] = {
+	{ "COUNT", "count", COLUMN_NUMBER, false },
+	{ "TOTAL", "total_ns", COLUMN_DURATION, false },
+	{ "SELF", "self_ns", COLUMN_DURATION, false },
+	{ "MIN", "min_ns", COLUMN_DURATION, false },
+	{ "AVG", "avg_ns", COLUMN_DURATION, false },
+	{ "P50", "p50_ns", COLUMN_DURATION, false },
+	{ "P99", "p99_ns", COLUMN_DURATION, false },
+	{ "MAX", "max_ns", COLUMN_DURATION, false },
+	{ "RUNNING", "running_ns", COLUMN_DURATION, true },
+	{ "SLEEPING", "sleeping_ns", COLUMN_DURATION, true },
+	{ "INTERRUPTED", "interrupted_ns", COLUMN_DURATION, true },
+	{ "UNKNOWN", "unknown_ns", COLUMN_DURATION, true },
+	{ "CORRECTED", "corrected_ns", COLUMN_DURATION, true },
+	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, true },
+	{ "SO FAR", "unfinished_ns", COLUMN_DURATION, true },
+	{ "FUNCTION", "name", COLUMN_TEXT, false },
+	{ "ADDRESS", "address", COLUMN_TEXT, true },
+	{}
+};
+
+struct report {
+	struct io_options	io;
+	struct selection	selection;
+	struct choice		sort;
+	uint64_t		limit;
+	bool			all_pruned;
+	struct trace		*trace;
+	struct profile		profile;
+	struct focus		focus;
+	struct watches		watches;
+	uint64_t		hits;
+};
+
+static void read_options(struct report *report, int argc, char **argv)
+{
+	const struct option_row options[] = {
+		INPUT_OPTION(&report->io),
+		OUTPUT_OPTION(&report->io),
+		INSTANCE_OPTION(&report->io),
+		JSON_OPTION(&report->io),
+		{ 's', "sort", "COLUMN", take_choice, &report->sort,
+		  "total (default), self, count, avg, max, p99, running, name..." },
+		{ 'n', "limit", "N", take_number, &report->limit, "only the first N rows" },
+		{ 0, "pruned", NULL, take_flag, &report->all_pruned, "name all that was pruned" },
+		OPTION_HEADING("One function"),
+		{ 0, "callers", "GLOB", take_word, &report->focus.callers_of.words,
+		  "its calls, by the function that made them" },
+		{ 0, "callees", "GLOB", take_word, &report->focus.callees_of.words,
+		  "the nearest calls beneath it" },
+		{ 0, "histogram", "GLOB", take_word, &report->focus.histogram_of.words,
+		  "how long its calls took" },
+		{}
+	};
+	const struct usage usage = {
+		.synopsis = "kfi report [OPTION...] [FILE]",
+		.about = "Show the count and the times of each function, and the hits of watches.\n"
+			 "FILE is a trace.dat, the text of tracefs, or an old KFI or KFT log.",
+		.options = options,
+		.more_options = selection_options(&report->selection),
+		.examples = "  kfi report -s self -n 20            where the time itself went\n"
+			    "  kfi report -s running -t find       what one task did on the CPU\n"
+			    "  kfi report --callers schedule       who waits\n"
+			    "  kfi report --histogram sys_read     how long reads take\n"
+			    "  kfi report --json console.log       for a script\n",
+	};
+
+	take_input_operand(&report->io, parse_options(&usage, argc, argv));
+}
+
+static bool enter(void *data, struct visit *visit)
+{
+	struct report *report = data;
+
+	if (!focus_is_wanted(&report->focus) || focus_enter(&report->focus, visit))
+		profile_enter(&report->profile, visit);
+	return true;
+}
+
+static void leave(void *data, struct visit *visit)
+{
+	struct report *report = data;
+
+	if (focus_is_wanted(&report->focus))
+		focus_leave(&report->focus, visit);
+	if (visit->state)
+		profile_leave(&report->profile, visit);
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	struct report *report = data;
+
+	if (strcmp(event->kind, "ksym_access") != 0)
+		return;
+	report->hits++;
+	if (!focus_is_wanted(&report->focus) &&
+	    selection_has_stamp(&report->selection, &event->stamp,
+				trace_facts(report->trace)->first))
+		watches_add(&report->watches, event);
+}
+
+static void add_table(const struct report *report, const struct profile *profile,
+		      json_object *result, const char *key)
+{
+	const char *name = sort_names[report->sort.index];
+
+	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
+	json_object *rows = profile_rows(profile, trace_facts(report->trace), result, key);
+
+	/* Where no running is proven, what may have been running comes first. */
+	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL,
+		  strcmp(name, "running") ? NULL : "unknown_ns", "name");
+	limit_rows(rows, report->limit);
+}
+
+static void describe(const struct report *report, json_object *result)
+{
+	const struct focus *focus = &report->focus;
+
+	trace_describe(report->trace, result);
+	add_table(report, &report->profile, result, "functions");
+	tracer_describe(trace_facts(report->trace), result);
+	if (focus->callers_of.words.count)
+		add_table(report, &focus->callers, result, "callers");
+	if (focus->callees_of.words.count)
+		add_table(report, &focus->callees, result, "callees");
+	if (focus->histogram_of.words.count)
+		histogram_describe(&focus->histogram, add_array(result, "histogram"));
+	watches_describe(&report->watches, result, report->limit);
+}
+
+static void print_focus_heading(const char *what, const struct patterns *patterns)
+{
+	char *heading __free(free) = format("%s %s%s", what, patterns->words.list[0],
+					    patterns->words.count > 1 ? " and the others" : "");
+
+	print_heading(heading);
+}
+
+static void explain_unknown(const json_object *rows)
+{
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		if (number_at(json_object_array_get_idx(rows, i), "unknown_ns")) {
+			print_comment("UNKNOWN is time that the calls took, at work or waiting");
+			return;
+		}
+	}
+}
+
+static void print(const struct report *report, json_object *result)
+{
+	trace_print_summary(report->trace);
+	if (trace_facts(report->trace)->calls) {
+		print_table(columns, member(result, "functions"));
+		explain_unknown(member(result, "functions"));
+		tracer_print_cost(result);
+	}
+
+	if (member(result, "callers")) {
+		print_focus_heading("Callers of", &report->focus.callers_of);
+		print_table(columns, member(result, "callers"));
+	}
+	if (member(result, "callees")) {
+		print_focus_heading("Callees of", &report->focus.callees_of);
+		print_table(columns, member(result, "callees"));
+	}
+	if (member(result, "histogram")) {
+		print_focus_heading("Durations of", &report->focus.histogram_of);
+		histogram_print(member(result, "histogram"));
+	}
+	watches_print(result);
+	tracer_print_pruned(result, report->all_pruned);
+}
+
+static bool only_watches(const struct report *report)
+{
+	const struct trace_facts *facts = trace_facts(report->trace);
+
+	return !facts->calls && facts->watch_events;
+}
+
+int report_main(int argc, char **argv)
+{
+	struct json_object *result __free(json) = new_result();
+	struct report report = { .sort.names = sort_names };
+	const struct visitor visitor = {
+		.enter = enter,
+		.leave = leave,
+		.event = take_event,
+		.data = &report,
+		.selection = &report.selection,
+	};
+
+	read_options(&report, argc, argv);
+	report.trace = trace_open(&report.io);
+	forest_walk(report.trace, &visitor);
+	/* A watch that was blind may have had no hit, and that too is a result. */
+	if (!report.watches.accessors.count && !only_watches(&report))
+		selection_check(&report.selection, report.trace);
+	else if (!report.watches.accessors.count && report.hits && !focus_is_wanted(&report.focus))
+		warning("no hit in %s passes the filters", trace_facts(report.trace)->path);
+	if (focus_is_wanted(&report.focus) && !report.profile.tallies.count)
+		die("that function has no calls in %s; 'kfi report' lists those that have",
+		    trace_facts(report.trace)->path);
+
+	describe(&report, result);
+	redirect_output(report.io.output);
+	if (report.io.json)
+		print_json(result);
+	else
+		print(&report, result);
+
+	watches_free(&report.watches);
+	focus_free(&report.focus);
+	profile_free(&report.profile);
+	selection_free(&report.selection);
+	trace_close(report.trace);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the tracer itself did to the figures of a report */
+#ifndef KFI_REPORT_TRACER_H
+#define KFI_REPORT_TRACER_H
+
+#include "read/trace.h"
+
+/* After the "functions" of @result have been added */
+void tracer_describe(const struct trace_facts *facts, struct json_object *result);
+
+void tracer_print_cost(json_object *result);
+void tracer_print_pruned(json_object *result, bool all);
+
+#endif

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which module each address of a trace was in. A map has one name for an address,
+ * so one that was not in the same module all through the trace is left as it is.
+ */
+#include <string.h>
+
+#include "cmd/resolve/resolver.h"
+#include "read/reader.h"
+
+/**
+ * struct owner - of an address
+ * @module: where the first record with it puts it, or NULL
+ * @is_contested: another record disagrees
+ */
+struct owner {
+	const char	*module;
+	bool		is_contested;
+};
+
+/* @name is what the reader calls @address: 0xADDRESS, MODULE:0xOFFSET or MODULE.init:0xOFFSET. */
+void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t address)
+{
+	struct owner *owner = map_get(&resolver->owners, address, 0);
+	const char *module = NULL;
+
+	if (strchr(name, ':')) {
+		char *text __free(free) = must_have(strndup(name, strcspn(name, ".:")));
+
+		module = names_text(&resolver->symtab.names, text);
+	}
+	if (!owner) {
+		owner = map_get_or_make(&resolver->owners, address, 0, sizeof(*owner));
+		owner->module = module;
+	}
+	owner->is_contested |= owner->module != module;
+}
+
+/* After the trace has been read, and its sites noted */
+void resolver_apply_owners(struct resolver *resolver, const struct trace *trace)
+{
+	void **sites __free(free) = map_values(&resolver->sites);
+
+	for (size_t i = 0; sites[i]; i++) {
+		struct site *site = sites[i];
+		const struct owner *owner = map_get(&resolver->owners, site->address, 0);
+
+		site->module = owner ? owner->module : NULL;
+		if (site->module)
+			site->is_contested = owner->is_contested;
+		else
+			site->is_contested = modules_differ(&trace->names.modules, NULL,
+							    site->address, 0, UINT64_MAX);
+	}
+}

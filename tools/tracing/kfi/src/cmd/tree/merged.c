@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The calls merged by path, the heaviest branch first */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "analysis/paths.h"
+#include "analysis/profile.h"
+#include "write/style.h"
+#include "write/table.h"
+#include "cmd/tree/tree.h"
+
+#define MARGIN	41
+
+static void print_task(const struct branch *branch)
+{
+	const struct task task = task_at(branch->task, branch->named_at);
+
+	char *label __free(free) = task_label(&task);
+
+	print_heading(label);
+}
+
+static void print_branch(const struct branch *branch, unsigned int level, uint64_t whole)
+{
+	put_time(branch->total);
+	printf("%5.1f%% ", 100.0 * (double)branch->total / (double)(whole ?: 1));
+	put_time(branch->self);
+	printf("%9" PRIu64 " ", branch->count);
+	put_name(level, branch->has_unknown_callers, branch->func->name);
+	put_note(branch->is_interrupt, "interrupt");
+	put_note(branch->slept, "slept %s", show_duration(branch->slept).text);
+	put_note(branch->preempted, "preempted for %s", show_duration(branch->preempted).text);
+	put_note(branch->unfinished, "%" PRIu64 " unfinished", branch->unfinished);
+	putchar('\n');
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+static void print_children(const struct branch *parent, unsigned int level, uint64_t levels,
+			   uint64_t whole)
+{
+	for (size_t i = 0; i < parent->child_count && level < levels; i++) {
+		const struct branch *branch = parent->children[i];
+
+		if (branch->task)
+			print_task(branch);
+		else
+			print_branch(branch, level, whole);
+		print_children(branch, level + !branch->task, levels, whole);
+	}
+	if (parent->missing)
+		put_missing(MARGIN, level, parent->missing);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+static void put_children(const struct branch *parent, uint64_t levels)
+{
+	for (size_t i = 0; i < parent->child_count && levels; i++) {
+		struct json_object *object __free(json) = new_result();
+		const struct branch *branch = parent->children[i];
+
+		if (branch->task) {
+			const struct task task = task_at(branch->task, branch->named_at);
+
+			add_task(object, &task);
+		} else {
+			add_func(object, branch->func);
+		}
+		add_number(object, "count", branch->count);
+		add_number(object, "total_ns", branch->total);
+		add_number(object, "self_ns", branch->self);
+		add_number(object, "sleeping_ns", branch->sleeping);
+		add_number(object, "interrupted_ns", branch->interrupted);
+		add_number(object, "unknown_ns", branch->unknown);
+		add_number(object, "missing_ns", branch->missing);
+		add_number(object, "unfinished", branch->unfinished);
+		add_flag(object, "interrupt", branch->is_interrupt);
+		add_flag(object, "unknown_callers", branch->has_unknown_callers);
+
+		fputs(i ? ",\n" : "\n", stdout);
+		put_json_up_to(object, "children");
+		put_children(branch, levels - !branch->task);
+		fputs("]}", stdout);
+	}
+}
+
+void list_paths(struct tree_options *options, struct trace *trace)
+{
+	struct paths paths = { .by_task = options->by_task };
+	const struct visitor visitor = {
+		.enter = paths_enter,
+		.data = &paths,
+		.selection = &options->selection,
+	};
+	struct json_object *head __free(json) = new_result();
+	uint64_t levels = options->depth ?: UINT64_MAX;
+
+	forest_walk(trace, &visitor);
+	selection_check(&options->selection, trace);
+	paths_sort(&paths);
+
+	redirect_output(options->io.output);
+	if (options->io.json) {
+		trace_describe(trace, head);
+		put_json_up_to(head, "paths");
+		put_children(&paths.trunk, levels);
+		puts("\n]}");
+	} else {
+		trace_print_summary(trace);
+		printf("%s%11s %6s %11s %9s  FUNCTION%s\n", style(STYLE_FAINT), "TOTAL", "SHARE",
+		       "SELF", "COUNT", style(STYLE_PLAIN));
+		print_children(&paths.trunk, 0, levels, paths.trunk.total);
+	}
+	paths_free(&paths);
+}

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kfi watch: a C expression as a request for ksym_trace_filter */
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "record/tracing.h"
+#include "cmd/watch/filter.h"
+#include "cmd/watch/request.h"
+
+static struct debug_search search;
+
+static const struct option_row rows[] = {
+	{ 'k', "vmlinux", "FILE", take_word, &search.files,
+	  "a kernel or a module with DWARF; may be repeated" },
+	{ 's', "set", NULL, take_flag, &search.for_here, "also set the watch, in this kernel" },
+	{}
+};
+
+static const struct usage usage = {
+	.synopsis = "kfi watch [OPTION...] [MODULE:]EXPRESSION[:MODE] [WATCH-OPTION...]",
+	.about = "Print the request for ksym_trace_filter that watches a variable, a member or an\n"
+		 "element. MODE is -w- (the default), rw-, r--, or --- to remove the watch.\n"
+		 "The watch options are stack, changed, stop, count, if TEST VALUE, limit N and\n"
+		 "rate N.",
+	.options = rows,
+	.examples =
+		"  kfi watch init_task.se.vruntime           with this kernel's DWARF\n"
+		"  kfi watch -k build/vmlinux 'table[3].len' for another machine\n"
+		"  kfi watch --set drv:dev.state if '>' 3 stack\n"
+		"                                            set it, on a module's variable\n"
+		"  kfi watch --set drv:dev.state:---         remove it again\n",
+};
+
+static char *join(char **words)
+{
+	char *text = format("%s", *words);
+
+	while (*++words) {
+		char *earlier __free(free) = text;
+
+		text = format("%s %s", earlier, *words);
+	}
+	return text;
+}
+
+/* The kernel knows a watch by its address, so a request may change one that is there. */
+static void set_watch(const char *requests)
+{
+	char *before __free(free) = tracing_read(NULL, WATCH_FILTER);
+	char *lines __free(free) = NULL;
+	char *after __free(free) = NULL;
+
+	filter_add(requests);
+	after = tracing_read(NULL, WATCH_FILTER);
+	lines = format("\n%s", after);
+
+	for (char *rest = before, *old; (old = strsep(&rest, "\n")) && *old;) {
+		char *line __free(free) = format("\n%s\n", old);
+
+		if (!strstr(lines, line) && !strstr(requests, ":---"))
+			say("this replaces the watch %s", old);
+	}
+	if (*after && !filter_is_in_use())
+		say("to record the hits, write ksym_tracer to %s/current_tracer",
+		    tracefs_tracing_dir());
+}
+
+int watch_main(int argc, char **argv)
+{
+	char *requests __free(free) = NULL;
+	char *text __free(free) = NULL;
+	char **operands = parse_options(&usage, argc, argv);
+	char *error;
+
+	if (!*operands)
+		usage_error("which variable?");
+	if (search.for_here)
+		filter_require();
+
+	text = join(operands);
+	error = watch_request(text, &search, true, &requests);
+	if (error)
+		die("%s", error);
+
+	if (search.for_here)
+		set_watch(requests);
+	fputs(requests, stdout);
+	return EXIT_SUCCESS;
+}
