@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # Reading the series. All paths are the kernel's unless said otherwise.
 
 SELFTESTS=tools/testing/selftests/kfi
@@ -14,11 +14,7 @@ list_patches() {
 	sed 's/[[:space:]]*#.*//; /^$/d' "$TOP/series"
 }
 
-# Where a kernel path is in this repository, and back
-repo_path() {
-	echo "$TOP/${1/#$SELFTESTS/selftests}"
-}
-
+# Where a path of this repository is in the kernel
 kernel_path() {
 	echo "${1/#selftests/$SELFTESTS}"
 }
@@ -32,26 +28,26 @@ real_files() (
 	done | sed "s|^selftests|$SELFTESTS|" | sort
 )
 
-# added_files PATCH...
-added_files() {
-	(cd "$TOP/patches" && cat "$@") |
-		awk '/^diff --git / { file = substr($4, 3) } /^new file mode / { print file }'
-}
-
-all_added_files() {
+# awk_patches ARGUMENT...: run awk on the patches, in their order.
+awk_patches() (
 	local patches
 
 	mapfile -t patches < <(list_patches)
-	added_files "${patches[@]}" | sort
+	cd "$TOP/patches" && awk "$@" "${patches[@]}"
+)
+
+# Each file that the series adds, and the patch that adds it
+file_owners() {
+	awk_patches '/^diff --git / { file = substr($4, 3) } /^new file mode / { print file, FILENAME }'
+}
+
+all_added_files() {
+	file_owners | cut -d ' ' -f 1 | sort
 }
 
 # The files of Linux that the series changes
 changed_files() {
-	local patch
-
-	for patch in $(list_patches); do
-		awk '/^diff --git / { print substr($4, 3) }' "$TOP/patches/$patch"
-	done | sort -u | comm -23 - <(all_added_files)
+	awk_patches '/^diff --git / { print substr($4, 3) }' | sort -u | comm -23 - <(all_added_files)
 }
 
 # copy_files FROM TO: the names come on standard input
@@ -60,13 +56,38 @@ copy_files() {
 	tar -C "$1" -T - -cf - | tar -C "$2" --no-same-owner -xf -
 }
 
-# apply_hunks PATCH DIR: only the part of PATCH that changes files of Linux
+# copy_real_files DIR: each to its path in the kernel
+copy_real_files() {
+	real_files | sed "s|^$SELFTESTS|selftests|" | copy_files "$TOP" "$1"
+	if [ -d "$1/selftests" ]; then
+		mkdir -p "$1/${SELFTESTS%/*}"
+		mv "$1/selftests" "$1/$SELFTESTS"
+	fi
+}
+
+# Write each patch's changes to files of Linux, if it has any, to $SCRATCH/hunks/PATCH.
+extract_hunks() {
+	rm -rf "$SCRATCH/hunks"
+	mkdir "$SCRATCH/hunks"
+	OUT=$SCRATCH/hunks awk_patches '
+		FNR == 1 { wanted = 0; close(out); out = ENVIRON["OUT"] "/" FILENAME }
+		/^diff --git / {
+			header = $0
+			file = substr($4, 3)
+			getline
+			if (/^new file mode /)
+				added[file]
+			wanted = !(file in added)
+			if (wanted)
+				print header >out
+		}
+		wanted { print >out }'
+}
+
+# apply_hunks PATCH DIR, after extract_hunks
 apply_hunks() {
-	awk 'NR == FNR { added[$0]; next }
-	     /^diff --git / { wanted = !(substr($4, 3) in added) }
-	     wanted' <(all_added_files) "$TOP/patches/$1" >"$SCRATCH/hunks"
-	[ -s "$SCRATCH/hunks" ] || return 0
-	patch -d "$2" -p1 -s -f --no-backup-if-mismatch -r - <"$SCRATCH/hunks" >&2 ||
+	[ -f "$SCRATCH/hunks/$1" ] || return 0
+	patch -d "$2" -p1 -s -f --no-backup-if-mismatch -r - <"$SCRATCH/hunks/$1" >&2 ||
 		die "patches/$1 does not fit this kernel source"
 }
 
@@ -76,12 +97,9 @@ make_overlay() {
 	local patch
 
 	changed_files | copy_files "$PRISTINE" "$1"
+	extract_hunks
 	for patch in $(list_patches); do
 		apply_hunks "$patch" "$1"
 	done
-	real_files | sed "s|^$SELFTESTS|selftests|" | copy_files "$TOP" "$1"
-	if [ -d "$1/selftests" ]; then
-		mkdir -p "$1/${SELFTESTS%/*}"
-		mv "$1/selftests" "$1/$SELFTESTS"
-	fi
+	copy_real_files "$1"
 }
