@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* It stands in for ksym_test.ko where that has no DWARF; see kernel/trace/kfi/tests/accesses.h. */
+/* It stands in for ksym_test.ko where that has no DWARF; see kernel/trace/kfi/tests/modules/accesses.h. */
 #include <linux/types.h>
 
 struct ksym_test_device {

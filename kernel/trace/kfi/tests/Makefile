@@ -1,20 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0
 
-obj-$(CONFIG_KFI_KUNIT_TEST) += kfi_kunit.o
-kfi_kunit-y := lexer_kunit.o parse_kunit.o stats_kunit.o symbols_kunit.o
-kfi_kunit-$(CONFIG_KFI_KSYM) += load_kunit.o request_kunit.o
-kfi_kunit-$(CONFIG_KFI_KPTRACE) += sets_kunit.o
-
-obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o kfi_first.o kfi_second.o
-kfi_test-y := calls.o module.o twin.o
-kfi_test-$(CONFIG_X86_64) += skew.o
-obj-$(subst m,y,$(CONFIG_KFI_TEST_MODULE)) += control.o
-
-# One of the shapes is a tail call, which frame pointers would turn off.
-CFLAGS_calls.o += -foptimize-sibling-calls
-
-obj-$(CONFIG_KFI_KSYM_TEST_MODULE) += ksym_test.o
-ksym_test-y := accesses.o accesses_module.o
-
-obj-$(CONFIG_KFI_KPTRACE_TEST_MODULE) += kptrace_test.o
-kptrace_test-y := probed.o probed_module.o
+obj-y += kunit/
+obj-y += modules/

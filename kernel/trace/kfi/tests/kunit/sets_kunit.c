@@ -3,7 +3,7 @@
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../kptrace/config/parse.h"
+#include "../../kptrace/config/parse.h"
 
 #define TEXT_SIZE	SZ_128K
 #define DEPTH		"stackdepth 16 "

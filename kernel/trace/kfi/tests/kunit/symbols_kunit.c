@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kunit/test.h>
 
-#include "../text/symbols.h"
-#include "../text/syscalls.h"
+#include "../../text/symbols.h"
+#include "../../text/syscalls.h"
 
 static const struct match_case {
 	const char	*name;

@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../func/config/parse.h"
+#include "../../func/config/parse.h"
 
 struct session {
 	struct kfi_lexer	lexer;

@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/time64.h>
 
-#include "../ksym/storm.h"
+#include "../../ksym/storm.h"
 
 #define TICK	(4 * NSEC_PER_MSEC)
 

@@ -2,8 +2,8 @@
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../text/lexer.h"
-#include "../text/operands.h"
+#include "../../text/lexer.h"
+#include "../../text/operands.h"
 
 /* Feed @text in pieces of @step bytes. The words go to @out, each followed by '|'. */
 static enum kfi_error lex(struct kfi_lexer *lexer, const char *text, size_t len, size_t step,

@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../ksym/request.h"
+#include "../../ksym/request.h"
 
 /**
  * struct outcome - what a text comes to
