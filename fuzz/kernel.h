@@ -70,6 +70,12 @@ typedef struct {
 #define from_kuid(ns, uid)	((uid).val)
 #define uid_valid(uid)		((uid).val != U32_MAX)
 
+/* The parsers see the declarations of the config file, and use none. */
+struct file;
+struct inode;
+struct file_operations { };
+#define __user
+
 /* No file and no process is ever found. */
 struct path {
 	void *dentry;

@@ -16,10 +16,12 @@ void kfi_event_matched(const char *name, const char *word, const char *system);
 void kfi_event_match_done(void);
 bool kfi_enabling_by_name(void);
 int kfi_event_enabled_again(struct trace_event_file *file);
+void kfi_event_command_freeing(bool freeing);
 #else
 static inline void kfi_event_matched(const char *name, const char *word, const char *system) { }
 static inline void kfi_event_match_done(void) { }
 static inline int kfi_event_enabled_again(struct trace_event_file *file) { return 0; }
+static inline void kfi_event_command_freeing(bool freeing) { }
 #endif
 
 /* Tools stop reading saved_cmdlines at a name that is blank or has a line end. */

@@ -2,6 +2,6 @@
 
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += enabling.o
+obj-y += consumers.o enabling.o files.o listing.o writing.o
 obj-y += unloaded_text.o
 obj-$(CONFIG_MODULES) += unloaded.o

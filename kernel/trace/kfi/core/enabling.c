@@ -1,28 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Whether an event is enabled by its name, or along with its whole system.
+ * The event code does not tell an event's reg function why it is called. Hooks
+ * in trace_events.c record two facts about the caller here.
  *
- * Enabling an event of kfi or kptrace patches the kernel: with no config that is
- * every function, or hundreds of points. Who enables all events has not asked
- * for that, and trace-cmd does so by enabling each system in turn. So an event
- * that comes with its system arms only what the user has configured.
+ * The first is whether the event is enabled by its name, or along with its whole
+ * system. Enabling a KFI event can patch the kernel in thousands of places.
+ * Somebody who enables all events has not asked for that, and trace-cmd enables
+ * all events by enabling each system in turn. So a tracer may arm less for an
+ * event that comes with its system.
+ *
+ * The second is whether the caller holds ftrace_lock, which a tracer may need in
+ * order to disarm.
  */
-#include <linux/trace_events.h>
+#include <linux/sched.h>
 
-#include "../../trace.h"
 #include "../ftrace_hooks.h"
+#include "enabling.h"
 
 /* Protected by event_mutex, or by being early in the boot */
 static bool whole_system;
 
+/* The task that is freeing an enable_event command. Written under ftrace_lock. */
+static struct task_struct *command_freer;
+
 /**
- * kfi_event_matched - the core is about to switch an event that a pattern has matched
- * @name: of the event
+ * kfi_event_matched - an event that a pattern has matched is about to be switched
+ * @name: the event's name
  * @word: the event or the system that the pattern names, or NULL
  * @system: the system, if the pattern has a colon after one; else NULL
  *
- * On the kernel command line it is enough to name the system, since no config
- * can have been written yet.
+ * On the kernel command line, naming the system counts as naming its events,
+ * since no config can have been written yet.
  */
 void kfi_event_matched(const char *name, const char *word, const char *system)
 {
@@ -32,26 +40,30 @@ void kfi_event_matched(const char *name, const char *word, const char *system)
 		whole_system = !word || strcmp(word, name);
 }
 
+/* The event of kfi_event_matched() has been switched. */
 void kfi_event_match_done(void)
 {
 	whole_system = false;
 }
 
-/* For the reg function of an event. A trigger counts as naming it. */
+/* An event's own enable file names the event, and so does a trigger. */
 bool kfi_enabling_by_name(void)
 {
 	return !whole_system;
 }
 
-/* The core has found @file enabled already. Returns 0 or an errno. */
-int kfi_event_enabled_again(struct trace_event_file *file)
+/**
+ * kfi_event_command_freeing - bracket the end of an enable_event or disable_event command
+ * @freeing: true before the command's event is disabled, and false after
+ *
+ * This is the only time that an event is disabled under ftrace_lock.
+ */
+void kfi_event_command_freeing(bool freeing)
 {
-	struct trace_event_call *call = file->event_call;
-	const char *system = call->class->system;
+	WRITE_ONCE(command_freer, freeing ? current : NULL);
+}
 
-	/* A dynamic event can have any system. */
-	if (whole_system || !(call->flags & TRACE_EVENT_FL_TRACEPOINT) ||
-	    (strcmp(system, "kfi") && strcmp(system, "kptrace")))
-		return 0;
-	return call->class->reg(call, TRACE_REG_REGISTER, file);
+bool kfi_caller_holds_ftrace_lock(void)
+{
+	return READ_ONCE(command_freer) == current;
 }

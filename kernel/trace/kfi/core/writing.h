@@ -3,18 +3,42 @@
 #ifndef _KFI_WRITING_H
 #define _KFI_WRITING_H
 
+#include "consumers.h"
 #include "reserve.h"
 
 enum kfi_outcome {
-	KFI_UNWANTED,
+	KFI_UNWANTED,	/* nobody logs the record, or a filter has dropped it */
 	KFI_WRITTEN,
-	KFI_REFUSED,	/* by the buffer, which may be off */
+	KFI_REFUSED,	/* the buffer is full or switched off */
 };
+
+/* Fills in all of a record but its header. */
+typedef void (*kfi_fill_t)(void *entry, const void *source);
 
 /* A snapshot can swap this at any time: commit a record to the buffer that it came from. */
 static __always_inline struct trace_buffer *kfi_buffer_of(const struct trace_array *tr)
 {
 	return READ_ONCE(tr->array_buffer.buffer);
+}
+
+/* Fill in the header of a record from kfi_reserve(), and return the record. */
+static __always_inline void *kfi_init_entry(struct ring_buffer_event *event, int type,
+					    unsigned int context)
+{
+	void *entry = event->array;
+
+	/* Only a long record, or one with a time stamp before it, starts elsewhere. */
+	if (unlikely(!event->type_len || event->type_len > RINGBUF_TYPE_DATA_TYPE_LEN_MAX))
+		entry = ring_buffer_event_data(event);
+	tracing_generic_entry_update(entry, type, context);
+	return entry;
+}
+
+/* This is all that trace_buffer_unlock_commit_nostack() does for a record that is no event. */
+static __always_inline void kfi_commit_entry(struct trace_buffer *buffer)
+{
+	__this_cpu_write(trace_taskinfo_save, true);
+	ring_buffer_unlock_commit(buffer);
 }
 
 /* A refused record is not lost if the user has switched the buffer off, or this CPU's. */
@@ -24,13 +48,16 @@ static inline bool kfi_refusal_is_loss(struct trace_array *tr)
 	       cpumask_test_cpu(raw_smp_processor_id(), tr->tracing_cpumask);
 }
 
-/* For a trigger's sake an event can be on and write nothing. */
+/* Does @file write to its buffer? An event that is enabled only for a trigger does not. */
 static __always_inline bool kfi_event_is_logged(const struct trace_event_file *file)
 {
 	return file && !(READ_ONCE(file->flags) & EVENT_FILE_FL_SOFT_DISABLED);
 }
 
-/* For a filter or a trigger the core builds a record elsewhere, and keeps quiet if it is lost. */
+/*
+ * For a filter or a trigger, the event code builds the record outside the buffer
+ * and does not report a failure to copy it in. So compare the count of drops.
+ */
 static inline enum kfi_outcome kfi_commit_event(struct trace_array *tr, struct trace_buffer *buffer,
 						struct ring_buffer_event *event,
 						unsigned int context, struct pt_regs *regs)
@@ -61,15 +88,15 @@ static inline enum kfi_outcome kfi_commit_event(struct trace_array *tr, struct t
  * @fill: fills in all of a record but the header
  * @source: for @fill
  *
- * Unlike trace_event_buffer_commit(), this leaves out tp_printk, whose lock the
- * caller may be under.
+ * Unlike trace_event_buffer_commit(), this tells whether the filter kept the
+ * record. It leaves out tp_printk, since the hit may have interrupted the holder
+ * of that option's lock.
  *
  * Return: what became of the record.
  */
 static __always_inline enum kfi_outcome
 kfi_write_event(struct trace_event_file *file, size_t size, unsigned int context,
-		struct pt_regs *regs, void (*fill)(void *entry, const void *source),
-		const void *source)
+		struct pt_regs *regs, kfi_fill_t fill, const void *source)
 {
 	enum event_trigger_type triggers = ETT_NONE;
 	enum kfi_outcome outcome = KFI_UNWANTED;
@@ -97,44 +124,82 @@ kfi_write_event(struct trace_event_file *file, size_t size, unsigned int context
 	return outcome;
 }
 
-/* ftrace's own record of a stack, which every tool knows. Returns false if it is refused. */
-static inline bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames,
-				   unsigned int nr, unsigned int context)
+/**
+ * struct kfi_hit_record - a record that is on its way to the consumers
+ * @event: the number of the event that carries it
+ * @type: the type of the tracer's entry, which has the event's fields
+ * @size: of the record, with its header
+ * @context: from tracing_gen_ctx()
+ * @regs: where the stack of the stacktrace option begins, or NULL
+ * @source: what the fill function makes the record from
+ */
+struct kfi_hit_record {
+	unsigned int	event;
+	int		type;
+	unsigned int	size;
+	unsigned int	context;
+	struct pt_regs	*regs;
+	const void	*source;
+};
+
+/* Write @record to @tr as the tracer's own entry. */
+static __always_inline enum kfi_outcome
+kfi_write_entry(struct trace_array *tr, const struct kfi_hit_record *record, kfi_fill_t fill)
 {
 	struct trace_buffer *buffer = kfi_buffer_of(tr);
-	struct ring_buffer_event *event;
-	struct stack_entry *entry;
+	struct ring_buffer_event *event = kfi_reserve(tr, buffer, record->size);
 
-	event = trace_buffer_lock_reserve(buffer, TRACE_STACK, struct_size(entry, caller, nr),
-					  context);
-	if (!event)
-		return false;
+	if (unlikely(!event))
+		return KFI_REFUSED;
 
-	entry = ring_buffer_event_data(event);
-	entry->size = nr;
-	memcpy(entry->caller, frames, flex_array_size(entry, caller, nr));
-	trace_buffer_unlock_commit_nostack(buffer, event);
-	return true;
+	fill(kfi_init_entry(event, record->type, record->context), record->source);
+	kfi_commit_entry(buffer);
+	return KFI_WRITTEN;
 }
 
-/* The same for the current task's stack in user space. Unused @frames are 0. */
-static inline bool kfi_write_user_stack(struct trace_array *tr,
-					const unsigned long frames[FTRACE_STACK_ENTRIES],
-					unsigned int context)
+/**
+ * kfi_write_record - give a consumer one copy of a record: the event replaces the entry
+ * @consumer: the consumer
+ * @record: the record
+ * @fill: fills in all of the record but its header
+ * @ignores: tells whether an instance is not to get the entry, or is NULL
+ * @stack: says on entry whether the tracer's config asks for a stack. On return
+ *	it says whether the caller is to write one, if the record was written.
+ *
+ * An event that is enabled only for a trigger fires the trigger, and replaces
+ * nothing. @fill and @ignores must be constants, so that they are inlined.
+ *
+ * Return: what became of the record.
+ */
+static __always_inline enum kfi_outcome
+kfi_write_record(const struct kfi_consumer *consumer, const struct kfi_hit_record *record,
+		 kfi_fill_t fill, bool (*ignores)(const struct trace_array *tr), bool *stack)
 {
-	struct trace_buffer *buffer = kfi_buffer_of(tr);
-	struct ring_buffer_event *event;
-	struct userstack_entry *entry;
+	struct trace_event_file *file = READ_ONCE(consumer->events[record->event]);
+	enum kfi_outcome outcome = KFI_UNWANTED;
+	struct trace_array *tr = consumer->tr;
 
-	event = trace_buffer_lock_reserve(buffer, TRACE_USER_STACK, sizeof(*entry), context);
-	if (!event)
-		return false;
+	if (file)
+		outcome = kfi_write_event(file, record->size, record->context, record->regs, fill,
+					  record->source);
 
-	entry = ring_buffer_event_data(event);
-	entry->tgid = current->tgid;
-	memcpy(entry->caller, frames, sizeof(entry->caller));
-	trace_buffer_unlock_commit_nostack(buffer, event);
-	return true;
+	if (kfi_event_is_logged(file)) {
+		/* Under this option the event code has written the stack already. */
+		*stack &= !(tr->trace_flags & TRACE_ITER_STACKTRACE);
+		return outcome;
+	}
+
+	if (!READ_ONCE(consumer->selected) || (ignores && ignores(tr)))
+		return KFI_UNWANTED;
+	*stack |= !!(tr->trace_flags & TRACE_ITER_STACKTRACE);
+	return kfi_write_entry(tr, record, fill);
 }
+
+/* writing.c */
+void *kfi_begin_entry(struct trace_buffer *buffer, int type, size_t size, unsigned int context);
+bool kfi_write_stack(struct trace_array *tr, const unsigned long *frames, unsigned int nr,
+		     unsigned int context);
+bool kfi_write_user_stack(struct trace_array *tr, const unsigned long frames[FTRACE_STACK_ENTRIES],
+			  unsigned int context);
 
 #endif /* _KFI_WRITING_H */

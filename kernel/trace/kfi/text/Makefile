@@ -2,4 +2,4 @@
 
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += config_file.o errors.o lexer.o listing.o operands.o symbols.o syscalls.o
+obj-y += config_file.o errors.o lexer.o operands.o symbols.o syscalls.o

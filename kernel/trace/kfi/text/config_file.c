@@ -76,6 +76,12 @@ int kfi_config_file_open(struct inode *inode, struct file *file, const struct kf
 	return 0;
 }
 
+int kfi_config_open(struct inode *inode, struct file *file)
+{
+	return kfi_config_file_open(inode, file,
+				    container_of(file->f_op, const struct kfi_config_ops, fops));
+}
+
 static int take_snapshot(struct kfi_config_file *cf)
 {
 	for (size_t size = PAGE_SIZE; ; size *= 4) {

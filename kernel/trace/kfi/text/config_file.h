@@ -11,6 +11,7 @@ struct trace_array;
 
 /**
  * struct kfi_config_ops - what a tracer supplies to have a config file
+ * @fops: KFI_CONFIG_FOPS; for trace_create_file(), whose data must be the instance
  * @path: the file's name in error_log
  * @print: print the current config, in a form that can be written back
  * @begin: make a parser that starts from the defaults or, to amend, from the
@@ -23,6 +24,7 @@ struct trace_array;
  * Calls for one parser never overlap. All may sleep.
  */
 struct kfi_config_ops {
+	struct file_operations fops;
 	const char	*path;
 	void		(*print)(struct trace_array *tr, struct seq_buf *out);
 	void		*(*begin)(struct trace_array *tr, bool amend);
@@ -32,7 +34,15 @@ struct kfi_config_ops {
 	void		(*refused)(struct trace_array *tr, unsigned int line, enum kfi_error err);
 };
 
-/* File operations. The inode's private data is the trace_array. */
+#define KFI_CONFIG_FOPS {				\
+	.open		= kfi_config_open,		\
+	.read		= kfi_config_file_read,		\
+	.write		= kfi_config_file_write,	\
+	.llseek		= default_llseek,		\
+	.release	= kfi_config_file_release,	\
+}
+
+int kfi_config_open(struct inode *inode, struct file *file);
 int kfi_config_file_open(struct inode *inode, struct file *file, const struct kfi_config_ops *ops);
 ssize_t kfi_config_file_read(struct file *file, char __user *buf, size_t count, loff_t *pos);
 ssize_t kfi_config_file_write(struct file *file, const char __user *buf, size_t count, loff_t *pos);
