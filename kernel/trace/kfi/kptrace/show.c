@@ -5,11 +5,17 @@
 #include "probes.h"
 #include "show.h"
 
-/* One column, and a blank. Blanks in it are escaped, as in /proc/mounts. */
+/* Print @word with its blanks escaped, as in /proc/mounts. An empty word becomes "-". */
+void kptrace_show_escaped(struct seq_file *m, const char *word)
+{
+	seq_escape_str(m, word[0] ? word : "-", ESCAPE_OCTAL | ESCAPE_NP | ESCAPE_APPEND, " \\");
+}
+
+/* Print @word as a column of at least @width characters, followed by a blank. */
 void kptrace_show_word(struct seq_file *m, const char *word, unsigned int width)
 {
 	seq_setwidth(m, width);
-	seq_escape_str(m, word[0] ? word : "-", ESCAPE_OCTAL | ESCAPE_NP | ESCAPE_APPEND, " \\");
+	kptrace_show_escaped(m, word);
 	seq_pad(m, ' ');
 }
 

@@ -44,6 +44,7 @@ struct kptrace_sums {
 };
 
 /* show.c */
+void kptrace_show_escaped(struct seq_file *m, const char *word);
 void kptrace_show_word(struct seq_file *m, const char *word, unsigned int width);
 struct kptrace_sums kptrace_sum(const struct kptrace_point *point);
 void kptrace_visit_sums(const struct kptrace_plan *plan,

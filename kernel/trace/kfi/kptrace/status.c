@@ -42,6 +42,20 @@ static void show_losses(struct seq_file *m, const struct kptrace_plan *plan)
 	}
 }
 
+/* Name each point that will be armed once its module is loaded, or ftrace is enabled. */
+static void show_waiting(const struct kptrace_listing *listing, void *data)
+{
+	struct seq_file *m = data;
+
+	if (listing->trouble != KFI_ERR_WAITING && listing->trouble != KFI_ERR_FTRACE_OFF)
+		return;
+
+	seq_printf(m, "waiting: %s %s ", listing->trouble == KFI_ERR_WAITING ? "module" : "ftrace",
+		   listing->set);
+	kptrace_show_escaped(m, listing->name);
+	seq_putc(m, '\n');
+}
+
 static bool has_items(const struct kptrace_plan *plan, const struct kptrace_set *set)
 {
 	const struct kptrace_item *item;
@@ -61,10 +75,12 @@ static void show_warnings(struct seq_file *m, const struct kptrace_plan *plan)
 
 	list_for_each_entry(set, &plan->config->sets, node) {
 		any_on |= set->on;
-		if (set->on && !has_items(plan, set))
-			seq_printf(m, "warning: set %s is on and has no points%s\n", set->name,
-				   set->id == KPTRACE_USER ? "" :
-				   "; \"tracepoint * no\" is the whole set");
+		if (!set->on || has_items(plan, set))
+			continue;
+		if (set->id == KPTRACE_USER)
+			seq_puts(m, "warning_kind: empty_user_set\n");
+		seq_printf(m, "warning: set %s is on and has no points%s\n", set->name,
+			   set->id == KPTRACE_USER ? "" : "; \"tracepoint * no\" is the whole set");
 	}
 	if (!any_on)
 		seq_puts(m, "warning: no set is on; a set that a config does not mention is off\n");
@@ -89,6 +105,7 @@ int kptrace_show_status(struct seq_file *m, const struct kptrace_plan *plan)
 		   states[KPTRACE_STATE_MISSING], states[KPTRACE_STATE_REFUSED]);
 	seq_printf(m, "hits: %llu\nmisses: %llu\n", all.hits, all.misses);
 	show_losses(m, plan);
+	kptrace_visit_listings(plan, show_waiting, m);
 	show_warnings(m, plan);
 	seq_printf(m, "error: %s\n", kptrace_error[0] ? kptrace_error : "none");
 	return 0;
