@@ -7,15 +7,15 @@
 #   make install [PREFIX=] [DESTDIR=]     with the manual pages, if there is rst2man
 
 VERSION := 0.1
-SONAME := libkptrace.so.1
-LINKS := kd kfiresolve kptrace kt
 
 here := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 docs := $(here)/../../../Documentation/tools/kfi
 out := $(or $(O),build)
 
-PAGES := kpprintf.3 \
-	$(patsubst %.rst,%.1,$(filter-out index.rst kpprintf.rst,$(notdir $(wildcard $(docs)/*.rst))))
+# The program's other names are the second column of the table of commands.
+LINKS := $(shell sed -n 's/^\t{ "[a-z]*", "\([a-z]*\)", .*/\1/p' $(here)/src/main.c)
+PAGES := $(patsubst kpprintf.1,kpprintf.3, \
+	$(patsubst %.rst,%.1,$(filter-out index.rst,$(notdir $(wildcard $(docs)/*.rst)))))
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -41,16 +41,16 @@ library_libs := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES))
 
 KFI_CFLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 \
 	-D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DKFI_VERSION=\"$(VERSION)\" \
-	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src $(library_cflags) \
+	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src -I$(here) $(library_cflags) \
 	-DLIBDIR_FROM_BINDIR=\"$(shell realpath -ms --relative-to="$(BINDIR)" "$(LIBDIR)")\"
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
 
-sources := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/src/*.c $(here)/src/*/*.c $(here)/src/*/*/*.c)))
-tests := $(sort $(patsubst $(here)/%,%,$(wildcard $(here)/tests/*.c)))
-# With the part of the plugin that needs no KernelShark
-tests += $(patsubst %,kshark/%.c,clock lane scene timeline words)
+find_sources = $(sort $(patsubst $(here)/%,%,$(shell find $(1) -name '*.c')))
+sources := $(call find_sources,$(here)/src)
+# The tests cover the part of the plugin that needs no KernelShark too.
+tests := $(call find_sources,$(here)/tests $(wildcard $(here)/kshark/model))
 objects := $(sources:%.c=$(out)/obj/%.o)
 test_objects := $(patsubst %.c,$(out)/sanitized/%.o,$(tests) $(filter-out src/main.c,$(sources)))
 
@@ -61,21 +61,20 @@ show = @mkdir -p $(@D); printf '  %-7s %s\n' $(1) $(@:$(out)/%=%)
 Q := @
 endif
 
-.PHONY: all libs man check install clean cflags FORCE
+.PHONY: all man check install clean cflags FORCE
 .DELETE_ON_ERROR:
 
-all: $(addprefix $(out)/bin/,kfi $(LINKS)) libs $(out)/etc/kptrace.conf
-libs: $(addprefix $(out)/lib/,$(SONAME) libkptrace.so libkptrace.a)
+all: $(addprefix $(out)/bin/,kfi $(LINKS))
 man: $(PAGES:%=$(out)/man/%)
 
-# Another compiler or other flags make everything stale, and another list of files the programs.
+# Recompile when the compiler or its flags change, and link again when the list of files does.
 $(out)/obj/settings: text = $(subst ','\'',$(compile) $(LDFLAGS) $(library_libs))
 $(out)/obj/files: text = $(sources) $(tests)
 $(out)/obj/settings $(out)/obj/files: FORCE
 	@mkdir -p $(@D)
 	@echo '$(text)' | cmp -s - $@ || echo '$(text)' >$@
 
-# libkptrace needs none of them, so "make libs" goes without this.
+# Check for the libraries. libkptrace needs none of them, so "make libs" skips this.
 $(out)/obj/libraries: $(out)/obj/settings
 	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
 		{ echo 'kfi needs pkg-config and the development files of: $(LIBRARIES)' >&2; exit 1; }
@@ -85,8 +84,9 @@ $(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
 	$(call show,CC)
 	$(Q)$(compile) -MMD -MP -c -o $@ $<
 
-# The compiler does not see what the assembler includes.
-$(out)/obj/src/write/picture.o $(out)/sanitized/src/write/picture.o: $(wildcard $(here)/src/write/viewer.*)
+# picture.c embeds these with .incbin, which the compiler's list of dependencies misses.
+$(patsubst %,$(out)/%/src/write/picture/picture.o,obj sanitized): \
+	$(wildcard $(here)/src/write/picture/viewer.*)
 
 $(out)/bin/kfi: $(objects) $(out)/obj/files
 	$(call show,LINK)
@@ -94,27 +94,6 @@ $(out)/bin/kfi: $(objects) $(out)/obj/files
 
 $(LINKS:%=$(out)/bin/%): | $(out)/bin/kfi
 	$(Q)ln -sf kfi $@
-
-$(out)/obj/lib/kptrace.o: $(here)/lib/kptrace.c $(here)/lib/kptrace.h $(out)/obj/settings
-	$(call show,CC)
-	$(Q)$(compile) -fPIC -c -o $@ $<
-
-$(out)/lib/$(SONAME): $(out)/obj/lib/kptrace.o
-	$(call show,LINK)
-	$(Q)$(link) -shared -Wl,-soname,$(SONAME) -o $@ $<
-
-$(out)/lib/libkptrace.so: | $(out)/lib/$(SONAME)
-	$(Q)ln -sf $(SONAME) $@
-
-$(out)/lib/libkptrace.a: $(out)/obj/lib/kptrace.o
-	$(call show,AR)
-	$(Q)$(AR) rcs $@ $<
-
-# Without the system calls of other architectures: sys_open would stand for sys_openat on arm64.
-machine = $(patsubst aarch64,arm64,$(patsubst armv%,arm,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))))
-$(out)/etc/kptrace.conf: $(here)/kptrace.conf $(out)/obj/settings
-	$(call show,GEN)
-	$(Q)sed '/ only$$/{/ $(machine) /!d}' $< >$@
 
 $(out)/man/%.1: $(docs)/%.rst
 	$(call show,MAN)
@@ -138,26 +117,16 @@ check: $(out)/sanitized/unit-tests
 has_rst2man = $(shell command -v $(RST2MAN))
 
 install: all $(if $(has_rst2man),man)
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" \
-		"$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(SYSCONFDIR)" "$(DESTDIR)$(COMPLETIONDIR)"
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)"
 	install $(out)/bin/kfi "$(DESTDIR)$(BINDIR)"
 	install -m 644 $(here)/kfi.bash "$(DESTDIR)$(COMPLETIONDIR)/kfi"
 	for link in $(LINKS); do \
 		ln -sf kfi "$(DESTDIR)$(BINDIR)/$$link" && \
 		ln -sf kfi "$(DESTDIR)$(COMPLETIONDIR)/$$link" || exit; \
 	done
-	install -m 644 $(out)/lib/$(SONAME) $(out)/lib/libkptrace.a "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libkptrace.so"
-	install -m 644 $(here)/lib/kptrace.h "$(DESTDIR)$(INCLUDEDIR)"
-	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
-		$(here)/lib/kptrace.pc.in >$(out)/obj/kptrace.pc
-	install -m 644 $(out)/obj/kptrace.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	test -e "$(DESTDIR)$(SYSCONFDIR)/kptrace.conf" || \
-		install -m 644 $(out)/etc/kptrace.conf "$(DESTDIR)$(SYSCONFDIR)"
 	for page in $(if $(has_rst2man),$(PAGES)); do \
 		install -D -m 644 $(out)/man/$$page "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page" || exit; \
 	done
-	$(if $(DESTDIR)$(CROSS_COMPILE),,-ldconfig)
 
 clean:
 	rm -rf $(addprefix $(out)/,bin/kfi $(LINKS:%=bin/%) lib/libkptrace.* $(PAGES:%=man/%) etc obj sanitized)
@@ -166,7 +135,7 @@ clean:
 cflags:
 	@printf '%s\n' $(KFI_CFLAGS)
 
-# A copy of the sources for a target may come without it.
--include $(here)/kshark/plugin.mk
+# libkptrace, kptrace.conf and the plugin have their own rules, and each may be absent.
+-include $(here)/lib/lib.mk $(here)/kptrace.mk $(here)/kshark/plugin.mk
 
 -include $(objects:.o=.d) $(test_objects:.o=.d)

@@ -6,7 +6,6 @@
 #include <libkshark-plot.h>
 
 #include "paint.h"
-#include "words.h"
 
 #define TEXT_SIZE	14
 #define LABEL_SIZE	15

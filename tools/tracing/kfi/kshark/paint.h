@@ -3,7 +3,7 @@
 #ifndef KFI_KSHARK_PAINT_H
 #define KFI_KSHARK_PAINT_H
 
-#include "scene.h"
+#include "model/model.h"
 
 struct ksplot_font;
 

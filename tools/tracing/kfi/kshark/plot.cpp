@@ -13,7 +13,6 @@
 extern "C" {
 #include "paint.h"
 #include "plugin.h"
-#include "words.h"
 }
 
 namespace {

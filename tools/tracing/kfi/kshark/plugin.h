@@ -3,7 +3,7 @@
 #ifndef KFI_KSHARK_PLUGIN_H
 #define KFI_KSHARK_PLUGIN_H
 
-#include "scene.h"
+#include "model/model.h"
 
 #define __exported	__attribute__((__visibility__("default")))
 

@@ -43,7 +43,7 @@ PLUGIN_CFLAGS := -std=gnu11 -Wmissing-prototypes $(plugin_flags)
 PLUGIN_CXXFLAGS := -std=gnu++17 $(plugin_flags)
 plugin_libs := -lkshark-gui -lkshark-plot $(shell $(PKG_CONFIG) --libs $(PLUGIN_LIBRARIES))
 plugin_objects := $(patsubst $(here)/%,$(out)/obj/%.o, \
-	$(sort $(wildcard $(here)/kshark/*.c $(here)/kshark/*.cpp)))
+	$(sort $(wildcard $(here)/kshark/*.c $(here)/kshark/model/*.c $(here)/kshark/*.cpp)))
 
 plugin: $(out)/lib/kfi/plugin-kfi.so
 

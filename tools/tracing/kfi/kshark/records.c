@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "records.h"
-#include "words.h"
 
 #define CALL_UNFINISHED	0x1
 

@@ -5,7 +5,7 @@
 
 #include <traceevent/event-parse.h>
 
-#include "timeline.h"
+#include "model/model.h"
 
 #define SOURCES_MAX	24
 #define FIELDS_MAX	6

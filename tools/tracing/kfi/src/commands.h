@@ -23,5 +23,6 @@ int export_main(int argc, char **argv);
 int view_main(int argc, char **argv);
 int resolve_main(int argc, char **argv);
 int kptrace_main(int argc, char **argv);
+int kptrace_report_main(int argc, char **argv);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "util/base.h"
+#include "util/util.h"
 
 /**
  * struct command - a subcommand
@@ -42,6 +42,7 @@ static const struct command commands[] = {
 	{ "read", NULL, "Save the log of a run, or of the boot", read_main },
 	{ "recover", NULL, "Finish the trace of a recorder that was killed", recover_main },
 	{ "kptrace", "kptrace", "Record what the whole system does", kptrace_main },
+	{}
 };
 
 static void show_help(void)
@@ -49,26 +50,26 @@ static void show_help(void)
 	puts("usage: kfi COMMAND [ARG...]\n"
 	     "       kfi --help | --version\n\n"
 	     "Record with the KFI tracers of the kernel, and find where the time went.\n");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("  %-10s %s\n", commands[i].name, commands[i].summary);
+	for (const struct command *command = commands; command->name; command++)
+		printf("  %-10s %s\n", command->name, command->summary);
 	puts("\n\"kfi COMMAND --help\" has the options of a command, and examples.");
 }
 
 static int dispatch(int argc, char **argv)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (commands[i].link && !strcmp(program_invocation_short_name, commands[i].link)) {
-			set_command_name(commands[i].link);
-			return commands[i].run(argc, argv);
+	for (const struct command *command = commands; command->name; command++) {
+		if (command->link && !strcmp(program_invocation_short_name, command->link)) {
+			set_command_name(command->link);
+			return command->run(argc, argv);
 		}
 	}
 
 	if (argc < 2)
 		usage_error("which command?");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(argv[1], commands[i].name)) {
+	for (const struct command *command = commands; command->name; command++) {
+		if (!strcmp(argv[1], command->name)) {
 			set_command_name(format("kfi %s", argv[1]));
-			return commands[i].run(argc - 1, argv + 1);
+			return command->run(argc - 1, argv + 1);
 		}
 	}
 

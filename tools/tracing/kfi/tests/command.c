@@ -5,8 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "command.h"
-#include "util/file.h"
+#include "tests/command.h"
 
 #define FILES_KEPT	4
 #define SECONDS_MAX	120
@@ -219,4 +218,16 @@ char *cells_of(const json_object *object, const char *key, const char *columns)
 	}
 	fclose(file);
 	return text;
+}
+
+/* An attribute of the rectangle of the first box with this name, in the last output */
+double box_number(const char *name, const char *attribute)
+{
+	char *start __free(free) = format("data-name=\"%s\"", name);
+	char *key __free(free) = format(" %s=\"", attribute);
+	const char *at;
+
+	assert_contains(outcome.out, start);
+	at = strstr(strstr(strstr(outcome.out, start), "<rect"), key) + strlen(key);
+	return *at == '#' ? (double)strtoul(at + 1, NULL, 16) : strtod(at, NULL);
 }

@@ -4,9 +4,9 @@
 #define KFI_TEST_COMMAND_H
 
 #include "commands.h"
-#include "model.h"
-#include "write/json.h"
-#include "unit.h"
+#include "tests/model/model.h"
+#include "tests/unit.h"
+#include "write/write.h"
 
 /* What the last command did */
 extern struct outcome {
@@ -39,6 +39,7 @@ void assert_output(const char *expected);
 void assert_said(const char *message);
 void assert_outcome(int status, int expected, const char *output, const char *message);
 void assert_refusal(int status, const char *message);
+double box_number(const char *name, const char *attribute);
 char *cells_of(const json_object *object, const char *key, const char *columns);
 
 #endif

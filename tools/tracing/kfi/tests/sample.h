@@ -34,4 +34,7 @@ static const char sample[] =
 	CALL("dd-30", 0, 10.030000, 29000, 29000, 1, "schedule <-pipe_read (unfinished)")
 	CALL("dd-30", 0, 10.030000, 29500, 500, 0, "pipe_read <-vfs_read (unfinished)");
 
+/* The first line of a report on the sample */
+#define SUMMARY	"# 15 calls in 30.000 ms, from 10.000000\n"
+
 #endif

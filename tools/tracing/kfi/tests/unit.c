@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* All the tests as one group, so that the report has one plan */
-#include "unit.h"
+#include "tests/unit.h"
 
 static struct CMUnitTest *tests;
 static size_t count;

@@ -3,8 +3,7 @@
 #ifndef KFI_PATHS_H
 #define KFI_PATHS_H
 
-#include "analysis/forest.h"
-#include "util/map.h"
+#include "analysis/walk/walk.h"
 
 /**
  * struct branch - the calls that have one path. Times are sums of those of struct node.

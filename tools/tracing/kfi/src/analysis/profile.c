@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sums of calls */
-#include <inttypes.h>
-
 #include "analysis/profile.h"
 
 struct tally *profile_tally(struct profile *profile, const struct func *func,
@@ -58,67 +56,6 @@ void profile_leave(void *profile, struct visit *visit)
 {
 	(void)profile;
 	tally_leave(visit->state, &visit->node);
-}
-
-/* "name", and "address" where only that tells it from another function */
-void add_func(json_object *object, const struct func *func)
-{
-	char *address __free(free) = func->has_twin ? format("0x%" PRIx64, func->address) : NULL;
-
-	add_text(object, "name", func->name);
-	if (address)
-		add_text(object, "address", address);
-}
-
-static void add_tally(json_object *row, struct tally *tally)
-{
-	struct quantiles *durations = &tally->durations;
-
-	add_func(row, tally->func);
-	add_number(row, "count", durations->count);
-	add_number(row, "total_ns", tally->total);
-	add_number(row, "self_ns", tally->self);
-	add_number(row, "sum_ns", tally->sum);
-	add_number(row, "min_ns", durations->min);
-	add_number(row, "avg_ns", durations->count ? tally->sum / durations->count : 0);
-	add_number(row, "max_ns", durations->max);
-	add_number(row, "p50_ns", quantiles_get(durations, 50));
-	add_number(row, "p99_ns", quantiles_get(durations, 99));
-	add_number(row, "running_ns",
-		   tally->total - tally->sleeping - tally->interrupted - tally->unknown);
-	add_number(row, "sleeping_ns", tally->sleeping);
-	add_number(row, "interrupted_ns", tally->interrupted);
-	add_number(row, "unknown_ns", tally->unknown);
-	add_number(row, "unfinished", tally->unfinished);
-	add_number(row, "unfinished_ns", tally->unfinished_total);
-}
-
-/* A calibration is a mean, so a short call can come out under nothing. */
-static void add_correction(json_object *row, const struct tally *tally)
-{
-	add_number(row, "corrected_ns", excess(tally->total, tally->overhead / PSEC_PER_NSEC));
-	add_number(row, "corrected_self_ns",
-		   excess(tally->self, tally->self_overhead / PSEC_PER_NSEC));
-}
-
-/* Add an array with a row for each tally, in no order. */
-json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
-			  json_object *result, const char *key)
-{
-	void **tallies __free(free) = map_values(&profile->tallies);
-	json_object *rows = add_array(result, key);
-
-	for (size_t i = 0; tallies[i]; i++) {
-		json_object *row = add_object(rows, NULL);
-		struct tally *tally = tallies[i];
-
-		add_tally(row, tally);
-		/* Nothing says beneath which calls those others were. */
-		if (tally->durations.count && !tally->uncosted &&
-		    !facts->too_deep && !facts->paused)
-			add_correction(row, tally);
-	}
-	return rows;
 }
 
 static void free_tally(void *data)

@@ -3,9 +3,8 @@
 #ifndef KFI_PROFILE_H
 #define KFI_PROFILE_H
 
-#include "analysis/forest.h"
 #include "analysis/quantiles.h"
-#include "util/map.h"
+#include "analysis/walk/walk.h"
 
 /**
  * struct tally - the sums of one row. Times are in nanoseconds.
@@ -57,9 +56,6 @@ void tally_leave(struct tally *tally, const struct node *node);
 bool profile_enter(void *profile, struct visit *visit);
 void profile_leave(void *profile, struct visit *visit);
 
-json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
-			  json_object *result, const char *key);
-void add_func(json_object *object, const struct func *func);
 void profile_free(struct profile *profile);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef KFI_QUANTILES_H
 #define KFI_QUANTILES_H
 
-#include "util/base.h"
+#include "util/util.h"
 
 /* Up to so many are kept as they are. Past that a result is within 1%. */
 #define QUANTILES_EXACT	1024

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "analysis/stacks.h"
-#include "write/style.h"
 
 /* @name is from names_text(), so the low bits of the pointer are free. */
 static struct stack *frame_of(struct stacks *stacks, struct stack *parent, const char *name,

@@ -6,8 +6,7 @@
 #ifndef KFI_STACKS_H
 #define KFI_STACKS_H
 
-#include "analysis/selection.h"
-#include "read/names.h"
+#include "analysis/walk/walk.h"
 
 enum stack_kind {
 	STACK_CALL,

@@ -12,7 +12,7 @@
 
 #include "record/head.h"
 #include "record/tracing.h"
-#include "read/missing.h"
+#include "read/read.h"
 
 #define MAGIC			DAT_MAGIC "6"
 #define HEADER_PAGE		"header_page"

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "record/kallsyms.h"
-#include "read/unloaded.h"
+#include "read/read.h"
 #include "util/file.h"
 #include "util/map.h"
 #include "util/text.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "record/recorder.h"
-#include "read/trace.h"
+#include "read/read.h"
 #include "util/progress.h"
 
 /* The kernel has no descriptor that tells of a trigger, so we look this often. */

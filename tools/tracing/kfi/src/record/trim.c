@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "record/trim.h"
-#include "read/unloaded.h"
+#include "read/read.h"
 
 /**
  * struct line - a line of kallsyms

@@ -5,7 +5,7 @@
 
 #include "symbols/maps.h"
 
-static bool take_number(char **text, int base, char separator, uint64_t *value)
+static bool take_field(char **text, int base, char separator, uint64_t *value)
 {
 	char *end;
 
@@ -21,14 +21,14 @@ static bool parse_code_line(char *line, struct mapping *mapping)
 {
 	uint64_t offset, major, minor;
 
-	if (!take_number(&line, 16, '-', &mapping->start) ||
-	    !take_number(&line, 16, ' ', &mapping->end) ||
+	if (!take_field(&line, 16, '-', &mapping->start) ||
+	    !take_field(&line, 16, ' ', &mapping->end) ||
 	    strcspn(line, " ") != 4 || line[2] != 'x')
 		return false;
 
 	line += 4;
-	if (!take_number(&line, 16, ' ', &offset) || !take_number(&line, 16, ':', &major) ||
-	    !take_number(&line, 16, ' ', &minor) || !take_number(&line, 10, ' ', &mapping->inode))
+	if (!take_field(&line, 16, ' ', &offset) || !take_field(&line, 16, ':', &major) ||
+	    !take_field(&line, 16, ' ', &minor) || !take_field(&line, 10, ' ', &mapping->inode))
 		return false;
 
 	mapping->device = makedev(major, minor);

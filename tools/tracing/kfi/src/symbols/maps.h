@@ -2,7 +2,7 @@
 #ifndef KFI_MAPS_H
 #define KFI_MAPS_H
 
-#include "util/base.h"
+#include "util/util.h"
 
 /**
  * struct mapping - code of a file in a process

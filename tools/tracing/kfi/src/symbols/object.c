@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "symbols/object.h"
-#include "util/text.h"
 
 #define VERSION_INDEX	0x7fff
 

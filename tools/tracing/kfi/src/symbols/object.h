@@ -2,7 +2,7 @@
 #ifndef KFI_OBJECT_H
 #define KFI_OBJECT_H
 
-#include "util/base.h"
+#include "util/util.h"
 
 enum symbol_kind {
 	SYMBOL_FUNCTION,

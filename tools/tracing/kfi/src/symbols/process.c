@@ -10,7 +10,6 @@
 #include "symbols/maps.h"
 #include "symbols/object.h"
 #include "symbols/process.h"
-#include "util/file.h"
 
 static const char * const objections[] = {
 	[SYMBOL_INDIRECT] = "an indirect function (ifunc); name the variant that it chooses",

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "util/base.h"
+#include "util/util.h"
 
 /**
  * struct function - a function of a running process

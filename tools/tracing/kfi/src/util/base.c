@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "util/base.h"
 #include "util/progress.h"
 
 #define WARNING_TAG	"warning: "

@@ -5,7 +5,7 @@
 
 #include <json-c/json.h>
 
-#include "read/stream.h"
+#include "read/read.h"
 
 /* Each adds to @parent, which is an array if @key is NULL. Keys are kept, not copied. */
 struct json_object *add_object(struct json_object *parent, const char *key);

@@ -1,98 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How times, names and colours look on standard output */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "write/style.h"
-
-/* Three decimals of the unit that suits it, rounded down: "1.234 ms" */
-struct shown show_duration(uint64_t ns)
-{
-	static const char * const units[] = { "us", "ms", "s" };
-	struct shown shown;
-	size_t unit = 0;
-
-	for (; ns >= 1000000 && unit + 1 < ARRAY_SIZE(units); unit++)
-		ns /= 1000;
-	snprintf(shown.text, sizeof(shown.text), "%" PRIu64 ".%03u %s", ns / 1000,
-		 (unsigned int)(ns % 1000), units[unit]);
-	return shown;
-}
-
-struct shown show_change(int64_t ns)
-{
-	struct shown shown;
-
-	snprintf(shown.text, sizeof(shown.text), "%s%.30s", ns < 0 ? "-" : ns ? "+" : "",
-		 show_duration(ns < 0 ? -(uint64_t)ns : (uint64_t)ns).text);
-	return shown;
-}
-
-/* In seconds, as ftrace shows a timestamp */
-struct shown show_moment(uint64_t ns)
-{
-	struct shown shown;
-
-	snprintf(shown.text, sizeof(shown.text), "%" PRIu64 ".%06u", ns / NSEC_PER_SEC,
-		 (unsigned int)(ns % NSEC_PER_SEC / NSEC_PER_USEC));
-	return shown;
-}
-
-/* Returns the length of the UTF-8 character at @text, and sets @code; or 0 if there is none. */
-static size_t decode(const unsigned char *text, uint32_t *code)
-{
-	static const uint32_t lowest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-	size_t length = __builtin_clz(~((uint32_t)*text << 24));
-
-	*code = *text & (0x7f >> length);
-	if (!length)
-		return 1;
-	if (length == 1 || length > 4)
-		return 0;
-
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		*code = *code << 6 | (text[i] & 0x3f);
-	}
-	if (*code < lowest[length] || *code > 0x10ffff || (*code >= 0xd800 && *code <= 0xdfff))
-		return 0;
-	return length;
-}
-
-static char *escape(const char *text, bool controls, const char *special)
-{
-	char *result = must_have(malloc(4 * strlen(text) + 1)), *out = result;
-
-	while (*text) {
-		uint32_t code;
-		size_t length = decode((const unsigned char *)text, &code);
-
-		if (!length || strchr(special, *text) ||
-		    (controls && (code < ' ' || (code >= 0x7f && code < 0xa0)))) {
-			out += sprintf(out, "\\x%02x", (unsigned char)*text++);
-		} else {
-			out = mempcpy(out, text, length);
-			text += length;
-		}
-	}
-	*out = '\0';
-	return result;
-}
-
-/* Returns a copy to free, with \xNN for bytes that are not UTF-8 and, if asked, for @controls. */
-char *escape_text(const char *text, bool controls)
-{
-	return escape(text, controls, "");
-}
-
-/* The same for controls, and for the characters in @special */
-char *escape_also(const char *text, const char *special)
-{
-	return escape(text, true, special);
-}
 
 /* A name from a trace must not be able to steer the terminal. */
 void put_text(const char *text)
@@ -100,18 +12,6 @@ void put_text(const char *text)
 	char *safe __free(free) = escape_text(text, true);
 
 	fputs(safe, stdout);
-}
-
-/* Returns "NAME-PID" to free, with the CPU or the instance where that is needed to tell it. */
-char *task_label(const struct task *task)
-{
-	const char *colon = *task->instance ? ": " : "";
-
-	if (task->pid > 0)
-		return format("%s%s%s-%d", task->instance, colon, task->name, task->pid);
-	if (!task->pid)
-		return format("%s%s%s-0 of CPU %d", task->instance, colon, task->name, task->cpu);
-	return format("%s%s%s of CPU %d", task->instance, colon, task->name, task->cpu);
 }
 
 /* Returns what switches to a style: nothing, unless the output is a terminal. */

@@ -3,21 +3,9 @@
 #ifndef KFI_STYLE_H
 #define KFI_STYLE_H
 
-#include "read/stream.h"
+#include "util/util.h"
 
-/* Returned by value, so that one printf() can have several */
-struct shown {
-	char	text[32];
-};
-
-struct shown show_duration(uint64_t ns);
-struct shown show_change(int64_t ns);
-struct shown show_moment(uint64_t ns);
-
-char *escape_text(const char *text, bool controls);
-char *escape_also(const char *text, const char *special);
 void put_text(const char *text);
-char *task_label(const struct task *task);
 
 enum style {
 	STYLE_PLAIN,

@@ -6,8 +6,7 @@
 
 #include "cmd/boot/boot.h"
 #include "commands.h"
-#include "write/picture.h"
-#include "write/style.h"
+#include "write/picture/picture.h"
 
 #define DEFAULT_STEPS	12
 #define DEFAULT_ROWS	10

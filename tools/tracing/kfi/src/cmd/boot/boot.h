@@ -3,8 +3,7 @@
 #ifndef KFI_BOOT_H
 #define KFI_BOOT_H
 
-#include "analysis/forest.h"
-#include "read/names.h"
+#include "write/write.h"
 
 enum step_kind {
 	STEP_INITCALL,

@@ -8,9 +8,7 @@
 #include <string.h>
 
 #include "cmd/boot/boot.h"
-#include "write/picture.h"
-#include "write/style.h"
-#include "cmd/why/explain.h"
+#include "write/picture/picture.h"
 
 #define MESSAGE_ROWS	6
 #define SLOWEST_ROWS	8

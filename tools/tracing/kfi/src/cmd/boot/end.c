@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "cmd/boot/boot.h"
-#include "util/text.h"
 
 void boot_follow_runs(struct boot *boot, const struct event *event)
 {

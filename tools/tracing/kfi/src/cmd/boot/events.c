@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "cmd/boot/boot.h"
-#include "read/scan.h"
-#include "util/text.h"
+#include "read/lines/lines.h"
 
 struct step *boot_add_step(struct boot *boot, struct step step)
 {

@@ -9,8 +9,6 @@
 #include <string.h>
 
 #include "cmd/boot/boot.h"
-#include "util/text.h"
-#include "cmd/why/explain.h"
 
 #define PROBE_FUNCTION	"really_probe"
 #define PROBE_CALLER	"__driver_probe_device"

@@ -4,9 +4,6 @@
 #include <string.h>
 
 #include "cmd/boot/boot.h"
-#include "write/style.h"
-#include "write/table.h"
-#include "cmd/why/explain.h"
 
 /* Of the steps in the table, so many get their path too. */
 #define PATHS_SHOWN	3
@@ -45,7 +42,7 @@ static void add_why(const struct boot *boot, const struct boot_call *top, json_o
 		visit->state =
 			paths_add(&paths, i == top->index ? NULL : visit->parent->state, visit);
 	}
-	explain(&paths, false, why);
+	add_explanation(why, &paths, false);
 	paths_free(&paths);
 	add_text(why, "label", label);
 	add_number(why, "start_ns", top->visit.node.start);

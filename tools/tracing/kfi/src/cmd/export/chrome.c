@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cmd/export/export.h"
-#include "write/style.h"
+#include "write/write.h"
 
 /* Tracks that are no thread have numbers above PID_MAX_LIMIT. */
 #define WATCHES_TRACK	5000000

@@ -2,9 +2,8 @@
 /* kfi export: the command line */
 #include <stdio.h>
 
-#include "commands.h"
 #include "cmd/export/export.h"
-#include "util/private.h"
+#include "commands.h"
 
 #define DEFAULT_LIMIT	50
 

@@ -3,7 +3,7 @@
 #ifndef KFI_EXPORT_H
 #define KFI_EXPORT_H
 
-#include "analysis/stacks.h"
+#include "analysis/analysis.h"
 
 /**
  * struct export - the command line

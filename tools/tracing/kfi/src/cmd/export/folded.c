@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cmd/export/export.h"
-#include "write/style.h"
+#include "write/write.h"
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
 static void fold(const struct stack *parent, const char *path)

@@ -4,10 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/profile.h"
 #include "cmd/export/export.h"
-#include "write/picture.h"
-#include "write/style.h"
+#include "write/picture/picture.h"
+#include "write/write.h"
 
 /**
  * struct graph - the calls that returned

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cmd/export/export.h"
-#include "write/style.h"
+#include "write/write.h"
 
 /* An apostrophe keeps a spreadsheet from running it as a formula. */
 static void put_cell(const char *text)

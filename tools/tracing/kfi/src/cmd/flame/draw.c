@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "cmd/flame/draw.h"
-#include "write/picture.h"
-#include "write/style.h"
+#include "write/picture/picture.h"
+#include "write/write.h"
 
 struct flame {
 	const struct stacks	*stacks;

@@ -2,7 +2,7 @@
 #ifndef KFI_FLAME_DRAW_H
 #define KFI_FLAME_DRAW_H
 
-#include "analysis/stacks.h"
+#include "analysis/analysis.h"
 
 void draw_flame(const struct stacks *stacks, const char *title, const char *source);
 

@@ -2,10 +2,10 @@
 /* kfi flame: a flame graph of one trace, or of the change between two */
 #include <string.h>
 
-#include "commands.h"
 #include "cmd/flame/draw.h"
-#include "write/picture.h"
-#include "write/style.h"
+#include "commands.h"
+#include "write/picture/picture.h"
+#include "write/write.h"
 
 struct request {
 	struct io_options	io;

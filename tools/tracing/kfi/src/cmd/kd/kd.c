@@ -2,8 +2,8 @@
 /* kd: the flags and the columns of the report program of KFI and KFT */
 #include <string.h>
 
-#include "commands.h"
 #include "cmd/kd/kd.h"
+#include "commands.h"
 
 #define SORT_KEYS	"Fctasl"
 

@@ -3,7 +3,7 @@
 #ifndef KFI_KD_H
 #define KFI_KD_H
 
-#include "analysis/forest.h"
+#include "analysis/analysis.h"
 
 #define KD_TABLE_COLUMNS	"Fctarslmnu"
 #define KD_TREE_COLUMNS		"etlp"

@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/profile.h"
 #include "cmd/kd/kd.h"
-#include "write/style.h"
+#include "write/write.h"
 
 /* In the order of KD_TABLE_COLUMNS. A negative width is to the left. */
 static const struct {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cmd/kd/kd.h"
-#include "write/style.h"
+#include "write/write.h"
 
 /* Interleaved trees take turns with these. */
 #define INDENT_MARKS	"|!@[#;("

@@ -7,7 +7,6 @@
 #include "cmd/kptrace/amendment.h"
 #include "record/point_list.h"
 #include "record/process.h"
-#include "cmd/kptrace_report/system.h"
 
 static void add_statements(struct kptrace_options *options)
 {

@@ -4,10 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "write/style.h"
 #include "cmd/kptrace_report/system.h"
-#include "read/reader.h"
-#include "util/text.h"
 
 #define TASK_WIDTH	22
 

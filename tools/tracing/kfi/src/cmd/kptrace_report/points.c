@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cmd/kptrace_report/system.h"
-#include "util/text.h"
 
 #define MAX_ERRNO	4095
 

@@ -2,9 +2,8 @@
 /* kptrace report: the statistics of the system, or the log */
 #include <inttypes.h>
 
-#include "write/style.h"
 #include "cmd/kptrace_report/system.h"
-#include "util/private.h"
+#include "commands.h"
 
 struct request {
 	struct io_options	io;

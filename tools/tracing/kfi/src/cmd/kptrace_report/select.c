@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "cmd/kptrace_report/system.h"
-#include "util/text.h"
 
 /**
  * struct exec - a thread's last one. Records are numbered, since stamps can be equal.

@@ -3,10 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "write/table.h"
 #include "cmd/kptrace_report/system.h"
-#include "read/reader.h"
-#include "util/text.h"
+#include "read/emit/emit.h"
 
 static void take_mark(struct system *system, const struct event *event)
 {

@@ -3,10 +3,8 @@
 #ifndef KFI_SYSTEM_H
 #define KFI_SYSTEM_H
 
-#include "analysis/selection.h"
-#include "analysis/switches.h"
-#include "read/names.h"
-#include "read/trace.h"
+#include "analysis/waits/waits.h"
+#include "write/write.h"
 
 /* The log has them all. */
 #define MARKS_MAX	1000
@@ -108,8 +106,5 @@ void memory_describe(const struct system *system, json_object *result);
 
 /* log.c */
 void system_print_log(struct system *system, bool json);
-
-/* report.c */
-int kptrace_report_main(int argc, char **argv);
 
 #endif

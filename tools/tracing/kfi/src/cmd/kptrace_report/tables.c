@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "write/style.h"
-#include "write/table.h"
 #include "cmd/kptrace_report/system.h"
 
 static const struct column tasks[] = {

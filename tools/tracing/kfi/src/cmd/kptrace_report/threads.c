@@ -101,7 +101,7 @@ static void take_switch(struct system *system, struct cpu *cpu, const struct eve
 		prev->switches++;
 		prev->preempted += switch_leaves_runnable(event);
 	}
-	cpu->thread = thread_of(system, event_task(system->trace, event, "next_pid"));
+	cpu->thread = thread_of(system, event_task(trace_names(system->trace), event, "next_pid"));
 	cpu->switched_to = cpu->thread;
 }
 

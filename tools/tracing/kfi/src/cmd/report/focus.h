@@ -3,8 +3,6 @@
 #ifndef KFI_FOCUS_H
 #define KFI_FOCUS_H
 
-#include "analysis/profile.h"
-#include "analysis/selection.h"
 #include "cmd/report/histogram.h"
 
 /**

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cmd/report/histogram.h"
-#include "write/table.h"
 
 #define BAR_WIDTH	40
 

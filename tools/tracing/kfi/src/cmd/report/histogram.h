@@ -2,7 +2,7 @@
 #ifndef KFI_HISTOGRAM_H
 #define KFI_HISTOGRAM_H
 
-#include "write/json.h"
+#include "write/write.h"
 
 /* 0, and 1, 2 and 5 of each power of ten */
 #define HISTOGRAM_BUCKETS	(1 + 3 * 19)

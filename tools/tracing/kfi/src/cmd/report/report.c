@@ -3,12 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "commands.h"
 #include "cmd/report/focus.h"
 #include "cmd/report/tracer.h"
 #include "cmd/report/watches.h"
-#include "write/style.h"
-#include "write/table.h"
+#include "commands.h"
 
 static const char * const sort_names[] = {
 	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",

@@ -4,8 +4,6 @@
 #include <stdio.h>
 
 #include "cmd/report/tracer.h"
-#include "write/style.h"
-#include "write/table.h"
 
 #define PRUNED_SHOWN	10
 

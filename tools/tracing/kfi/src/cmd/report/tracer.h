@@ -3,7 +3,7 @@
 #ifndef KFI_REPORT_TRACER_H
 #define KFI_REPORT_TRACER_H
 
-#include "read/trace.h"
+#include "write/write.h"
 
 /* After the "functions" of @result have been added */
 void tracer_describe(const struct trace_facts *facts, struct json_object *result);

@@ -4,8 +4,6 @@
 #include <string.h>
 
 #include "cmd/report/watches.h"
-#include "write/style.h"
-#include "write/table.h"
 
 /* For each accessor. A counter has as many values as hits. */
 #define VALUES_MAX	32

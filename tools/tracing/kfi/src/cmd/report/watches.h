@@ -3,8 +3,7 @@
 #ifndef KFI_WATCHES_H
 #define KFI_WATCHES_H
 
-#include "write/json.h"
-#include "read/names.h"
+#include "write/write.h"
 
 /**
  * struct watches - all zeros is none

@@ -5,9 +5,8 @@
 #include <string.h>
 
 #include "cmd/resolve/resolver.h"
-#include "write/style.h"
-#include "read/scan.h"
-#include "util/text.h"
+#include "read/lines/lines.h"
+#include "write/write.h"
 
 #define INDENT_STEP	2
 #define INDENT_MAX	256

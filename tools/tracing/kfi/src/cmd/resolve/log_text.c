@@ -3,15 +3,15 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "cmd/resolve/addresses.h"
 #include "cmd/resolve/resolver.h"
-#include "cmd/resolve/spots.h"
-#include "read/text.h"
+#include "read/text/formats/formats.h"
 
 #define KFT_FUNCTION_WIDTH	27
 
-static void open_log(struct lines *lines, int fd, enum trace_format format)
+static void open_log(struct lines *lines, const struct trace *trace)
 {
-	lines_open(lines, fd, syntax_of(format)->begins_record);
+	lines_open(lines, trace->fd, trace->layout->syntax->begins_record);
 }
 
 static void note_claim(struct resolver *resolver, struct site *site, const char *text)
@@ -21,12 +21,12 @@ static void note_claim(struct resolver *resolver, struct site *site, const char 
 	site->claimed = names_text(&resolver->symtab.names, name);
 }
 
-void survey_log(struct resolver *resolver, int fd, enum trace_format format)
+void survey_log(struct resolver *resolver, const struct trace *trace)
 {
 	struct lines lines;
 	struct spots spots;
 
-	open_log(&lines, fd, format);
+	open_log(&lines, trace);
 	while (lines_next(&lines)) {
 		const char *at = lines.text;
 
@@ -34,7 +34,7 @@ void survey_log(struct resolver *resolver, int fd, enum trace_format format)
 		    (scan_literal(&at, "disabled") || scan_hex(&at, &resolver->offset)))
 			resolver->is_told = true;
 
-		find_spots(lines.text, format, &spots);
+		find_spots(lines.text, trace->facts.format, &spots);
 		for (size_t i = 0; i < spots.count; i++) {
 			const struct spot *spot = &spots.list[i];
 			struct site *site = resolver_note(resolver, spot->address, spot->is_entry);
@@ -70,12 +70,12 @@ static void print_line(const struct resolver *resolver, const char *line, enum t
 	puts(line);
 }
 
-void print_log(const struct resolver *resolver, int fd, enum trace_format format)
+void print_log(const struct resolver *resolver, const struct trace *trace)
 {
 	struct lines lines;
 
-	open_log(&lines, fd, format);
+	open_log(&lines, trace);
 	while (lines_next(&lines))
-		print_line(resolver, lines.text, format);
+		print_line(resolver, lines.text, trace->facts.format);
 	lines_close(&lines);
 }

@@ -9,10 +9,7 @@
 #include <unistd.h>
 
 #include "cmd/resolve/symtab.h"
-#include "read/lines.h"
-#include "read/scan.h"
-#include "util/file.h"
-#include "util/text.h"
+#include "read/lines/lines.h"
 
 /* Room for a vmlinux with its DWARF, and an end to a pipe that has none */
 #define PIPE_SIZE_MAX	(1024UL * 1024 * 1024)

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "cmd/resolve/resolver.h"
-#include "read/reader.h"
 
 /**
  * struct owner - of an address
@@ -37,7 +36,7 @@ void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t a
 }
 
 /* After the trace has been read, and its sites noted */
-void resolver_apply_owners(struct resolver *resolver, const struct trace *trace)
+void resolver_apply_owners(struct resolver *resolver, struct trace *trace)
 {
 	void **sites __free(free) = map_values(&resolver->sites);
 
@@ -49,7 +48,7 @@ void resolver_apply_owners(struct resolver *resolver, const struct trace *trace)
 		if (site->module)
 			site->is_contested = owner->is_contested;
 		else
-			site->is_contested = modules_differ(&trace->names.modules, NULL,
+			site->is_contested = modules_differ(&trace_names(trace)->modules, NULL,
 							    site->address, 0, UINT64_MAX);
 	}
 }

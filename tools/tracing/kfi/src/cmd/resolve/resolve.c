@@ -4,11 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "commands.h"
 #include "cmd/resolve/resolver.h"
-#include "write/style.h"
-#include "read/scan.h"
-#include "util/private.h"
+#include "commands.h"
+#include "read/lines/lines.h"
+#include "write/write.h"
 
 struct request {
 	struct io_options	io;
@@ -101,7 +100,7 @@ int resolve_main(int argc, char **argv)
 		survey_dat(&resolver, trace);
 	} else {
 		survey_owners(&resolver, trace);
-		survey_log(&resolver, trace_fd(trace), kind);
+		survey_log(&resolver, trace);
 	}
 	resolver_apply_owners(&resolver, trace);
 	error = resolver_place(&resolver);
@@ -114,7 +113,7 @@ int resolve_main(int argc, char **argv)
 	if (kind == FORMAT_DAT)
 		print_dat(&resolver, trace);
 	else
-		print_log(&resolver, trace_fd(trace), kind);
+		print_log(&resolver, trace);
 	trace_warn(trace);
 	resolver_warn(&resolver);
 

@@ -7,7 +7,6 @@
 #define KFI_RESOLVER_H
 
 #include "cmd/resolve/symtab.h"
-#include "read/trace.h"
 
 /**
  * struct site - an address of code in the trace
@@ -58,14 +57,14 @@ void resolver_free(struct resolver *resolver);
 
 /* owners.c */
 void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t address);
-void resolver_apply_owners(struct resolver *resolver, const struct trace *trace);
+void resolver_apply_owners(struct resolver *resolver, struct trace *trace);
 
 /* placement.c */
 char *resolver_place(struct resolver *resolver);
 
 /* log_text.c */
-void survey_log(struct resolver *resolver, int fd, enum trace_format format);
-void print_log(const struct resolver *resolver, int fd, enum trace_format format);
+void survey_log(struct resolver *resolver, const struct trace *trace);
+void print_log(const struct resolver *resolver, const struct trace *trace);
 
 /* dat_text.c */
 void survey_owners(struct resolver *resolver, struct trace *trace);

@@ -3,7 +3,7 @@
 #ifndef KFI_SYMTAB_H
 #define KFI_SYMTAB_H
 
-#include "read/names.h"
+#include "read/read.h"
 
 /**
  * struct ksym - a symbol

@@ -3,11 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "analysis/paths.h"
-#include "analysis/profile.h"
-#include "write/style.h"
-#include "write/table.h"
 #include "cmd/tree/tree.h"
+#include "write/write.h"
 
 #define MARGIN	41
 

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "commands.h"
-#include "write/style.h"
 #include "cmd/tree/tree.h"
+#include "commands.h"
+#include "write/write.h"
 
 void put_time(uint64_t ns)
 {

@@ -3,7 +3,7 @@
 #ifndef KFI_TREE_H
 #define KFI_TREE_H
 
-#include "analysis/selection.h"
+#include "analysis/analysis.h"
 
 /**
  * struct tree_options - the command line

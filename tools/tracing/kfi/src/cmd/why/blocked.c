@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "write/style.h"
 #include "cmd/why/blocked.h"
 
 #define WIDTH	100

@@ -3,7 +3,7 @@
 #ifndef KFI_BLOCKED_H
 #define KFI_BLOCKED_H
 
-#include "analysis/selection.h"
+#include "write/write.h"
 
 /**
  * struct blocked_tasks - all zeros is none

@@ -5,11 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/selection.h"
-#include "commands.h"
-#include "write/style.h"
 #include "cmd/why/blocked.h"
-#include "cmd/why/explain.h"
+#include "commands.h"
 
 #define DEFAULT_CALLS	5
 #define CALLS_MAX	1000
@@ -144,7 +141,7 @@ static void leave(void *data, struct visit *visit)
 		return;
 
 	call.explanation = new_result();
-	explain(&why->paths, why->awake, call.explanation);
+	add_explanation(call.explanation, &why->paths, why->awake);
 	paths_free(&why->paths);
 	if (!trace_facts(why->trace)->untimed)
 		add_number(call.explanation, "start_ns", node->start);

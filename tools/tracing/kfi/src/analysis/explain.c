@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Following one call down to where its time went.
+ *
+ * The calls beneath it are merged by path, so that a thousand short calls of a
+ * function outweigh one longer call of another. From the top, the path takes
+ * the heaviest branch, as long as that outweighs the function's own time and
+ * is a fair part of the whole.
+ */
+#include <string.h>
+
+#include "analysis/explain.h"
+#include "analysis/profile.h"
+
+/* A branch with less than one part in so many of the whole explains nothing. */
+#define LEAST_PART	5
+
+static uint64_t self_time_in(const struct branch *branch, bool awake)
+{
+	return branch->self - (awake ? branch->slept : 0);
+}
+
+/* Returns NULL if the function itself outweighs them all. */
+static const struct branch *heaviest_child(const struct branch *branch, bool awake)
+{
+	uint64_t most = max_u64(self_time_in(branch, awake), branch->missing);
+	const struct branch *heaviest = NULL;
+
+	for (size_t i = 0; i < branch->child_count; i++) {
+		if (time_in(branch->children[i], awake) > most) {
+			heaviest = branch->children[i];
+			most = time_in(heaviest, awake);
+		}
+	}
+	return heaviest;
+}
+
+/* Its caller is the one that knows what for. */
+bool only_waits(const struct func *func)
+{
+	switch (func->role) {
+	case ROLE_IDLE:
+	case ROLE_SCHEDULE:
+	case ROLE_SLEEP:
+	case ROLE_PREEMPT:
+	case ROLE_MAY_PREEMPT:
+		return true;
+	default:
+		return strstr(func->name, "wait_for_com");
+	}
+}
+
+/* That schedule() slept is no news, so a wait is put down to @waiter, which called for it. */
+static void find_cause(struct explanation *result, const struct branch *end,
+		       const struct branch *waiter, bool in_interrupt, bool awake)
+{
+	const struct {
+		const char	*kind;
+		uint64_t	time;
+		bool		is_wait;
+	} parts[] = {
+		{ in_interrupt ? "interrupted" : "running",
+		  end->self - end->slept - end->preempted - end->unproven, false },
+		{ "unproven", end->unproven, false },
+		{ "sleeping", awake ? 0 : end->slept, true },
+		{ "preempted", end->preempted, true },
+		{ "unknown", end->missing, false },
+		{ "spread", heaviest_child(end, awake) ? time_in(end, awake) : 0, false },
+	};
+	/* Even a call that took no time is not said to have run without proof. */
+	size_t most = !parts[0].time && !in_interrupt;
+
+	for (size_t i = 1; i < ARRAY_SIZE(parts); i++) {
+		if (parts[i].time > parts[most].time)
+			most = i;
+	}
+	result->kind = parts[most].kind;
+	result->cause = (struct finding){
+		parts[most].is_wait ? waiter->func : end->func, end->count, parts[most].time
+	};
+}
+
+/* A helper that is called from everywhere can take the most time, and be on no heavy path. */
+static void find_most_self(struct explanation *result, const struct paths *paths,
+			   const struct branch *end, bool awake)
+{
+	void **branches __free(free) = map_values(&paths->branches);
+	const struct tally *top = NULL;
+	struct profile profile = {};
+
+	for (size_t i = 0; branches[i]; i++) {
+		const struct branch *branch = branches[i];
+		struct tally *tally = profile_tally(&profile, branch->func, NULL);
+
+		tally->self += self_time_in(branch, awake);
+		tally->durations.count += branch->count;
+		if (!top || tally->self > top->self ||
+		    (tally->self == top->self && tally->func->id < top->func->id))
+			top = tally;
+	}
+
+	if (top && top->self - top->self / 10 > self_time_in(end, awake))
+		result->most_self = (struct finding){ top->func, top->durations.count, top->self };
+	profile_free(&profile);
+}
+
+/**
+ * explain - find where the time of one call went
+ * @paths: holds that call and the calls beneath it
+ * @awake: leave out the time for which the task slept
+ *
+ * Return: the explanation, which points into @paths. The caller frees its @steps.
+ */
+struct explanation explain(struct paths *paths, bool awake)
+{
+	const struct branch *root = paths->trunk.children[0], *waiter = root, *end = root;
+	struct explanation result = {};
+	bool in_interrupt = false;
+
+	paths_sort(paths);
+	for (const struct branch *step = root;
+	     step && time_in(step, awake) >= time_in(root, awake) / LEAST_PART;
+	     step = heaviest_child(step, awake)) {
+		result.steps = grow_array(result.steps, result.step_count, sizeof(struct branch *));
+		result.steps[result.step_count++] = step;
+		in_interrupt |= step != root && step->is_interrupt;
+		if (!only_waits(step->func))
+			waiter = step;
+		end = step;
+	}
+	find_cause(&result, end, waiter, in_interrupt, awake);
+	find_most_self(&result, paths, end, awake);
+	return result;
+}

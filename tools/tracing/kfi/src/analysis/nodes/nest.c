@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finding the calls beneath a call.
+ *
+ * They are the last trees in its task's pile, and deeper. But depth alone does
+ * not say how many: before them may lie others whose own caller was filtered
+ * out, or lost. Time would, but text has only microseconds, and the clocks of
+ * two CPUs may differ. What is exact in every format is the sum: the nearest
+ * calls beneath add up to the duration minus the self time. Time decides only
+ * where no such sum is found, which means that records are missing.
+ */
+#include "analysis/nodes/nodes.h"
+
+static bool began_inside(const struct node *child, const struct node *node)
+{
+	/* A start that is worked back from a stamp is a little late. */
+	if (!(node->flags & CALL_EXACT_START))
+		return child->start + child->duration >= node->start;
+	return child->start >= node->start;
+}
+
+/* Returns where the trees begin that add up to @wanted, or NO_NODE. */
+static uint32_t find_by_sum(struct store *store, struct pile *pile, const struct node *node,
+			    uint64_t wanted)
+{
+	uint32_t first = pile->count;
+
+	while (first) {
+		const struct node *child = store_at(store, pile, first - 1);
+
+		/* On a coarse clock a call can take no time, and then adds nothing to the sum. */
+		if (child->depth <= node->depth || child->duration > wanted ||
+		    (!wanted && !began_inside(child, node)))
+			break;
+		wanted -= child->duration;
+		first -= child->size;
+	}
+	return wanted ? NO_NODE : first;
+}
+
+static uint32_t find_by_time(struct store *store, struct pile *pile, const struct node *node)
+{
+	uint32_t first = pile->count;
+
+	while (first) {
+		const struct node *child = store_at(store, pile, first - 1);
+
+		if (child->depth <= node->depth || !began_inside(child, node))
+			break;
+		first -= child->size;
+	}
+	return first;
+}
+
+/* Make the last trees of @pile the children of @node, which is to be pushed next. */
+void nest(struct store *store, struct pile *pile, struct node *node)
+{
+	uint64_t wanted = node->duration - node->self, found = 0;
+	uint32_t first = find_by_sum(store, pile, node, wanted);
+
+	if (first == NO_NODE)
+		first = find_by_time(store, pile, node);
+
+	node->size = pile->count - first + 1;
+	node->first_child = NO_NODE;
+	node->next = NO_NODE;
+	for (uint32_t end = pile->count; end > first;) {
+		struct node *child = store_at(store, pile, end - 1);
+
+		child->next = node->first_child;
+		node->first_child = end - 1;
+		node->start = min_u64(node->start, child->start);
+		node->overhead += child->overhead;
+		node->self_overhead += child->cost_outside;
+		node->flags &= child->flags | ~CALL_COSTED;
+		found += child->duration;
+		end -= child->size;
+	}
+
+	node->missing = excess(wanted, found);
+	node->overhead += node->self_overhead;
+	if (node->missing)
+		node->flags &= ~CALL_COSTED;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which waits a trace would show, and so where the absence of one proves that a task ran */
+#ifndef KFI_EVIDENCE_H
+#define KFI_EVIDENCE_H
+
+#include "analysis/nodes/nodes.h"
+
+/* No task leaves its CPU and comes back in this time, so shorter calls hide no wait. */
+#define WAIT_MIN	(5 * NSEC_PER_USEC)
+
+/**
+ * struct evidence - zeros but for @facts is an empty one
+ * @facts: of the trace, so far
+ * @instances: a struct instance_evidence for each name
+ * @runs: a struct run_evidence for each instance and run
+ * @cpus: a struct cpu_evidence for each instance and CPU, once records have been lost
+ * @last_run: the one that was looked up last, or NULL
+ */
+struct evidence {
+	const struct trace_facts	*facts;
+	struct map			instances;
+	struct map			runs;
+	struct map			cpus;
+	struct run_evidence		*last_run;
+};
+
+/**
+ * struct proof - what the trace can prove about one call
+ * @has_switches: it has every switch of the task during the call
+ * @has_schedule: schedule() was hooked, though a filter may have dropped calls of it
+ * @has_every_wait: each call of schedule() beneath this call has a record
+ */
+struct proof {
+	bool	has_switches;
+	bool	has_schedule;
+	bool	has_every_wait;
+};
+
+void evidence_take_call(struct evidence *evidence, const struct call *call);
+void evidence_take_event(struct evidence *evidence, const struct event *event);
+void evidence_take_gap(struct evidence *evidence, const struct gap *gap);
+uint64_t evidence_unbroken_since(struct evidence *evidence, const struct stamp *stamp);
+struct proof evidence_for(struct evidence *evidence, const struct task *task,
+			  const struct node *node);
+void evidence_free(struct evidence *evidence);
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Context switches, whether sched_switch or kptrace logged them */
+#include <string.h>
+
+#include "analysis/waits/switches.h"
+
+/* The low bits of sched_switch's prev_state; a higher one only marks a preemption. */
+#define STATE_MASK	0xff
+
+/* The last switch of a CPU */
+struct last_switch {
+	uint64_t	prev_pid;
+	uint64_t	next_pid;
+	bool		is_kptrace;
+};
+
+/* Is @event a switch, and one that names both tasks? */
+bool switch_is_whole(const struct event *event)
+{
+	return is_switch(event) && event_field(event, "prev_pid") && event_field(event, "next_pid");
+}
+
+bool switch_leaves_runnable(const struct event *event)
+{
+	const char *letter = event_text(event, "prev_state");
+
+	return *letter ? *letter == 'R' : !(event_number(event, "prev_state") & STATE_MASK);
+}
+
+/**
+ * switch_is_repeated - is this the second record of one switch?
+ * @last_switches: empty at first; to be freed with map_free() and free()
+ * @event: each whole switch of the trace in turn
+ *
+ * With both sched_switch and kptrace's point on, each switch is logged by both.
+ */
+bool switch_is_repeated(struct map *last_switches, const struct event *event)
+{
+	struct last_switch *last = map_get_or_make(last_switches,
+						   (uintptr_t)event->stamp.task->instance,
+						   event->stamp.cpu, sizeof(*last));
+	const struct last_switch next = {
+		event_number(event, "prev_pid"), event_number(event, "next_pid"),
+		!strcmp(event->kind, "kptrace_switch")
+	};
+	bool is_repeated = next.prev_pid == last->prev_pid && next.next_pid == last->next_pid &&
+			   next.is_kptrace != last->is_kptrace;
+
+	*last = is_repeated ? (struct last_switch){} : next;
+	return is_repeated;
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Dividing the time of a call into sleep, preemption, running, and what the
+ * trace cannot tell.
+ *
+ * The switches in a call, which absence.c has given to it, always count. Where
+ * the trace may lack some, the self time of the scheduler's functions is a wait
+ * too. The rest was spent running only if evidence.c finds that a wait would
+ * have been recorded. Otherwise it is unproven.
+ */
+#include "analysis/waits/waits.h"
+
+/* A function that only may wait, and that takes this long by itself, has waited. */
+#define WAIT_CERTAIN	NSEC_PER_MSEC
+
+/**
+ * struct callees - the nearest calls beneath one
+ * @have_waited: the task left its CPU in one of them
+ * @have_switch: one is a part of a context switch, so the task left its CPU in the caller
+ */
+struct callees {
+	bool	have_waited;
+	bool	have_switch;
+};
+
+/* Does a function call the scheduler only for a task that could go on running? */
+static bool preempts(const struct func *func)
+{
+	return func && (func->role == ROLE_PREEMPT || func->role == ROLE_MAY_PREEMPT ||
+			func->role == ROLE_RESCHEDULE);
+}
+
+/* Where the format has no call sites, only the parent shows why schedule() was called. */
+static void turn_into_preemption(struct node *schedule)
+{
+	schedule->preempted += schedule->slept;
+	schedule->interrupted += schedule->slept;
+	schedule->sleeping -= min_u64(schedule->sleeping, schedule->slept);
+	schedule->slept = 0;
+}
+
+/* Start the sums of @node with those of its children. */
+static struct callees sum_callees(struct store *store, struct pile *pile, struct node *node)
+{
+	struct callees callees = {};
+
+	for (uint32_t next = node->first_child; next != NO_NODE;) {
+		struct node *child = store_at(store, pile, next);
+
+		next = child->next;
+		if (child->context > node->context) {
+			node->interrupted += child->duration;
+			continue;
+		}
+		if (child->is_wait_by_name && child->func->role == ROLE_SCHEDULE &&
+		    preempts(node->func))
+			turn_into_preemption(child);
+		node->sleeping += child->sleeping;
+		node->interrupted += child->interrupted;
+		node->unknown += child->unknown;
+		callees.have_waited |= child->sleeping || child->preempted;
+		callees.have_switch |= child->func->role == ROLE_SWITCH;
+	}
+	return callees;
+}
+
+/* Is the whole self time of a call with no recorded switch a wait? */
+static bool waits_by_name(const struct node *node, struct callees callees, struct proof proof)
+{
+	switch (node->func->role) {
+	case ROLE_SCHEDULE:
+	case ROLE_SLEEP:
+	case ROLE_PREEMPT:
+		if (callees.have_waited && !callees.have_switch)
+			return false;
+		return node->self >= (proof.has_switches ? WAIT_CERTAIN : WAIT_MIN);
+	case ROLE_MAY_PREEMPT:
+		if (proof.has_switches)
+			return false;
+		return callees.have_switch || (!callees.have_waited && node->self >= WAIT_CERTAIN);
+	default:
+		return false;
+	}
+}
+
+static bool is_proven(const struct node *node, struct callees callees, struct proof proof)
+{
+	/* An interrupt handler cannot sleep. */
+	if (node->context != CONTEXT_TASK)
+		return true;
+	if (node->flags & CALL_UNSURE)
+		return false;
+	if (proof.has_switches)
+		return true;
+	/* Some of the scheduler's entries, such as preempt_schedule(), cannot be hooked. */
+	if (callees.have_switch)
+		return false;
+	return proof.has_every_wait || (proof.has_schedule && node->func->role == ROLE_SPIN);
+}
+
+/* Set the node's waits and their sums. The calls beneath it must have had their turn. */
+void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct evidence *evidence,
+		  const struct task *task)
+{
+	/* A copy, since the store may move the node while the children are read */
+	struct node node = *store_at(store, pile, index);
+	struct callees callees = sum_callees(store, pile, &node);
+	struct proof proof = evidence_for(evidence, task, &node);
+
+	if (node.func->role == ROLE_IDLE) {
+		node.slept = node.self;
+		node.preempted = 0;
+	} else if (!node.slept && !node.preempted && waits_by_name(&node, callees, proof)) {
+		node.is_wait_by_name = true;
+		if (preempts(node.func) ||
+		    (node.func->role == ROLE_SCHEDULE && preempts(node.caller)))
+			node.preempted = node.self;
+		else
+			node.slept = node.self;
+	} else if (!is_proven(&node, callees, proof)) {
+		node.unproven = node.self - node.slept - node.preempted;
+	}
+
+	/* An NMI, or the clock of another CPU, can make the children too long. */
+	node.sleeping = min_u64(node.sleeping + node.slept, node.duration);
+	node.interrupted = min_u64(node.interrupted + node.preempted,
+				   node.duration - node.sleeping);
+	node.unknown = min_u64(node.unknown + node.unproven + node.missing,
+			       node.duration - node.sleeping - node.interrupted);
+	*store_at(store, pile, index) = node;
+}

@@ -1,0 +1,408 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The calls of a trace as trees.
+ *
+ * Each task has a pile of the calls that wait for their caller, in the order of
+ * return. A call at depth 0 ends the wait: its tree is walked and forgotten, so
+ * memory does not grow with the trace. Only the first trees wait a while, since
+ * what follows them may show how to read them; see evidence.c.
+ */
+#include <string.h>
+
+#include "analysis/waits/waits.h"
+#include "analysis/walk/selection.h"
+
+#define DEFAULT_MEMORY	(48UL << 20)
+
+/* No tree is walked until so many calls have been read, or all. */
+#define LOOKAHEAD	32768
+
+/* More than any kernel's. It bounds the recursion of the walk. */
+#define DEPTH_MAX	1024
+
+/**
+ * struct lane - what is kept of a task
+ * @task: which
+ * @pile: its calls
+ * @harvested: those of them whose trees have been taken
+ * @absences: its times off the CPU
+ * @walked_to: the end of its last tree that has been walked
+ */
+struct lane {
+	const struct task	*task;
+	struct pile		pile;
+	uint32_t		harvested;
+	struct absences		absences;
+	uint64_t		walked_to;
+};
+
+/**
+ * struct room - where the next of some calls that follow each other can lie
+ * @from: the end of the one before
+ * @to: the end of the last
+ * @needed: the durations of all that are to come
+ */
+struct room {
+	uint64_t	from;
+	uint64_t	to;
+	uint64_t	needed;
+};
+
+/* A whole tree, or a gap if @lane is NULL, that waits for its turn */
+struct root {
+	uint64_t	start;
+	struct lane	*lane;
+	uint32_t	index;
+};
+
+/* A whole tree of the look-ahead, which ends before the node @end */
+struct held_tree {
+	struct lane	*lane;
+	uint32_t	end;
+};
+
+/**
+ * struct forest - a walk
+ * @names: the functions and tasks of the trace
+ * @facts: of the trace, so far
+ * @visitor: the analysis
+ * @store: of the piles
+ * @evidence: of waits
+ * @last_switches: for switch_is_repeated()
+ * @holders: of the CPUs, for absence.c
+ * @lanes: by task
+ * @last: the lane of the last call, or NULL
+ * @held: the trees of the look-ahead, in the order of their return
+ * @held_count: their number
+ * @roots: the trees to visit
+ * @root_count: their number
+ * @visited: those that are done
+ * @gaps: those that wait for their turn
+ * @gap_count: their number
+ * @incomplete: the calls that have calls missing beneath them
+ */
+struct forest {
+	struct names			*names;
+	const struct trace_facts	*facts;
+	const struct visitor		*visitor;
+	struct store			store;
+	struct evidence			evidence;
+	struct map			last_switches;
+	struct map			holders;
+	struct map			lanes;
+	struct lane			*last;
+	struct held_tree		*held;
+	size_t				held_count;
+	struct root			*roots;
+	size_t				root_count;
+	size_t				visited;
+	struct gap			*gaps;
+	size_t				gap_count;
+	uint64_t			incomplete;
+};
+
+static struct lane *lane_of(struct forest *forest, const struct task *task)
+{
+	if (!forest->last || forest->last->task != task) {
+		forest->last = map_get_or_make(&forest->lanes, (uintptr_t)task, 0,
+					       sizeof(struct lane));
+		forest->last->task = task;
+	}
+	return forest->last;
+}
+
+/*
+ * Durations are exact, but a start may be worked back from a timestamp, or come
+ * from another CPU's clock. Move it as little as makes the calls nest, and
+ * return the end.
+ */
+static uint64_t place(struct node *node, struct room *room)
+{
+	node->start = max_u64(min_u64(node->start, excess(room->to, room->needed)), room->from);
+	room->from = min_u64(node->start + node->duration, room->to);
+	room->needed = excess(room->needed, node->duration);
+	return room->from;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
+static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
+		     const struct visit *parent, struct room *room)
+{
+	const struct visitor *visitor = forest->visitor;
+	struct visit visit = {
+		.node = *store_at(&forest->store, &lane->pile, index),
+		.task = lane->task,
+		.parent = parent,
+		.level = parent ? parent->level + 1 : 0,
+		.is_selected = true,
+		.selected_parent = parent,
+	};
+	const struct node *node = &visit.node;
+	struct room inside;
+	bool is_entered;
+
+	visit.end = place(&visit.node, room);
+	visit.tree_end = parent ? parent->tree_end : visit.end;
+	if (visitor->selection)
+		selection_apply(visitor->selection, &visit, forest->facts->first);
+	is_entered = visit.is_selected;
+	if (is_entered && !visitor->enter(visitor->data, &visit))
+		return node->next;
+
+	inside = (struct room){
+		node->start, visit.end, node->duration - node->self - node->missing
+	};
+	for (uint32_t child = node->first_child; child != NO_NODE;)
+		child = walk(forest, lane, child, &visit, &inside);
+	if (is_entered && visitor->leave)
+		visitor->leave(visitor->data, &visit);
+	return node->next;
+}
+
+static uint32_t walk_tree(struct forest *forest, struct lane *lane, uint32_t index)
+{
+	struct room room = { .from = lane->walked_to, .to = UINT64_MAX };
+
+	/* The clock has begun anew, as in two logs that were joined. */
+	if (room.from > store_at(&forest->store, &lane->pile, index)->start + NSEC_PER_SEC / 10)
+		room.from = 0;
+	index = walk(forest, lane, index, NULL, &room);
+	lane->walked_to = room.from;
+	return index;
+}
+
+static void add_root(struct forest *forest, struct root root)
+{
+	forest->roots = grow_array(forest->roots, forest->root_count, sizeof(*forest->roots));
+	forest->roots[forest->root_count++] = root;
+}
+
+/* Nothing more can come for the trees among the first @count nodes of the pile. */
+static void harvest(struct forest *forest, struct lane *lane, uint32_t count)
+{
+	uint64_t start = UINT64_MAX;
+	uint32_t first = NO_NODE;
+
+	for (uint32_t i = lane->harvested; i < count; i++) {
+		struct node *node = store_at(&forest->store, &lane->pile, i);
+
+		node->may_lack_switches |= node->start < lane->absences.doubted_until;
+		waits_divide(&forest->store, &lane->pile, i, &forest->evidence, lane->task);
+	}
+
+	for (uint32_t end = count; end > lane->harvested;) {
+		struct node *root = store_at(&forest->store, &lane->pile, end - 1);
+
+		root->next = first;
+		first = end - 1;
+		end -= root->size;
+		/* Within a task, the order of the records is surer than their times. */
+		start = min_u64(start, root->start);
+		if (forest->visitor->in_order)
+			add_root(forest, (struct root){ start, lane, first });
+	}
+	if (forest->visitor->in_order)
+		return;
+
+	while (first != NO_NODE)
+		first = walk_tree(forest, lane, first);
+	lane->harvested = count < lane->pile.count ? count : 0;
+	if (!lane->harvested)
+		store_clear(&forest->store, &lane->pile);
+}
+
+static void release_held(struct forest *forest)
+{
+	for (size_t i = 0; i < forest->held_count; i++)
+		harvest(forest, forest->held[i].lane, forest->held[i].end);
+	free(forest->held);
+	forest->held = NULL;
+	forest->held_count = 0;
+}
+
+/* A call at depth 0 has returned. */
+static void end_tree(struct forest *forest, struct lane *lane)
+{
+	if (forest->facts->calls < LOOKAHEAD) {
+		forest->held = grow_array(forest->held, forest->held_count, sizeof(*forest->held));
+		forest->held[forest->held_count++] = (struct held_tree){ lane, lane->pile.count };
+		return;
+	}
+	if (forest->held)
+		release_held(forest);
+	harvest(forest, lane, lane->pile.count);
+}
+
+static void see_task(struct forest *forest, struct absences *absences, const struct stamp *stamp)
+{
+	uint64_t unbroken_since = evidence_unbroken_since(&forest->evidence, stamp);
+
+	if (!forest->facts->untimed && !forest->facts->unknown_cpus)
+		absence_see(&forest->holders, absences, stamp, unbroken_since);
+}
+
+static void take_call(void *data, const struct call *call)
+{
+	struct forest *forest = data;
+	struct lane *lane = lane_of(forest, call->stamp.task);
+	struct node node = {
+		.func = call->func,
+		.caller = call->caller,
+		.start = call->start,
+		.duration = call->duration,
+		.self = call->self,
+		.self_overhead = call->cost_inside,
+		.cost_outside = call->cost_outside,
+		.run = call->run,
+		.cpu = call->stamp.cpu,
+		.depth = min_u64(call->depth, DEPTH_MAX),
+		.flags = call->flags,
+		.context = call->stamp.context,
+	};
+	uint32_t hidden;
+
+	evidence_take_call(&forest->evidence, call);
+	/* The record of an unfinished call may be written for a task that sleeps. */
+	if (!(call->flags & CALL_UNFINISHED))
+		see_task(forest, &lane->absences, &call->stamp);
+	absence_claim(&lane->absences, call, &node);
+	hidden = overtake_begin(&forest->store, &lane->pile, call);
+	nest(&forest->store, &lane->pile, &node);
+	forest->incomplete += !!node.missing;
+	overtake_end(&forest->store, &lane->pile, &node, hidden);
+	if (!node.depth && !forest->visitor->in_order)
+		end_tree(forest, lane);
+}
+
+static struct absences *absences_of(struct forest *forest, const struct event *event,
+				    const char *pid)
+{
+	return &lane_of(forest, event_task(forest->names, event, pid))->absences;
+}
+
+static void take_switch(struct forest *forest, const struct event *event)
+{
+	struct absences *prev = absences_of(forest, event, "prev_pid");
+	struct absences *next = absences_of(forest, event, "next_pid");
+
+	if (forest->facts->untimed) {
+		prev->has_untimed = true;
+		return;
+	}
+	see_task(forest, prev, &event->stamp);
+	absence_switch(&forest->holders, prev, next, event);
+}
+
+static void take_event(void *data, const struct event *event)
+{
+	struct forest *forest = data;
+
+	evidence_take_event(&forest->evidence, event);
+	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
+		take_switch(forest, event);
+	/* function_graph shows that the task has left its CPU, and no switch has said when. */
+	else if (!strcmp(event->kind, "graph_switch"))
+		absences_of(forest, event, "prev_pid")->known_from = event->stamp.time;
+	if (forest->visitor->event)
+		forest->visitor->event(forest->visitor->data, event);
+}
+
+static void take_gap(void *data, const struct gap *gap)
+{
+	struct forest *forest = data;
+
+	evidence_take_gap(&forest->evidence, gap);
+	if (!forest->visitor->gap)
+		return;
+	if (!forest->visitor->in_order) {
+		forest->visitor->gap(forest->visitor->data, gap);
+		return;
+	}
+	add_root(forest, (struct root){ gap->time, NULL, forest->gap_count });
+	forest->gaps = grow_array(forest->gaps, forest->gap_count, sizeof(*forest->gaps));
+	forest->gaps[forest->gap_count++] = *gap;
+}
+
+static uint64_t rank_of(const struct lane *lane)
+{
+	return lane ? lane->task->id + 1 : 0;
+}
+
+static int by_task(const void *a, const void *b)
+{
+	return descending(rank_of(*(struct lane * const *)b), rank_of(*(struct lane * const *)a));
+}
+
+static int by_entry(const void *a, const void *b)
+{
+	const struct root *first = a, *second = b;
+
+	return descending(second->start, first->start) ?:
+	       descending(rank_of(second->lane), rank_of(first->lane)) ?:
+	       descending(second->index, first->index);
+}
+
+/* With @in_order, a visitor may use these two to take another tree in the middle of one. */
+bool forest_has_tree_before(const struct forest *forest, uint64_t time)
+{
+	return forest->visited < forest->root_count && forest->roots[forest->visited].start < time;
+}
+
+void forest_visit_next_tree(struct forest *forest)
+{
+	const struct root *root = &forest->roots[forest->visited++];
+
+	if (root->lane)
+		walk_tree(forest, root->lane, root->index);
+	else
+		forest->visitor->gap(forest->visitor->data, &forest->gaps[root->index]);
+}
+
+static void free_lane(void *data)
+{
+	struct lane *lane = data;
+
+	free(lane->pile.pages);
+	free(lane->absences.list);
+	free(lane);
+}
+
+/* Read the trace, and warn of what it lacks. */
+void forest_walk(struct trace *trace, const struct visitor *visitor)
+{
+	void **lanes __free(free) = NULL;
+	struct forest forest = {
+		.names = trace_names(trace),
+		.facts = trace_facts(trace),
+		.evidence.facts = trace_facts(trace),
+		.visitor = visitor,
+		.store.frames_max = (visitor->memory ?: DEFAULT_MEMORY) / sizeof(struct frame) + 1,
+	};
+	const struct sink sink = { take_call, take_event, take_gap, &forest };
+
+	trace_read(trace, &sink);
+	trace_note_incomplete(trace, forest.incomplete);
+	if (!visitor->is_quiet)
+		trace_warn(trace);
+
+	release_held(&forest);
+	lanes = map_values(&forest.lanes);
+	qsort(lanes, forest.lanes.count, sizeof(*lanes), by_task);
+	for (size_t i = 0; lanes[i]; i++)
+		harvest(&forest, lanes[i], ((struct lane *)lanes[i])->pile.count);
+
+	if (forest.root_count)
+		qsort(forest.roots, forest.root_count, sizeof(*forest.roots), by_entry);
+	if (visitor->begin)
+		visitor->begin(visitor->data, &forest);
+	while (forest.visited < forest.root_count)
+		forest_visit_next_tree(&forest);
+
+	map_free(&forest.lanes, free_lane);
+	map_free(&forest.last_switches, free);
+	map_free(&forest.holders, free);
+	evidence_free(&forest.evidence);
+	store_free(&forest.store);
+	free(forest.roots);
+	free(forest.gaps);
+}

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where a line of a log has addresses of code */
+#include <ctype.h>
+#include <string.h>
+
+#include "cmd/resolve/addresses.h"
+#include "read/text/formats/formats.h"
+
+/* The fields of events that hold code */
+static const struct {
+	const char	*label;
+	bool		is_entry;
+} code_fields[] = {
+	{ " func=", true }, { " function=", true }, { " call_site=", false }, { " ip=", false },
+	{ " caller=", false },
+};
+
+/* Records that are a user's text, and fields after which the line is */
+static const char * const notes[] = {
+	"kptrace_print:", "kptrace_mark:", "kptrace_pause:", "kptrace_restart:",
+	"tracing_mark_write:", "print:", "bprint:", "bputs:",
+};
+
+static const char * const text_fields[] = { " path=", " text=", " comm=", " prev_comm=" };
+
+/* Move past the function at *@at, and add it if it is an address. Returns whether it was. */
+static bool take_symbol(struct spots *spots, const char **at, bool is_entry)
+{
+	struct symbol_text symbol;
+	const char *end;
+	uint64_t address;
+
+	if (!scan_symbol(at, &symbol) || symbol.length || spots->count == SPOTS_MAX)
+		return false;
+	end = symbol.name;
+	if (!scan_hex(&end, &address) || !address)
+		return false;
+
+	/* With the option sym-addr it is there twice. */
+	if (*end != '+')
+		end = *at;
+	spots->list[spots->count++] = (struct spot){ symbol.name, end, address, is_entry, false };
+	return true;
+}
+
+static void take_after(struct spots *spots, const char *text, const char *label, bool is_entry)
+{
+	const char *at = strstr(text, label);
+
+	if (at && scan_literal(&at, label + strspn(label, BLANKS)))
+		take_symbol(spots, &at, is_entry);
+}
+
+static void find_in_kft(const char *line, struct spots *spots)
+{
+	const char *at = line;
+	uint64_t entry;
+
+	if (!kft_syntax.begins_record(line)) {
+		if (scan_literal(&at, "Logging st"))
+			take_after(spots, line, " function", true);
+		return;
+	}
+
+	/* Entry, Delta, which may be "no exit", and PID */
+	scan_number(&at, &entry);
+	for (int fields = scan_literal(&at, "no exit") ? 1 : 2; fields; fields--) {
+		at += strspn(at, BLANKS);
+		at += strcspn(at, BLANKS);
+	}
+	if (take_symbol(spots, &at, true))
+		spots->list[0].is_column = true;
+	take_symbol(spots, &at, false);
+}
+
+/* "FUNCTION() {", "FUNCTION();", or the name in the comment after a "}" */
+static void find_in_graph(const char *line, struct spots *spots)
+{
+	const char *at = strrchr(line, '|');
+
+	if (!at++)
+		return;
+	if (scan_literal(&at, "}"))
+		take_after(spots, at, "/*", true);
+	else if (strchr(at, '('))
+		take_symbol(spots, &at, true);
+}
+
+static void find_in_fields(const char *body, struct spots *spots)
+{
+	const char *end = strchr(body, '\0');
+
+	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
+		if (skip_prefix(body, notes[i]))
+			return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(text_fields); i++) {
+		const char *field = strstr(body, text_fields[i]);
+
+		end = field && field < end ? field : end;
+	}
+
+	for (const char *blank = body; (blank = strchr(blank + 1, ' ')) && blank < end;) {
+		for (size_t i = 0; i < ARRAY_SIZE(code_fields); i++) {
+			const char *at = skip_prefix(blank, code_fields[i].label);
+
+			if (at && *at != ' ')
+				take_symbol(spots, &at, code_fields[i].is_entry);
+		}
+	}
+	if (scan_literal(&body, "kptrace_call:"))
+		spots->claimed = body + strspn(body, BLANKS);
+}
+
+/* FUNCTION <-CALLER, or in the raw form FUNCTION CALLER */
+static void find_pair(const char *at, struct spots *spots)
+{
+	take_symbol(spots, &at, true);
+	if (scan_literal(&at, "<--") || scan_literal(&at, "<-") || isblank((unsigned char)*at))
+		take_symbol(spots, &at, false);
+}
+
+static void find_in_body(const char *body, struct spots *spots)
+{
+	size_t length = strcspn(body, BLANKS);
+	const char *at = body, *values = strstr(body, " old=");
+	uint64_t duration;
+
+	if (!length)
+		return;
+	if (skip_prefix(body, "funcgraph_")) {
+		find_in_graph(body, spots);
+	} else if (body[length - 1] == ':') {
+		find_in_fields(body, spots);
+	} else if (scan_time(&at, NSEC_PER_USEC, &duration) && strchr(at, '|')) {
+		find_pair(strchr(at, '|') + 1, spots);
+	} else if (values) {
+		/* ksym_tracer's NAME MODE FUNCTION old=... */
+		at = memrchr(body, ' ', values - body);
+		if (at)
+			take_symbol(spots, &at, false);
+	} else {
+		find_pair(body, spots);
+	}
+}
+
+void find_spots(const char *line, enum trace_format format, struct spots *spots)
+{
+	struct prefix prefix;
+
+	*spots = (struct spots){};
+	if (format == FORMAT_KFT)
+		find_in_kft(line, spots);
+	else if (format == FORMAT_GRAPH_TEXT && graph_syntax.begins_record(line))
+		find_in_graph(line, spots);
+	else if (parse_prefix(line, &prefix))
+		find_in_body(prefix.body, spots);
+	else if (scan_literal(&line, "=>"))
+		take_symbol(spots, &line, false);
+}

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading a trace.dat */
+#include "read/dat/dat.h"
+#include "read/dat/library.h"
+
+static void survey(struct reading *reading, struct dat_file *file, const struct dat_index *extents,
+		   int index)
+{
+	struct names *names = &reading->dat.trace->names;
+
+	if (names->is_surveyed || !dat_needs_survey(&reading->dat))
+		return;
+	names->is_surveying = true;
+	if (!dat_skim(&reading->dat, extents, index)) {
+		dat_read_all(reading, file, index);
+		dat_rewind(reading, file, index);
+	}
+	names->is_surveying = false;
+	tasks_end_survey(&names->tasks);
+}
+
+static uint64_t page_of(const struct dat_index *extents, int index)
+{
+	for (size_t i = 0; i < extents->count; i++) {
+		if (extents->extents[i].instance == index)
+			return extents->extents[i].page;
+	}
+	return extents->page;
+}
+
+static void read_instance(struct trace *trace, struct dat_file *file,
+			  const struct dat_index *extents, int index)
+{
+	const char *name = index < 0 ? "" : tracecmd_buffer_instance_name(file->top, index);
+	struct reading reading = {
+		.handle = handle_of(file, index),
+		.page = page_of(extents, index),
+	};
+	struct dat *dat = &reading.dat;
+
+	if (!reading.handle || !emit_wants(trace, names_text(&trace->names, name)))
+		return;
+	*dat = (struct dat){
+		.trace = trace,
+		.tep = tracecmd_get_tep(reading.handle),
+		.instance = names_text(&trace->names, name),
+		.graph = { .trace = trace },
+	};
+	dat->swap = tep_is_file_bigendian(dat->tep) != !!tep_is_bigendian();
+	tep_ref(dat->tep);
+	dat_load_symbols(dat);
+
+	survey(&reading, file, extents, index);
+	dat_read_all(&reading, file, index);
+	dat_check_ends(&reading, extents, index);
+	graph_finish(&dat->graph);
+
+	tep_free(dat->tep);
+	map_free(&reading.places, free);
+	map_free(&dat->layouts, free);
+	map_free(&dat->sites, NULL);
+	free(dat->ranges);
+	free(reading.firsts);
+}
+
+/* Returns the descriptor of a mended copy, or -1. */
+static int open_what_is_left(struct dat_file *file, struct trace *trace)
+{
+	bool renumbered = false;
+	int mended = dat_mend(trace, &renumbered);
+
+	if (mended >= 0) {
+		emit_damage(trace, "the file is truncated%s",
+			    renumbered ? ", so its CPUs are numbered as they come" : "");
+	} else {
+		mended = dat_without_bad_extents(trace->fd);
+		if (mended >= 0)
+			emit_damage(trace, "the data of a CPU is damaged from its start");
+	}
+	if (mended >= 0) {
+		dat_close(file);
+		dat_open(file, mended);
+	}
+	emit_damage(trace, "the file is truncated or damaged, or libtracecmd lacks its kind");
+	return mended;
+}
+
+static void dat_read(struct trace *trace)
+{
+	struct dat_file file = {};
+	struct dat_index extents;
+	int mended = -1;
+
+	/* The library keeps the size of a file in a size_t. */
+	if (trace->size != (size_t)trace->size)
+		die("%s has 4 GiB or more, which only a 64-bit libtracecmd can read",
+		    trace->facts.path);
+	if (dat_is_cut_v6(trace) || !dat_open(&file, trace->fd))
+		mended = open_what_is_left(&file, trace);
+	dat_index_load(&extents, file.fd);
+	for (int index = -1; index < file.count; index++)
+		read_instance(trace, &file, &extents, index);
+	trace->names.is_surveyed = true;
+
+	free(extents.extents);
+	dat_close(&file);
+	if (mended >= 0)
+		close(mended);
+}
+
+static void dat_identify(struct trace *trace)
+{
+	trace->facts.format = FORMAT_DAT;
+	trace->facts.format_name = "trace.dat";
+}
+
+const struct reader dat_reader = {
+	.magic = DAT_MAGIC,
+	.open = dat_identify,
+	.read = dat_read,
+};

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The records of a trace.dat that are not calls */
+#include <stdio.h>
+#include <string.h>
+
+#include "read/dat/decode/decode.h"
+
+/* For the strings of one record, or the names in its stack */
+#define TEXTS_SIZE		16384
+
+/* Returns the bytes of a string, up to the end of the record at most, and sets @size. */
+static const char *find_string(struct dat *dat, const struct tep_format_field *field,
+			       const struct tep_record *record, size_t *size)
+{
+	size_t offset = field->offset, length = field->size ?: record->size;
+
+	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
+		uint64_t place =
+			tep_read_number(dat->tep, (char *)record->data + offset, field->size);
+
+		offset = (place & 0xffff) +
+			 (field->flags & TEP_FIELD_IS_RELATIVE ? offset + field->size : 0);
+		length = place >> 16 & 0xffff;
+	}
+	offset = min_u64(offset, record->size);
+	*size = strnlen((char *)record->data + offset, min_u64(length, record->size - offset));
+	return (char *)record->data + offset;
+}
+
+static void add_fields(struct dat *dat, const struct tep_event *format,
+		       const struct tep_record *record, struct event *event, char *texts)
+{
+	size_t used = 0, size;
+
+	for (const struct tep_format_field *field = format->format.fields; field;
+	     field = field->next) {
+		uint64_t number;
+
+		if (field->offset < 0 || field->size < 0 ||
+		    field->size > record->size - field->offset)
+			continue;
+
+		if (field->flags & TEP_FIELD_IS_STRING) {
+			const char *text = find_string(dat, field, record, &size);
+
+			if (size >= TEXTS_SIZE - used)
+				continue;
+			*(char *)mempcpy(texts + used, text, size) = '\0';
+			event_add(event, field->name, texts + used, 0);
+			used += size + 1;
+		} else if (!(field->flags & TEP_FIELD_IS_ARRAY) && field->size &&
+			   field->size <= 8) {
+			number = tep_read_number(dat->tep, (char *)record->data + field->offset,
+						 field->size);
+			if ((field->flags & TEP_FIELD_IS_SIGNED) && number >> (8 * field->size - 1))
+				number |= UINT64_MAX << (8 * field->size - 1);
+			event_add(event, field->name,
+				  is_code_field(field->name) ? dat_func(dat, number, false)->name :
+							       NULL,
+				  number);
+		}
+	}
+}
+
+/* The array goes on past its size in the format, to the end of the record. */
+static void add_stack(struct dat *dat, const struct tep_event *format,
+		      const struct tep_record *record, struct event *event, char *texts)
+{
+	const struct tep_format_field *field = tep_find_field((struct tep_event *)format, "caller");
+	int word = field && field->elementsize == 4 ? 4 : 8;
+	size_t used = 0;
+
+	*texts = '\0';
+	for (int at = field ? field->offset : -1; at > 0 && at <= record->size - word; at += word) {
+		uint64_t address = tep_read_number(dat->tep, (char *)record->data + at, word);
+
+		if (!address || address == UINT64_MAX >> (64 - 8 * word) || used >= TEXTS_SIZE)
+			break;
+		used += snprintf(texts + used, TEXTS_SIZE - used, "%s%s", used ? "\n" : "",
+				 dat_func(dat, address, false)->name);
+	}
+	event_add(event, "stack", texts, 0);
+}
+
+void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
+		    const struct tep_record *record, const struct stamp *stamp)
+{
+	char texts[TEXTS_SIZE];
+	struct event event;
+
+	event.stamp = *stamp;
+	event.kind = kind;
+	event.count = 0;
+	if (!strcmp(kind, "kernel_stack") || !strcmp(kind, "user_stack"))
+		add_stack(dat, format, record, &event, texts);
+	else
+		add_fields(dat, format, record, &event, texts);
+
+	if (dat->trace->names.is_surveying)
+		names_follow_event(&dat->trace->names, &event);
+	else
+		emit_event(dat->trace, &event);
+}

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One record of a trace.dat. This is the hot path, so the fields of calls are looked up once. */
+#include <byteswap.h>
+#include <string.h>
+
+#include "read/dat/decode/decode.h"
+
+enum slot {
+	PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, OVERRUN,
+	SLOTS
+};
+
+static const char * const slot_names[SLOTS] = {
+	"common_pid", "common_flags", "func", "depth", "calltime", "rettime", "duration", "self",
+	"call_site", "flags", "overrun",
+};
+
+struct layout;
+
+typedef void (*take_fn)(struct dat *dat, const struct layout *layout,
+			const struct tep_record *record, struct call *call);
+
+/**
+ * struct layout - a format of record
+ * @format: or NULL if the file lacks it
+ * @kind: its name in the stream
+ * @take: passes a record on, given a call that has only the stamp
+ * @is_surveyed: it tells of a change to a task or a module
+ * @size: the least that holds all of @slots
+ * @slots: where the fields are; a size of 0 if there is no such field
+ */
+struct layout {
+	const struct tep_event	*format;
+	const char		*kind;
+	take_fn			take;
+	bool			is_surveyed;
+	int			size;
+	struct {
+		int	offset;
+		int	size;
+	} slots[SLOTS];
+};
+
+static inline uint64_t number(const struct dat *dat, const void *data, int size)
+{
+	uint64_t quad;
+	uint32_t word;
+	uint16_t half;
+
+	switch (size) {
+	case 8:
+		memcpy(&quad, data, sizeof(quad));
+		return dat->swap ? bswap_64(quad) : quad;
+	case 4:
+		memcpy(&word, data, sizeof(word));
+		return dat->swap ? bswap_32(word) : word;
+	case 2:
+		memcpy(&half, data, sizeof(half));
+		return dat->swap ? bswap_16(half) : half;
+	default:
+		return size == 1 ? *(const uint8_t *)data : 0;
+	}
+}
+
+static inline uint64_t get(const struct dat *dat, const struct layout *layout,
+			   const struct tep_record *record, enum slot slot)
+{
+	return number(dat, (const char *)record->data + layout->slots[slot].offset,
+		      layout->slots[slot].size);
+}
+
+static inline const struct func *func_at(struct dat *dat, uint64_t address, bool is_entry)
+{
+	return map_get(&dat->sites, address, is_entry) ?: dat_func(dat, address, is_entry);
+}
+
+static void take_call(struct dat *dat, const struct layout *layout, const struct tep_record *record,
+		      struct call *call)
+{
+	call->func = func_at(dat, get(dat, layout, record, FUNC), true);
+	call->caller = func_at(dat, get(dat, layout, record, CALL_SITE), false);
+	call->duration = get(dat, layout, record, DURATION);
+	call->self = get(dat, layout, record, SELF);
+	call->depth = get(dat, layout, record, DEPTH);
+	call->flags = (get(dat, layout, record, FLAGS) & (CALL_UNFINISHED | CALL_TAIL)) |
+		      CALL_EXACT_START;
+	call->start = emit_start_time(dat->trace, call, get(dat, layout, record, CALLTIME));
+	emit_call(dat->trace, call);
+}
+
+static void take_graph(struct dat *dat, const struct layout *layout,
+		       const struct tep_record *record, struct call *call)
+{
+	uint64_t depth = get(dat, layout, record, DEPTH), calltime;
+
+	if (depth >= GRAPH_DEPTH_MAX) {
+		emit_damage(dat->trace, "a record has an impossible depth");
+		return;
+	}
+	call->func = func_at(dat, get(dat, layout, record, FUNC), true);
+	call->depth = depth;
+	call->start = call->stamp.time;
+	if (!layout->slots[RETTIME].size) {
+		graph_enter(&dat->graph, call);
+		return;
+	}
+
+	calltime = get(dat, layout, record, CALLTIME);
+	call->duration = excess(get(dat, layout, record, RETTIME), calltime);
+	call->flags = CALL_EXACT_START;
+	call->start = emit_start_time(dat->trace, call, calltime);
+	graph_leave(&dat->graph, call);
+	graph_note_overruns(&dat->graph, call->stamp.task, get(dat, layout, record, OVERRUN));
+}
+
+static void take_event(struct dat *dat, const struct layout *layout,
+		       const struct tep_record *record, struct call *call)
+{
+	/* An event may give its pid to another task. */
+	dat->last.task = NULL;
+	dat_take_event(dat, layout->format, layout->kind, record, &call->stamp);
+}
+
+static const struct {
+	const char	*system, *name, *kind;
+	take_fn		take;
+} known[] = {
+	{ "ftrace", "kfi_call", "kfi_call", take_call },
+	{ "kfi", "call", "kfi_call", take_call },
+	{ "ftrace", "funcgraph_entry", "funcgraph_entry", take_graph },
+	{ "ftrace", "fgraph_retaddr_entry", "funcgraph_entry", take_graph },
+	{ "ftrace", "funcgraph_exit", "funcgraph_exit", take_graph },
+	{ "ksym", "access", "ksym_access", take_event },
+};
+
+static bool is_surveyed(const char *kind)
+{
+	return tasks_survey_wants(kind) || is_module_record(kind);
+}
+
+static const struct layout *make_layout(struct dat *dat, int id)
+{
+	struct layout *layout = map_get_or_make(&dat->layouts, id, 0, sizeof(*layout));
+	struct tep_event *format = tep_find_event(dat->tep, id);
+
+	if (!format || !format->name)
+		return layout;
+
+	*layout = (struct layout){ .format = format, .kind = format->name, .take = take_event };
+	layout->is_surveyed = is_surveyed(format->name);
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (!strcmp(format->system, known[i].system) &&
+		    !strcmp(format->name, known[i].name)) {
+			layout->kind = known[i].kind;
+			layout->take = known[i].take;
+		}
+	}
+
+	for (enum slot slot = 0; slot < (layout->take == take_event ? FUNC : SLOTS); slot++) {
+		const struct tep_format_field *field = tep_find_any_field(format, slot_names[slot]);
+
+		if (!field || field->offset < 0 || field->offset > UINT16_MAX || field->size > 8)
+			continue;
+		layout->slots[slot].offset = field->offset;
+		layout->slots[slot].size = field->size;
+		if (layout->size < field->offset + field->size)
+			layout->size = field->offset + field->size;
+	}
+	return layout;
+}
+
+static const struct task *task_of(struct dat *dat, int pid, int cpu)
+{
+	struct names *names = &dat->trace->names;
+	struct task *task;
+
+	if (dat->last.task && dat->last.task->pid == pid && dat->last.cpu == cpu)
+		return dat->last.task;
+
+	task = names_task(names, dat->instance, pid, cpu);
+	if (task_wants_name(task))
+		names_call_task(names, task, tep_data_comm_from_pid(dat->tep, pid));
+	dat->last = (struct stamp){ .task = task, .cpu = cpu };
+	return task;
+}
+
+static inline const struct layout *layout_of(struct dat *dat, const struct tep_record *record)
+{
+	/* The format's id comes first, since nothing else can be read without it. */
+	int id = record->size >= 2 ? (int)number(dat, record->data, 2) : 0;
+
+	return map_get(&dat->layouts, id, 0) ?: make_layout(dat, id);
+}
+
+/* Does the file have the format of any record that the survey looks for? */
+bool dat_needs_survey(const struct dat *dat)
+{
+	for (int i = 0; i < tep_get_events_count(dat->tep); i++) {
+		const char *name = tep_get_event(dat->tep, i)->name;
+
+		if (name && is_surveyed(name))
+			return true;
+	}
+	return false;
+}
+
+bool dat_is_surveyed(struct dat *dat, const struct tep_record *record)
+{
+	return layout_of(dat, record)->is_surveyed;
+}
+
+void dat_survey_record(struct dat *dat, const struct tep_record *record)
+{
+	const struct layout *layout = layout_of(dat, record);
+	const struct task nobody = { .instance = dat->instance };
+
+	if (layout->is_surveyed && record->size >= layout->size)
+		dat_take_event(dat, layout->format, layout->kind, record,
+			       &(struct stamp){ .task = &nobody, .time = record->ts });
+}
+
+void dat_take_record(struct dat *dat, const struct tep_record *record)
+{
+	const struct layout *layout = layout_of(dat, record);
+	struct call call = {};
+
+	if (!layout->format || record->size < layout->size) {
+		emit_damage(dat->trace, "some records do not fit any format in the file");
+		return;
+	}
+
+	if (record->ts >= dat->sites_until)
+		dat_advance(dat, record->ts);
+	call.stamp = (struct stamp){
+		task_of(dat, (int)get(dat, layout, record, PID), record->cpu), record->ts,
+		record->cpu, context_of(get(dat, layout, record, CONTEXT))
+	};
+	layout->take(dat, layout, record, &call);
+}

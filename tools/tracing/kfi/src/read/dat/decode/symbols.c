@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The names of the addresses in a trace.dat, as they were at each record's time.
+ *
+ * The file's kallsyms is of one moment, when a module may have gone and another may
+ * have its addresses. Our recorders add what the kernel knew of freed code. For other
+ * files there are only the records of modules, which give MODULE:OFFSET.
+ */
+#include <inttypes.h>
+#include <string.h>
+
+#include "read/dat/decode/decode.h"
+#include "read/lines/lines.h"
+
+/* The library takes any address for a part of the symbol below it. These are too far. */
+#define ENTRY_OFFSET_MAX	64
+#define FUNCTION_SIZE_MAX	(256 * 1024UL)
+
+/**
+ * struct dat_range - code that had been freed when the file was saved
+ * @module: "MODULE" or "MODULE.init"
+ * @start: its address
+ * @size: its bytes
+ * @until: it was there up to this time at least
+ * @is_taken: another module came there then
+ */
+struct dat_range {
+	const char	*module;
+	uint64_t	start;
+	uint64_t	size;
+	uint64_t	until;
+	uint64_t	is_taken;
+};
+
+/* Returns what follows @prefix in the name of a slot's symbol, or NULL. */
+static const char *read_slot(const struct dat *dat, size_t slot, const char *prefix)
+{
+	if (tep_find_function_address(dat->tep, UNLOADED_SLOT(slot)) != UNLOADED_SLOT(slot))
+		return NULL;
+	return skip_prefix(tep_find_function(dat->tep, UNLOADED_SLOT(slot)), prefix);
+}
+
+static bool scan_part(const char **at, uint64_t *value)
+{
+	return scan_hex(at, value) && scan_literal(at, ":");
+}
+
+void dat_load_symbols(struct dat *dat)
+{
+	const char *at = read_slot(dat, 0, UNLOADED_HEAD);
+	struct dat_range range;
+
+	if (!at || !scan_hex(&at, &dat->symbols_time))
+		dat->symbols_time = UINT64_MAX;
+
+	while ((at = read_slot(dat, dat->range_count + 1, UNLOADED_RANGE)) &&
+	       scan_part(&at, &range.start) && scan_part(&at, &range.size) &&
+	       scan_part(&at, &range.until) && scan_part(&at, &range.is_taken)) {
+		range.module = names_text(&dat->trace->names, at);
+		dat->ranges = grow_array(dat->ranges, dat->range_count, sizeof(range));
+		dat->ranges[dat->range_count++] = range;
+	}
+}
+
+/* The records have reached @time, which is past that for which dat->sites holds. */
+void dat_advance(struct dat *dat, uint64_t time)
+{
+	map_free(&dat->sites, NULL);
+	dat->time = time;
+	dat->sites_until = modules_next_change(&dat->trace->names.modules, time);
+	for (size_t i = 0; i < dat->range_count; i++) {
+		if (dat->ranges[i].until > time)
+			dat->sites_until = min_u64(dat->sites_until, dat->ranges[i].until);
+	}
+}
+
+/* Returns the range that has @address now, or else one that had it and is still vacant. */
+static const struct dat_range *find_range(const struct dat *dat, uint64_t address)
+{
+	const struct dat_range *vacant = NULL;
+
+	for (size_t i = 0; i < dat->range_count; i++) {
+		const struct dat_range *range = &dat->ranges[i];
+
+		if (address - range->start >= range->size)
+			continue;
+		if (dat->time < range->until)
+			return range;
+		vacant = range->is_taken ? NULL : range;
+	}
+	return vacant;
+}
+
+static const struct func *name_in_range(struct dat *dat, const struct dat_range *range,
+					uint64_t address)
+{
+	const uint64_t code = UNLOADED_CODE(range - dat->ranges + 1);
+	const uint64_t start = tep_find_function_address(dat->tep, code + address - range->start);
+	struct names *names = &dat->trace->names;
+
+	if (!strcmp(range->module, UNLOADED_NO_MODULE))
+		return names_func_in(names, NULL, 0, address);
+	if (start < code)
+		return names_func_in(names, range->module, range->start, address);
+	return names_func(names, tep_find_function(dat->tep, start), range->start + start - code);
+}
+
+/* Returns the start of the symbol that @address seems to be in, or 0. */
+static uint64_t find_start(const struct dat *dat, uint64_t address, bool is_entry)
+{
+	uint64_t start = tep_find_function_address(dat->tep, address);
+
+	/* The library finds the highest of all symbols only by its exact address. */
+	for (uint64_t back = 1; !start && is_entry && back <= ENTRY_OFFSET_MAX; back++)
+		start = tep_find_function_address(dat->tep, address - back);
+
+	if (!start || address - start > (is_entry ? ENTRY_OFFSET_MAX : FUNCTION_SIZE_MAX) ||
+	    !strcmp(tep_find_function(dat->tep, start), UNLOADED_END))
+		return 0;
+	return start;
+}
+
+static const struct func *look_up(struct dat *dat, uint64_t address, bool is_entry)
+{
+	struct names *names = &dat->trace->names;
+	const struct modules *modules = &names->modules;
+	const struct dat_range *range = find_range(dat, address);
+	const struct module_change *owner =
+		modules_owner(modules, dat->instance, address, dat->time);
+	const uint64_t start = find_start(dat, address, is_entry);
+	const uint64_t lowest = max_u64(range ? range->start : 1, owner ? owner->start : 1);
+
+	if (range && dat->time < range->until)
+		return name_in_range(dat, range, address);
+
+	if (!modules_differ(modules, dat->instance, address, dat->time, dat->symbols_time)) {
+		if (start >= lowest &&
+		    owner == modules_owner(modules, dat->instance, start, dat->time))
+			return names_func(names, tep_find_function(dat->tep, start), start);
+		if (range)
+			return name_in_range(dat, range, address);
+	}
+	return names_func_in(names, owner ? owner->name : NULL, owner ? owner->start : 0, address);
+}
+
+/* @is_entry: the address is where ftrace hooks a function, not just anywhere in one */
+const struct func *dat_func(struct dat *dat, uint64_t address, bool is_entry)
+{
+	const struct func *func = map_get(&dat->sites, address, is_entry);
+
+	if (!func) {
+		func = look_up(dat, address, is_entry);
+		map_put(&dat->sites, address, is_entry, (void *)func);
+	}
+	return func;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Surviving libtracecmd, which trusts the sizes and offsets in a file */
+#ifndef KFI_GUARD_H
+#define KFI_GUARD_H
+
+#include <stdatomic.h>
+
+#include "util/util.h"
+
+extern atomic_bool guard_is_in_library;
+
+/* A callback clears it while it runs, since a crash of our own is not the file's fault. */
+static inline void guard_set_in_library(bool is_in)
+{
+	atomic_signal_fence(memory_order_seq_cst);
+	atomic_store_explicit(&guard_is_in_library, is_in, memory_order_relaxed);
+	atomic_signal_fence(memory_order_seq_cst);
+}
+
+bool guard_run(void (*work)(void *data), void *data);
+
+#endif

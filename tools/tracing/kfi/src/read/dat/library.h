@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The workarounds for libtracecmd; private to this directory */
+#ifndef KFI_LIBRARY_H
+#define KFI_LIBRARY_H
+
+#include <trace-cmd.h>
+
+#include "read/dat/decode/decode.h"
+#include "read/dat/guard.h"
+#include "read/dat/index.h"
+
+/**
+ * struct dat_file - an open file
+ * @fd: the caller closes it
+ * @top: the top-level instance
+ * @instances: the others; NULL where one cannot be read
+ * @count: of those
+ */
+struct dat_file {
+	int			fd;
+	struct tracecmd_input	*top;
+	struct tracecmd_input	**instances;
+	int			count;
+};
+
+/* An @index of -1 is the top level. */
+static inline struct tracecmd_input *handle_of(const struct dat_file *file, int index)
+{
+	return index < 0 ? file->top : index < file->count ? file->instances[index] : NULL;
+}
+
+/**
+ * struct reading - of one instance
+ * @dat: what the records need
+ * @handle: that of this stretch
+ * @places: by CPU
+ * @page: the bytes of one, a power of two
+ * @last: where the library had the last record
+ * @bytes: those of the file in this stretch
+ * @is_in_place: a new handle has been brought to @places
+ * @stretches: how many have been read
+ * @firsts: each CPU's first record, if a rewind has taken it; the latest comes first
+ * @first_count: those that have yet to be passed on
+ */
+struct reading {
+	struct dat		dat;
+	struct tracecmd_input	*handle;
+	struct map		places;
+	uint64_t		page;
+	const void		*last;
+	uint64_t		bytes;
+	bool			is_in_place;
+	unsigned int		stretches;
+	struct first		*firsts;
+	size_t			first_count;
+};
+
+/**
+ * struct dat_yield - what the library has given of an extent
+ * @first: the offset of the first record, as the library counts; 0 if there was none
+ * @last: that of the last
+ * @pages: how many had a record
+ */
+struct dat_yield {
+	uint64_t	first;
+	uint64_t	last;
+	uint64_t	pages;
+};
+
+/* file.c */
+bool dat_open(struct dat_file *file, int fd);
+void dat_close(struct dat_file *file);
+
+/* iterate.c */
+void dat_read_all(struct reading *reading, struct dat_file *file, int index);
+void dat_rewind(struct reading *reading, struct dat_file *file, int index);
+void dat_check_ends(const struct reading *reading, const struct dat_index *extents, int index);
+
+/* mappings.c */
+char *list_mappings(void);
+void unmap_file_of(const char *mappings, const void *address);
+
+/* prescan.c */
+bool dat_skim(struct dat *dat, const struct dat_index *index, int instance);
+
+/* damage.c */
+bool dat_is_read_whole(const struct dat_index *index, const struct dat_extent *extent,
+		       const struct dat_yield *yield);
+int dat_without_bad_extents(int fd);
+
+/* repair.c */
+bool dat_is_cut_v6(const struct trace *trace);
+int dat_mend(const struct trace *trace, bool *renumbered);
+
+#endif

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From a reader to the sink: what is the same in every format, such as runs and losses */
+#include <inttypes.h>
+#include <string.h>
+
+#include "read/emit/missed.h"
+#include "read/emit/watches.h"
+
+/* A record is stamped within this of its return, so a smaller offset means the same clock. */
+#define SAME_CLOCK	NSEC_PER_MSEC
+
+/* As in a kfi_start record: in picoseconds, and 0 if not known */
+struct cost {
+	uint32_t	kept;
+	uint32_t	level;
+	uint32_t	inside;
+	uint32_t	dropped;
+	bool		hides_calls;
+};
+
+/**
+ * struct instance_state - what the records of one instance have said so far
+ * @run: the current one, or 0
+ * @cost: of tracing a call in that run
+ * @calls: in all
+ * @calls_before: those before the last kfi_stop
+ * @marked_lost: the records that the gaps have counted
+ * @counted_lost: those that the kfi_stop records have, which are mostly the same
+ * @offset: from the local clock to the trace's
+ * @has_offset: it is known
+ * @is_apart: the last call did not fit its stamp
+ * @first_time: the stamp from which it is known
+ * @is_boot: the current run began with the kernel
+ * @may_be_frozen: it has had a watch's hit, or a pause of kptrace that has not ended
+ * @missed: what kptrace's probes have missed
+ * @watches: what the notes of ksym_tracer have said
+ */
+struct instance_state {
+	uint32_t	run;
+	struct cost	cost;
+	uint64_t	calls;
+	uint64_t	calls_before;
+	uint64_t	marked_lost;
+	uint64_t	counted_lost;
+	uint64_t	offset;
+	bool		has_offset;
+	bool		is_apart;
+	uint64_t	first_time;
+	bool		is_boot;
+	bool		may_be_frozen;
+	struct missed	missed;
+	struct map	watches;
+};
+
+static struct instance_state *state_of(struct trace *trace, const char *instance)
+{
+	return map_get(&trace->instances, (uintptr_t)instance, 0) ?:
+	       map_get_or_make(&trace->instances, (uintptr_t)instance, 0,
+			       sizeof(struct instance_state));
+}
+
+bool emit_wants(const struct trace *trace, const char *instance)
+{
+	return !trace->only_instance || trace->only_instance == instance;
+}
+
+static void note_record(struct trace *trace, uint64_t first, uint64_t last)
+{
+	struct trace_facts *facts = &trace->facts;
+	uint64_t records = facts->calls + facts->events;
+
+	facts->first = records ? min_u64(facts->first, first) : first;
+	facts->last = max_u64(facts->last, last);
+	if (records % 65536 == 0 && progress_is_due())
+		progress_show("reading: %" PRIu64 " records", records);
+}
+
+static void learn_offset(struct instance_state *state, uint64_t time, uint64_t local)
+{
+	state->offset = time - local < SAME_CLOCK ? 0 : time - local;
+	state->first_time = time;
+	state->has_offset = true;
+}
+
+/*
+ * Clocks that run apart stay apart. If the calls fit their stamps again, the one
+ * that did not had only moved between CPUs whose local clocks differ.
+ */
+static void note_drift(struct trace *trace, struct instance_state *state, uint64_t time,
+		       uint64_t end)
+{
+	const bool is_apart = max_u64(time, end) - min_u64(time, end) >
+			      NSEC_PER_SEC / 4 + excess(time, state->first_time) / 4;
+
+	if (is_apart != state->is_apart)
+		trace->facts.untimed = is_apart;
+	state->is_apart = is_apart;
+}
+
+/*
+ * A call's exact times are on the local clock, and its stamp on the trace's.
+ * One offset for all keeps the times exact among themselves. Where the two
+ * clocks run apart, as a counter of events or of cycles does, that is noted.
+ */
+uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime)
+{
+	struct instance_state *state = state_of(trace, call->stamp.task->instance);
+	uint64_t time = call->stamp.time, end = calltime + call->duration;
+
+	if (!state->has_offset)
+		learn_offset(state, time, end);
+	end += state->offset;
+	if (!(call->flags & CALL_UNFINISHED))
+		note_drift(trace, state, time, end);
+
+	/* A record can be stamped late, as kfi_start often is, but never early. */
+	if (!state->calls && state->offset && time < end) {
+		learn_offset(state, time, calltime + call->duration);
+		end = calltime + call->duration + state->offset;
+	}
+	return excess(end, call->duration);
+}
+
+static void add_cost(struct call *call, const struct cost *cost)
+{
+	uint64_t whole = cost->kept + (uint64_t)cost->level * call->depth;
+
+	call->cost_inside = cost->inside;
+	call->cost_outside = min_u64(excess(whole, cost->inside), UINT32_MAX);
+	if (cost->kept && !cost->hides_calls)
+		call->flags |= CALL_COSTED;
+}
+
+void emit_call(struct trace *trace, struct call *call)
+{
+	struct instance_state *state = state_of(trace, call->stamp.task->instance);
+
+	trace->facts.instances += !state->calls++;
+	call->run = state->run;
+	add_cost(call, &state->cost);
+	call->self = min_u64(call->self, call->duration);
+	note_record(trace, call->start, call->start + call->duration);
+	trace->facts.calls++;
+	if (trace->sink->call)
+		trace->sink->call(trace->sink->data, call);
+}
+
+static uint64_t count_filtered(const struct event *stop)
+{
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < stop->count; i++) {
+		if (skip_prefix(stop->fields[i].name, "filtered_"))
+			count += stop->fields[i].number;
+	}
+	return count - event_number(stop, "filtered_traceoff");
+}
+
+/* A boot run gets its "trigger stop full" unasked. Any other run was told to stop there. */
+static void note_early_stop(struct trace *trace, const struct instance_state *state,
+			    const char *cause)
+{
+	if (!strcmp(cause, "error"))
+		emit_loss(trace, "an error stopped a run early");
+	else if (!strcmp(cause, "full") && state->is_boot)
+		emit_loss(trace, "the buffer was full before the boot had ended");
+}
+
+/* The counts of the run show a loss even where the marks have gone, as after "trace-cmd split". */
+static void note_stop(struct trace *trace, struct instance_state *state, const struct event *stop)
+{
+	uint64_t logged = event_number(stop, "kept") + event_number(stop, "unfinished");
+
+	state->counted_lost += max_u64(event_number(stop, "lost"),
+				       excess(logged, state->calls - state->calls_before));
+	state->calls_before = state->calls;
+	trace->facts.too_deep += event_number(stop, "too_deep");
+	trace->facts.paused +=
+		event_number(stop, "filtered_cpumask") + event_number(stop, "filtered_traceoff");
+	/* After a watch or a stopon has ended the trace, a recorder turns it on for this record. */
+	if (!state->may_be_frozen || strcmp(event_text(stop, "stopped_by"), "tracing_on") != 0)
+		trace->facts.switched_off += event_number(stop, "filtered_traceoff");
+	state->may_be_frozen = false;
+	trace->facts.filtered += count_filtered(stop);
+	trace->facts.stops++;
+	note_early_stop(trace, state, event_text(stop, "stopped_by"));
+
+	if (state->cost.dropped) {
+		uint64_t dropped = event_number(stop, "filtered_mintime");
+
+		trace->facts.dropped += dropped;
+		trace->facts.dropped_cost += dropped * state->cost.dropped / PSEC_PER_NSEC;
+	}
+	state->cost = (struct cost){};
+}
+
+static void note_start(struct trace *trace, struct instance_state *state, const struct event *start)
+{
+	trace->facts.runs++;
+	trace->facts.mintime = max_u64(trace->facts.mintime, event_number(start, "mintime"));
+	state->run = event_number(start, "run");
+	state->is_boot = !strcmp(event_text(start, "started_by"), "start_kernel");
+	state->cost = (struct cost){
+		.kept = event_number(start, "cost_kept"),
+		.level = event_number(start, "cost_level"),
+		.inside = event_number(start, "cost_inside"),
+		.dropped = event_number(start, "cost_dropped"),
+		.hides_calls = event_number(start, "hides_calls"),
+	};
+	if (state->cost.kept)
+		trace->facts.call_cost = state->cost.kept;
+	if (!state->has_offset && event_field(start, "started_at"))
+		learn_offset(state, start->stamp.time, event_number(start, "started_at"));
+}
+
+static void note_pruned(struct trace *trace, const struct event *event)
+{
+	const char *name = names_text(&trace->names, event_text(event, "func"));
+
+	map_put(&trace->facts.pruned, (uintptr_t)name, 0, (void *)name);
+}
+
+void emit_event(struct trace *trace, const struct event *event)
+{
+	struct instance_state *state = state_of(trace, event->stamp.task->instance);
+
+	/* The recorder's record of what is missing belongs to no task, so no sink gets it. */
+	if (!strcmp(event->kind, MISSING_RECORD)) {
+		emit_loss(trace, "%s", event_text(event, "text"));
+		return;
+	}
+	names_follow_event(&trace->names, event);
+
+	if (!strcmp(event->kind, "kfi_start"))
+		note_start(trace, state, event);
+	else if (!strcmp(event->kind, "kfi_stop"))
+		note_stop(trace, state, event);
+	else if (!strcmp(event->kind, "kfi_pruned"))
+		note_pruned(trace, event);
+	else if (!strcmp(event->kind, "kptrace_missed"))
+		missed_take(&state->missed, event);
+	else if (!strcmp(event->kind, "ksym_note"))
+		watch_notes_take(trace, &state->watches, event);
+	else if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kptrace_pause"))
+		state->may_be_frozen = true;
+	else if (!strcmp(event->kind, "kptrace_restart"))
+		state->may_be_frozen = false;
+
+	trace->facts.system_events += skip_prefix(event->kind, "kptrace_") || is_switch(event);
+	trace->facts.watch_events += !!skip_prefix(event->kind, "ksym_");
+	note_record(trace, event->stamp.time, event->stamp.time);
+	trace->facts.events++;
+	if (trace->sink->event)
+		trace->sink->event(trace->sink->data, event);
+}
+
+void emit_gap(struct trace *trace, const struct gap *gap)
+{
+	state_of(trace, gap->instance)->marked_lost += gap->count;
+	trace->facts.gaps++;
+	if (trace->sink->gap)
+		trace->sink->gap(trace->sink->data, gap);
+}
+
+void emit_end(struct trace *trace)
+{
+	void **states __free(free) = map_values(&trace->instances);
+
+	for (size_t i = 0; states[i]; i++) {
+		struct instance_state *state = states[i];
+
+		trace->facts.lost += max_u64(state->marked_lost, state->counted_lost);
+		missed_end(trace, &state->missed);
+		watch_notes_end(trace, &state->watches);
+	}
+	map_free(&trace->instances, free);
+	progress_clear();
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the readers of the formats share */
+#ifndef KFI_EMIT_H
+#define KFI_EMIT_H
+
+#include <unistd.h>
+
+#include "read/stream/stream.h"
+
+/**
+ * struct trace - an open trace
+ * @facts: of the last reading
+ * @reader: the reader of its format
+ * @fd: a regular file
+ * @size: its bytes
+ * @was_interrupted: Ctrl-C ended the pipe that it was read from
+ * @only_instance: or NULL
+ * @names: they last from one reading to the next
+ * @sink: of this reading
+ * @instances: a struct instance_state for each name
+ * @layout: of a log in text
+ */
+struct trace {
+	struct trace_facts	facts;
+	const struct reader	*reader;
+	int			fd;
+	uint64_t		size;
+	bool			was_interrupted;
+	const char		*only_instance;
+	struct names		names;
+	const struct sink	*sink;
+	struct map		instances;
+	struct text_layout	*layout;
+};
+
+/**
+ * struct reader - the reader of an input format; read/trace.c has the table of them
+ * @magic: the first bytes of such a file, or NULL to be offered any file
+ * @open: examines the file once, and sets the format in the trace's facts
+ * @prescan: is called before each reading; may be NULL
+ * @read: passes each record to emit_call(), emit_event() or emit_gap()
+ * @close: frees what @open allocated; may be NULL
+ */
+struct reader {
+	const char	*magic;
+	void		(*open)(struct trace *trace);
+	void		(*prescan)(struct trace *trace);
+	void		(*read)(struct trace *trace);
+	void		(*close)(struct trace *trace);
+};
+
+/* Go on with a temporary copy of the trace's file. The trace owns @fd from here on. */
+static inline void trace_replace_file(struct trace *trace, int fd, uint64_t size)
+{
+	close(trace->fd);
+	trace->fd = fd;
+	trace->size = size;
+}
+
+/* emit.c */
+bool emit_wants(const struct trace *trace, const char *instance);
+uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime);
+void emit_call(struct trace *trace, struct call *call);
+void emit_event(struct trace *trace, const struct event *event);
+void emit_gap(struct trace *trace, const struct gap *gap);
+void emit_end(struct trace *trace);
+
+/* remarks.c */
+__printf(2, 3) void emit_damage(struct trace *trace, const char *text, ...);
+__printf(2, 3) void emit_loss(struct trace *trace, const char *text, ...);
+__printf(2, 3) void emit_note(struct trace *trace, const char *text, ...);
+void emit_forget(struct trace *trace);
+
+#endif

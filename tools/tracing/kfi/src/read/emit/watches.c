@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From ksym_note records to the remarks that make a report partial.
+ *
+ * A pause has a note at its start and one at its end, and either may have been
+ * overwritten. When the buffer is switched off, the kernel says again what such
+ * a trace might lack: that a watch has been disarmed, and its whole blind time.
+ */
+#include <inttypes.h>
+#include <string.h>
+
+#include "read/emit/watches.h"
+
+/* In a record, the name of memory that has no symbol */
+#define NO_NAME	"-"
+
+/**
+ * struct blindness - what the notes have said of one watch
+ * @name: of its variable, fit to print
+ * @blind_ns: the length of the pauses that are over
+ * @paused_at: when the present pause began
+ * @is_paused: the last note began a pause
+ * @was_paused: some note told of a pause
+ * @end: why the watch was first disarmed, or NULL
+ */
+struct blindness {
+	char		*name;
+	uint64_t	blind_ns;
+	uint64_t	paused_at;
+	bool		is_paused;
+	bool		was_paused;
+	char		*end;
+};
+
+/* The kernel prints no reason, but a text. These are the starts of the texts. */
+static const struct {
+	const char *reason, *text;
+} kinds[] = {
+	{ "pause",	"paused: " },
+	{ "resume",	"resumed" },
+	{ "blind",	"has been blind" },
+	{ "module",	"removed: " },
+	{ "storm",	"disarmed: a storm of hits, above its rate" },
+	{ "stall",	"disarmed: a storm of hits that stalled a CPU" },
+	{ "exclusive",	"disarmed: an exclusive store cannot be stepped" },
+	{ "register",	"disarmed: it could not get a debug register" },
+};
+
+/* In the kernel's text, the field "name" holds the name, a blank and the text of the note. */
+static size_t kind_of(const struct event *note)
+{
+	const char *text = strchrnul(event_text(note, "name"), ' ');
+	size_t i = 0;
+
+	text += strspn(text, " ");
+	while (i < ARRAY_SIZE(kinds) && strcmp(event_text(note, "reason"), kinds[i].reason) != 0 &&
+	       !skip_prefix(text, kinds[i].text))
+		i++;
+	return i;
+}
+
+static struct blindness *watch_of(struct trace *trace, struct map *watches,
+				  const struct event *note)
+{
+	char *name __free(free) = NULL;
+	const char *field = event_text(note, "name");
+	struct blindness *watch;
+
+	if (strcmp(field, NO_NAME) != 0)
+		name = format("%.*s", (int)strcspn(field, " "), field);
+	else
+		name = format("0x%" PRIx64, event_number(note, "addr"));
+	watch = map_get_or_make(watches, (uintptr_t)names_text(&trace->names, name), 0,
+				sizeof(*watch));
+	if (!watch->name)
+		watch->name = escape_text(name, true);
+	return watch;
+}
+
+void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note)
+{
+	struct blindness *watch = watch_of(trace, watches, note);
+	uint64_t blind_ns = event_number(note, "blind_ns");
+	size_t kind = kind_of(note);
+	const char *reason = kind < ARRAY_SIZE(kinds) ? kinds[kind].reason : "";
+
+	if (!strcmp(reason, "pause")) {
+		watch->paused_at = note->stamp.time;
+		watch->is_paused = true;
+		watch->was_paused = true;
+	} else if (!strcmp(reason, "resume") || !strcmp(reason, "blind")) {
+		/* Both have the blind time since the watch was armed. */
+		watch->blind_ns = max_u64(watch->blind_ns, blind_ns);
+		watch->is_paused = false;
+		watch->was_paused = true;
+	} else if (!strcmp(reason, "module")) {
+		/* The variable is gone too, so no access to it was missed. */
+		emit_note(trace, "the watch on %s ended when its module was unloaded", watch->name);
+	} else if (!watch->end) {
+		watch->end = format("%s", *reason ? kinds[kind].text : "disarmed");
+	}
+}
+
+static void tell_of_pauses(struct trace *trace, const struct blindness *watch)
+{
+	if (!watch->is_paused)
+		emit_loss(trace, "the watch on %s was blind for %s, in a storm of hits",
+			  watch->name, show_duration(watch->blind_ns).text);
+	else if (watch->blind_ns)
+		emit_loss(trace, "the watch on %s was blind for %s, and again from %s on, %s",
+			  watch->name, show_duration(watch->blind_ns).text,
+			  show_moment(watch->paused_at).text, "in a storm of hits");
+	else
+		emit_loss(trace, "the watch on %s was blind from %s on, in a storm of hits",
+			  watch->name, show_moment(watch->paused_at).text);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp((*(struct blindness * const *)a)->name,
+		      (*(struct blindness * const *)b)->name);
+}
+
+void watch_notes_end(struct trace *trace, struct map *watches)
+{
+	void **list __free(free) = map_values(watches);
+
+	qsort(list, watches->count, sizeof(*list), by_name);
+	for (size_t i = 0; list[i]; i++) {
+		struct blindness *watch = list[i];
+
+		if (watch->was_paused)
+			tell_of_pauses(trace, watch);
+		if (watch->end)
+			emit_loss(trace, "the watch on %s was %s", watch->name, watch->end);
+		free(watch->name);
+		free(watch->end);
+	}
+	map_free(watches, free);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the ksym_note records of a trace say about the times when a watch saw nothing */
+#ifndef KFI_WATCH_NOTES_H
+#define KFI_WATCH_NOTES_H
+
+#include "read/emit/emit.h"
+
+/* @watches holds the state for one instance, and begins empty. watch_notes_end() frees it. */
+void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note);
+void watch_notes_end(struct trace *trace, struct map *watches);
+
+#endif

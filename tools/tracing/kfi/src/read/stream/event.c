@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The fields of an event, by name */
+#include <string.h>
+
+#include "read/stream/records.h"
+
+const struct field *event_field(const struct event *event, const char *name)
+{
+	for (size_t i = 0; i < event->count; i++) {
+		if (!strcmp(event->fields[i].name, name))
+			return &event->fields[i];
+	}
+	return NULL;
+}
+
+const char *event_text(const struct event *event, const char *name)
+{
+	const struct field *field = event_field(event, name);
+
+	return field && field->text ? field->text : "";
+}
+
+uint64_t event_number(const struct event *event, const char *name)
+{
+	const struct field *field = event_field(event, name);
+
+	return field ? field->number : 0;
+}
+
+/* Nothing is copied. Fields past FIELDS_MAX are left out. */
+void event_add(struct event *event, const char *name, const char *text, uint64_t number)
+{
+	if (event->count < FIELDS_MAX)
+		event->fields[event->count++] = (struct field){ name, text, number };
+}
+
+bool is_code_field(const char *name)
+{
+	return !strcmp(name, "func") || !strcmp(name, "call_site") || !strcmp(name, "ip");
+}
+
+/* Both kinds have prev_comm, prev_pid, prev_state, next_comm and next_pid. */
+bool is_switch(const struct event *event)
+{
+	return !strcmp(event->kind, "sched_switch") || !strcmp(event->kind, "kptrace_switch");
+}
+
+bool is_recorder_mark(const struct event *event)
+{
+	const char *rest = strcmp(event->kind, "print") ? NULL :
+			   skip_prefix(event_text(event, "buf"), RECORDER_MARK);
+
+	return rest && (!*rest || *rest == '\n');
+}

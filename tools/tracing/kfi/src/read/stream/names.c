@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The functions and tasks of a trace, each made once, so that they compare as pointers */
+#include <inttypes.h>
+#include <json-c/linkhash.h>
+#include <string.h>
+
+#include "read/stream/names.h"
+
+static void free_text(struct lh_entry *entry)
+{
+	free(lh_entry_k(entry));
+}
+
+/* Returns the one copy of @text. */
+const char *names_text(struct names *names, const char *text)
+{
+	void *kept;
+
+	if (!names->texts)
+		names->texts = must_have(lh_kchar_table_new(1024, free_text));
+	if (lh_table_lookup_ex(names->texts, text, &kept))
+		return kept;
+
+	kept = must_have(strdup(text));
+	if (lh_table_insert(names->texts, kept, kept))
+		must_have(NULL);
+	return kept;
+}
+
+/* For comparing traces: the compiler numbers its copies of a function anew in each build. */
+const char *names_stable(struct names *names, const char *name)
+{
+	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+
+	return names_text(names, strchr(name, ':') ? name : bare);
+}
+
+const struct func *names_func(struct names *names, const char *name, uint64_t address)
+{
+	const char *kept = names_text(names, name);
+	struct func *func = map_get_or_make(&names->funcs, (uintptr_t)kept, address, sizeof(*func));
+	struct func *namesake;
+
+	if (func->name)
+		return func;
+	*func = (struct func){ kept, address, names->funcs.count - 1, role_of(name), false };
+	if (!address)
+		return func;
+
+	namesake = map_get(&names->namesakes, (uintptr_t)kept, 0);
+	if (namesake) {
+		namesake->has_twin = true;
+		func->has_twin = true;
+	} else {
+		map_put(&names->namesakes, (uintptr_t)kept, 0, func);
+	}
+	return func;
+}
+
+/* A function with no symbol, in a @module that begins at @start, or in none if that is NULL */
+const struct func *names_func_in(struct names *names, const char *module, uint64_t start,
+				 uint64_t address)
+{
+	char *name __free(free) = module ? format("%s:0x%" PRIx64, module, address - start) :
+					   format("0x%" PRIx64, address);
+
+	return names_func(names, name, address);
+}
+
+/* The same for a reader of text, in the module that is there at this point of the trace */
+const struct func *names_unnamed_func(struct names *names, uint64_t address)
+{
+	const struct module_change *owner =
+		modules_owner(&names->modules, NULL, address, names->modules.now);
+
+	return names_func_in(names, owner ? owner->name : NULL, owner ? owner->start : 0, address);
+}
+
+/* Take each event of the trace, before the sink does. */
+void names_follow_event(struct names *names, const struct event *event)
+{
+	if (!is_module_record(event->kind))
+		(names->is_surveying ? tasks_survey : tasks_follow)(names, event);
+	else if (names->is_surveying)
+		modules_survey(names, event);
+	else
+		names->modules.now = event->stamp.time;
+}
+
+void names_free(struct names *names)
+{
+	if (names->texts)
+		lh_table_free(names->texts);
+	map_free(&names->funcs, free);
+	map_free(&names->namesakes, NULL);
+	tasks_free(&names->tasks);
+	free(names->modules.changes);
+}

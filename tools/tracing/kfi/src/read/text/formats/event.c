@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the text of an event back to its fields: "KIND: [NAME] KEY=VALUE..." */
+#include <ctype.h>
+#include <string.h>
+
+#include "read/text/formats/formats.h"
+
+#define TRACE_CMD_KIND_WIDTH	21
+
+#define KEY_LETTERS	"abcdefghijklmnopqrstuvwxyz_0123456789"
+
+enum value_kind {
+	VALUE_ANY,	/* a number if it looks like one */
+	VALUE_TEXT,
+	VALUE_WORD,	/* the same, up to a blank */
+	VALUE_POINTER,	/* hexadecimal, with no 0x */
+};
+
+/* A user's text may hold anything, so it ends only at what is known to follow it. */
+static const struct key {
+	const char	*name;
+	enum value_kind	kind;
+	const char	*until[2];
+} keys[] = {
+	{ "comm", VALUE_TEXT, { " pid=", " clone_flags=" } },
+	{ "prev_comm", VALUE_TEXT, { " prev_pid=", " next_comm=" } },
+	{ "next_comm", VALUE_TEXT, { " next_pid=", " prev_pid=" } },
+	{ "oldcomm", VALUE_TEXT, { " newcomm=" } },
+	{ "newcomm", VALUE_TEXT, { " oom_score_adj=" } },
+	{ "filename", VALUE_TEXT, { " pid=" } },
+	{ "path", VALUE_TEXT, { " path2=" } },
+	{ "path2", VALUE_TEXT, { "\n" } },
+	{ "buf", VALUE_TEXT, { "\n" } },
+	{ "name", VALUE_TEXT, {} },
+	{ "device", VALUE_TEXT, {} },
+	{ "prev_state", VALUE_WORD, {} },
+	{ "ptr", VALUE_POINTER, {} },
+	{ "addr", VALUE_POINTER, {} },
+	{ "object", VALUE_POINTER, {} },
+	{ "timer", VALUE_POINTER, {} },
+	{ "skb", VALUE_POINTER, {} },
+	{ "sock", VALUE_POINTER, {} },
+}, any_key = { "", VALUE_ANY, {} }, last_text = { "text", VALUE_TEXT, { "\n" } };
+
+/* These have one text, under this name. */
+static const struct {
+	const char *printed, *kind, *field;
+} notes[] = {
+	{ "kptrace_print", "kptrace_print", "text" },
+	{ "kptrace_mark", "kptrace_mark", "text" },
+	{ "kptrace_pause", "kptrace_pause", "text" },
+	{ "kptrace_restart", "kptrace_restart", "text" },
+	{ "kfi_missing", "kfi_missing", "text" },
+	{ "console", "console", "msg" },
+	{ "tracing_mark_write", "print", "buf" },
+	{ "print", "print", "buf" },
+};
+
+static const struct key *find_key(const struct event *event, const char *name)
+{
+	/* In the record of a module, it is an address. */
+	if (!strcmp(name, last_text.name) && !strcmp(event->kind, "kptrace_task"))
+		return &last_text;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (!strcmp(name, keys[i].name))
+			return &keys[i];
+	}
+	return &any_key;
+}
+
+static bool is_key(const char *text)
+{
+	return islower((unsigned char)*text) && text[strspn(text, KEY_LETTERS)] == '=';
+}
+
+/* End @text at the blank before the next key, and return that key. */
+static char *cut_at_key(char *text, const struct key *key)
+{
+	char *blank = *key->until ? NULL : strchr(text, ' ');
+
+	while (blank && !is_key(blank + 1))
+		blank = strchr(blank + 1, ' ');
+	for (size_t i = 0; i < ARRAY_SIZE(key->until) && key->until[i]; i++) {
+		char *found = strstr(text, key->until[i]);
+
+		blank = found && (!blank || found < blank) ? found : blank;
+	}
+	if (!blank)
+		return strchr(text, '\0');
+	*blank = '\0';
+	return blank + 1;
+}
+
+static bool parse_any_number(const char *text, uint64_t *number)
+{
+	const char *decimal = skip_prefix(text, "0x") ? strstr(text, " (-") : NULL;
+	bool negative;
+
+	/* With the option "fields" a number is there twice, and has its sign the second time. */
+	text = decimal ? decimal + 2 : text;
+	negative = scan_literal(&text, "-");
+	if (!(skip_prefix(text, "0x") ? scan_hex(&text, number) : scan_number(&text, number)))
+		return false;
+	if (negative)
+		*number = -*number;
+	return !*text || *text == ' ' || (decimal && *text == ')');
+}
+
+static void add_arguments(struct event *event, const char *list)
+{
+	static const char * const names[] = { "arg0", "arg1", "arg2", "arg3", "arg4", "arg5" };
+	uint64_t number;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names) && scan_literal(&list, i ? "," : "{") &&
+	     scan_hex(&list, &number); i++)
+		event_add(event, names[i], NULL, number);
+}
+
+static void add_value(struct trace *trace, struct event *event, const char *name,
+		      enum value_kind kind, char *value)
+{
+	struct symbol_text symbol;
+	const char *at = value;
+	uint64_t number;
+
+	if (kind == VALUE_WORD)
+		value[strcspn(value, " ")] = '\0';
+	/* trace-cmd -R prints only "(ADDRESS)" for a function that it has no name for. */
+	if (is_code_field(name))
+		scan_literal(&at, "(");
+
+	if (!strcmp(name, "args") && *value == '{')
+		add_arguments(event, value);
+	else if (is_code_field(name) && scan_symbol(&at, &symbol))
+		event_add(event, name, func_of_symbol(trace, &symbol, false)->name, symbol.address);
+	else if (kind == VALUE_POINTER ? scan_hex(&at, &number) :
+					 kind != VALUE_TEXT && parse_any_number(value, &number))
+		event_add(event, name, NULL, number);
+	else
+		event_add(event, name, value, 0);
+}
+
+static void add_pairs(struct trace *trace, struct event *event, char *text)
+{
+	while (is_key(text)) {
+		char *name = text, *value = strchr(text, '=');
+		const struct key *key;
+
+		*value++ = '\0';
+		key = find_key(event, name);
+		text = cut_at_key(value, key);
+		add_value(trace, event, name, key->kind, value);
+	}
+}
+
+/* ksym_tracer's own columns: NAME MODE FUNCTION old=... */
+static bool parse_access(struct trace *trace, char *body, struct event *event)
+{
+	char *pairs = strstr(body, " old="), *rest;
+	const char *name, *mode;
+
+	if (!pairs)
+		return false;
+	*pairs++ = '\0';
+	name = strtok_r(body, BLANKS, &rest);
+	mode = strtok_r(NULL, BLANKS, &rest);
+	if (!mode || mode[strspn(mode, "RW")])
+		return false;
+
+	event->kind = "ksym_access";
+	event_add(event, "name", name, 0);
+	event_add(event, "mode", mode, 0);
+	add_value(trace, event, "ip", VALUE_ANY, rest);
+	add_pairs(trace, event, pairs);
+	return true;
+}
+
+/* trace-cmd pads a kind to this width, and with -R puts one more blank before the first field. */
+static bool is_raw(size_t length, size_t blanks)
+{
+	return blanks == 2 + excess(TRACE_CMD_KIND_WIDTH, length);
+}
+
+static void add_note(struct event *event, const char *field, char *text, bool raw)
+{
+	size_t size = strlen(field);
+	char *at = raw ? strstr(text, field) : NULL;
+	const char *mark = strcmp(field, "buf") ? NULL : skip_prefix(text, "tracing_mark_write: ");
+
+	if (at && at[size] == '=')
+		text = at + size + 1;
+	event_add(event, field, mark ?: strcmp(text, "-") ? text : "", 0);
+}
+
+/* @body is cut up, and holds the fields. Returns false if it is not of this form. */
+bool parse_event(struct trace *trace, char *body, struct event *event)
+{
+	size_t length = strcspn(body, BLANKS);
+	char *text = body + length + strspn(body + length, BLANKS);
+	bool has_name;
+
+	if (length < 2 || body[length - 1] != ':')
+		return parse_access(trace, body, event);
+	body[length - 1] = '\0';
+	event->kind = strcmp(body, "access") ? body : "ksym_access";
+
+	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
+		if (!strcmp(body, notes[i].printed)) {
+			event->kind = notes[i].kind;
+			add_note(event, notes[i].field, text, is_raw(length, text - body - length));
+			return true;
+		}
+	}
+
+	if (parse_plugin_event(text, event))
+		return true;
+
+	has_name = *text && !is_key(text);
+	if (has_name) {
+		event_add(event, "name", text, 0);
+		text = cut_at_key(text, &any_key);
+	}
+	add_pairs(trace, event, text);
+
+	/* After the name, comm and pid, it prints "KEY=VALUE" for the two fields of those names. */
+	if (!strcmp(body, "kptrace_task") && has_name && event->count > 3) {
+		event_add(event, "key", event->fields[3].name, 0);
+		event->fields[3].name = "value";
+	}
+	return true;
+}

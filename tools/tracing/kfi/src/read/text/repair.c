@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Undoing what saving a log has done to it as a whole. One quick pass looks for
+ * the signs, and only a log that has them is copied or read again.
+ *
+ * A terminal breaks every line at the same column, so in a wrapped log no record
+ * is longer than that, and those of just that length go on in the next line.
+ */
+#include <string.h>
+#include <unistd.h>
+
+#include "read/text/private.h"
+
+/* So many rests show a wrapped log, whatever they look like. */
+#define ENOUGH_RESTS	3
+
+/**
+ * struct survey - the signs in a log
+ * @widest: the length of the longest line that begins a record
+ * @rests: the lines that may be the rest of one of that length
+ * @keeps_blanks: one of that length ends in a blank, so the terminal has not dropped those
+ * @has_parts: it is from pstore
+ * @listings: those that have a record
+ */
+struct survey {
+	size_t		widest;
+	uint64_t	rests;
+	bool		keeps_blanks;
+	bool		has_parts;
+	uint64_t	listings;
+};
+
+static const char *without_prefix(const char *line, struct message *message)
+{
+	return skip_message_prefix(skip_wall_clock(line), message);
+}
+
+static bool is_prompt(const char *line)
+{
+	const char *mark = strpbrk(line, "#$");
+
+	return mark && (!mark[1] || mark[1] == ' ') && !strstr(mark, " us");
+}
+
+static bool can_be_rest(const struct syntax *syntax, const char *line)
+{
+	static const char * const starts[] = {
+		"---", "CPU:", "(Overruns:", "=> ", "#####", DUMP_TITLE, "cpus=",
+	};
+	struct message message;
+	const char *text = without_prefix(line, &message);
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++) {
+		const char *at = text;
+
+		if (scan_literal(&at, starts[i]))
+			return false;
+	}
+	return *line && text == line && !is_prompt(line) && !syntax->begins_record(line);
+}
+
+static bool looks_like_rest(const char *line)
+{
+	return strstr(line, "<-") || strstr(line, "()") || strpbrk(line, "=|}");
+}
+
+/* A message in the middle of a record also sends the rest of that to the next line. */
+static bool is_plain_record(const struct syntax *syntax, const char *line)
+{
+	struct message message;
+	const char *text = without_prefix(line, &message);
+
+	return syntax->begins_record(text) && !find_printk_stamp(text);
+}
+
+static void survey_width(struct survey *survey, const struct syntax *syntax,
+			 const struct lines *lines, const char *before)
+{
+	if (lines->width > survey->widest && is_plain_record(syntax, lines->text)) {
+		survey->widest = lines->width;
+		survey->rests = 0;
+		survey->keeps_blanks = false;
+	} else if (survey->widest && strlen(before) == survey->widest &&
+		   lines->width <= survey->widest && lines->is_ended &&
+		   can_be_rest(syntax, lines->text) && !find_printk_stamp(lines->text) &&
+		   is_plain_record(syntax, before)) {
+		survey->rests += looks_like_rest(lines->text) ? ENOUGH_RESTS : 1;
+		survey->keeps_blanks |= before[survey->widest - 1] == ' ';
+	}
+}
+
+static struct survey take_survey(const struct trace *trace, const struct syntax *syntax)
+{
+	char *before __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
+	char *first __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
+	struct identity identity = {};
+	struct survey survey = {};
+	bool has_first = false;
+	struct message message;
+	struct lines lines;
+
+	lines_open(&lines, trace->fd, syntax->begins_record);
+	while (lines_next_as_saved(&lines)) {
+		const char *text = without_prefix(lines.text, &message);
+
+		survey_width(&survey, syntax, &lines, before);
+		survey.has_parts |= is_pstore_header(lines.text);
+		/* Only with a timestamp is the first line, if it comes again, the same record. */
+		if (begins_listing(text) || (has_first && identity.time && !strcmp(text, first)))
+			has_first = false;
+		if (!has_first && syntax->identify && syntax->identify(text, &identity)) {
+			memcpy(first, text, strlen(text) + 1);
+			has_first = true;
+			survey.listings++;
+		}
+		memcpy(before, lines.text, lines.width + 1);
+	}
+	lines_close(&lines);
+	return survey;
+}
+
+/* Does @next go on from a line of @width that ends in @last? The terminal may drop blanks there. */
+static bool goes_on(const struct survey *survey, size_t width, char last, const char *next)
+{
+	if (width >= survey->widest || survey->keeps_blanks)
+		return width == survey->widest;
+	if (width + 1 == survey->widest)
+		return true;
+	return looks_like_rest(next) && last && strchr("|:0123456789", last);
+}
+
+/* Empty lines take the place of the rests, so that each line keeps its number. */
+static void unwrap(struct trace *trace, const struct syntax *syntax, const struct survey *survey)
+{
+	int scratch = open_scratch();
+	FILE *copy = must_have(fdopen(dup(scratch), "w"));
+	bool is_record = false, is_ended = false;
+	size_t width = 0, line_ends = 0;
+	struct message message;
+	struct lines lines;
+	char last = '\0';
+
+	lines_open(&lines, trace->fd, syntax->begins_record);
+	while (lines_next_as_saved(&lines)) {
+		if ((is_record || width == survey->widest) &&
+		    goes_on(survey, width, last, lines.text) && can_be_rest(syntax, lines.text)) {
+			fprintf(copy, "%*s", (int)(survey->widest - width), "");
+		} else {
+			for (; line_ends; line_ends--)
+				fputc('\n', copy);
+			is_record = syntax->begins_record(without_prefix(lines.text, &message));
+		}
+		fputs(lines.text, copy);
+		line_ends++;
+		width = lines.width;
+		last = lines.text[excess(width, 1)];
+		is_ended = lines.is_ended;
+	}
+	lines_close(&lines);
+
+	if ((is_ended && fputc('\n', copy) == EOF) || ferror(copy) || fclose(copy))
+		die("cannot write a temporary file: %m");
+	trace_replace_file(trace, scratch, lseek(scratch, 0, SEEK_END));
+}
+
+void text_mend(struct trace *trace)
+{
+	const struct syntax *syntax = trace->layout->syntax;
+	struct survey survey = take_survey(trace, syntax);
+
+	/* A kernel log has short lines of interest, among others of any length. */
+	trace->layout->was_wrapped = survey.rests >= ENOUGH_RESTS && syntax->format != FORMAT_DMESG;
+	trace->layout->widest = survey.widest;
+	if (trace->layout->was_wrapped)
+		unwrap(trace, syntax, &survey);
+	if (survey.has_parts)
+		sort_pstore_parts(trace);
+	if (survey.listings > 1)
+		find_repeats(trace);
+}

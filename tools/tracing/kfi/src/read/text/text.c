@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading a log in text, line by line, whatever its kind */
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "read/text/private.h"
+
+/* So many lines in a row do not look like records of another format by chance. */
+#define FOREIGN_RECORDS	3
+
+/* So many damaged lines do not end at one column by chance. */
+#define CUT_LINES	3
+
+static void tell_of_layout(struct trace *trace)
+{
+	const struct text_layout *layout = trace->layout;
+	bool has_more = false;
+
+	if (layout->missing_parts)
+		emit_loss(trace, "%" PRIu64 " part%s of the dump from pstore %s missing",
+			  layout->missing_parts, plural(layout->missing_parts),
+			  layout->missing_parts == 1 ? "is" : "are");
+	if (!layout->repeat_count)
+		return;
+
+	emit_note(trace, "it lists the same records %zu times; only the longest listing is read",
+		  layout->repeat_count + 1);
+	for (size_t i = 0; i < layout->repeat_count && !has_more; i++) {
+		has_more = layout->repeats[i].has_more;
+		if (has_more)
+			emit_loss(trace, "some records are only in the listing at line %" PRIu64,
+				  layout->repeats[i].from);
+	}
+}
+
+/* The kernel's log around a dump is no second trace, nor are function_graph's stack traces. */
+static void mind_other_format(struct text *text, const char *line)
+{
+	const struct syntax *syntax = strchr(line, '|') ? syntax_of_line(line) : NULL;
+
+	text->foreign = syntax && syntax != text->trace->layout->syntax ? text->foreign + 1 : 0;
+	if (text->foreign == FOREIGN_RECORDS)
+		emit_loss(text->trace, "it also has calls in another format, which are left out");
+}
+
+/* Calls that are open at the end of a listing do not go on in the next. */
+static void begin_listing(struct text *text)
+{
+	end_dump(text);
+	graph_finish(&text->graph);
+	text->instance = names_text(&text->trace->names, "");
+	text->has_callers = false;
+	text->listing++;
+}
+
+static void take_line(struct text *text, const struct syntax *syntax)
+{
+	struct trace_facts *facts = &text->trace->facts;
+	const struct lines *lines = &text->lines;
+	unsigned int records_in_line = syntax->format == FORMAT_GRAPH_TEXT ? 2 : 1;
+	enum verdict verdict;
+
+	/* More was to come, so this line may have been cut in the middle of a name. */
+	if (!lines->is_ended && text->records + records_in_line < text->promised)
+		return;
+
+	if (begins_listing(lines->text))
+		begin_listing(text);
+	verdict = syntax->take(text, lines->text);
+	if (verdict == LINE_OTHER) {
+		/* Stack traces and overruns are indented, and joined lines leave empty ones. */
+		if (text->last_record + 1 == lines->number && !isgraph((unsigned char)*lines->text))
+			text->last_record++;
+		take_remark(text, lines->text);
+		mind_other_format(text, lines->text);
+		text->strays += text->promised && isalnum((unsigned char)*lines->text) &&
+				!lines->message.is_message;
+	} else if (verdict == LINE_RECORD) {
+		text->records++;
+		text->last_record = lines->number;
+		text->foreign = 0;
+	} else if (!lines->is_ended) {
+		emit_damage(text->trace, "the file is truncated in line %" PRIu64, lines->number);
+	} else if (text->records || text->promised || text->listing) {
+		/* Before those, the capture had not quite begun. */
+		facts->first_bad_line = facts->first_bad_line ?: lines->number;
+		facts->bad_lines++;
+		text->at_edge += ends_at_edge(text);
+		lose_records(text, text->instance, -1, 0);
+	}
+}
+
+static void check_count(const struct text *text)
+{
+	const struct trace_facts *facts = &text->trace->facts;
+	uint64_t missing = excess(text->promised, text->records + facts->bad_lines);
+
+	if (!missing)
+		return;
+	emit_damage(text->trace, "the header counts %" PRIu64 " records and the file has %" PRIu64
+		    ", so it is truncated%s%s", text->promised, text->records,
+		    facts->format != FORMAT_KFT ? ", or was read while tracing was on" : "",
+		    facts->format == FORMAT_TEXT && missing <= text->strays ?
+		    ", or with printk-msg-only" : "");
+}
+
+static void text_read(struct trace *trace)
+{
+	const struct syntax *syntax = trace->layout->syntax;
+	struct text text = {
+		.trace = trace,
+		.instance = names_text(&trace->names, ""),
+		.graph = { .trace = trace },
+	};
+
+	/* These formats have no instances, so all their records are of the top level. */
+	if ((syntax->format == FORMAT_KFT || syntax->format == FORMAT_DMESG) &&
+	    !emit_wants(trace, text.instance))
+		return;
+
+	tell_of_layout(trace);
+	if (syntax->begin)
+		syntax->begin(&text);
+	lines_open(&text.lines, trace->fd, syntax->begins_record);
+	while (next_line(trace, &text.lines)) {
+		if (syntax->format == FORMAT_DMESG)
+			syntax->take(&text, text.lines.text);
+		else
+			take_line(&text, syntax);
+	}
+	lines_close(&text.lines);
+	if (syntax->end)
+		syntax->end(&text);
+	end_dump(&text);
+	graph_finish(&text.graph);
+	if (text.at_edge >= CUT_LINES || (trace->layout->was_wrapped && trace->facts.bad_lines))
+		emit_damage(trace, "its lines are cut or wrapped at column %zu",
+			    trace->layout->widest);
+	check_count(&text);
+}
+
+/* Read the log once into an empty sink, to learn of the changes that it logs too late. */
+static void text_prescan(struct trace *trace)
+{
+	static const struct sink nowhere;
+	struct names *names = &trace->names;
+
+	if (!names->is_surveyed && text_has_changes(trace)) {
+		trace->sink = &nowhere;
+		names->is_surveying = true;
+		text_read(trace);
+		emit_end(trace);
+		names->is_surveying = false;
+	}
+	names->is_surveyed = true;
+}
+
+static void text_open(struct trace *trace)
+{
+	const struct syntax *syntax;
+
+	convert_utf16(trace);
+	syntax = text_detect(trace);
+	trace->facts.format = syntax->format;
+	trace->facts.format_name = syntax->name;
+	trace->layout = must_have(calloc(1, sizeof(*trace->layout)));
+	trace->layout->syntax = syntax;
+	text_mend(trace);
+}
+
+static void text_close(struct trace *trace)
+{
+	free(trace->layout->repeats);
+	free(trace->layout);
+}
+
+const struct reader text_reader = {
+	.open = text_open,
+	.prescan = text_prescan,
+	.read = text_read,
+	.close = text_close,
+};

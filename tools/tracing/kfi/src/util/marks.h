@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The strings that the recorder writes into a trace and the readers look for */
+#ifndef KFI_MARKS_H
+#define KFI_MARKS_H
+
+/* The first bytes of every trace.dat */
+#define DAT_MAGIC	"\x17\x08\x44tracing"
+
+/* The name of the record in which the recorder says what a trace lacks */
+#define MISSING_RECORD	"kfi_missing"
+
+/* The recorder writes this line to trace_marker, so that reports can tell which task it is. */
+#define RECORDER_MARK	"kfi-recorder"
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Durations, timestamps and untrusted names, formatted for a person to read */
+#ifndef KFI_SHOW_H
+#define KFI_SHOW_H
+
+#include "util/base.h"
+
+/* Returned by value, so that one printf() can have several */
+struct shown {
+	char	text[32];
+};
+
+struct shown show_duration(uint64_t ns);
+struct shown show_change(int64_t ns);
+struct shown show_moment(uint64_t ns);
+
+char *escape_text(const char *text, bool controls);
+char *escape_also(const char *text, const char *special);
+
+#endif

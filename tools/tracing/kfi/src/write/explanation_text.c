@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The explanation of a call, in a few lines */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "write/write.h"
+
+#define WIDTH		100
+#define MARGIN		16
+#define LINES_MAX	6
+#define ARROW		" > "
+
+/* A step that keeps this many tenths of its line's time stays on that line. */
+#define SAME_TENTHS	9
+
+static const json_object *step_at(const json_object *path, size_t index)
+{
+	return json_object_array_get_idx(path, index);
+}
+
+/* Returns the first step of the next line. */
+static size_t end_of_line(const json_object *path, size_t first)
+{
+	uint64_t total = number_at(step_at(path, first), "time_ns");
+	size_t end = first + 1;
+
+	while (end < json_object_array_length(path) &&
+	       !number_at(step_at(path, end), "interrupt") &&
+	       number_at(step_at(path, end), "time_ns") >= total / 10 * SAME_TENTHS)
+		end++;
+	return end;
+}
+
+/* The first step, and as many of the last as fit. How a wait comes about is left out. */
+static void print_line(const json_object *path, size_t first, size_t end)
+{
+	const json_object *step = step_at(path, first);
+	size_t width = MARGIN + strlen(text_at(step, "name")) + strlen(" (1000 calls)" ARROW "...");
+	size_t from;
+
+	while (end > first + 1 && number_at(step_at(path, end - 2), "wait") &&
+	       number_at(step_at(path, end - 1), "wait"))
+		end--;
+	for (from = end; from > first + 1; from--) {
+		width += strlen(ARROW) + strlen(text_at(step_at(path, from - 1), "name"));
+		if (width > WIDTH && from < end)
+			break;
+	}
+
+	printf("%*s  ", MARGIN - 2, show_duration(number_at(step, "time_ns")).text);
+	put_text(text_at(step, "name"));
+	if (number_at(step, "count") > 1)
+		printf(" (%" PRIu64 " %s)", number_at(step, "count"),
+		       number_at(step, "interrupt") ? "interrupts" : "calls");
+	else if (number_at(step, "interrupt"))
+		fputs(" (interrupt)", stdout);
+	fputs(from > first + 1 ? ARROW "..." : "", stdout);
+	for (; from < end; from++) {
+		fputs(ARROW, stdout);
+		put_text(text_at(step_at(path, from), "name"));
+	}
+	putchar('\n');
+}
+
+/* A long path loses lines from its middle. */
+static void print_path(const json_object *path)
+{
+	size_t length = json_object_array_length(path), lines = 0, line = 0;
+
+	for (size_t first = 0; first < length; first = end_of_line(path, first))
+		lines++;
+	for (size_t first = 0; first < length; first = end_of_line(path, first), line++) {
+		if (lines <= LINES_MAX || line < 2 || line + LINES_MAX - 3 >= lines)
+			print_line(path, first, end_of_line(path, first));
+		else if (line == 2)
+			printf("%*s...\n", MARGIN, "");
+	}
+}
+
+static char *finding_in_words(const json_object *finding, const char *verb)
+{
+	char *calls __free(free) = format(" in %" PRIu64 " calls", number_at(finding, "count"));
+
+	return format("%s %s %s (%s%%)%s", text_at(finding, "name"), verb,
+		      show_duration(number_at(finding, "time_ns")).text,
+		      text_at(finding, "percent"), number_at(finding, "count") > 1 ? calls : "");
+}
+
+/* @words are freed. */
+static void print_finding(const char *label, char *words)
+{
+	printf("   %s: %s", label, style(STYLE_BOLD));
+	put_text(words);
+	printf("%s\n", style(STYLE_PLAIN));
+	free(words);
+}
+
+static const char *verb_of(const char *kind)
+{
+	static const char * const verbs[][2] = {
+		{ "running", "ran for" },
+		{ "sleeping", "slept for" },
+		{ "preempted", "was preempted for" },
+		{ "interrupted", "ran in an interrupt for" },
+		{ "spread", "and its many callees took" },
+		{ "unknown", "made calls whose records are lost, for" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++) {
+		if (!strcmp(kind, verbs[i][0]))
+			return verbs[i][1];
+	}
+	return "took";
+}
+
+/* Returns one line to free. */
+char *cause_in_words(const struct json_object *call)
+{
+	const json_object *cause = member(call, "cause");
+
+	return finding_in_words(cause, verb_of(text_at(cause, "kind")));
+}
+
+bool is_unproven(const json_object *call)
+{
+	return !strcmp(text_at(member(call, "cause"), "kind"), "unproven");
+}
+
+void print_explanation(const json_object *call, size_t rank)
+{
+	printf("\n%zu. %s", rank, style(STYLE_BOLD));
+	put_text(text_at(call, "name"));
+	printf("%s %s %s", style(STYLE_PLAIN),
+	       number_at(call, "unfinished") ? "was open for" : "took",
+	       show_duration(number_at(call, "duration_ns")).text);
+	if (number_at(call, "time_ns") != number_at(call, "duration_ns"))
+		printf(" (%s %s)", show_duration(number_at(call, "time_ns")).text,
+		       number_at(call, "unknown_ns") ? "without the known sleep" : "awake");
+	fputs(" in ", stdout);
+	put_text(text_at(call, "label"));
+	if (member(call, "start_ns"))
+		printf(", from %s", show_moment(number_at(call, "start_ns")).text);
+	putchar('\n');
+
+	print_path(member(call, "path"));
+	print_finding("Cause", cause_in_words(call));
+	if (member(call, "most_self"))
+		print_finding("Over all paths",
+			      finding_in_words(member(call, "most_self"), "itself took"));
+}
+
+void print_unproven_hint(void)
+{
+	putchar('\n');
+	print_comment("\"took\": the trace lacks the switches that would tell work from a wait");
+}

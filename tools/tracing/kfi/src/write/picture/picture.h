@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An SVG of boxes in rows, on standard output. Its script adds hover, zoom and search. */
+#ifndef KFI_PICTURE_H
+#define KFI_PICTURE_H
+
+#include "util/util.h"
+
+/* In pixels */
+#define PICTURE_WIDTH	1200
+#define PICTURE_MARGIN	10
+#define PICTURE_TOP	84	/* what the title, the legend and the search take */
+#define PICTURE_BOTTOM	30	/* and the line of details */
+#define ROW_HEIGHT	17
+
+/* A box is drawn if it has one part in so many of the width: a pixel, zoomed in a hundredfold. */
+#define NARROWEST	100000
+
+struct legend {
+	uint32_t	colour;
+	const char	*text;
+};
+
+/**
+ * struct picture - all texts may be any bytes
+ * @title: in large letters
+ * @subtitle: under it
+ * @legend: up to one with no text
+ * @height: in pixels
+ * @span: the width, in ns
+ * @axis_end: if not 0, a row of times is at PICTURE_TOP, with lines down to here
+ * @origin: the time at its left end
+ */
+struct picture {
+	const char		*title;
+	const char		*subtitle;
+	const struct legend	*legend;
+	int			height;
+	uint64_t		span;
+	int			axis_end;
+	uint64_t		origin;
+};
+
+/**
+ * struct box - something that took time
+ * @y: its top
+ * @start: in ns from the left end
+ * @length: in ns
+ * @name: written in it where that fits, and searched
+ * @details: what follows the name on hover
+ * @colour: 0xRRGGBB
+ * @is_note: it is a moment, and @length only the room for its text
+ */
+struct box {
+	int		y;
+	uint64_t	start;
+	uint64_t	length;
+	const char	*name;
+	const char	*details;
+	uint32_t	colour;
+	bool		is_note;
+};
+
+/* The files of those names */
+extern const char viewer_css[], viewer_js[];
+
+void picture_begin(const struct picture *picture);
+void picture_box(const struct picture *picture, const struct box *box);
+void picture_text(int y, const char *class, const char *text);
+void picture_end(const struct picture *picture);
+
+bool goes_to_terminal(const char *output);
+
+/* colours.c */
+#define COLOUR_SLEEP		0x5b9be0
+#define COLOUR_ASLEEP		0xb4d2f2	/* a call that slept nearly all the time */
+#define COLOUR_PREEMPTED	0x9fd6c0
+#define COLOUR_INTERRUPT	0xc9a6e4
+#define COLOUR_NEUTRAL		0xdddddd
+
+uint32_t colour_of_name(const char *name);
+uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t sleeping, uint64_t total);
+uint32_t colour_of_change(uint64_t before, uint64_t after);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Printing results. The commands include this header, and picture/picture.h for SVG.
+ *
+ * A command builds its result as JSON objects. It then prints either those, or
+ * tables that are made from them, so the two outputs cannot disagree.
+ */
+#ifndef KFI_WRITE_H
+#define KFI_WRITE_H
+
+#include "analysis/analysis.h"
+#include "write/style.h"
+#include "write/table.h"
+
+/* summary.c */
+void trace_describe(const struct trace *trace, json_object *result);
+char *trace_summary(const struct trace *trace);
+void trace_print_summary(const struct trace *trace);
+
+/* profile.c */
+void add_func(json_object *object, const struct func *func);
+json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
+			  json_object *result, const char *key);
+
+/* explanation.c and explanation_text.c */
+void add_explanation(json_object *call, struct paths *paths, bool awake);
+char *cause_in_words(const struct json_object *call);
+bool is_unproven(const json_object *call);
+void print_explanation(const json_object *call, size_t rank);
+void print_unproven_hint(void);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The KernelShark plugin, on clocks and tasks that a guest cannot be made to have */
+#include "kshark/model/model.h"
+#include "tests/unit.h"
+
+#define MS	INT64_C(1000000)
+
+static struct clock_map fitted(const struct reading *readings, size_t count, struct reading stop)
+{
+	struct clock_map map = { .stop = stop };
+
+	for (size_t i = 0; i < count; i++)
+		assert_true(clock_add(&map, readings[i].local, readings[i].stamp));
+	clock_fit(&map);
+	return map;
+}
+
+TEST(kshark_follows_a_clock_that_jumps_at_a_suspend)
+{
+	static const struct reading readings[] = {
+		{ 100 * MS, 600 * MS }, { 200 * MS, 700 * MS },
+		{ 300 * MS, 9800 * MS }, { 400 * MS, 9900 * MS },
+	};
+	struct clock_map map = fitted(readings, ARRAY_SIZE(readings), (struct reading){});
+
+	assert_int_equal(clock_stamp(&map, 150 * MS), 650 * MS);
+	assert_int_equal(clock_stamp(&map, 350 * MS), 9850 * MS);
+	assert_int_equal(clock_stamp(&map, 50 * MS), 550 * MS);
+	assert_int_equal(clock_stamp(&map, 450 * MS), 9950 * MS);
+	free(map.readings);
+}
+
+TEST(kshark_passes_over_a_stamp_that_was_held_up)
+{
+	static const struct reading readings[] = {
+		{ 30 * MS, 90 * MS }, { 10 * MS, 30 * MS }, { 20 * MS, 95 * MS },
+	};
+	struct clock_map map = fitted(readings, ARRAY_SIZE(readings), (struct reading){});
+
+	assert_int_equal(clock_stamp(&map, 20 * MS), 60 * MS);
+	assert_int_equal(clock_stamp(&map, 40 * MS), 120 * MS);
+	free(map.readings);
+}
+
+TEST(kshark_takes_the_rate_from_the_stop_if_no_call_finished)
+{
+	const struct reading start = { 1000 * MS, 5000 * MS };
+	struct clock_map cycles = fitted(&start, 1, (struct reading){ 2000 * MS, 8000 * MS });
+	struct clock_map late = fitted(&start, 1, (struct reading){ 2000 * MS, 6030 * MS });
+
+	assert_int_equal(clock_stamp(&cycles, 1500 * MS), 6500 * MS);
+	assert_int_equal(clock_stamp(&late, 2000 * MS), 6000 * MS);
+	free(cycles.readings);
+	free(late.readings);
+}
+
+static void add_call(struct timeline *timeline, int cpu, int pid, int64_t start, int64_t end)
+{
+	const struct span call = { .start = start, .duration = end - start, .text = "f" };
+
+	assert_true(timeline_add_call(timeline, &(struct origin){ end, cpu, pid, NULL }, call, 0));
+}
+
+static void add_switch(struct timeline *timeline, int cpu, int64_t time, int from, int to)
+{
+	assert_true(timeline_add_switch(timeline, &(struct origin){ time, cpu, from, NULL }, to));
+}
+
+static void assert_one_box(const struct timeline *timeline, bool is_cpu, int id, int left,
+			   int right)
+{
+	struct scene *scene = scene_choose(timeline, &(struct view){ is_cpu, id, 0, 10, 99, NULL });
+
+	assert_int_equal(scene->calls[0].count, 1);
+	assert_int_equal(scene->calls[0].boxes->left, left);
+	assert_int_equal(scene->calls[0].boxes->right, right);
+	scene_free(scene);
+}
+
+TEST(kshark_splits_a_call_that_migrates_between_its_cpus)
+{
+	struct timeline timeline = {};
+
+	add_switch(&timeline, 0, 50, 0, 7);
+	add_switch(&timeline, 0, 300, 7, 0);
+	add_switch(&timeline, 1, 500, 0, 7);
+	add_call(&timeline, 1, 7, 100, 800);
+	timeline_finish(&timeline);
+
+	assert_one_box(&timeline, false, 7, 10, 81);
+	assert_one_box(&timeline, true, 0, 10, 31);
+	assert_one_box(&timeline, true, 1, 50, 81);
+	timeline_clear(&timeline);
+}
+
+static bool is_unproven(const struct timeline *timeline, bool is_cpu, int id)
+{
+	struct scene *scene = scene_choose(timeline, &(struct view){ is_cpu, id, 0, 10, 99, NULL });
+	bool answer = scene->is_unproven;
+
+	scene_free(scene);
+	return answer;
+}
+
+TEST(kshark_shows_a_call_as_running_on_a_cpu_only_with_the_switches)
+{
+	struct timeline without = {}, with = {};
+
+	add_call(&without, 0, 7, 100, 800);
+	timeline_finish(&without);
+	add_switch(&with, 0, 50, 0, 7);
+	add_call(&with, 0, 7, 100, 800);
+	timeline_finish(&with);
+
+	assert_true(is_unproven(&without, true, 0));
+	assert_false(is_unproven(&without, false, 7));
+	assert_false(is_unproven(&with, true, 0));
+	timeline_clear(&without);
+	timeline_clear(&with);
+}
+
+TEST(kshark_keeps_the_idle_tasks_apart)
+{
+	struct timeline timeline = {};
+
+	add_call(&timeline, 0, 0, 100, 400);
+	add_call(&timeline, 1, 0, 200, 600);
+	timeline_finish(&timeline);
+
+	assert_one_box(&timeline, true, 0, 10, 41);
+	assert_one_box(&timeline, true, 1, 20, 61);
+	timeline_clear(&timeline);
+}
+
+TEST(kshark_words_are_printable_and_bounded)
+{
+	char bytes[4 * WORDS_SIZE];
+
+	memset(bytes, 0xff, sizeof(bytes));
+	assert_int_equal(strlen(words_of_bytes(bytes, sizeof(bytes)).text), WORDS_SIZE - 4);
+	assert_string_equal(words_of_bytes("a\tb\n", 4).text, "a\\x09b");
+	assert_string_equal(words_of_duration(999).text, "999 ns");
+	assert_string_equal(words_of_duration(999700).text, "1.00 ms");
+	assert_string_equal(words_of_duration(25147471).text, "25.1 ms");
+}
