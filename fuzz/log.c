@@ -13,8 +13,7 @@
 
 #include "commands.h"
 #include "fuzzer.h"
-#include "read/reader.h"
-#include "util/file.h"
+#include "read/read.h"
 
 #define WORDS_MAX	8
 
