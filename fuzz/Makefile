@@ -10,12 +10,12 @@ LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw json-c
 
 # kernel.h stands for these.
 EMPTY := $(O)/include/kunit/visibility.h $(patsubst %,$(O)/include/linux/%.h, \
-	array_size cleanup fs glob kallsyms kstrtox limits math64 minmax module overflow path pid \
-	preempt seq_buf slab string_helpers threads uaccess uidgid user_namespace)
+	array_size cleanup fs glob kallsyms kmod kstrtox limits math64 minmax module overflow \
+	path pid preempt seq_buf slab spinlock string_helpers threads uaccess uidgid user_namespace)
 
 # The dialect is the kernel's, except that u64 is no "long long" here.
-KERNEL_FLAGS := -std=gnu11 -funsigned-char -fno-strict-overflow -fno-strict-aliasing \
-	-Wall -Werror -Wno-format \
+KERNEL_FLAGS := -std=gnu11 -funsigned-char -fshort-wchar -fno-strict-overflow -fno-strict-aliasing \
+	-Wall -Werror -Wno-format -Wno-pointer-sign \
 	-D_GNU_SOURCE -include fuzz/kernel.h -I$(O)/include -I$(KFI) \
 	-I$(LINUX)/tools/include -I$(LINUX)/tools
 TOOL_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(TOOL) -DKFI_VERSION='""' -DSYSCONFDIR='""' \
@@ -24,7 +24,8 @@ TOOL_FLAGS := -std=gnu11 -D_GNU_SOURCE -I$(TOOL) -DKFI_VERSION='""' -DSYSCONFDIR
 in_kernel = $(patsubst %,$(O)/kernel/%.o,$(1))
 language = $(basename $(wildcard $(KFI)/$(1)/config/*.c))
 shared := $(call in_kernel,fuzz/kernel fuzz/language $(addprefix $(KFI)/text/,lexer operands symbols) \
-	$(addprefix $(LINUX)/,lib/glob lib/kstrtox tools/lib/ctype tools/lib/string))
+	$(addprefix $(LINUX)/,fs/nls/nls_base lib/glob lib/kstrtox \
+		tools/lib/ctype tools/lib/string))
 
 $(O)/run-config: $(shared) $(call in_kernel,fuzz/run-config $(call language,func))
 $(O)/kptrace-config: $(shared) $(call in_kernel,fuzz/kptrace-config $(call language,kptrace))
@@ -36,7 +37,7 @@ $(O)/log: LDLIBS := -Wl,--wrap=die,--wrap=trace_open,--wrap=trace_close \
 $(addprefix $(O)/,run-config kptrace-config watch log):
 	$(CC) $(SANITIZE) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
-$(O)/kernel/%.o: %.c fuzz/Makefile | $(EMPTY)
+$(O)/kernel/%.o: %.c fuzz/Makefile | $(EMPTY) $(O)/include/linux/nls.h
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZE) $(KERNEL_FLAGS) -MMD -MP -c -o $@ $<
 
@@ -47,5 +48,8 @@ $(O)/tool/%.o: %.c fuzz/Makefile
 $(EMPTY):
 	@mkdir -p $(@D)
 	@touch $@
+
+$(O)/include/linux/nls.h: | $(EMPTY)
+	@cp $(LINUX)/include/linux/nls.h $@
 
 -include $(shell find $(O) -name '*.d')

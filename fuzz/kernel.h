@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include <asm/byteorder.h>
 #include <linux/export.h>
 #include <linux/kernel.h>
 #include <linux/list.h>
@@ -74,7 +75,16 @@ typedef struct {
 struct file;
 struct inode;
 struct file_operations { };
-#define __user
+
+/* fs/nls/nls_base.c is built for its UTF-16 decoder. Its list of tables is not used. */
+#define CONFIG_NLS_DEFAULT			""
+#define THIS_MODULE				NULL
+#define DEFINE_SPINLOCK(lock)			int lock
+#define spin_lock(lock)				((void)(lock))
+#define spin_unlock(lock)			((void)(lock))
+#define try_module_get(module)			false
+#define module_put(module)			abort()
+#define try_then_request_module(found, ...)	(found)
 
 /* No file and no process is ever found. */
 struct path {

@@ -3,7 +3,7 @@
 #ifndef KFI_FUZZ_LANGUAGE_H
 #define KFI_FUZZ_LANGUAGE_H
 
-#include "text/lexer.h"
+#include "text/text.h"
 
 /* A text that arrives @piece bytes at a time */
 struct writer {

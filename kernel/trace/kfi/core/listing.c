@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the "trace" and trace_stat files of the tracers have in common */
+/* Helpers for printing the "trace" file and tables: the header, the end, and columns of times */
 #include <linux/math64.h>
 #include <linux/ring_buffer.h>
 #include <linux/seq_file.h>
@@ -7,6 +7,7 @@
 #include "../../trace.h"
 #include "listing.h"
 
+/* Register the printers of a tracer's own records. Returns 0 or an errno. */
 int __init kfi_register_events(struct trace_event *events, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++) {
@@ -31,8 +32,8 @@ unsigned long kfi_records_to_read(const struct trace_iterator *iter)
  * @iter: as given to the tracer's ->print_line()
  * @records: what kfi_records_to_read() gave when the file was opened
  *
- * To print nothing for the later records is not enough. One read() would walk
- * them all, deaf to signals, and never return if they came as fast as it walked.
+ * Printing nothing for the later records is not enough. One read() would walk them
+ * all, ignoring signals, and would never return if they came as fast as it walked.
  *
  * Return: what ->print_line() is to return.
  */
@@ -53,11 +54,11 @@ enum print_line_t kfi_end_listing_at(struct trace_iterator *iter, unsigned long 
 /*
  * A tracer's ->open(), ->print_line() and ->close(). Printing a record may make
  * more of them, so a reader of "trace" gets as many as there were when it opened
- * the file. Its private data is that number plus one.
+ * the file. The iterator's private data is that number plus one, or NULL.
  */
 void kfi_bounded_open(struct trace_iterator *iter)
 {
-	/* A dump comes here too. It consumes the records, and has no iterators. */
+	/* ftrace_dump() calls this too. It consumes the records, so it needs no bound. */
 	iter->private = NULL;
 	if (iter->array_buffer->buffer && iter->buffer_iter)
 		iter->private = (void *)(kfi_records_to_read(iter) + 1);
@@ -118,7 +119,7 @@ void *kfi_no_next_stat(void *previous, int index)
 	return NULL;
 }
 
-/* A blank, and a column of microseconds with three decimals */
+/* Print a blank, and @ns as microseconds with three decimals in a column of @width. */
 void kfi_show_us(struct seq_file *m, int width, u64 ns)
 {
 	u32 fraction;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Helpers for printing "trace" and trace_stat files */
 #ifndef _KFI_LISTING_H
 #define _KFI_LISTING_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* ring_buffer_lock_reserve(), by the quick way if there is one. Preemption must be off. */
+/* Reserving room in a ring buffer, by its fast path if it has one. Preemption must be off. */
 #ifndef _KFI_RESERVE_H
 #define _KFI_RESERVE_H
 
@@ -8,18 +8,18 @@
 
 #include "../../trace.h"
 
-/* @stamp is 0, or a reading of this CPU's local clock that saves the buffer one. */
+/* @now is 0, or a reading of this CPU's local clock that the buffer may use as the time. */
 static __always_inline struct ring_buffer_event *
-kfi_reserve_at(struct trace_buffer *buffer, unsigned long size, u64 stamp)
+kfi_reserve_at(struct trace_buffer *buffer, unsigned long size, u64 now)
 {
 #ifdef CONFIG_RING_BUFFER_RESERVE_AT
-	return ring_buffer_lock_reserve_at(buffer, size, stamp);
+	return ring_buffer_lock_reserve_at(buffer, size, now);
 #else
 	return ring_buffer_lock_reserve(buffer, size);
 #endif
 }
 
-/* @buffer is that of @tr. The first of the trace clocks is the local one. */
+/* @buffer is the buffer of @tr. Trace clock 0 is the local clock, which is read inline. */
 static __always_inline struct ring_buffer_event *
 kfi_reserve(const struct trace_array *tr, struct trace_buffer *buffer, unsigned long size)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The names of module code that has been freed.
+ * Keeps the names of module code that has been freed, and shows them in kfi_unloaded.
  *
  * A record holds bare addresses and outlives the module that it is about, and the
  * next module to be loaded usually gets the same addresses. So when a module's text
@@ -39,10 +39,10 @@ struct kfi_symbol {
 
 /**
  * struct kfi_symbols - the functions of a range
- * @rcu: for freeing it
+ * @rcu: frees the structure after its readers
  * @bytes: the size of the allocation, which has the names after @list
- * @count: of @list
- * @list: by rising offset
+ * @count: the length of @list
+ * @list: the functions, by rising offset
  */
 struct kfi_symbols {
 	struct rcu_head		rcu;
@@ -53,16 +53,17 @@ struct kfi_symbols {
 
 /**
  * struct kfi_range - the text, or the init text, of one load of a module
- * @node: in ranges
- * @rcu: for freeing it
- * @symbols: or NULL
- * @start: its address
- * @size: its bytes
- * @until: by the id of a trace clock, when it was freed or, if @taken, when it was used
- *	again. 0 for a clock that no buffer had then, since to change the clock clears a buffer.
+ * @node: in the list of all ranges
+ * @rcu: frees the structure after its readers
+ * @symbols: its functions, or NULL if there was no room for them
+ * @start: the address of the text
+ * @size: the length of the text
+ * @until: on each trace clock, when the text was freed or, if @taken, when its addresses
+ *	were reused. It is 0 for a clock that no buffer had then: changing a buffer's clock
+ *	clears the buffer, so no record on that clock is older.
  * @taken: another module has been loaded there
  * @init: it is the init text
- * @module: the name; empty in forgotten
+ * @module: the module's name; empty in the range "forgotten"
  */
 struct kfi_range {
 	struct list_head		node;
@@ -97,7 +98,10 @@ static const struct kfi_range *find_range(unsigned long address, int clock, u64 
 		vacant = READ_ONCE(range->taken) ? NULL : range;
 	}
 
-	/* Init code may run asynchronously until it is freed, and a record may be late. */
+	/*
+	 * Init code can still run after its range was saved, and a record can be written
+	 * late. So a range also covers later times, until other code gets its addresses.
+	 */
 	return vacant && !is_bpf_text_address(address) && !is_ftrace_trampoline(address) ?
 	       vacant : NULL;
 }
@@ -138,10 +142,10 @@ static void name_in_range(char *name, const struct kfi_range *range, u32 at, boo
 /**
  * kfi_name_unloaded - name an address whose code has been freed
  * @name: gets the text of %pS or %ps, in KSYM_SYMBOL_LEN bytes
- * @address: of code
+ * @address: the address of some code
  * @clock: the id of the trace clock that @time is on
  * @time: when the address was in use
- * @offset: as %pS, not as %ps
+ * @offset: print as %pS does, not as %ps
  *
  * Return: false if the code that was at @address then is still there.
  */
@@ -175,7 +179,7 @@ static const char *name_in_text(const struct mod_kallsyms *kallsyms, unsigned in
 	return name;
 }
 
-/* Of several names for one address, kallsyms gives the first. So that one comes last. */
+/* kallsyms gives an address its first name. Sort that last, where find_symbol() finds it. */
 static int by_offset(const void *left, const void *right)
 {
 	const struct kfi_symbol *a = left, *b = right;
@@ -365,7 +369,10 @@ static u64 oldest_record(const struct trace_array *tr)
 	return has_had_records(&tr->array_buffer) ? tr->array_buffer.time_start : U64_MAX;
 }
 
-/* For each clock, the time @now and that of the oldest record. Returns false if there is none. */
+/*
+ * For each clock in use, store the present time in @now and the earliest time that
+ * a record can have in @since. Returns false if no buffer has had records.
+ */
 static bool read_clocks(u64 *now, u64 *since)
 {
 	struct trace_array *tr;
@@ -412,7 +419,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	return NOTIFY_DONE;
 }
 
-/* Last, so that the records which the tracers write about a change come before its time. */
+/* This runs last, so that the tracers' records about a module are older than its range's end. */
 static struct notifier_block module_notifier = {
 	.notifier_call	= module_changed,
 	.priority	= INT_MIN,

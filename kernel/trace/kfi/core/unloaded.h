@@ -7,7 +7,7 @@
 
 struct trace_iterator;
 
-/* The id of the local clock, which kfi's own times are on */
+/* The id of the trace clock "local", which the times inside records are on */
 #define KFI_LOCAL_CLOCK	0
 
 /* These take no lock, and may be called in any context. @flags are TRACE_ITER_SYM_*. */

@@ -7,7 +7,7 @@
 #include "../../trace_output.h"
 #include "unloaded.h"
 
-/* The records of an earlier boot, which have a text_delta, are of none of this boot's modules. */
+/* A buffer with a text_delta is from an earlier boot, so no saved range applies to it. */
 static bool name_in_record(char *name, const struct trace_iterator *iter, unsigned long address,
 			   bool offset)
 {

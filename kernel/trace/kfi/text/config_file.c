@@ -20,15 +20,15 @@
 
 /**
  * struct kfi_config_file - one open file
- * @ops: the tracer's side
+ * @ops: the tracer's callbacks
  * @tr: the instance; a reference is held
- * @lock: protects the rest
+ * @lock: protects the members below
  * @amend: opened for appending
  * @parser: the draft; NULL until there is something to commit
  * @commits_seen: the value of kfi_commits when the draft was begun
- * @error: once set, the draft is dead
+ * @error: once this is set, further writes fail and nothing is committed
  * @shown: the text being read, kept so that short reads see one config
- * @lexer: the text written
+ * @lexer: holds the text written so far
  */
 struct kfi_config_file {
 	const struct kfi_config_ops	*ops;
@@ -63,7 +63,7 @@ int kfi_config_file_open(struct inode *inode, struct file *file, const struct kf
 	cf->amend = (file->f_flags & (O_APPEND | O_TRUNC)) == O_APPEND;
 	mutex_init(&cf->lock);
 
-	/* Truncating alone writes the empty config. */
+	/* Truncating the file without writing to it commits the empty config. */
 	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC)) {
 		cf->parser = ops->begin(cf->tr, false);
 		if (!cf->parser) {
@@ -154,7 +154,7 @@ static enum kfi_error take_text(struct kfi_config_file *cf, const char __user *b
 		err = begin_draft(cf);
 	}
 
-	/* All of it first: what is too big is refused before any symbol is looked up. */
+	/* Copy all the text first, so that too big a text fails before any symbol is looked up. */
 	for (size_t done = 0; done < count && !err; done += WRITE_CHUNK) {
 		size_t len = min_t(size_t, count - done, WRITE_CHUNK);
 		char chunk[WRITE_CHUNK];
@@ -187,13 +187,13 @@ static enum kfi_error commit_draft(struct kfi_config_file *cf)
 {
 	enum kfi_error err;
 
-	/* What has arrived may be a valid config, but it is only a part. */
+	/* A killed writer's text may be a valid config, but it may be incomplete. */
 	if (current->flags & PF_SIGNALED)
 		return KFI_ERR_KILLED;
 
 	guard(mutex)(&kfi_commit_lock);
 
-	/* Amend the config of now, not the one that was there at the first write. */
+	/* If a config has been committed since the first write, amend that one instead. */
 	if (cf->amend && cf->commits_seen != kfi_commits) {
 		cf->ops->free(cf->parser);
 		kfi_lexer_rewind(&cf->lexer);

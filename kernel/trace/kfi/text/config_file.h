@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A tracefs file that holds a config; config_file.c says how it is written */
 #ifndef _KFI_CONFIG_FILE_H
 #define _KFI_CONFIG_FILE_H
 
@@ -19,7 +20,7 @@ struct trace_array;
  * @token: check one word and take it in
  * @commit: the text has ended; put it into effect whole, or change nothing
  * @free: free the parser, whether or not it was committed
- * @refused: a config was refused because of this line
+ * @refused: save, for a status file, the line and the reason that a config was refused
  *
  * Calls for one parser never overlap. All may sleep.
  */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The messages of the KFI tracers, and their way into error_log */
+/* The message and the errno of each error, and adding an error to error_log */
 #include <kunit/visibility.h>
 
 #include "../../trace.h"
@@ -134,7 +134,7 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_NOT_LOGGING] = "Select the kptrace tracer, or enable a kptrace event, first",
 };
 
-/* What a write fails with, where that is not EINVAL */
+/* The errno of each error for which it is not EINVAL */
 static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_NO_MEMORY] = ENOMEM,
 	[KFI_ERR_FAULT] = EFAULT,

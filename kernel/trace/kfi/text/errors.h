@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Every reason for which a tracer refuses a config or a command */
 #ifndef _KFI_ERRORS_H
 #define _KFI_ERRORS_H
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The words of a config.
+ * Splits the text of a config into words.
  *
  * Blanks, commas and line ends separate words, '#' starts a comment, and
  * double quotes make one word of any text on a line. The text may be cut
@@ -12,61 +12,63 @@
 #include <linux/export.h>
 #include <linux/log2.h>
 #include <linux/minmax.h>
+#include <linux/nls.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "lexer.h"
 
+#define UTF16LE_BOM	"\xff\xfe"
+#define UTF16BE_BOM	"\xfe\xff"
+#define UTF8_UNKNOWN	"\xef\xbf\xbd"	/* U+FFFD, the replacement character */
 #define UTF8_BOM	"\xef\xbb\xbf"
-#define UTF8_NBSP	"\xc2\xa0"	/* comes along with text copied from a web page */
-#define UTF8_MAX	3		/* bytes for one UTF-16 unit */
+#define UTF8_NBSP	"\xc2\xa0"	/* a no-break space, as in text from a web page */
+#define UTF8_MAX	3		/* the most bytes for one UTF-16 unit */
 #define DOS_EOF		0x1a
 
-static void put_unit(struct kfi_lexer *lex, u16 unit)
+/*
+ * Add the UTF-16 unit in @lex->unit as UTF-8. The helper skips a NUL and half of a
+ * surrogate pair, but neither may vanish from a word: the word would become valid.
+ */
+static void put_unit(struct kfi_lexer *lex, enum utf16_endian endian)
 {
-	char *out = lex->text + lex->len;
+	u8 *out = (u8 *)lex->text + lex->len;
+	size_t len = utf16s_to_utf8s(&lex->unit, 1, endian, out, UTF8_MAX);
 
-	if (unit < 0x80) {
-		*out++ = unit;
-	} else {
-		if (unit < 0x800) {
-			*out++ = 0xc0 | unit >> 6;
-		} else {
-			*out++ = 0xe0 | unit >> 12;
-			*out++ = 0x80 | (unit >> 6 & 0x3f);
-		}
-		*out++ = 0x80 | (unit & 0x3f);
+	if (!len) {
+		len = lex->unit ? UTF8_MAX : 1;
+		memcpy(out, lex->unit ? UTF8_UNKNOWN : "", len);
 	}
-	lex->len = out - lex->text;
+	lex->len += len;
 }
 
-static void detect_encoding(struct kfi_lexer *lex, u8 first, u8 second)
+static void detect_encoding(struct kfi_lexer *lex)
 {
-	if (first == 0xff && second == 0xfe) {
+	if (!memcmp(lex->pair, UTF16LE_BOM, sizeof(lex->pair))) {
 		lex->encoding = KFI_ENCODING_UTF16LE;
-	} else if (first == 0xfe && second == 0xff) {
+	} else if (!memcmp(lex->pair, UTF16BE_BOM, sizeof(lex->pair))) {
 		lex->encoding = KFI_ENCODING_UTF16BE;
 	} else {
 		lex->encoding = KFI_ENCODING_BYTES;
-		lex->text[lex->len++] = first;
-		lex->text[lex->len++] = second;
+		lex->text[lex->len++] = lex->pair[0];
+		lex->text[lex->len++] = lex->pair[1];
 	}
 }
 
 static void put_byte(struct kfi_lexer *lex, u8 byte)
 {
-	bool first_of_two = !(lex->fed++ & 1);
+	lex->pair[lex->fed++ & 1] = byte;
 
 	if (lex->encoding == KFI_ENCODING_BYTES)
 		lex->text[lex->len++] = byte;
-	else if (first_of_two)
-		lex->held = byte;
+	else if (lex->fed & 1)
+		return;
 	else if (lex->encoding == KFI_ENCODING_UTF16LE)
-		put_unit(lex, byte << 8 | lex->held);
+		put_unit(lex, UTF16_LITTLE_ENDIAN);
 	else if (lex->encoding == KFI_ENCODING_UTF16BE)
-		put_unit(lex, lex->held << 8 | byte);
+		put_unit(lex, UTF16_BIG_ENDIAN);
 	else
-		detect_encoding(lex, lex->held, byte);
+		detect_encoding(lex);
 }
 
 /**
@@ -103,11 +105,11 @@ enum kfi_error kfi_lexer_feed(struct kfi_lexer *lex, const char *bytes, size_t c
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_lexer_feed);
 
-/* Say that all text has been fed, which completes the last word. */
+/* Mark the end of the text, which completes the last word. */
 void kfi_lexer_end(struct kfi_lexer *lex)
 {
 	if (!lex->ended && lex->encoding != KFI_ENCODING_BYTES && (lex->fed & 1))
-		lex->text[lex->len++] = lex->held;
+		lex->text[lex->len++] = lex->pair[0];
 	lex->ended = true;
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_lexer_end);
@@ -180,7 +182,7 @@ enum kfi_error kfi_lexer_next(struct kfi_lexer *lex, struct kfi_token *token)
 
 		if (quotes == 1 ? is_line_end(c) : c == '#' || separator_at(lex, pos))
 			break;
-		/* This may be the start of a separator that was cut. */
+		/* This may begin a separator of several bytes whose end has yet to arrive. */
 		if (!isascii(c) && !lex->ended && lex->len - pos < UTF8_MAX &&
 		    !isascii(lex->text[lex->len - 1]))
 			return KFI_OK;
@@ -212,7 +214,7 @@ enum kfi_error kfi_lexer_next(struct kfi_lexer *lex, struct kfi_token *token)
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_lexer_next);
 
-/* Hand out the same words again. */
+/* Go back to the first word, so that the text can be parsed again. */
 void kfi_lexer_rewind(struct kfi_lexer *lex)
 {
 	lex->pos = 0;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The lexer, which all the config languages share */
 #ifndef _KFI_LEXER_H
 #define _KFI_LEXER_H
 
@@ -7,7 +8,7 @@
 
 #include "errors.h"
 
-/* The messages in errors.c name these two limits. */
+/* The messages in errors.c quote these two limits. */
 #define KFI_CONFIG_MAX		SZ_256K
 #define KFI_WORD_MAX		1024
 
@@ -39,7 +40,8 @@ struct kfi_token {
  * @pos: where in @text the search for the next token starts
  * @mark: where in @text the last token, or the last error, is
  * @encoding: decided by the first two bytes
- * @held: the first byte of a UTF-16 unit, or of the text
+ * @pair: collects the two bytes of a UTF-16 unit, or the first two of the text
+ * @unit: @pair, as the UTF-16 unit
  * @in_comment: @pos is inside a comment
  * @ended: no more text will come
  * @word: the last token
@@ -52,7 +54,10 @@ struct kfi_lexer {
 	size_t			pos;
 	size_t			mark;
 	enum kfi_encoding	encoding;
-	u8			held;
+	union {
+		u8		pair[2];
+		u16		unit;
+	};
 	bool			in_comment;
 	bool			ended;
 	char			word[KFI_WORD_MAX + 1];

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Parsing and printing numbers and times */
 #ifndef _KFI_OPERANDS_H
 #define _KFI_OPERANDS_H
 

@@ -13,6 +13,7 @@
 /* Allocators carry this suffix even when allocation profiling is off. */
 #define NOPROF_SUFFIX "_noprof"
 
+/* Functions that old configs and documents know by another name */
 static const struct {
 	const char *old;
 	const char *now;
@@ -81,7 +82,7 @@ enum kfi_error kfi_name_parse(const char *text, struct kfi_name *name)
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_name_parse);
 
-/* The one spelling of @name. kfi_name_parse() takes it back. */
+/* Print @name in its canonical form, which kfi_name_parse() accepts. */
 void kfi_name_format(const struct kfi_name *name, char text[KFI_NAME_TEXT_SIZE])
 {
 	if (name->kind == KFI_NAME_ADDRESS)
@@ -145,7 +146,7 @@ static bool respell(struct kfi_name *name, const char *prefix, const char *suffi
 }
 
 /**
- * kfi_name_modernize - turn a name that people know into this kernel's
+ * kfi_name_modernize - turn a familiar name into this kernel's spelling of it
  * @name: changed in place
  *
  * Return: false if there is no other spelling to try.
@@ -165,7 +166,7 @@ bool kfi_name_modernize(struct kfi_name *name)
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_name_modernize);
 
-/* Is @name in a module that may be loaded later, and is not now? */
+/* Is @name in a module that is not loaded, and may be later? */
 bool kfi_name_is_waiting(const struct kfi_name *name)
 {
 #ifdef CONFIG_MODULES

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Names of functions in a config, and matching them against symbols */
 #ifndef _KFI_SYMBOLS_H
 #define _KFI_SYMBOLS_H
 

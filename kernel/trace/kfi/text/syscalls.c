@@ -24,7 +24,7 @@ static const char * const abi_prefixes[] = {
 static const char * const variant_prefixes[] = { "ia32_", "aarch32_", "old_" };
 static const char * const variant_suffixes[] = { "_time32", "_time64", "32", "16" };
 
-/* The variants that no rule gives, once their prefix is gone */
+/* The variants that are not just the native name with one of those prefixes or suffixes */
 static const struct {
 	const char *variant;
 	const char *native;
@@ -69,7 +69,7 @@ bool kfi_is_syscall_entry(const char *symbol)
 	return entry_name(symbol);
 }
 
-/* The name of the call that @name is a variant of, which may be in @buffer */
+/* Returns the name of the call that @name is a variant of. That may be stored in @buffer. */
 static const char *native_name(const char *name, char buffer[SYSCALL_NAME_SIZE])
 {
 	for (size_t i = 0; i < ARRAY_SIZE(variant_prefixes); i++)

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Matching "sys_NAME" against the entry points of system calls */
 #ifndef _KFI_SYSCALLS_H
 #define _KFI_SYSCALLS_H
 
 #include <linux/string.h>
 
-/* What the names of the entry points of native programs have before "sys_" */
+/* The prefix before "sys_" in the entry points for native programs */
 #if defined(CONFIG_X86_64)
 # define KFI_SYSCALL_PREFIX "__x64_"
 #elif defined(CONFIG_X86_32)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tests of the lexer, of times, and of the table of error messages */
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../../text/lexer.h"
-#include "../../text/operands.h"
+#include "../../text/text.h"
 
 /* Feed @text in pieces of @step bytes. The words go to @out, each followed by '|'. */
 static enum kfi_error lex(struct kfi_lexer *lexer, const char *text, size_t len, size_t step,
@@ -58,6 +58,9 @@ static const struct lexer_case lexer_cases[] = {
 	{ "no-break space", TEXT("x\xc2\xa0\"y\"\xc2\xa0z\xc2\xb5"), "x|<y>|z\xc2\xb5|" },
 	{ "UTF-16LE", TEXT("\xff\xfex\0\r\0\n\0\xb5\0s\0"), "x|\xc2\xb5s|" },
 	{ "UTF-16BE", TEXT("\xfe\xff\0x\0 \x20\xac"), "x|\xe2\x82\xac|" },
+	{ "UTF-16, odd length", TEXT("\xff\xfex\0y"), "xy|" },
+	{ "UTF-16 surrogate", TEXT("\xff\xfex\0\x3d\xd8y\0"), "x\xef\xbf\xbdy|" },
+	{ "UTF-16 NUL", TEXT("\xfe\xff\0x\0\0\0y"), "", KFI_ERR_BINARY, 1, 1, "x?y" },
 	{ "quotes", TEXT("\"a b,#c\" \"\",\"end\""), "<a b,#c>|<>|<end>|" },
 	{ "open quote", TEXT("a\n b \"c d\ne\""), "a|b|", KFI_ERR_OPEN_QUOTE, 2, 3, " b \"c d" },
 	{ "open quote at the end", TEXT("\"c"), "", KFI_ERR_OPEN_QUOTE, 1, 0, "\"c" },
@@ -193,6 +196,6 @@ static struct kunit_suite lexer_suite = {
 
 kunit_test_suite(lexer_suite);
 
-MODULE_DESCRIPTION("KUnit tests of the KFI config parser");
+MODULE_DESCRIPTION("KUnit tests of KFI");
 MODULE_IMPORT_NS(EXPORTED_FOR_KUNIT_TESTING);
 MODULE_LICENSE("GPL");

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tests of the matching of function names and system calls */
 #include <kunit/test.h>
 
-#include "../../text/symbols.h"
-#include "../../text/syscalls.h"
+#include "../../text/text.h"
 
 static const struct match_case {
 	const char	*name;
