@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ksym_trace_filter */
-#include "ksym/request.h"
+#include "ksym/config/request.h"
 #include "language.h"
 
 enum kfi_error parse_and_print(struct writer *writer, struct seq_buf *out)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* ksym_watch= on the command line */
+/* Sets the watches of ksym_watch= on the command line, and starts recording them */
 #define pr_fmt(fmt) "ksym_tracer: " fmt
 
 #include <linux/init.h>
@@ -7,10 +7,7 @@
 #include <asm/setup.h>
 
 #include "../ftrace_hooks.h"
-#include "change.h"
 #include "tracer.h"
-#include "users.h"
-#include "watches.h"
 
 #define PARAMETER "ksym_watch"
 
@@ -32,7 +29,7 @@ static int __init add_value(char *value)
 }
 __setup(PARAMETER "=", add_value);
 
-/* The records of the boot would be erased by a change of clock. */
+/* If this is true, ftrace keeps its clock, since a change would erase the boot's records. */
 bool __init ksym_has_boot_watch(void)
 {
 	return watching;
@@ -56,10 +53,10 @@ static bool __init set_watch(const char *value)
 static bool __init is_recorded(void)
 {
 	guard(mutex)(&ksym_lock);
-	return ksym_has_users(&ksym_watches);
+	return ksym_watches.in_use;
 }
 
-/* Another tracer that was asked for keeps its place, and the event goes beside it. */
+/* Select the tracer. If another tracer has been asked for, enable the event instead. */
 static int __init record(void)
 {
 	struct trace_array *tr = top_trace_array();
@@ -77,7 +74,7 @@ static int __init record(void)
 	return 0;
 }
 
-/* Again, since the other boot tracers come later, and take this one's place. */
+/* Check again later, since another boot tracer may have replaced this one meanwhile. */
 postcore_initcall(record);
 late_initcall(record);
 

@@ -2,42 +2,76 @@
 /*
  * ksym_tracer: who touched this variable?
  *
- * A watch puts a debug register of every CPU on a variable. An access raises an
- * exception, which writes a record with the function and the values.
+ * A watch is one line of ksym_trace_filter, such as "jiffies:-w- stack". It puts
+ * a debug register of every CPU on the variable. An access then raises a debug
+ * exception, whose handler writes a record with the function that made the
+ * access, and the value before and after it. Other code runs at full speed.
  *
- * Data flows one way:
+ *	ksym_trace_filter, ksym_watch=		current_tracer, ksym:access, perf
+ *	(files/filter.c, boot.c)		(tracer.c, event.c, ../core/)
+ *		| text						|
+ *		v						v
+ *	watches/change.c --> config/  parses	watches/consumers.c
+ *		|	 `-> target/  finds and checks		| first and last
+ *		v						| consumer
+ *	watches/watches.c <-------------------------------------'
+ *		| arms and disarms		^
+ *		v				| worker
+ *	watches/registers.c --> perf's breakpoints		may sleep
+ *   ...........|...............................|...............................
+ *		v				|		debug exception
+ *	arch/ --> hit/hit.c --> hit/storm.c ----'
+ *		    |-> hit/counts.h --> files/stat.c --> trace_stat/ksym_tracer
+ *		    `-> hit/log.c --> ring buffer --> files/output.c --> trace
  *
- *	text -> request.c -> target.c -> watch.c -> registers.c
- *	     -> arch/ -> hit.c -> log.c, counts.c -> output.c, stat.c
+ * Watches and consumers
+ * ---------------------
+ * The watches of one ksym_trace_filter are a group; hit/watch.h draws the data.
+ * A consumer is an instance that has selected the tracer or enabled the event.
+ * It records its own group if it has one, and otherwise the top level's, which
+ * perf records too. A group holds debug registers only while it has a consumer.
+ * A write to ksym_trace_filter takes effect whole or not at all.
  *
- * storm.c pauses a watch whose hits would take the machine down, and watches.h
- * says which instances record which watches.
+ * A hit
+ * -----
+ * arch/ turns the exception into a struct ksym_hit. x86 traps after the access,
+ * and arm64 traps before it and steps the instruction. hit/hit.c applies the
+ * options of the watch, counts the hit and has it logged. The exception can
+ * interrupt any code, so all this runs as an NMI and takes no lock. Whatever must
+ * sleep, such as giving back the registers of a watch that has reached its
+ * limit, is left to a worker.
+ *
+ * Safety
+ * ------
+ * A watch on data that the exception itself uses would trap for ever, so
+ * target/forbidden.c refuses it. A watch on a busy variable could take all of a
+ * CPU's time, so hit/storm.c pauses it, and the log says for how long.
  *
  * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
  */
 #include "../ftrace_hooks.h"
-#include "../text/listing.h"
 #include "arch/arch.h"
-#include "output.h"
+#include "files/files.h"
 #include "tracer.h"
-#include "users.h"
-#include "watches.h"
+
+struct kfi_producer ksym_producer = {
+	.consumers	= &ksym_consumers,
+	.lock		= &ksym_lock,
+	.consumer_size	= sizeof(struct ksym_consumer),
+	.events		= ksym_event_calls,
+	.nr_events	= ARRAY_SIZE(ksym_event_calls),
+	.added		= ksym_consumer_added,
+	.removed	= ksym_consumer_removed,
+};
 
 static int ksym_tracer_init(struct trace_array *tr)
 {
-	enum kfi_error err;
-
-	tracing_start_cmdline_record();
-	err = ksym_add_user(tr, NULL);
-	if (err)
-		tracing_stop_cmdline_record();
-	return kfi_error_to_errno(err);
+	return kfi_producer_select(&ksym_producer, tr);
 }
 
 static void ksym_tracer_reset(struct trace_array *tr)
 {
-	ksym_remove_user(tr, NULL);
-	tracing_stop_cmdline_record();
+	kfi_producer_deselect(&ksym_producer, tr);
 }
 
 static struct tracer ksym_tracer __read_mostly = {
@@ -69,16 +103,27 @@ static int __init ksym_create_files(void)
 	if (!registered || tracing_init_dentry())
 		return 0;
 
-	ksym_create_filter_file(top_trace_array(), NULL);
-	return ksym_create_stat_file();
+	trace_create_file(KSYM_FILTER_NAME, TRACE_MODE_WRITE, NULL, top_trace_array(),
+			  &ksym_filter_file.fops);
+	return kfi_create_stat_file(KSYM_TRACER_NAME, &ksym_stat_file);
 }
 fs_initcall(ksym_create_files);
 
+/* An instance has no trace_stat/, so its counts are in a file beside its watches. */
 void ksym_create_instance_files(struct trace_array *tr, struct dentry *parent)
 {
 	if (!registered || (tr->flags & TRACE_ARRAY_FL_GLOBAL))
 		return;
 
-	ksym_create_filter_file(tr, parent);
-	ksym_create_instance_stat_file(tr, parent);
+	trace_create_file(KSYM_FILTER_NAME, TRACE_MODE_WRITE, parent, tr, &ksym_filter_file.fops);
+	trace_create_file("ksym_trace_stat", TRACE_MODE_READ, parent, tr, &ksym_stat_file.fops);
+}
+
+/* @tr is being removed. Its events still exist. */
+void ksym_remove_instance(struct trace_array *tr)
+{
+	kfi_producer_remove_instance(&ksym_producer, tr);
+
+	guard(mutex)(&ksym_lock);
+	ksym_remove_group(tr);
 }

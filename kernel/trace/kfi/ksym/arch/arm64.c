@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Turns an arm64 watchpoint exception into a hit.
+ *
  * arm64 traps before the access. The instruction is then stepped, so both
  * values are read from memory, and the CPU says what kind of access it is.
  */
-#include <linux/ftrace.h>
 #include <linux/hardirq.h>
 #include <linux/hw_breakpoint.h>
-#include <linux/stacktrace.h>
-#include <asm/compiler.h>
 #include <asm/insn.h>
 
 #include "arch.h"
 
-/* No loop of the kernel has its exclusive store further from the load. */
+/* No loop in the kernel has more instructions from its exclusive load to its store. */
 #define EXCLUSIVE_LOOP_INSNS	8
 
 static u32 insn_at(unsigned long ip)
@@ -37,8 +36,8 @@ static bool is_exclusive(u32 insn)
 }
 
 /*
- * An exception makes an exclusive store fail, and the loop around it tries
- * again: it would never get through. A load alone, to wait for a change, is fine.
+ * An exception makes an exclusive store fail, so the loop around the store would
+ * retry for ever. An exclusive load alone, which waits for a change, is harmless.
  */
 static bool is_in_exclusive_loop(unsigned long ip, u32 insn)
 {
@@ -89,8 +88,8 @@ static bool after_step(struct stepped_watchpoint *stepped, struct pt_regs *regs)
 	};
 
 	/*
-	 * Like an NMI this can interrupt any code, and tracing takes its careful
-	 * paths only if it is told so. The exception's own preempt count is left out.
+	 * Like an NMI this can interrupt any code, but tracing takes its NMI-safe paths
+	 * only if in_nmi(). Records leave out the exception's own preempt count.
 	 */
 	__nmi_enter();
 	__preempt_count_sub(PREEMPT_DISABLE_OFFSET);
@@ -113,44 +112,4 @@ struct perf_event *ksym_arch_create_event(struct ksym_slot *slot, struct perf_ev
 	slot->stepped.after = after_step;
 	return perf_event_create_kernel_counter(attr, cpu, NULL, stepped_watchpoint_handler,
 						&slot->stepped);
-}
-
-/*
- * A function that calls no other has no frame record, so the unwinder misses
- * its caller, which is in the link register. In any other function that holds
- * the first frame's address again, or one in the function itself.
- */
-static unsigned long caller_of_leaf(const struct ksym_hit *hit, unsigned long first_frame)
-{
-	struct pt_regs *regs = hit->regs;
-	unsigned long link = ptrauth_strip_kernel_insn_pac(procedure_link_pointer(regs));
-	unsigned long size, offset;
-	int index = 0;
-
-	link = ftrace_graph_ret_addr(current, &index, link, (unsigned long *)frame_pointer(regs));
-	if (link == first_frame || !(core_kernel_text(link) || is_module_text_address(link)))
-		return 0;
-#ifdef CONFIG_FUNCTION_GRAPH_TRACER
-	if (link == (unsigned long)return_to_handler)
-		return 0;
-#endif
-
-	/* This takes no lock. */
-	if (!kallsyms_lookup_size_offset(hit->ip, &size, &offset) ||
-	    in_range(link, hit->ip - offset, size))
-		return 0;
-	return link;
-}
-
-unsigned int ksym_arch_unwind(const struct ksym_hit *hit, unsigned long *frames, unsigned int size)
-{
-	unsigned int nr = stack_trace_save_regs(hit->regs, frames + 2, size - 2, 1);
-
-	frames[0] = hit->ip;
-	frames[1] = caller_of_leaf(hit, nr ? frames[2] : 0);
-	if (frames[1])
-		return nr + 2;
-
-	memmove(frames + 1, frames + 2, nr * sizeof(*frames));
-	return nr + 1;
 }

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * x86 traps after the access, and does not say whether it was a read or a
- * write. The old value is gone by then, so the last one seen stands in for it.
+ * Turns an x86 debug exception into a hit.
+ *
+ * x86 traps after the access, and does not say whether it was a read or a write.
+ * The old value is gone by then, so the last value seen stands in for it.
  */
 #include <linux/hw_breakpoint.h>
 #include <linux/rculist.h>
-#include <linux/stacktrace.h>
 #include <asm/debugreg.h>
 
 #include "arch.h"
 
-/* Of the registers that an access hits, only one is reported. QEMU's emulation is so. */
+/* The CPU reports only one of the registers that an access hits, as QEMU's emulation does. */
 static bool reports_one __read_mostly;
 
 static __always_inline u64 *last_value(struct ksym_slot *slot)
@@ -18,7 +19,7 @@ static __always_inline u64 *last_value(struct ksym_slot *slot)
 	return slot->piece->range.percpu ? &slot->value : &slot->piece->value;
 }
 
-void ksym_arch_note_value(struct ksym_slot *slot)
+void ksym_arch_save_value(struct ksym_slot *slot)
 {
 	unsigned long dr7;
 
@@ -28,7 +29,7 @@ void ksym_arch_note_value(struct ksym_slot *slot)
 	local_db_restore(dr7);
 }
 
-/* Reading anew after a lost race keeps a slow CPU from putting back a stale value. */
+/* Read again after losing a race, so that a slow CPU does not put back a stale value. */
 static __always_inline void take_values(struct ksym_slot *slot, struct ksym_hit *hit)
 {
 	u64 *last = last_value(slot);
@@ -41,9 +42,10 @@ static __always_inline void take_values(struct ksym_slot *slot, struct ksym_hit 
 
 /*
  * "count" has a register for writes and one for any access, and a write fires
- * both in one exception. The first has the lower number, being the older event,
- * so it is served first and can tell the second to keep quiet. That goes by the
- * address, because an emulator may report the first alone.
+ * both in one exception. The write register has the lower number, being the
+ * older event, so it is handled first. It saves the instruction's address, and
+ * the other register ignores a hit from that address. A flag would not do,
+ * because an emulator may report the write register alone.
  */
 static __always_inline enum ksym_mode mode_of(struct ksym_slot *slot, enum ksym_mode fired,
 					      unsigned long ip)
@@ -51,7 +53,7 @@ static __always_inline enum ksym_mode mode_of(struct ksym_slot *slot, enum ksym_
 	if (likely(!ksym_needs_write_event(&slot->watch->request)))
 		return fired;
 
-	/* The two are not disabled together, and the second alone takes a write for a read. */
+	/* A pause disables the two one at a time, and the second alone sees a write as a read. */
 	if (READ_ONCE(slot->load->paused))
 		return KSYM_NO_ACCESS;
 
@@ -87,7 +89,7 @@ static enum ksym_mode implied_mode(const struct ksym_hit *hit, struct ksym_slot 
 	return wrote || request->mode == KSYM_EITHER ? request->mode : KSYM_NO_ACCESS;
 }
 
-/* With reports_one, a watch would blind the others on the same variable. */
+/* With reports_one, give the hit also to the other watches of the same bytes. */
 static void pass_to_others(const struct ksym_hit *hit)
 {
 	struct ksym_watch *watch;
@@ -127,37 +129,27 @@ static void trapped(struct perf_event *event, struct perf_sample_data *data, str
 			pass_to_others(&hit);
 	}
 
-	/* A storm may keep the worker from running. The return puts DR7 back, so not here. */
+	/*
+	 * A storm may keep the worker from running, so have perf disable the event.
+	 * Clearing DR7 here would not last: the return from the exception restores it.
+	 */
 	if (unlikely(ksym_slot_is_off(slot)))
 		perf_event_disable_inatomic(event);
 }
 
-/* A write hits both registers of a "count", and the second clears the first one's ip. */
-void ksym_arch_calibrate(void)
+/* If the CPU reports both registers, the second clears the address that the first has saved. */
+bool ksym_arch_calibrate(struct ksym_watch *watch, u32 *word)
 {
-	static bool done;
-	static u32 bait;
-	struct ksym_watch *watch = done ? NULL : ksym_bait_arm(&bait, KSYM_EITHER);
+	guard(preempt)();
 
-	if (!watch)
-		return;
-
-	scoped_guard(preempt) {
-		WRITE_ONCE(bait, 0);
-		barrier();
-		reports_one = this_cpu_read(watch->pieces[0].slots->ip);
-	}
-	ksym_bait_free(watch);
-	done = true;
+	WRITE_ONCE(*word, 0);
+	barrier();
+	reports_one = this_cpu_read(watch->pieces[0].slots->ip);
+	return true;
 }
 
 struct perf_event *ksym_arch_create_event(struct ksym_slot *slot, struct perf_event_attr *attr,
 					  unsigned int cpu)
 {
 	return perf_event_create_kernel_counter(attr, cpu, NULL, trapped, slot);
-}
-
-unsigned int ksym_arch_unwind(const struct ksym_hit *hit, unsigned long *frames, unsigned int size)
-{
-	return stack_trace_save_regs(hit->regs, frames, size, 0);
 }

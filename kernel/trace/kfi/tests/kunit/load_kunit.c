@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tests of the storm guard's estimate of the load, on simulated machines */
 #include <kunit/test.h>
 #include <linux/time64.h>
 
-#include "../../ksym/storm.h"
+#include "../../ksym/hit/hit.h"
 
 #define TICK	(4 * NSEC_PER_MSEC)
 
 /**
  * struct ticks - a CPU whose every tick has some hits
- * @hits: how many
+ * @hits: the hits in each tick
  * @gap: the time from one of them to the next
- * @cost: that of a bare hit
- * @swamped_in: the second, from 0, in which that is found to be too much; -1 for never
+ * @cost: the cost of a bare hit
+ * @overloaded_in: the second, from 0, in which the load is found too high; -1 for never
  */
 static const struct ticks {
 	unsigned int	hits;
 	u64		gap;
 	u64		cost;
-	int		swamped_in;
+	int		overloaded_in;
 } machines[] = {
 	/* Hardware, and an emulator that can keep up */
 	{ 13,	2 * NSEC_PER_USEC,	1500,			-1 },
 	{ 13,	100 * NSEC_PER_USEC,	40 * NSEC_PER_USEC,	-1 },
 	/* An emulator that cannot */
 	{ 13,	280 * NSEC_PER_USEC,	100 * NSEC_PER_USEC,	3 },
-	/* As many hits as far apart, but cheap: the time between them is not theirs. */
+	/* As many hits as far apart, but cheap: the time between them is not load. */
 	{ 13,	280 * NSEC_PER_USEC,	1500,			-1 },
 	/* Just under a half, three quarters, and all of the time */
 	{ 950,	2 * NSEC_PER_USEC,	1500,			-1 },
@@ -32,7 +33,7 @@ static const struct ticks {
 	{ 1999,	2 * NSEC_PER_USEC,	1500,			3 },
 };
 
-static int second_of_swamping(const struct ticks *ticks)
+static int second_of_overload(const struct ticks *ticks)
 {
 	const u64 start = 1000 * NSEC_PER_SEC;
 	struct ksym_load load = { };
@@ -49,8 +50,8 @@ static int second_of_swamping(const struct ticks *ticks)
 static void swamping(struct kunit *test)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
-		KUNIT_EXPECT_EQ_MSG(test, second_of_swamping(&machines[i]), machines[i].swamped_in,
-				    "machine %zu", i);
+		KUNIT_EXPECT_EQ_MSG(test, second_of_overload(&machines[i]),
+				    machines[i].overloaded_in, "machine %zu", i);
 }
 
 /* Returns the hits of a burst that are taken before the load is too high. */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Tests of the parser and the printer of ksym_trace_filter */
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../../ksym/request.h"
+#include "../../ksym/config/request.h"
 
 /**
  * struct outcome - what a text comes to

@@ -60,7 +60,7 @@ noinline void ksym_test_racer(void *data)
 		WRITE_ONCE(ksym_test_value, base + i);
 }
 
-/* @times stores on each CPU, all setting off at once */
+/* @times stores on each CPU, all starting at once */
 int ksym_test_race(u64 times, u64 unused)
 {
 	struct race race = { .times = times };
@@ -86,7 +86,7 @@ noinline int ksym_test_burst(u64 ms, u64 unused)
 }
 
 /*
- * The same with interrupts off, so that nothing else can come to the rescue.
+ * The same with interrupts off, so that no worker or IPI can disarm the watch.
  * A @state other than 0 is written to the device before they are on again.
  */
 noinline int ksym_test_storm(u64 ms, u64 state)
@@ -209,7 +209,7 @@ noinline int ksym_test_add_exclusive(u64 times, u64 unused)
 #endif
 }
 
-struct plot {
+struct corruption {
 	struct timer_list	timer;
 	struct completion	done;
 	u32			value;
@@ -222,28 +222,28 @@ noinline void ksym_test_culprit(u32 value)
 
 noinline void ksym_test_timer(struct timer_list *timer)
 {
-	struct plot *plot = from_timer(plot, timer, timer);
+	struct corruption *corruption = from_timer(corruption, timer, timer);
 
-	ksym_test_culprit(plot->value);
-	complete(&plot->done);
+	ksym_test_culprit(corruption->value);
+	complete(&corruption->done);
 }
 
 /* A timer on another CPU, if there is one, writes @value to the device's state. */
 int ksym_test_corrupt(u64 value, u64 unused)
 {
-	struct plot plot = { .value = value };
+	struct corruption corruption = { .value = value };
 	unsigned int cpu;
 
 	guard(cpus_read_lock)();
 	cpu = cpumask_any_but(cpu_online_mask, raw_smp_processor_id());
 
-	init_completion(&plot.done);
-	timer_setup_on_stack(&plot.timer, ksym_test_timer, TIMER_PINNED);
-	plot.timer.expires = jiffies + 1;
-	add_timer_on(&plot.timer, cpu < nr_cpu_ids ? cpu : raw_smp_processor_id());
-	wait_for_completion(&plot.done);
+	init_completion(&corruption.done);
+	timer_setup_on_stack(&corruption.timer, ksym_test_timer, TIMER_PINNED);
+	corruption.timer.expires = jiffies + 1;
+	add_timer_on(&corruption.timer, cpu < nr_cpu_ids ? cpu : raw_smp_processor_id());
+	wait_for_completion(&corruption.done);
 
-	timer_delete_sync(&plot.timer);
-	destroy_timer_on_stack(&plot.timer);
+	timer_delete_sync(&corruption.timer);
+	destroy_timer_on_stack(&corruption.timer);
 	return 0;
 }

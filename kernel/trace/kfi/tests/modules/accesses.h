@@ -52,7 +52,7 @@ int ksym_test_add(u64 times, u64 unused);
 int ksym_test_add_exclusive(u64 times, u64 unused);
 int ksym_test_corrupt(u64 value, u64 unused);
 
-/* Their parts */
+/* Helpers of those, whose names the selftests expect in stacks and records */
 void ksym_test_racer(void *data);
 void ksym_test_culprit(u32 value);
 void ksym_test_timer(struct timer_list *timer);

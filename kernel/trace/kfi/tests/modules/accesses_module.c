@@ -15,7 +15,7 @@
 
 #include "accesses.h"
 
-/* These keep a slip of the finger from locking the machine up. */
+/* These keep a mistyped number from locking the machine up. */
 #define TIMES_MAX	1000000
 #define MS_MAX		10000
 

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The hot path: what becomes of an access.
+ * The hot path, which decides whether an access is counted and logged.
  *
  * It runs in the debug exception, as an NMI, with the watchpoints off. It may
  * have interrupted any code at all, so nothing here sleeps, locks or allocates.
  * It cannot interrupt itself.
  */
 #include "hit.h"
-#include "log.h"
-#include "users.h"
-#include "watches.h"
+
+DEFINE_KFI_CONSUMERS(ksym_consumers);
+struct irq_work ksym_kick;
 
 /**
- * ksym_end_watch - make a watch ignore its hits, and say so
+ * ksym_end_watch - make a watch ignore its hits, and log the reason
  * @watch: the watch
- * @end: why
+ * @end: the reason
  * @cause: the access that brought this about, or NULL
  *
  * Context: Any. The registers are given back later, by a worker.
@@ -24,10 +24,10 @@ void ksym_end_watch(struct ksym_watch *watch, enum ksym_note end, const struct k
 	if (atomic_cmpxchg(&watch->end, KSYM_NOT_ENDED, end) != KSYM_NOT_ENDED)
 		return;
 
-	/* The user asked for a limit, and gets just so many records. */
+	/* "limit N" promises exactly N records, so it gets no note. */
 	if (end != KSYM_END_LIMIT)
 		ksym_log_note(watch, end, cause);
-	ksym_kick_worker();
+	irq_work_queue(&ksym_kick);
 }
 
 static __always_inline bool is_wanted(const struct ksym_options *options,
@@ -52,6 +52,29 @@ static __always_inline bool is_wanted(const struct ksym_options *options,
 	}
 }
 
+/* An event's triggers run while its buffer is off, and one of them may switch the buffer on. */
+static __always_inline bool anybody_records(const struct ksym_group *group)
+{
+	const struct kfi_consumer *consumer;
+
+	kfi_for_each_consumer(consumer, &ksym_consumers) {
+		const struct trace_event_file *event = READ_ONCE(consumer->events[0]);
+
+		if (ksym_group_of(consumer) != group)
+			continue;
+		if (!READ_ONCE(consumer->tr->buffer_disabled) ||
+		    (event && (READ_ONCE(event->flags) & EVENT_FILE_FL_TRIGGER_MODE)))
+			return true;
+	}
+	return ksym_perf_records(group);
+}
+
+/**
+ * ksym_take_hit - test an access against its watch's options, count it and log it
+ * @hit: the access
+ *
+ * Context: The debug exception.
+ */
 void ksym_take_hit(struct ksym_hit *hit)
 {
 	struct ksym_watch *watch = hit->slot->watch;
@@ -59,10 +82,12 @@ void ksym_take_hit(struct ksym_hit *hit)
 	struct ksym_counts *counts = this_cpu_ptr(watch->counts);
 	s64 left = 1;
 
-	if (unlikely(ksym_watch_end(watch) || !ksym_guard_admits(hit)))
+	if (unlikely(ksym_watch_end(watch)))
+		return;
+	if (unlikely(!ksym_guard_admits(hit)))
 		return;
 
-	if (!is_wanted(options, hit) || !ksym_anybody_records(watch->group)) {
+	if (!is_wanted(options, hit) || !anybody_records(watch->group)) {
 		counts->skipped++;
 		return;
 	}

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The memory that a request names */
+/* The memory that a request names: finding it, and checking that it may be watched */
 #ifndef _KFI_KSYM_TARGET_H
 #define _KFI_KSYM_TARGET_H
 
 #include <linux/percpu.h>
 
-#include "request.h"
+#include "../config/request.h"
 
 /**
  * struct ksym_range - some bytes of the kernel's memory
  * @start: an address, or the value of a per-CPU pointer
- * @len: how many
+ * @len: the number of bytes
  * @percpu: each CPU has its own copy
  */
 struct ksym_range {
@@ -19,7 +19,7 @@ struct ksym_range {
 	bool		percpu;
 };
 
-/* Where the copy is that @cpu uses */
+/* The address of the copy of @range that @cpu uses */
 static inline unsigned long ksym_range_on(const struct ksym_range *range, unsigned int cpu)
 {
 	if (!range->percpu)

@@ -1,22 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A line of ksym_trace_filter */
+/* A request, which is one parsed line of ksym_trace_filter */
 #ifndef _KFI_KSYM_REQUEST_H
 #define _KFI_KSYM_REQUEST_H
 
 #include <uapi/linux/hw_breakpoint.h>
 
-#include "../text/lexer.h"
-#include "../text/symbols.h"
+#include "../../text/text.h"
 
 struct seq_buf;
 
-/* What one debug register covers, and the most registers that any CPU has */
+/* The bytes that one debug register covers, and the most registers that any CPU has */
 #define KSYM_PIECE_MAX		8
 #define KSYM_REGISTERS_MAX	16
 
 #define KSYM_RATE_MAX		1000000000
 
-/* Of a watch, the accesses that it is for. Of a hit, what it may have been. */
+/* In a watch, the accesses to trap. In a hit, the kinds of access that it may have been. */
 enum ksym_mode {
 	KSYM_NO_ACCESS	= HW_BREAKPOINT_EMPTY,
 	KSYM_READ	= HW_BREAKPOINT_R,
@@ -37,10 +36,10 @@ enum ksym_test {
 /**
  * struct ksym_options - the words after the mode
  * @stack: log the stack too
- * @changed: only the hits that change the value
+ * @changed: keep only the hits that change the value
  * @stop: switch the buffer off at a hit
  * @count: write no records, and tell reads from writes
- * @test: only the hits whose new value passes this
+ * @test: keep only the hits whose new value passes this comparison
  * @operand: the right side of @test
  * @limit: disarm after so many hits; 0 for never
  * @rate: disarm at more hits than this in a second; 0 leaves it to the storm guard
@@ -57,14 +56,14 @@ struct ksym_options {
 };
 
 /**
- * struct ksym_request - to add, change or remove a watch
- * @name: a symbol or an address; as a glob, every watch
- * @offset: from the symbol
- * @has_offset: one was given, which may be 0
+ * struct ksym_request - a request to add, change or remove a watch
+ * @name: a symbol or an address; the glob "*" stands for every watch
+ * @offset: in bytes, from the symbol
+ * @has_offset: an offset was given, which may be 0
  * @len: in bytes, or 0 if none was given
- * @full_size: of a variable that was given no length and is too long to cover; else 0
- * @mode: KSYM_NO_ACCESS removes
- * @options: the rest
+ * @full_size: the variable's size, if no length was given and it is too long to cover; else 0
+ * @mode: the accesses to trap; KSYM_NO_ACCESS removes the watch
+ * @options: the words after the mode
  */
 struct ksym_request {
 	struct kfi_name		name;

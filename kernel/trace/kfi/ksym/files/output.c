@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records as text. entries.h has what trace-cmd prints. */
-#include "../../trace.h"
-#include "../../trace_output.h"
-#include "../text/listing.h"
-#include "../core/unloaded.h"
-#include "output.h"
+/* Prints the tracer's records as text. trace-cmd uses the formats in entries.h instead. */
+#include "../../../trace_output.h"
+#include "files.h"
 
-/* Memory that has no symbol goes by its address, for a reader who may see that. */
+/* Name memory with no symbol by its address, or by zero if @reader may not see addresses. */
 void ksym_name_for_reader(char text[KSYM_RECORD_NAME_SIZE], const char *name, unsigned long address,
 			  const struct cred *reader)
 {
@@ -66,7 +63,7 @@ static struct trace_event ksym_events[] = {
 	{ .type = TRACE_KSYM_NOTE,	.funcs = &note_printers },
 };
 
-/* They are global, since a note goes with the event under any tracer. */
+/* The printers are global, since notes accompany the ksym:access event under any tracer. */
 int __init ksym_register_printers(void)
 {
 	return kfi_register_events(ksym_events, ARRAY_SIZE(ksym_events));

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Memory that must not be watched.
+ * Checks a range against the memory that must not be watched.
  *
  * Watchpoints are off while a hit is handled, so most of what the handler uses
- * could do no harm. But x86 touches some data on the way in, before they are
- * off, and would trap for ever. And the state of the tracer itself changes with
- * each hit and each read of the log, which would only record the watching.
+ * could do no harm. But x86 touches some data on entry to the exception, before
+ * the watchpoints are off, and a watch on that data would trap for ever. The
+ * tracer's own state changes with each hit and each read of the log, so a watch
+ * on it would record only the tracer.
  */
 #include <linux/ioport.h>
 #include <linux/jiffies.h>
@@ -15,7 +16,7 @@
 #include <linux/vmalloc.h>
 #include <asm/sections.h>
 
-#include "../../trace.h"
+#include "../../../trace.h"
 #include "target.h"
 
 /* A name that this kernel does not have is skipped. */
@@ -37,8 +38,8 @@ static const char * const forbidden_symbols[] = {
 	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
 	"trace_buffered_event_cnt", "trace_taskinfo_save",
 	/* This tracer */
-	"ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_perf_users", "ksym_pings", "ksym_stacks",
-	"ksym_users", "ksym_watches", "ksym_work",
+	"ksym_consumers", "ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_pings", "ksym_stacks",
+	"ksym_watches", "ksym_work",
 };
 
 static bool overlaps(const struct ksym_range *range, const void *object, size_t size)
@@ -67,32 +68,32 @@ static bool is_forbidden_symbol(const struct ksym_range *range)
 	return false;
 }
 
-/* The stack, and the flags and the preempt count that each exception looks at */
-static bool is_of_task(const struct ksym_range *range, struct task_struct *task)
+/* Each exception uses the task's stack, and reads the flags and count in its thread_info. */
+static bool overlaps_task(const struct ksym_range *range, struct task_struct *task)
 {
 	return overlaps(range, task_stack_page(task), THREAD_SIZE) ||
 	       overlaps(range, task_thread_info(task), sizeof(struct thread_info));
 }
 
-static bool is_of_any_task(const struct ksym_range *range)
+static bool overlaps_any_task(const struct ksym_range *range)
 {
 	struct task_struct *process, *task;
 	unsigned int cpu;
 
 	for_each_online_cpu(cpu) {
-		if (is_of_task(range, idle_task(cpu)))
+		if (overlaps_task(range, idle_task(cpu)))
 			return true;
 	}
 
 	guard(rcu)();
 	for_each_process_thread(process, task) {
-		if (is_of_task(range, task))
+		if (overlaps_task(range, task))
 			return true;
 	}
 	return false;
 }
 
-static bool is_of_any_instance(const struct ksym_range *range)
+static bool overlaps_any_instance(const struct ksym_range *range)
 {
 	struct trace_array *tr;
 
@@ -145,7 +146,7 @@ static enum kfi_error check_address(unsigned long address)
 	return is_ram(address) ? KFI_OK : KFI_ERR_NOT_RAM;
 }
 
-/* May @range be watched as @request asks? If not, say why. */
+/* Returns KFI_OK if @range may be watched as @request asks, or else the reason. */
 enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ksym_request *request)
 {
 	unsigned long start = ksym_range_on(range, cpumask_first(cpu_possible_mask));
@@ -155,8 +156,8 @@ enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ks
 		return err;
 	if (request->len && !IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : 4))
 		return KFI_ERR_MISALIGNED;
-	if (is_forbidden_symbol(range) || is_of_any_task(range) || is_of_any_instance(range) ||
-	    ((request->mode & KSYM_READ) && is_read_by_nmi(range)))
+	if (is_forbidden_symbol(range) || overlaps_any_task(range) ||
+	    overlaps_any_instance(range) || ((request->mode & KSYM_READ) && is_read_by_nmi(range)))
 		return KFI_ERR_FORBIDDEN;
 	return KFI_OK;
 }

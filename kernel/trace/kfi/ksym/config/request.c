@@ -14,7 +14,6 @@
 #include <linux/seq_buf.h>
 #include <linux/string.h>
 
-#include "../text/operands.h"
 #include "request.h"
 
 static const char * const test_names[KSYM_NR_TESTS] = {
@@ -25,7 +24,7 @@ static const char * const test_names[KSYM_NR_TESTS] = {
 	[KSYM_IF_BITS]		= "&",
 };
 
-/* Decimal, or hexadecimal after 0x. A leading zero does not mean octal. */
+/* Parse a decimal number, or a hexadecimal one after 0x. A leading zero is not octal. */
 static enum kfi_error parse_integer(const char *text, u64 max, u64 *value)
 {
 	int ret = kstrtou64(text, strncasecmp(text, "0x", 2) ? 10 : 16, value);
@@ -92,7 +91,7 @@ static enum kfi_error parse_offset(const char *text, struct ksym_request *reques
 	return KFI_OK;
 }
 
-/* The first word of a request, which is cut to pieces */
+/* Parse the first word of a request. This overwrites the separators in @word. */
 static enum kfi_error parse_head(char *word, struct ksym_request *request)
 {
 	const char *mode, *length, *offset;
@@ -242,7 +241,7 @@ static void print_options(struct seq_buf *out, const struct ksym_options *option
 		seq_buf_printf(out, " rate %u", options->rate);
 }
 
-/* The one spelling of a watch. Unless @show_address, an address reads as zero. */
+/* Print @request in its canonical form. Unless @show_address, an address is printed as zero. */
 void ksym_request_print(struct seq_buf *out, const struct ksym_request *request, bool show_address)
 {
 	const struct kfi_name *name = &request->name;

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The hits of one watch, by the instruction that made them */
+/* The counts of the hits of one watch, by the instruction that made them */
 #ifndef _KFI_KSYM_COUNTS_H
 #define _KFI_KSYM_COUNTS_H
 
 #include <linux/hash.h>
 #include <linux/percpu.h>
 
-#include "request.h"
+#include "../config/request.h"
 
 #define KSYM_SITE_BITS	8
 #define KSYM_SITES	BIT(KSYM_SITE_BITS)
@@ -18,7 +18,7 @@
 /**
  * struct ksym_site - an instruction, or in a summary a function
  * @ip: its address; 0 while the entry is free
- * @hits: by enum ksym_mode, less one
+ * @hits: the counts, indexed by enum ksym_mode minus one
  */
 struct ksym_site {
 	unsigned long	ip;
@@ -30,7 +30,7 @@ struct ksym_site {
  * @skipped: the accesses that failed a condition, or that nobody was recording
  * @lost: the records that a buffer refused
  * @others: the hits of the sites that found no room
- * @sites: a hash table
+ * @sites: a hash table, keyed by the address of the instruction
  */
 struct ksym_counts {
 	u64			skipped;
@@ -41,12 +41,12 @@ struct ksym_counts {
 
 /**
  * struct ksym_summary - what all CPUs have seen
- * @skipped: as above
- * @lost: as above
+ * @skipped: the sum of &ksym_counts.skipped
+ * @lost: the sum of &ksym_counts.lost
  * @total: every hit
  * @others: the hits of the functions that are not listed
- * @nr_functions: how many are
- * @functions: those with the most hits, in that order
+ * @nr_functions: how many functions are listed
+ * @functions: the functions with the most hits, most first
  */
 struct ksym_summary {
 	u64			skipped;
@@ -57,7 +57,7 @@ struct ksym_summary {
 	struct ksym_site	functions[10];
 };
 
-/* In the handler, which has this CPU's @counts to itself */
+/* Only this CPU's debug exception writes @counts, so this needs no atomics. */
 static __always_inline void ksym_count_hit(struct ksym_counts *counts, unsigned long ip,
 					   enum ksym_mode mode)
 {

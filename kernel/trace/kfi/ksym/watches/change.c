@@ -3,13 +3,12 @@
  * From a text to a change of the watches, which takes effect whole or not at all.
  *
  * Each request is first turned into a step, with no lock held. Then the steps
- * are played on a copy of the set, and the copy replaces the set.
+ * are applied to a copy of the group's set, and the copy replaces the set.
  */
 #define pr_fmt(fmt) "ksym_tracer: " fmt
 
 #include <linux/slab.h>
 
-#include "change.h"
 #include "watches.h"
 
 /* The message in errors.c names this limit. */
@@ -17,11 +16,11 @@
 
 /**
  * struct ksym_step - a request whose variable has been found
- * @mark: where its text begins
- * @for_all: it removes every watch
- * @range: else, the place of its watch
- * @owner: the module there, held until the watch is in the set
- * @watch: what to put there; NULL removes
+ * @mark: where the request begins in the lexer's text
+ * @for_all: the request removes every watch
+ * @range: otherwise, the memory that it names
+ * @owner: the module of that memory, held until the watch is in the set
+ * @watch: the new watch for that memory, or NULL to remove the old one
  */
 struct ksym_step {
 	size_t			mark;
@@ -33,7 +32,7 @@ struct ksym_step {
 
 /**
  * struct ksym_change - the requests of one text
- * @request: the one being read
+ * @request: the request that is being parsed
  * @nr_steps: how many of @steps are in use
  * @steps: in the order of the text
  */
@@ -90,8 +89,8 @@ static enum kfi_error read_steps(struct ksym_change *change, struct kfi_lexer *l
 	return err;
 }
 
-static enum kfi_error play(const struct ksym_step *step, const struct ksym_group *group,
-			   struct ksym_set *set)
+static enum kfi_error apply_step(const struct ksym_step *step, const struct ksym_group *group,
+				 struct ksym_set *set)
 {
 	unsigned int index = ksym_set_find(set, &step->range);
 
@@ -126,7 +125,7 @@ static enum kfi_error change_group(struct ksym_group *group, struct ksym_change 
 	enum kfi_error err;
 
 	for (step = change->steps; step < end; step++) {
-		err = play(step, group, &next);
+		err = apply_step(step, group, &next);
 		if (err)
 			return fail_at(lex, step, err);
 	}
@@ -154,7 +153,7 @@ static enum kfi_error commit(struct trace_array *tr, struct ksym_change *change,
 
 	guard(mutex)(&ksym_lock);
 
-	ksym_settle();
+	ksym_disarm_ended();
 	group = ksym_own_group(tr);
 	if (group)
 		return change_group(group, change, lex);
@@ -164,6 +163,7 @@ static enum kfi_error commit(struct trace_array *tr, struct ksym_change *change,
 		return KFI_ERR_NO_MEMORY;
 
 	group->tr = tr;
+	group->in_use = kfi_consumer_of(&ksym_consumers, tr);
 	err = change_group(group, change, lex);
 	if (group->set.nr)
 		ksym_add_group(group);

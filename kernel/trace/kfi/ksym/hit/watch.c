@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Making a watch out of a request */
+/* Makes a watch from a request, by cutting its range into pieces and naming them */
 #include <linux/hw_breakpoint.h>
 #include <linux/slab.h>
 
-#include "arch/arch.h"
 #include "watch.h"
 
+struct ksym_group ksym_watches;
+LIST_HEAD(ksym_armed_watches);
+
+/* Tools parse both columns. */
 static const struct {
 	const char *reason;
 	const char *text;
@@ -121,11 +124,11 @@ static enum kfi_error check_fit(const struct ksym_request *request, unsigned int
 
 /**
  * ksym_watch_new - make a watch that is not armed
- * @request: what it is to do
- * @range: from ksym_target_find(), and checked
+ * @request: what the watch is to do
+ * @range: from ksym_target_find(), and accepted by ksym_target_check()
  * @result: set on success
  *
- * Return: KFI_OK, or why this CPU cannot do that.
+ * Return: KFI_OK, or why this CPU cannot have such a watch.
  */
 enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct ksym_range *range,
 			      struct ksym_watch **result)
@@ -170,7 +173,7 @@ enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct k
 	return KFI_OK;
 }
 
-/* Make a watch that is not armed as good as new. */
+/* Clear the counts and the end of a watch that is not armed. */
 void ksym_watch_restart(struct ksym_watch *watch)
 {
 	atomic_set(&watch->end, KSYM_NOT_ENDED);
@@ -179,7 +182,7 @@ void ksym_watch_restart(struct ksym_watch *watch)
 	ksym_counts_reset(watch->counts);
 }
 
-/* The watch must not be armed. NULL is fine. */
+/* @watch may be NULL, and must not be armed. */
 void ksym_watch_free(struct ksym_watch *watch)
 {
 	if (!watch)

@@ -24,15 +24,13 @@
 
 #include <kunit/visibility.h>
 #include <linux/cpu.h>
-#include <linux/irq_work.h>
 #include <linux/sched/clock.h>
 #include <linux/timekeeping.h>
 #include <linux/workqueue.h>
 
-#include "log.h"
-#include "watches.h"
+#include "hit.h"
 
-/* For how long hits may take all of a CPU. A smaller share may last longer. */
+/* For how long hits may take all of a CPU's time. A smaller share may last longer. */
 #define LOAD_NS			(3LL * NSEC_PER_SEC)
 #define LOAD_PAUSE_NS		(250 * NSEC_PER_MSEC)
 /* A hit with a record and a stack costs a few times as much as a bare one. */
@@ -42,7 +40,7 @@
 #define STALL_NS		(5ULL * NSEC_PER_SEC)
 #define STALL_PAUSE_NS		(750 * NSEC_PER_MSEC)
 #define HITS_PER_CHECK		16
-/* A CPU that is stuck for other reasons, and takes a few hits, is what the user wants to see. */
+/* Require this many checks, so that a CPU that is stuck for other reasons stays watched. */
 #define STALL_CHECKS		8
 
 #define IN_INTERRUPT		((TRACE_FLAG_HARDIRQ | TRACE_FLAG_SOFTIRQ) << 16)
@@ -50,9 +48,9 @@
 /**
  * struct ksym_ping - a CPU that takes hits is asked once a second to run a worker
  * @kick: queues @work from outside the exception
- * @work: answers
+ * @work: answers the ping, by running
  * @sent: when the CPU was last asked
- * @pending: it has not answered yet
+ * @pending: the CPU has not answered yet
  */
 struct ksym_ping {
 	struct irq_work		kick;
@@ -63,38 +61,33 @@ struct ksym_ping {
 
 static DEFINE_PER_CPU(struct ksym_ping, ksym_pings);
 
-/* What a bare hit costs, exception and all */
+/* The cost of a bare hit, which is one that writes no record, including its exception */
 static u64 ksym_hit_ns;
 
-static u64 time_a_store(u32 *bait)
+static u64 time_a_store(u32 *word)
 {
 	u64 start;
 
 	guard(irqsave)();
 	start = local_clock();
-	WRITE_ONCE(*bait, 0);
+	WRITE_ONCE(*word, 0);
 	return local_clock() - start;
 }
 
-/* Set ksym_hit_ns, if that has not been done and a register is free. */
-void ksym_guard_calibrate(void)
+/* Measure a bare hit on @word, which @watch traps writes to. Returns false if it took no time. */
+bool ksym_guard_calibrate(struct ksym_watch *watch, u32 *word)
 {
-	static u32 bait;
-	struct ksym_watch *watch = ksym_hit_ns ? NULL : ksym_bait_arm(&bait, KSYM_WRITE);
 	u64 least = U64_MAX;
 
-	if (!watch)
-		return;
-
 	for (unsigned int i = 0; i < COST_SAMPLES; i++)
-		least = min_t(u64, least, time_a_store(&bait));
-	ksym_bait_free(watch);
+		least = min_t(u64, least, time_a_store(word));
 	WRITE_ONCE(ksym_hit_ns, least);
+	return least;
 }
 
 /*
  * Charge a hit, given the @cost of a bare one. Returns true if the load is too
- * high. The excess is the time in hits, less the time that they have left over.
+ * high. The excess is the time spent in hits, minus the time left between them.
  */
 bool ksym_load_add(struct ksym_load *load, u64 now, u64 cost)
 {
@@ -117,7 +110,7 @@ static void queue_ping(struct irq_work *kick)
 	queue_work(system_highpri_wq, &container_of(kick, struct ksym_ping, kick)->work);
 }
 
-/* The watches share the ping, but each is judged by its own hits. */
+/* A CPU's watches share its ping, but only a watch that keeps hitting counts as stalling it. */
 static bool is_stalled(struct ksym_load *load, u64 now)
 {
 	struct ksym_ping *ping = this_cpu_ptr(&ksym_pings);
@@ -144,7 +137,7 @@ static bool is_stalled(struct ksym_load *load, u64 now)
 
 static bool is_above_rate(struct ksym_guard *guard, u32 rate, u64 now)
 {
-	/* CPUs that race here forgive a few hits. */
+	/* If CPUs race to begin the next second, a few hits go uncounted. */
 	if (unlikely((s64)(now - READ_ONCE(guard->second_began)) >= NSEC_PER_SEC)) {
 		WRITE_ONCE(guard->second_began, now);
 		atomic_set(&guard->second_hits, 0);
@@ -152,7 +145,7 @@ static bool is_above_rate(struct ksym_guard *guard, u32 rate, u64 now)
 	return atomic_inc_return_relaxed(&guard->second_hits) > rate;
 }
 
-/* The pauses of several CPUs are one pause of the watch, which the first begins. */
+/* Pauses that overlap on several CPUs are one pause of the watch. The first CPU begins it. */
 static void begin_pause(struct ksym_watch *watch, u64 length, const struct ksym_hit *cause)
 {
 	struct ksym_guard *guard = &watch->guard;
@@ -167,7 +160,7 @@ static void begin_pause(struct ksym_watch *watch, u64 length, const struct ksym_
 		return;
 
 	ksym_log_note(watch, KSYM_NOTE_PAUSE, cause);
-	ksym_kick_worker();
+	irq_work_queue(&ksym_kick);
 }
 
 static void end_pause(struct ksym_watch *watch, enum ksym_note note)
@@ -180,7 +173,7 @@ static void end_pause(struct ksym_watch *watch, enum ksym_note note)
 static void pause_this_cpu(const struct ksym_hit *hit, u64 length)
 {
 	WRITE_ONCE(hit->slot->load->paused, true);
-	/* A pause that is ending must see the flag, or be seen to have ended. */
+	/* Either ksym_guard_resume() sees the flag, or this CPU sees that the pause has ended. */
 	smp_mb();
 	begin_pause(hit->slot->watch, length, hit);
 }
@@ -190,7 +183,7 @@ static void pause_this_cpu(const struct ksym_hit *hit, u64 length)
  * @hit: the hit
  *
  * A hit that causes a pause, or that still arrives in one, has cost its
- * exception already and may be the culprit, so it is admitted.
+ * exception already and may be the access being hunted, so it is admitted.
  *
  * Context: The debug exception.
  * Return: false if the hit has ended the watch.
@@ -227,21 +220,15 @@ static bool is_paused_on(const struct ksym_watch *watch, unsigned int cpu)
 	return READ_ONCE(per_cpu_ptr(watch->guard.loads, cpu)->paused);
 }
 
-static void resume_on(struct ksym_watch *watch, unsigned int cpu)
-{
-	/* The handler's own disabling is deferred, and must not come after the enabling. */
-	ksym_watch_disable_on(watch, cpu);
-	WRITE_ONCE(per_cpu_ptr(watch->guard.loads, cpu)->paused, false);
-	ksym_watch_enable_on(watch, cpu);
-}
-
 /**
  * ksym_guard_resume - end the pause of a watch if that is due
  * @watch: any watch
+ * @set_enabled: enables or disables the perf events of a watch on one CPU
  *
  * Return: the nanoseconds that its pause still has to last, or 0.
  */
-u64 ksym_guard_resume(struct ksym_watch *watch)
+u64 ksym_guard_resume(struct ksym_watch *watch,
+		      void (*set_enabled)(struct ksym_watch *watch, unsigned int cpu, bool on))
 {
 	unsigned int cpu;
 	s64 left;
@@ -256,14 +243,18 @@ u64 ksym_guard_resume(struct ksym_watch *watch)
 	guard(cpus_read_lock)();
 
 	for_each_online_cpu(cpu) {
-		if (is_paused_on(watch, cpu))
-			resume_on(watch, cpu);
+		if (!is_paused_on(watch, cpu))
+			continue;
+		/* The handler's own disabling is deferred, and must not come after the enabling. */
+		set_enabled(watch, cpu, false);
+		WRITE_ONCE(per_cpu_ptr(watch->guard.loads, cpu)->paused, false);
+		set_enabled(watch, cpu, true);
 	}
 	end_pause(watch, KSYM_NOTE_RESUME);
 	pr_warn_once("%s was paused in a storm of hits; the counts show for how long\n",
 		     watch->pieces[0].name);
 
-	/* Pairs with pause_this_cpu(). A CPU that paused meanwhile has begun no pause. */
+	/* Pairs with pause_this_cpu(). Begin the pause of a CPU that paused meanwhile. */
 	smp_mb();
 	for_each_online_cpu(cpu) {
 		if (is_paused_on(watch, cpu))
@@ -293,7 +284,7 @@ void ksym_guard_reset(struct ksym_guard *guard)
 	atomic64_set(&guard->blind, 0);
 }
 
-/* The blind time goes with the counts, since it says what those lack. */
+/* Swap the blind times. They move with the counts, since they say what the counts lack. */
 void ksym_guard_exchange(struct ksym_guard *a, struct ksym_guard *b)
 {
 	atomic64_set(&a->blind, atomic64_xchg(&b->blind, atomic64_read(&a->blind)));

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of the watches: armed for the first user, replaced, ended, removed with a module */
+/*
+ * The groups of watches. A group's watches are armed for its first consumer,
+ * replaced by a write, disarmed when they end, and removed with their module.
+ */
 #define pr_fmt(fmt) "ksym_tracer: " fmt
 
 #include <linux/hw_breakpoint.h>
-#include <linux/irq_work.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 
-#include "arch/arch.h"
-#include "log.h"
-#include "users.h"
+#include "../arch/arch.h"
+#include "registers.h"
 #include "watches.h"
 
 DEFINE_MUTEX(ksym_lock);	/* see watches.h */
-struct ksym_group ksym_watches;
 static LIST_HEAD(groups);
 
-/* A watch shows the content of any kernel memory. */
+/* A watch can show the content of any kernel memory, so it needs privilege. */
 enum kfi_error ksym_check_permission(void)
 {
 	if (!capable(CAP_SYS_ADMIN))
@@ -42,7 +42,7 @@ void ksym_set_remove(struct ksym_set *set, unsigned int index)
 		(set->nr - index) * sizeof(*set->watch));
 }
 
-/* The watch of @set at the place of @watch, or NULL */
+/* The watch of @set that starts where @watch does, or NULL */
 static struct ksym_watch *counterpart(const struct ksym_set *set, const struct ksym_watch *watch)
 {
 	unsigned int index = ksym_set_find(set, &watch->range);
@@ -97,7 +97,7 @@ static void assign_set(struct ksym_group *group, const struct ksym_set *next)
 	}
 	group->set.nr = next->nr;
 
-	if (gone.nr && ksym_has_users(group))
+	if (gone.nr && group->in_use)
 		synchronize_rcu();
 	while (gone.nr)
 		ksym_watch_free(gone.watch[--gone.nr]);
@@ -122,10 +122,10 @@ struct ksym_group *ksym_own_group(const struct trace_array *tr)
 void ksym_add_group(struct ksym_group *group)
 {
 	list_add_tail(&group->node, &groups);
-	ksym_move_user(group);
+	ksym_move_consumer(group);
 }
 
-/* @tr is going, and no longer records. */
+/* Free the group of @tr, which is being removed and is no longer a consumer. */
 void ksym_remove_group(const struct trace_array *tr)
 {
 	struct ksym_group *group = ksym_own_group(tr);
@@ -138,7 +138,7 @@ void ksym_remove_group(const struct trace_array *tr)
 	kfree(group);
 }
 
-static void tell_of_end(const struct ksym_watch *watch, enum ksym_note end)
+static void warn_of_end(const struct ksym_watch *watch, enum ksym_note end)
 {
 	if (end && end != KSYM_END_LIMIT)
 		pr_warn("%s %s\n", watch->pieces[0].name, ksym_note_text(end));
@@ -146,23 +146,26 @@ static void tell_of_end(const struct ksym_watch *watch, enum ksym_note end)
 
 static enum kfi_error arm(struct ksym_watch *watch)
 {
-	ksym_arch_calibrate();
-	ksym_guard_calibrate();
+	static bool arch_known = KSYM_TELLS_READS;
+	static bool cost_known;
+
+	arch_known = arch_known || ksym_calibrate(KSYM_EITHER, ksym_arch_calibrate);
+	cost_known = cost_known || ksym_calibrate(KSYM_WRITE, ksym_guard_calibrate);
 	return ksym_watch_arm(watch);
 }
 
 static void disarm(struct ksym_watch *watch)
 {
-	if (!ksym_watch_is_armed(watch))
+	if (!watch->armed)
 		return;
 
 	ksym_watch_disarm(watch);
 	ksym_guard_disarmed(watch);
-	tell_of_end(watch, ksym_watch_end(watch));
+	warn_of_end(watch, ksym_watch_end(watch));
 }
 
 /* Give back the registers of the watches that have ended. */
-void ksym_settle(void)
+void ksym_disarm_ended(void)
 {
 	struct ksym_watch *watch, *next;
 
@@ -174,16 +177,17 @@ void ksym_settle(void)
 	}
 }
 
+/* A hit cannot sleep, so this frees the registers of ended watches and resumes paused ones. */
 static void worker(struct work_struct *work)
 {
 	struct ksym_watch *watch;
 	u64 wait = 0;
 
 	guard(mutex)(&ksym_lock);
-	ksym_settle();
+	ksym_disarm_ended();
 
 	list_for_each_entry(watch, &ksym_armed_watches, node)
-		wait = min_not_zero(wait, ksym_guard_resume(watch));
+		wait = min_not_zero(wait, ksym_guard_resume(watch, ksym_watch_set_enabled));
 	if (wait)
 		queue_delayed_work(system_unbound_wq, to_delayed_work(work),
 				   nsecs_to_jiffies(wait) + 1);
@@ -191,36 +195,30 @@ static void worker(struct work_struct *work)
 
 static DECLARE_DELAYED_WORK(ksym_work, worker);
 
-static void pass_on(struct irq_work *kick)
+static void queue_worker(struct irq_work *kick)
 {
 	mod_delayed_work(system_unbound_wq, &ksym_work, 0);
 }
 
-static DEFINE_IRQ_WORK(ksym_kick, pass_on);
-
-/* Any context */
-void ksym_kick_worker(void)
-{
-	irq_work_queue(&ksym_kick);
-}
-
-/* For a watch that could not be armed, and that nobody can be told of by an errno */
-static void give_up(struct ksym_watch *watch)
+/* End a watch that could not be armed, when there is no caller to return an errno to. */
+static void end_unarmed(struct ksym_watch *watch)
 {
 	ksym_end_watch(watch, KSYM_END_REGISTER, NULL);
-	tell_of_end(watch, KSYM_END_REGISTER);
+	warn_of_end(watch, KSYM_END_REGISTER);
 }
 
+/* Disarm the watches of @group, which has lost its last consumer. */
 void ksym_stop_watches(struct ksym_group *group)
 {
+	group->in_use = false;
 	for (unsigned int i = 0; i < group->set.nr; i++)
 		disarm(group->set.watch[i]);
 }
 
 /**
- * ksym_start_watches - arm every watch afresh, for the first user
+ * ksym_start_watches - arm every watch afresh, for the first consumer
  * @group: the watches
- * @tr: whose error_log gets the reason of a failure
+ * @tr: the instance whose error_log gets the reason of a failure
  * @must_succeed: end a watch that cannot be armed, and go on
  *
  * Return: KFI_OK, or why none is armed.
@@ -246,12 +244,13 @@ enum kfi_error ksym_start_watches(struct ksym_group *group, struct trace_array *
 			ksym_stop_watches(group);
 			return err;
 		}
-		give_up(watch);
+		end_unarmed(watch);
 	}
+	group->in_use = true;
 	return KFI_OK;
 }
 
-/* A change of mode or conditions goes on counting. "count" asks a new question. */
+/* A watch keeps its counts when its mode or options change, unless "count" is involved. */
 static void exchange_counts(struct ksym_watch *old, struct ksym_watch *new)
 {
 	if (old && old->range.len == new->range.len && !old->request.options.count &&
@@ -273,17 +272,17 @@ static void roll_back(struct ksym_group *group, const struct ksym_set *next, uns
 		}
 	}
 
-	for (unsigned int i = 0; i < group->set.nr && ksym_has_users(group); i++) {
+	for (unsigned int i = 0; i < group->set.nr && group->in_use; i++) {
 		struct ksym_watch *watch = group->set.watch[i];
 
-		if (!ksym_watch_is_armed(watch) && !ksym_watch_end(watch) && arm(watch))
-			give_up(watch);
+		if (!watch->armed && !ksym_watch_end(watch) && arm(watch))
+			end_unarmed(watch);
 	}
 }
 
 /**
  * ksym_replace_watches - put a set into effect whole, or change nothing
- * @group: whose watches it replaces
+ * @group: the group whose watches it replaces
  * @next: some of the present watches, and new ones. On success it has been
  *	copied, and the watches that it leaves out have been freed.
  * @culprit: on failure, set to the new watch that could not be armed
@@ -293,7 +292,7 @@ static void roll_back(struct ksym_group *group, const struct ksym_set *next, uns
 enum kfi_error ksym_replace_watches(struct ksym_group *group, const struct ksym_set *next,
 				    struct ksym_watch **culprit)
 {
-	/* Those that go may hold the registers that the new ones need. */
+	/* The watches that go may hold the registers that the new ones need. */
 	for (unsigned int i = 0; i < group->set.nr; i++) {
 		if (!ksym_set_contains(next, group->set.watch[i]))
 			disarm(group->set.watch[i]);
@@ -308,7 +307,7 @@ enum kfi_error ksym_replace_watches(struct ksym_group *group, const struct ksym_
 
 		watch->group = group;
 		exchange_counts(counterpart(&group->set, watch), watch);
-		err = ksym_has_users(group) ? arm(watch) : ksym_watch_try(watch);
+		err = group->in_use ? arm(watch) : ksym_watch_try(watch);
 		if (err) {
 			roll_back(group, next, i + 1);
 			*culprit = watch;
@@ -333,7 +332,7 @@ static void forget_module(struct ksym_group *group, const struct module *mod)
 
 		disarm(watch);
 		ksym_log_note(watch, KSYM_END_MODULE, NULL);
-		tell_of_end(watch, KSYM_END_MODULE);
+		warn_of_end(watch, KSYM_END_MODULE);
 		ksym_set_remove(&next, i);
 	}
 	assign_set(group, &next);
@@ -341,7 +340,7 @@ static void forget_module(struct ksym_group *group, const struct module *mod)
 
 /*
  * When a module is going, its exit function has run and its memory is still there.
- * One that is coming has not run yet, so a hit in its range is of freed init code.
+ * A module that is coming has not run yet, so old hits in its range are of freed code.
  */
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
 {
@@ -371,6 +370,7 @@ static struct notifier_block module_notifier = {
 int __init ksym_watches_init(void)
 {
 	list_add(&ksym_watches.node, &groups);
+	init_irq_work(&ksym_kick, queue_worker);
 	ksym_guard_init();
 	return ksym_registers_init() ?: register_module_notifier(&module_notifier);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Debug registers for the watches, on every CPU that is online.
+ * Takes debug registers for the watches, on every CPU that is online.
  *
  * perf hands the registers out, so that its users and ptrace keep theirs. It
  * drops a CPU's events when that goes offline, hence the hotplug state.
@@ -10,10 +10,8 @@
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
-#include "arch/arch.h"
-#include "hit.h"
-
-LIST_HEAD(ksym_armed_watches);
+#include "../arch/arch.h"
+#include "registers.h"
 
 static enum kfi_error error_of(const struct perf_event *event)
 {
@@ -25,7 +23,7 @@ static enum kfi_error error_of(const struct perf_event *event)
 	case -EPERM:
 		return KFI_ERR_CAPABILITY;
 	case -EINVAL:
-		/* All else has been checked, so it is the architecture's own list. */
+		/* The rest has been checked, so the architecture forbids this address. */
 		return KFI_ERR_FORBIDDEN;
 	default:
 		return KFI_ERR_NO_WATCHPOINTS;
@@ -62,10 +60,10 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
 
 		if (watch->range.percpu)
-			ksym_arch_note_value(slot);
+			ksym_arch_save_value(slot);
 		slot->ip = 0;
 
-		/* In this order; arch/x86.c says why. */
+		/* The write register must come first; see mode_of() in arch/x86.c. */
 		if (ksym_needs_write_event(&watch->request))
 			err = take_register(slot, cpu, KSYM_WRITE, enable, &slot->write_event);
 		if (!err)
@@ -74,7 +72,7 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 	return err;
 }
 
-/* perf does this by an IPI, so the handler has finished with the slots afterwards. */
+/* perf removes an event by an IPI, so no handler is using the slots afterwards. */
 static void release_on_cpu(struct ksym_watch *watch, unsigned int cpu)
 {
 	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
@@ -100,7 +98,7 @@ static enum kfi_error take_all(struct ksym_watch *watch, bool enable)
 	unsigned int cpu;
 
 	for (unsigned int i = 0; i < watch->nr_pieces; i++)
-		ksym_arch_note_value(raw_cpu_ptr(watch->pieces[i].slots));
+		ksym_arch_save_value(raw_cpu_ptr(watch->pieces[i].slots));
 
 	for_each_online_cpu(cpu) {
 		enum kfi_error err = take_on_cpu(watch, cpu, enable);
@@ -113,7 +111,7 @@ static enum kfi_error take_all(struct ksym_watch *watch, bool enable)
 	return KFI_OK;
 }
 
-/* Could @watch be armed now? */
+/* Check that @watch could be armed now, by taking its registers and giving them back. */
 enum kfi_error ksym_watch_try(struct ksym_watch *watch)
 {
 	enum kfi_error err;
@@ -126,7 +124,7 @@ enum kfi_error ksym_watch_try(struct ksym_watch *watch)
 	return err;
 }
 
-/* On every CPU, or on none */
+/* Arm @watch on every online CPU, or on none. */
 enum kfi_error ksym_watch_arm(struct ksym_watch *watch)
 {
 	enum kfi_error err;
@@ -146,68 +144,67 @@ void ksym_watch_disarm(struct ksym_watch *watch)
 {
 	guard(cpus_read_lock)();
 
-	/* First, so that the IPIs also wait for the handlers that are reading the list. */
+	/* Unlink first, so that the IPIs below also wait for handlers that walk the list. */
 	list_del_rcu(&watch->node);
 	watch->armed = false;
 	release_all(watch);
 }
 
-/* The events keep their registers. This and the next need the hotplug lock too. */
-void ksym_watch_disable_on(struct ksym_watch *watch, unsigned int cpu)
+/* Enable or disable the events of @cpu, which keep their registers. Needs the hotplug lock. */
+void ksym_watch_set_enabled(struct ksym_watch *watch, unsigned int cpu, bool on)
 {
 	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
 		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
 
-		if (slot->event)
-			perf_event_disable(slot->event);
-		if (slot->write_event)
-			perf_event_disable(slot->write_event);
+		if (on) {
+			ksym_arch_save_value(slot);
+			slot->ip = 0;
+			if (slot->write_event)
+				perf_event_enable(slot->write_event);
+			if (slot->event)
+				perf_event_enable(slot->event);
+		} else {
+			if (slot->event)
+				perf_event_disable(slot->event);
+			if (slot->write_event)
+				perf_event_disable(slot->write_event);
+		}
 	}
 }
 
-void ksym_watch_enable_on(struct ksym_watch *watch, unsigned int cpu)
+/**
+ * ksym_calibrate - measure how this machine traps, with a temporary watch
+ * @mode: the accesses that the watch counts
+ * @measure: accesses the watched word, and returns whether it has got a result
+ *
+ * Return: false if there is no result, for example because no register is free.
+ */
+bool ksym_calibrate(enum ksym_mode mode, bool (*measure)(struct ksym_watch *watch, u32 *word))
 {
-	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
-		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
-
-		ksym_arch_note_value(slot);
-		slot->ip = 0;
-		if (slot->write_event)
-			perf_event_enable(slot->write_event);
-		if (slot->event)
-			perf_event_enable(slot->event);
-	}
-}
-
-/* Returns a watch that counts the accesses to @bait, to learn how this CPU traps; or NULL. */
-struct ksym_watch *ksym_bait_arm(u32 *bait, enum ksym_mode mode)
-{
-	const struct ksym_range range = { (unsigned long)bait, sizeof(*bait) };
+	static u32 word;
+	const struct ksym_range range = { (unsigned long)&word, sizeof(word) };
 	struct ksym_request *request __free(kfree) = kzalloc(sizeof(*request), GFP_KERNEL);
 	struct ksym_watch *watch;
+	bool done = false;
 
 	if (!request)
-		return NULL;
+		return false;
 
 	request->mode = mode;
 	request->options.count = true;
 	if (ksym_watch_new(request, &range, &watch))
-		return NULL;
-	if (!ksym_watch_arm(watch))
-		return watch;
+		return false;
 
+	if (!ksym_watch_arm(watch)) {
+		done = measure(watch, &word);
+		ksym_watch_disarm(watch);
+	}
 	ksym_watch_free(watch);
-	return NULL;
+	return done;
 }
 
-void ksym_bait_free(struct ksym_watch *watch)
-{
-	ksym_watch_disarm(watch);
-	ksym_watch_free(watch);
-}
-
-/* A watch that is blind on one CPU would mislead, but that is no reason to keep the CPU down. */
-static int cpu_came(unsigned int cpu)
+/* End a watch that cannot cover the new CPU, since it would mislead. The CPU still comes up. */
+static int cpu_online_callback(unsigned int cpu)
 {
 	struct ksym_watch *watch;
 
@@ -220,7 +217,7 @@ static int cpu_came(unsigned int cpu)
 	return 0;
 }
 
-static int cpu_going(unsigned int cpu)
+static int cpu_offline_callback(unsigned int cpu)
 {
 	struct ksym_watch *watch;
 
@@ -231,8 +228,8 @@ static int cpu_going(unsigned int cpu)
 
 int __init ksym_registers_init(void)
 {
-	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "trace/ksym:online", cpu_came,
-					    cpu_going);
+	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "trace/ksym:online",
+					    cpu_online_callback, cpu_offline_callback);
 
 	return min(ret, 0);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The storm guard of a watch. storm.c explains it. */
+/* The state of the storm guard, which storm.c explains */
 #ifndef _KFI_KSYM_STORM_H
 #define _KFI_KSYM_STORM_H
 
@@ -10,10 +10,10 @@ struct ksym_hit;
 struct ksym_watch;
 
 /**
- * struct ksym_load - what one watch does to one CPU; starts as all zero
+ * struct ksym_load - the load that one watch puts on one CPU; starts as all zero
  * @last_hit: the time of the last hit that was charged
  * @excess: by how much the hits have exceeded their share of the time
- * @hits: all of them, of which every so many check for a stall
+ * @hits: counts the hits, so that every HITS_PER_CHECK-th can check for a stall
  * @checks: the checks that have found the CPU's ping unanswered
  * @ping_sent: when that ping was sent, which identifies it
  * @first_check: the time of the first of those checks
@@ -32,8 +32,8 @@ struct ksym_load {
 /**
  * struct ksym_guard - the storm guard's part of a watch
  * @loads: one for each CPU
- * @second_began: when the second began whose hits are held against "rate"
- * @second_hits: those hits
+ * @second_began: the start of the current second, for the "rate" option
+ * @second_hits: the hits in that second
  * @blind: the length of all pauses, in ns. The monotonic time is subtracted when
  *	a pause begins and added when it ends, so this is negative during one.
  * @resume_at: the monotonic time at which the present pause is to end
@@ -62,8 +62,9 @@ void ksym_guard_reset(struct ksym_guard *guard);
 void ksym_guard_exchange(struct ksym_guard *a, struct ksym_guard *b);
 
 /* These need ksym_lock. */
-void ksym_guard_calibrate(void);
-u64 ksym_guard_resume(struct ksym_watch *watch);
+bool ksym_guard_calibrate(struct ksym_watch *watch, u32 *word);
+u64 ksym_guard_resume(struct ksym_watch *watch,
+		      void (*set_enabled)(struct ksym_watch *watch, unsigned int cpu, bool on));
 void ksym_guard_disarmed(struct ksym_watch *watch);
 
 void ksym_guard_init(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From each CPU's hits by instruction to the functions that hit a watch most */
+/* Sums the CPUs' counts by instruction into the functions that hit a watch most */
 #include <linux/slab.h>
 #include <linux/sort.h>
 
@@ -14,7 +14,7 @@ void ksym_counts_reset(struct ksym_counts __percpu *counts)
 		memset(per_cpu_ptr(counts, cpu), 0, sizeof(struct ksym_counts));
 }
 
-/* @mod is coming or going. The hits in its range must not pass to later code there. */
+/* @mod is coming or going. Do not credit old hits in its range to later code there. */
 void ksym_counts_retire(struct ksym_counts __percpu *counts, const struct module *mod)
 {
 	unsigned int cpu;
@@ -97,7 +97,7 @@ static size_t merge_equals(struct ksym_site *all, size_t nr)
 	return kept;
 }
 
-/* The hits may go on meanwhile; the parts of @summary add up even so. */
+/* Hits may be counted meanwhile, but the parts of @summary still add up to its total. */
 int ksym_counts_summarize(struct ksym_counts __percpu *counts, struct ksym_summary *summary)
 {
 	struct ksym_site *all __free(kvfree) =

@@ -3,28 +3,21 @@
  * trace_stat/ksym_tracer, and ksym_trace_stat in an instance: the hits of each
  * watch, and the functions that made the most
  */
-#include <linux/seq_file.h>
 #include <linux/slab.h>
 
-#include "../../trace_stat.h"
-#include "../text/listing.h"
-#include "log.h"
-#include "output.h"
-#include "tracer.h"
-#include "watches.h"
+#include "files.h"
 
 #define NAME_WIDTH	36
 
-static int show_header(struct seq_file *m)
+static void show_header(struct seq_file *m)
 {
 	seq_printf(m, "  %-11s  %-*s %12s %12s %12s %12s %8s  %s\n", "Access Type", NAME_WIDTH,
 		   "Symbol", "Counter", "Reads", "Writes", "Skipped", "Lost", "State");
 	seq_printf(m, "  %-11s  %-*s %12s %12s %12s %12s %8s  %s\n", "-----------", NAME_WIDTH,
 		   "------", "-------", "-----", "------", "-------", "----", "-----");
-	return 0;
 }
 
-/* @known: the kinds of access that the watch sees, and tells apart */
+/* Show the counts. @known has the kinds of access that the watch tells apart. */
 static void show_hits(struct seq_file *m, const struct ksym_site *site, enum ksym_mode known)
 {
 	seq_printf(m, " %12llu", ksym_site_hits(site));
@@ -52,7 +45,7 @@ static const char *state_of(const struct ksym_watch *watch)
 		return ksym_note_text(end);
 	if (ksym_guard_is_paused(&watch->guard))
 		return "paused";
-	return ksym_watch_is_armed(watch) ? "armed" : "idle";
+	return watch->armed ? "armed" : "idle";
 }
 
 static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
@@ -83,7 +76,7 @@ static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 		show_function(m, "(others)", &summary->others, known);
 }
 
-static int show_all(struct seq_file *m, void *tr)
+static int show_all(struct seq_file *m, struct trace_array *tr)
 {
 	struct ksym_summary *summary __free(kfree) = kmalloc(sizeof(*summary), GFP_KERNEL);
 	const struct ksym_group *group;
@@ -91,8 +84,10 @@ static int show_all(struct seq_file *m, void *tr)
 	if (!summary)
 		return -ENOMEM;
 
+	show_header(m);
+
 	guard(mutex)(&ksym_lock);
-	ksym_settle();
+	ksym_disarm_ended();
 
 	group = ksym_own_group(tr);
 	for (unsigned int i = 0; group && i < group->set.nr; i++) {
@@ -105,43 +100,4 @@ static int show_all(struct seq_file *m, void *tr)
 	return 0;
 }
 
-static void *first_entry(struct tracer_stat *stat)
-{
-	return top_trace_array();
-}
-
-static struct tracer_stat ksym_stat = {
-	.name		= KSYM_TRACER_NAME,
-	.stat_start	= first_entry,
-	.stat_next	= kfi_no_next_stat,
-	.stat_headers	= show_header,
-	.stat_show	= show_all,
-};
-
-int __init ksym_create_stat_file(void)
-{
-	return register_stat_tracer(&ksym_stat);
-}
-
-static int show_instance(struct seq_file *m, void *unused)
-{
-	return show_header(m) ?: show_all(m, file_inode(m->file)->i_private);
-}
-
-static int open_instance(struct inode *inode, struct file *file)
-{
-	return ksym_open(file, show_instance);
-}
-
-static const struct file_operations instance_fops = {
-	.open		= open_instance,
-	.read		= seq_read,
-	.llseek		= seq_lseek,
-	.release	= ksym_release,
-};
-
-/* The core has trace_stat/ at the top level only. */
-void ksym_create_instance_stat_file(struct trace_array *tr, struct dentry *parent)
-{
-	trace_create_file("ksym_trace_stat", TRACE_MODE_READ, parent, tr, &instance_fops);
-}
+const struct kfi_file ksym_stat_file = KFI_FILE(show_all, NULL);

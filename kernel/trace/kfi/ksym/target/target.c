@@ -9,18 +9,18 @@
 
 #include "target.h"
 
-/* Of a watch on an address, or on a symbol with an offset */
+/* The length of a watch on an address, or on a symbol with an offset */
 #define DEFAULT_LEN	4UL
 /* As a module's name, this stands for the kernel itself. */
 #define KERNEL_NAME	"vmlinux"
 
 /**
- * struct search - for the symbols of one name
- * @name: the name
- * @found: how many addresses have it
- * @symbol: the first of them. The length is its size, or a bound on that.
- * @has_size: the length is its size
- * @owner: its module, on which a reference is held
+ * struct search - a search for the symbols of one name
+ * @name: the name to look for
+ * @found: how many different addresses have the name
+ * @symbol: the first match. Its length is the symbol's size, or an upper bound.
+ * @has_size: the length is the exact size
+ * @owner: the module of the first match, on which a reference is held
  */
 struct search {
 	const char		*name;
@@ -68,7 +68,7 @@ static void search_kernel(struct search *search)
 			 in_range(symbol->start, (unsigned long)__per_cpu_start,
 				  __per_cpu_end - __per_cpu_start);
 
-	/* Lookup by address misses x86's per-CPU symbols. They come first, so this is short. */
+	/* Lookup by address misses x86's per-CPU symbols. They sort first; the walk is short. */
 	if (!kallsyms_lookup_size_offset(symbol->start, &symbol->len, NULL))
 		kallsyms_on_each_symbol(end_at_next, symbol);
 }
@@ -88,7 +88,7 @@ static bool overlap(unsigned long a, unsigned long a_len, unsigned long b, unsig
 	return a - b < b_len || b - a < a_len;
 }
 
-/* Does any copy of one overlap any copy of the other? */
+/* Does any CPU's copy of @a overlap that CPU's copy of @b? */
 bool ksym_ranges_overlap(const struct ksym_range *a, const struct ksym_range *b)
 {
 	unsigned int cpu;
@@ -124,8 +124,8 @@ bool ksym_range_in_module(const struct ksym_range *range, const struct module *m
 }
 
 /*
- * Only a live module will tell of its end for certain, and the reference
- * keeps that from coming before the watch is in the list.
+ * Only a live module is certain to send MODULE_STATE_GOING later. The reference
+ * holds that notification back until the watch is in its group.
  */
 static bool get_live_module(struct module *mod)
 {
@@ -234,7 +234,7 @@ static unsigned long alignment_of(unsigned long address)
 	return 1UL << __ffs(address | PAGE_SIZE);
 }
 
-/* A member is no wider than its variable is aligned. */
+/* The default length at an offset. No member is wider than its variable's alignment. */
 static unsigned long member_len(const struct ksym_range *symbol, unsigned long room)
 {
 	return min3(rounddown_pow_of_two(room), alignment_of(symbol->start), DEFAULT_LEN);
@@ -258,7 +258,7 @@ static unsigned long whole_len(const struct search *search)
 	return len;
 }
 
-/* The request gets a length only if a user could give it, so that it can be written back. */
+/* Give @request only a length that the parser accepts, so that its text can be written back. */
 static void cover_whole(struct ksym_request *request, const struct search *search,
 			struct ksym_range *range)
 {
@@ -275,8 +275,8 @@ static void cover_whole(struct ksym_request *request, const struct search *searc
  * ksym_target_find - find the memory that a request names
  * @request: its length, its full size and its module's name are filled in
  * @range: the result
- * @owner: set to the module of the memory, if it has one. The caller must put
- *	that, after an error too.
+ * @owner: set to the module of the memory, if it has one. The caller must call
+ *	module_put() on it, even after an error.
  *
  * Return: KFI_OK, or why there is no such memory.
  */

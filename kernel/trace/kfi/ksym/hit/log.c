@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Writes the records of hits, and the notes about a watch, for every consumer of
+ * the watch's group. The rules at the top of hit.c apply.
+ */
+#include <linux/ring_buffer.h>
+
+#include "../../ftrace_hooks.h"
+#include "hit.h"
+
+#define STACK_DEPTH 48
+
+const char ksym_mode_names[KSYM_EITHER + 1][sizeof_field(struct ksym_access_entry, mode)] = {
+	[KSYM_READ]	= "R",
+	[KSYM_WRITE]	= "W",
+	[KSYM_EITHER]	= "RW",
+};
+
+static DEFINE_PER_CPU(unsigned long [STACK_DEPTH], ksym_stacks);
+
+DEFINE_STATIC_CALL_NULL(ksym_send_to_perf, void (const struct ksym_access_entry *entry));
+
+static void count_refusal(const struct ksym_watch *watch, struct trace_array *tr)
+{
+	if (kfi_refusal_is_loss(tr))
+		this_cpu_inc(watch->counts->lost);
+}
+
+/* The entry and the event have the same fields. */
+static __always_inline void fill_access(void *record, const void *source)
+{
+	const struct ksym_hit *hit = source;
+	const struct ksym_slot *slot = hit->slot;
+	struct ksym_access_entry *entry = record;
+
+	entry->addr = slot->address;
+	entry->ip = hit->ip;
+	entry->old = hit->old;
+	entry->new = hit->new;
+	entry->len = slot->piece->range.len;
+	memcpy(entry->mode, ksym_mode_names[hit->mode], sizeof(entry->mode));
+	memcpy(entry->name, slot->piece->name, sizeof(entry->name));
+	memcpy(entry->comm, current->comm, sizeof(entry->comm));
+}
+
+/* Write the stack of the access. It is unwound once, for all consumers. */
+static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
+{
+	unsigned long *frames = this_cpu_ptr(ksym_stacks);
+
+	/* The unwinder's calls would fill the log of the kfi tracer. */
+	if (!hit->nr_frames) {
+		pause_graph_tracing();
+		hit->nr_frames = ksym_unwind(hit, frames, STACK_DEPTH);
+		unpause_graph_tracing();
+	}
+
+	if (!kfi_write_stack(tr, frames, hit->nr_frames, hit->context))
+		count_refusal(hit->slot->watch, tr);
+}
+
+static __always_inline void log_for(const struct kfi_consumer *consumer, struct ksym_hit *hit)
+{
+	const struct ksym_options *options = &hit->slot->watch->request.options;
+	const struct kfi_hit_record record = {
+		.type		= TRACE_KSYM_ACCESS,
+		.size		= sizeof(struct ksym_access_entry),
+		.context	= hit->context,
+		.regs		= hit->regs,
+		.source		= hit,
+	};
+	bool stack = options->stack;
+	enum kfi_outcome outcome = kfi_write_record(consumer, &record, fill_access, NULL, &stack);
+
+	if (unlikely(outcome == KFI_REFUSED))
+		count_refusal(hit->slot->watch, consumer->tr);
+	else if (unlikely(stack) && outcome == KFI_WRITTEN)
+		write_stack(consumer->tr, hit);
+
+	/* If the kfi tracer runs there, this first logs the calls that are open. */
+	if (unlikely(options->stop) && outcome != KFI_UNWANTED)
+		tracer_tracing_off(consumer->tr);
+}
+
+static noinline void log_for_perf(const struct ksym_hit *hit)
+{
+	struct ksym_access_entry entry;
+
+	fill_access(&entry, hit);
+	static_call_cond(ksym_send_to_perf)(&entry);
+}
+
+/* Write the record of @hit for each consumer of its group. */
+void ksym_log_hit(struct ksym_hit *hit)
+{
+	const struct ksym_group *group = hit->slot->watch->group;
+	const struct kfi_consumer *consumer;
+
+	kfi_for_each_consumer(consumer, &ksym_consumers) {
+		if (ksym_group_of(consumer) == group)
+			log_for(consumer, hit);
+	}
+	if (unlikely(ksym_perf_records(group)))
+		log_for_perf(hit);
+}
+
+static void write_note(struct trace_array *tr, const struct ksym_watch *watch, enum ksym_note note,
+		       const struct ksym_hit *cause)
+{
+	struct trace_buffer *buffer = kfi_buffer_of(tr);
+	struct ksym_note_entry *entry;
+
+	entry = kfi_begin_entry(buffer, TRACE_KSYM_NOTE, sizeof(*entry),
+				cause ? cause->context : tracing_gen_ctx());
+	if (!entry) {
+		count_refusal(watch, tr);
+		return;
+	}
+
+	entry->addr = ksym_range_on(&watch->range, smp_processor_id());
+	entry->ip = cause ? cause->ip : 0;
+	strscpy_pad(entry->name, watch->pieces[0].name);
+	strscpy_pad(entry->reason, ksym_note_reason(note));
+	strscpy_pad(entry->text, ksym_note_text(note));
+	entry->blind_ns = ksym_guard_blind_ns(&watch->guard);
+	kfi_commit_entry(buffer);
+}
+
+static bool is_logging(const struct kfi_consumer *consumer)
+{
+	return READ_ONCE(consumer->selected) ||
+	       kfi_event_is_logged(READ_ONCE(consumer->events[0]));
+}
+
+/* Any context. Log that @watch has ended, paused or resumed. @cause may be NULL. */
+void ksym_log_note(const struct ksym_watch *watch, enum ksym_note note,
+		   const struct ksym_hit *cause)
+{
+	const struct kfi_consumer *consumer;
+
+	guard(preempt_notrace)();
+
+	kfi_for_each_consumer(consumer, &ksym_consumers) {
+		if (ksym_group_of(consumer) == watch->group && is_logging(consumer))
+			write_note(consumer->tr, watch, note, cause);
+	}
+}
+
+/*
+ * Repeat what the log may lack about a watch. A pause that is still going on has
+ * no note of its length yet, earlier notes may have been overwritten, and the
+ * watch may have ended before this log began.
+ */
+static void write_closing_notes(struct trace_array *tr, const struct ksym_watch *watch)
+{
+	enum ksym_note end = ksym_watch_end(watch);
+
+	if (ksym_guard_is_paused(&watch->guard) ||
+	    (ksym_guard_blind_ns(&watch->guard) && ring_buffer_overruns(kfi_buffer_of(tr))))
+		write_note(tr, watch, KSYM_NOTE_BLIND, NULL);
+	if (end && end != KSYM_END_LIMIT)
+		write_note(tr, watch, end, NULL);
+}
+
+/* Any context. The buffer of @tr is about to be switched off. */
+void ksym_buffer_freezing(struct trace_array *tr)
+{
+	const struct kfi_consumer *consumer;
+	const struct ksym_group *group;
+
+	guard(preempt_notrace)();
+
+	consumer = kfi_consumer_of(&ksym_consumers, tr);
+	group = consumer && is_logging(consumer) ? ksym_group_of(consumer) : NULL;
+	for (unsigned int i = 0; group && i < ARRAY_SIZE(group->set.watch); i++) {
+		const struct ksym_watch *watch = READ_ONCE(group->set.watch[i]);
+
+		if (watch)
+			write_closing_notes(tr, watch);
+	}
+}
