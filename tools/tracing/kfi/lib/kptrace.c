@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * libkptrace. A call is one write() to a file that stays open. There is no
- * lock, so neither fork() nor a cancelled thread can leave one held.
+ * libkptrace, by which a program writes to kptrace/print and kptrace/control.
+ * Each call is one write() to a file that stays open. There is no lock, so
+ * neither fork() nor a cancelled thread can leave one held.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -14,23 +15,24 @@
 
 #include "kptrace.h"
 
-/* More than the kernel keeps, even with a newline, so that it counts the cut */
+/* This is longer than the kernel's limit plus a newline, so the kernel counts a truncation. */
 #define TEXT_MAX	1025
 
 /*
- * A daemon that closes every descriptor would soon reuse a low number, and get
- * our text in its file. From 64 on, the kernel would have to grow the table.
+ * Keep our descriptors high. A daemon that closes every descriptor would soon
+ * reuse a low number, and then get our text in its own file. Stay below 64,
+ * where the kernel would have to grow the descriptor table.
  */
 #define FIRST_FD	60
 
-#define FOLDER		"/sys/kernel/tracing/kptrace/"
-#define OLD_FOLDER	"/sys/kernel/debug/tracing/kptrace/"
+#define TRACEFS		"/sys/kernel/tracing/kptrace/"
+#define DEBUGFS		"/sys/kernel/debug/tracing/kptrace/"
 
 /**
  * struct channel - a file of tracefs
- * @paths: where it may be
- * @fd: -1 until it is open
- * @retry_at: the second from which it is worth another try
+ * @paths: the places where the file may be
+ * @fd: its descriptor, or -1 until it is open
+ * @retry_at: after a failed open, the time in seconds at which to try again
  */
 struct channel {
 	const char	*paths[2];
@@ -38,20 +40,20 @@ struct channel {
 	atomic_long	retry_at;
 };
 
-static struct channel print = { { FOLDER "print", OLD_FOLDER "print" }, -1, 0 };
-static struct channel control = { { FOLDER "control", OLD_FOLDER "control" }, -1, 0 };
+static struct channel print = { { TRACEFS "print", DEBUGFS "print" }, -1, 0 };
+static struct channel control = { { TRACEFS "control", DEBUGFS "control" }, -1, 0 };
 
-static int open_aside(const char *path)
+static int open_high(const char *path)
 {
-	int fd = open(path, O_WRONLY | O_CLOEXEC), aside;
+	int fd = open(path, O_WRONLY | O_CLOEXEC), high;
 
 	if (fd < 0)
 		return -1;
-	aside = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_FD);
-	if (aside < 0)
-		aside = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	high = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_FD);
+	if (high < 0)
+		high = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	close(fd);
-	return aside;
+	return high;
 }
 
 static int channel_fd(struct channel *channel)
@@ -62,13 +64,13 @@ static int channel_fd(struct channel *channel)
 	if (fd >= 0)
 		return fd;
 
-	/* tracefs may be mounted later, but looking for it must cost little. */
+	/* tracefs may be mounted later. Look for it at most once a second, to stay cheap. */
 	if (clock_gettime(CLOCK_MONOTONIC_COARSE, &now) || now.tv_sec < channel->retry_at)
 		return -1;
 
-	fd = open_aside(channel->paths[0]);
+	fd = open_high(channel->paths[0]);
 	if (fd < 0)
-		fd = open_aside(channel->paths[1]);
+		fd = open_high(channel->paths[1]);
 	if (fd < 0) {
 		channel->retry_at = now.tv_sec + 1;
 		return -1;
@@ -91,7 +93,7 @@ static bool channel_write(struct channel *channel, const char *text, size_t leng
 			return true;
 		if (errno != EBADF)
 			break;
-		/* The program has closed it. */
+		/* The program has closed our descriptor, so open the file again. */
 		atomic_compare_exchange_strong(&channel->fd, &fd, -1);
 	}
 	return false;
@@ -103,11 +105,11 @@ int vkpprintf(const char *format, va_list args)
 	char text[TEXT_MAX + 1];
 
 	if (channel_fd(&print) >= 0) {
-		/* For %m */
+		/* Opening the file may have changed errno, which %m prints. */
 		errno = saved_errno;
 		length = vsnprintf(text, sizeof(text), format, args);
 
-		/* A write of no bytes would log nothing. The kernel drops the newline. */
+		/* An empty write would log nothing, so send a newline, which the kernel drops. */
 		if (!length)
 			channel_write(&print, "\n", 1);
 		else if (length > 0 && !channel_write(&print, text, strlen(text)))

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * libkptrace: a program's own notes on the timeline of the kptrace tracer
+ * libkptrace: put a program's own messages on the timeline of the kptrace tracer
  *
  * Any thread may call these at any time. They leave errno alone, and do nothing
  * where nothing is recording or the program may not write to tracefs.

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening the file of a trace. What cannot be read twice is copied to a temporary file. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "parts/parts.h"
 #include "read/input.h"
-#include "record/unfinished.h"
 
 #define COPY_SIZE	(64 * 1024UL)
 
@@ -55,7 +56,8 @@ void open_input(struct trace *trace, const struct io_options *io)
 	struct stat file;
 
 	trace->facts.path = standard ? "standard input" : path;
-	trace->fd = standard ? dup(STDIN_FILENO) : open_trace_or_parts(path);
+	trace->fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	trace->fd = standard ? trace->fd : parts_open_instead(path, trace->fd);
 	if (trace->fd < 0 && errno == ENOENT && !io->input)
 		die("there is no trace.dat here; name a trace, or make one with 'kfi record'");
 	if (trace->fd < 0 || fstat(trace->fd, &file))

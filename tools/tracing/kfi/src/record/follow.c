@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing the tasks. ftrace has one pid filter for functions, and another for events. */
+/* Choosing the tasks to trace. ftrace has one pid filter for functions, and one for events. */
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/recorder.h"
+#include "record/internal.h"
 
 /* The inode number of the first pid namespace, which is ABI */
 #define INITIAL_PID_NAMESPACE	0xeffffffcU
 
-/* The filters take the ids that tasks have there. */
+/* Whether we are in the initial pid namespace, whose ids are the ones that the filters take */
 static bool has_initial_pids(void)
 {
 	struct stat namespace;
@@ -22,17 +22,17 @@ static bool has_initial_pids(void)
 
 void follow_prepare(struct recorder *recorder)
 {
-	const struct words *pids = &recorder->request->pids;
+	const struct record_request *request = recorder->request;
 
-	if (follows_some_tasks(recorder->request) && !has_initial_pids())
+	if (follows_some_tasks(request) && !has_initial_pids())
 		die("tasks cannot be followed from inside a pid namespace; use --all");
 
-	recorder->processes = must_have(calloc(pids->count + 1, sizeof(*recorder->processes)));
-	for (size_t i = 0; i < pids->count; i++)
-		process_open(&recorder->processes[i], (pid_t)strtol(pids->list[i], NULL, 10));
+	recorder->processes = must_have(calloc(request->pid_count + 1, sizeof(struct process)));
+	for (size_t i = 0; i < request->pid_count; i++)
+		process_open(&recorder->processes[i], request->pids[i]);
 }
 
-/* Add @ids to the filter of events, unless that is NULL, and to that of functions. */
+/* Append @ids to the file @events, unless that is NULL, and with the kfi tracer to @functions. */
 static void add_to(struct recorder *recorder, const char *events, const char *functions,
 		   const char *ids)
 {
@@ -49,28 +49,28 @@ static void follow(struct recorder *recorder, const char *ids)
 	add_to(recorder, "set_event_pid", "set_ftrace_pid", ids);
 }
 
-static char *list_threads(const char *pid)
+static char *list_threads(pid_t pid)
 {
-	char *path __free(free) = format("/proc/%s/task", pid + strspn(pid, "0"));
-	DIR *folder = opendir(path);
+	char *path __free(free) = format("/proc/%d/task", pid);
+	DIR *directory = opendir(path);
 	char *ids = NULL;
 	size_t size;
 	FILE *text;
 
-	if (!folder)
-		die("cannot list the threads of process %s: %m", pid);
+	if (!directory)
+		die("cannot list the threads of process %d: %m", pid);
 
 	text = must_have(open_memstream(&ids, &size));
-	for (const struct dirent *entry; (entry = readdir(folder));) {
+	for (const struct dirent *entry; (entry = readdir(directory));) {
 		if (*entry->d_name != '.')
 			fprintf(text, "%s\n", entry->d_name);
 	}
-	closedir(folder);
+	closedir(directory);
 	return must_have(fclose(text) ? NULL : ids);
 }
 
-/* A thread that begins between the listing and the write is found by a second look. */
-static void follow_process(struct recorder *recorder, const char *pid)
+/* The threads are listed twice, to catch one that starts between the listing and the write. */
+static void follow_process(struct recorder *recorder, pid_t pid)
 {
 	char *first __free(free) = list_threads(pid);
 	char *second __free(free) = NULL;
@@ -81,12 +81,20 @@ static void follow_process(struct recorder *recorder, const char *pid)
 		follow(recorder, second);
 }
 
-/* Saving records makes records, and our waiting would be the slowest call of all. */
+/*
+ * Exclude the recorder from a trace of the whole system. Saving records would
+ * make more records, and the recorder's own sleep would be the slowest call of
+ * all.
+ */
 static void leave_out_recorder(struct recorder *recorder)
 {
 	char *id __free(free) = format("%d\n", getpid());
 	const struct record_request *request = recorder->request;
-	/* A watch's culprit may be an interrupt that lands in us, and no event can feed itself. */
+	/*
+	 * Keep our events if they are only watches. The access may come from an
+	 * interrupt that lands in the recorder, and saving a hit does not cause
+	 * another.
+	 */
 	const bool keeps_events =
 		request->watches.count && !request->kptrace.on && !request->events.count;
 
@@ -100,7 +108,7 @@ void follow_tasks(struct recorder *recorder)
 	char *id __free(free) = NULL;
 	const struct record_request *request = recorder->request;
 
-	for (size_t i = 0; i < request->pids.count; i++)
+	for (size_t i = 0; i < request->pid_count; i++)
 		process_watch_exit(&recorder->processes[i]);
 
 	if (!follows_some_tasks(request)) {
@@ -112,10 +120,10 @@ void follow_tasks(struct recorder *recorder)
 	if (request->kfi.on)
 		tracing_set(recorder->instance.handle, "options/function-fork", "1");
 
-	for (size_t i = 0; i < request->pids.count; i++)
-		follow_process(recorder, request->pids.list[i]);
-	/* Beside --pid, a command only says how long to record. */
-	if (!request->pids.count) {
+	for (size_t i = 0; i < request->pid_count; i++)
+		follow_process(recorder, request->pids[i]);
+	/* Together with --pid, a command is not traced, and only sets how long to record. */
+	if (!request->pid_count) {
 		id = format("%d\n", recorder->launch.pid);
 		follow(recorder, id);
 	}

@@ -1,30 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From switching the buffer on to switching it off */
+/* The recorder's one loop, from switching the buffer on to switching it off */
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "record/recorder.h"
-#include "read/read.h"
-#include "util/progress.h"
+#include "record/internal.h"
 
-/* The kernel has no descriptor that tells of a trigger, so we look this often. */
+/* No descriptor signals that a trigger has fired, so the loop checks this often. */
 #define TICK_MS		200
-
-/* For a step that is one long system call, and so cannot wait to see whether it is slow */
-void show_phase(const char *text)
-{
-	if (tcgetpgrp(STDERR_FILENO) == getpgrp())
-		progress_show("%s...", text);
-}
-
-/* A buffer that is being emptied is never full. */
-bool stays_in_buffer(const struct recorder *recorder)
-{
-	return recorder->request->flight_recorder ||
-	       config_has(recorder->canonical, "trigger stop full");
-}
 
 static uint64_t now_ms(void)
 {
@@ -38,7 +22,7 @@ static void show_progress(struct recorder *recorder, uint64_t ms)
 {
 	struct buffer_counts counts;
 
-	/* The line would get mixed up with the command's own. */
+	/* The progress line would get mixed up with the command's output. */
 	if ((recorder->request->command && isatty(STDOUT_FILENO)) || !progress_is_due())
 		return;
 	counts = instance_counts(&recorder->instance);
@@ -46,29 +30,23 @@ static void show_progress(struct recorder *recorder, uint64_t ms)
 		      ms / 1000, counts.read + counts.waiting, counts.overwritten);
 }
 
-static bool run_is(struct recorder *recorder, const char *state)
-{
-	char *status __free(free) = tracing_read(recorder->instance.handle, KFI_STATUS);
-
-	return status_is(status, "state", state);
-}
-
-static bool is_frozen(struct recorder *recorder)
-{
-	return tracing_is(recorder->instance.handle, "tracing_on", "0");
-}
-
-/* A last stop freezes the buffer, but a run that repeats has no freeze, and ends when full. */
+/* Whether a tracer has ended the recording. Most do that by switching the buffer off. */
 static bool is_stopped(struct recorder *recorder)
 {
-	return is_frozen(recorder) ||
-	       (config_has(recorder->canonical, "autorepeat") && run_is(recorder, "complete"));
+	const struct backend *first = recorder->backends[0];
+
+	return tracing_is(recorder->instance.handle, "tracing_on", "0") ||
+	       (first->has_ended && first->has_ended(&recorder->recording));
 }
 
-/* For "kptrace report". A flight recorder loses the first mark, and a freeze the last. */
+/*
+ * Write a marker that tells "kptrace report" which task is the recorder. This
+ * is done at both ends of the recording, since a flight recorder overwrites the
+ * first marker, and a buffer that a tracer has switched off refuses the last.
+ */
 static void mark_own_task(struct recorder *recorder)
 {
-	if (recorder->marks_itself)
+	if (recorder->recording.marks_itself)
 		tracing_try_write(recorder->instance.handle, "trace_marker", O_APPEND,
 				  RECORDER_MARK, strlen(RECORDER_MARK));
 }
@@ -76,14 +54,8 @@ static void mark_own_task(struct recorder *recorder)
 static void switch_off(struct recorder *recorder)
 {
 	mark_own_task(recorder);
-	if (recorder->request->kfi.on) {
-		show_phase("unhooking the functions");
-		/* A watch or a stopon only pauses the run. Its closing records need the buffer. */
-		if (is_frozen(recorder) && run_is(recorder, "running")) {
-			tracing_set(recorder->instance.handle, "set_event", "");
-			instance_switch(&recorder->instance, true);
-		}
-	}
+	if (recorder->backends[0]->stop)
+		recorder->backends[0]->stop(&recorder->recording);
 	instance_switch(&recorder->instance, false);
 	progress_clear();
 }
@@ -96,17 +68,17 @@ static void switch_on(struct recorder *recorder)
 	if (ending_wait(&recorder->ending, 0))
 		die("interrupted before the recording began");
 
-	for (size_t i = 0; i < request->pids.count; i++)
+	for (size_t i = 0; i < request->pid_count; i++)
 		ending_add_process(&recorder->ending, recorder->processes[i].fd);
 	if (request->command)
-		ending_adopt(&recorder->ending, recorder->launch.name, recorder->launch.pid);
-	if (!stays_in_buffer(recorder))
-		save_as_they_come(&recorder->save);
+		ending_add_command(&recorder->ending, recorder->launch.name, recorder->launch.pid);
+	if (!recorder->recording.stays_in_buffer)
+		save_start_draining(&recorder->save);
 
 	instance_switch(&recorder->instance, true);
 	mark_own_task(recorder);
 
-	/* A script may wait for this line, so it comes only now. */
+	/* Scripts wait for the "recording" line, so it must not come before the buffer is on. */
 	if (request->command)
 		launch_release(&recorder->launch);
 	else
@@ -116,8 +88,8 @@ static void switch_on(struct recorder *recorder)
 /* Returns with the buffer switched off, and its last records still in it. */
 void recorder_loop(struct recorder *recorder)
 {
-	/* kptrace goes on past a freeze, and its trace would show each time that we woke. */
-	const bool ticks = recorder->request->front != FRONT_KPTRACE;
+	/* With nothing to check, do not wake up: each wakeup would show in the trace. */
+	const bool ticks = !recorder->request->ignores_freeze;
 	struct ending *ending = &recorder->ending;
 	uint64_t start, last_tick;
 

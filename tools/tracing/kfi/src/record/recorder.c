@@ -1,41 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The recorder: any of the three tracers, into an instance of its own.
+ * The recorder. It records with any mix of the three tracers, on one timeline, in a
+ * tracefs instance of its own, and leaves the system as it found it.
  *
- * First all is found that can be without changing anything. Then the settings
- * are written, and the tracer is selected last: that patches the kernel, which
- * is slow, and any later setting would make it do so again.
+ *   kfi record   kptrace        the front ends in cmd/ fill in one request/
+ *         |         |
+ *         v         v
+ *         recorder.c  ------>  tasks/      the command, processes and signals
+ *              |
+ *              v
+ *          backends/  ------>  watch/      C expressions as watches
+ *    kfi, kptrace, ksym_tracer
+ *              |
+ *              v
+ *            save/    ------>  ../parts/   the pieces of a trace.dat
+ *              |
+ *              v
+ *          tracefs/                        files, instances and undo steps
  *
- *   calls.c, points.c, watches.c   a back end for each tracer
- *   arm.c, follow.c                what they share in setting up
- *   loop.c, losses.c               the recording, and what it lacks
- *   save.c, drain.c, peek.c        from the buffer to the parts of the trace
- *   output.c, parts.c, join.c      from the parts to the file
- *   undo.c, stale.c                cleaning up, however the recorder ends
+ * Calls go only down and to the right, and may skip a layer.
+ *
+ * A recording goes through these stages:
+ *
+ *   prepare     Read the user's files and find the processes; change nothing.
+ *   configure   Clean up after a killed recorder (stale.c), create the instance,
+ *               and write each tracer's settings (setup.c).
+ *   arm         Set the pid filters (follow.c), enable the events, and select the
+ *               tracer. That comes last because it patches the kernel, which is
+ *               slow, and a later setting would make it do so again.
+ *   loop        Switch the buffer on, save pages until the end, and switch it
+ *               off (loop.c).
+ *   account     Add up what the buffer and the tracers have lost.
+ *   write       Save the last pages, restore tracefs, and join the trace.dat.
+ *
+ * Each change to the system first pushes an undo step (tracefs/undo.c). So any
+ * stage may simply die(): tracefs is restored and the records so far are saved.
  */
 #include <errno.h>
-#include <stdio.h>
 
-#include "record/recorder.h"
-#include "record/task_events.h"
-#include "record/undo.h"
-#include "util/progress.h"
-
-static int dry_run(struct recorder *recorder)
-{
-	char *listing __free(free) = NULL;
-	bool restored;
-
-	recorder_configure(recorder);
-	listing = recorder_list(recorder);
-	restored = undo_to(0);
-
-	/* Only now, since a pager may keep us waiting for ever. */
-	progress_clear();
-	ending_allow_signals(&recorder->ending);
-	fputs(listing, stdout);
-	return restored ? EXIT_SUCCESS : EXIT_FAILURE;
-}
+#include "record/internal.h"
 
 static void arm(struct recorder *recorder)
 {
@@ -44,21 +47,25 @@ static void arm(struct recorder *recorder)
 	recorder_configure(recorder);
 	follow_tasks(recorder);
 	recorder_enable_events(recorder);
-	task_events_enable(&recorder->instance, stays_in_buffer(recorder));
+	task_events_enable(&recorder->instance, recorder->recording.stays_in_buffer);
 
 	events = tracing_read(recorder->instance.handle, "set_event");
 	save_begin(&recorder->save, events);
-	if (!stays_in_buffer(recorder))
+	if (!recorder->recording.stays_in_buffer)
 		save_symbols_early(&recorder->save);
 
 	recorder_select_tracer(recorder);
 	for (size_t i = 0; recorder->backends[i]; i++) {
 		if (recorder->backends[i]->check)
-			recorder->backends[i]->check(recorder);
+			recorder->backends[i]->check(&recorder->recording);
 	}
 }
 
-/* Neither a trigger nor a full disk is a reason to cut the user's work short. */
+/*
+ * Wait for the command and report how it and the followed processes ended. A
+ * trigger or a full disk ends the recording, but is no reason to cut the user's
+ * command short.
+ */
 static void finish_command(struct recorder *recorder, const char *why_early)
 {
 	const struct record_request *request = recorder->request;
@@ -76,9 +83,9 @@ static void finish_command(struct recorder *recorder, const char *why_early)
 		exit(EXIT_FAILURE);
 	}
 
-	was_killed = ending_settle(ending);
-	for (size_t i = 0; i < request->pids.count; i++)
-		was_killed |= process_tell_end(&recorder->processes[i]);
+	was_killed = ending_stop_command(ending);
+	for (size_t i = 0; i < request->pid_count; i++)
+		was_killed |= process_report_exit(&recorder->processes[i]);
 	if (was_killed && request->returns)
 		say("--returns can crash a program that throws an exception or moves its stack");
 }
@@ -92,11 +99,11 @@ static void account(struct recorder *recorder)
 	};
 
 	for (size_t i = 0; recorder->backends[i]; i++)
-		recorder->backends[i]->account(recorder, &losses);
-	losses_tell(&losses, advice, &recorder->output);
+		recorder->backends[i]->account(&recorder->recording, &losses);
+	losses_report(&losses, advice, &recorder->output);
 }
 
-/* @untouched is the undo_depth() at which tracefs is as it was. */
+/* @untouched is the undo_depth() at which tracefs is restored but the output is still open. */
 static bool write_trace(struct recorder *recorder, unsigned int untouched)
 {
 	const struct record_request *request = recorder->request;
@@ -113,13 +120,13 @@ static bool write_trace(struct recorder *recorder, unsigned int untouched)
 		save_warn(save);
 	}
 
-	/* First, so that the tracers are not left to slow the machine while the file is made */
+	/* Restore tracefs first, so that no tracer slows the machine while the file is joined. */
 	restored = undo_to(untouched);
 	is_saved = is_saved && output_finish(&recorder->output, false);
 	undo_to(0);
 	if (is_saved)
 		say_written(save->records, request->output,
-			    request->front == FRONT_RECORD ? recorder->backends[0]->reader : NULL);
+			    request->suggests_reader ? recorder->backends[0]->reader : NULL);
 	return is_saved && restored;
 }
 
@@ -137,7 +144,7 @@ static int record(struct recorder *recorder)
 	arm(recorder);
 	recorder_loop(recorder);
 
-	/* On a disk that is filling up, the trace must not wait for the command. */
+	/* If the disk is filling up, write the trace before waiting for the command. */
 	has_failed = recorder->save.error;
 	if (!has_failed)
 		finish_command(recorder, "the trace is complete");
@@ -148,26 +155,21 @@ static int record(struct recorder *recorder)
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* Returns the exit status. @request must last until the program exits. */
+/* Record, and return the exit status. @request must stay valid until the program exits. */
 int record_run(const struct record_request *request)
 {
-	/* Not on the stack: the undo steps use it during exit(). */
+	/* This is static because the undo steps use it during exit(). */
 	static struct recorder recorder;
 
 	recorder.request = request;
 	recorder.save = (struct save){ .instance = &recorder.instance, .output = &recorder.output };
+	recorder.recording = (struct recording){
+		.request = request,
+		.instance = &recorder.instance,
+		.output = &recorder.output,
+		.stays_in_buffer = request->flight_recorder,
+	};
 	recorder_prepare(&recorder);
 	ending_init(&recorder.ending);
-	return request->dry_run ? dry_run(&recorder) : record(&recorder);
-}
-
-void record_request_free(struct record_request *request)
-{
-	free(request->kfi.statements);
-	free(request->kptrace.statements);
-	free(request->notrace.list);
-	free(request->watches.list);
-	free(request->debug_files.list);
-	free(request->events.list);
-	free(request->pids.list);
+	return request->dry_run ? recorder_dry_run(&recorder) : record(&recorder);
 }

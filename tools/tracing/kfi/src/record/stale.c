@@ -1,33 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Cleaning up after a recorder that was killed.
+ * The recorders' locks, and cleaning up after a recorder that was killed.
  *
- * Its guard does that at once; see undo.c. If the guard was killed too, the next
- * recorder does. For that one, each leaves in /run what it would need to know.
+ * Normally its guard process cleans up at once; see tracefs/undo.c. If the
+ * guard was killed too, the next recorder or "kfi recover" does it here, from
+ * the state that the dead recorder left in /run.
  */
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/join.h"
-#include "record/point_list.h"
-#include "record/save.h"
-#include "record/stale.h"
-#include "record/undo.h"
-#include "util/file.h"
-
-#define STATE_DIRECTORY	"/run/kfi"
-
-/* The directory of the trace's parts */
-#define STATE_PARTS	"parts"
-/* The kptrace config to put back, a NUL, and the recorder's */
-#define STATE_POINTS	"points"
+#include "record/internal.h"
 
 /**
- * struct front - what a command that records has to itself
- * @instance: the name of its buffer
- * @lock: the directory of tracefs that stands for that
- * @busy: what to say if another has the lock
+ * struct front - the resources of one command that records
+ * @instance: the name of its instance
+ * @lock: the directory of tracefs that serves as the lock on that instance
+ * @busy: the error message if another recorder holds the lock
  */
 static const struct front {
 	const char *instance, *lock, *busy;
@@ -43,68 +31,13 @@ const char *front_instance(enum record_front front)
 	return fronts[front].instance;
 }
 
-static char *state_path(const struct front *front, const char *kind)
-{
-	return format(STATE_DIRECTORY "/%s.%s", front->instance, kind);
-}
-
-/* With no /run we can still record, and "kfi recover" can be given the parts by name. */
-static void remember(const struct front *front, const char *kind, const char *data, size_t size)
-{
-	char *path __free(free) = state_path(front, kind);
-
-	mkdir(STATE_DIRECTORY, 0700);
-	write_file(path, O_CREAT | O_TRUNC, data, size);
-}
-
-static char *recall(const struct front *front, const char *kind, size_t *size)
-{
-	char *path __free(free) = state_path(front, kind);
-
-	return read_file(path, SIZE_MAX, size);
-}
-
-static bool forget(void *front)
-{
-	char *parts __free(free) = state_path(front, STATE_PARTS);
-	char *points __free(free) = state_path(front, STATE_POINTS);
-
-	unlink(parts);
-	unlink(points);
-	return true;
-}
-
-/* Call this once kptrace/config is ours. @saved is the text to put back. */
-void stale_remember_points(enum record_front front, const char *saved)
-{
-	char *ours __free(free) = tracing_read(NULL, KPTRACE_CONFIG);
-	char *both __free(free) = format("%s%c%s", saved, '\0', ours);
-
-	remember(&fronts[front], STATE_POINTS, both, strlen(saved) + 1 + strlen(ours));
-}
-
-/* Unless someone has written another config since */
-static void restore_points(const struct front *front)
-{
-	char *now __free(free) = tracing_try_read(NULL, KPTRACE_CONFIG);
-	struct config config = points_config();
-	size_t size = 0;
-
-	config.saved = recall(front, STATE_POINTS, &size);
-	if (config.saved && now && strlen(config.saved) < size &&
-	    !strcmp(now, config.saved + strlen(config.saved) + 1))
-		config_restore(&config);
-	else
-		free(config.saved);
-}
-
 static bool save_what_is_left(void *data)
 {
 	struct save *save = data;
 	struct instance *instance = save->instance;
 
 	instance->handle = tracefs_instance_alloc(NULL, instance->name);
-	if (!instance->handle || !parts_survey(&save->output->parts))
+	if (!instance->handle || !parts_scan(&save->output->parts))
 		return true;
 
 	instance_switch(instance, false);
@@ -116,7 +49,11 @@ static bool save_what_is_left(void *data)
 	return true;
 }
 
-/* End a recording whose recorder could not, and add its buffer to the parts. This does not exit. */
+/*
+ * Stop a recording that its recorder did not finish, and add what is left in
+ * its buffer to the parts. The work is done in a child process, so that this
+ * never exits.
+ */
 bool salvage(struct instance *instance, struct output *output)
 {
 	struct save save = { .instance = instance, .output = output };
@@ -127,10 +64,10 @@ bool salvage(struct instance *instance, struct output *output)
 	return undo_in_child(save_what_is_left, &save);
 }
 
-/* With the lock held */
+/* Clean up after a dead recorder of @front, whose lock must be held. Returns false on failure. */
 static bool clean(const struct front *front)
 {
-	char *directory __free(free) = recall(front, STATE_PARTS, NULL);
+	char *directory __free(free) = state_load(front->instance, STATE_PARTS, NULL);
 	struct instance instance = { .name = front->instance };
 	struct output output = {};
 	bool is_removed;
@@ -139,8 +76,11 @@ static bool clean(const struct front *front)
 		salvage(&instance, &output);
 	is_removed = instance_remove(&instance);
 	if (is_removed) {
-		restore_points(front);
-		forget((void *)front);
+		for (size_t i = 0; all_backends[i]; i++) {
+			if (all_backends[i]->repair)
+				all_backends[i]->repair(front->instance);
+		}
+		state_remove(front->instance);
 	}
 	if (output.path) {
 		output_recover(&output);
@@ -149,10 +89,10 @@ static bool clean(const struct front *front)
 	return is_removed;
 }
 
-/* The lock is not tried without a cause, since that could turn a recorder away. */
+/* The lock is taken only if something is left over, since holding it turns a new recorder away. */
 static bool clean_if_stale(const struct front *front)
 {
-	char *directory __free(free) = recall(front, STATE_PARTS, NULL);
+	char *directory __free(free) = state_load(front->instance, STATE_PARTS, NULL);
 	bool ok;
 	int lock;
 
@@ -167,11 +107,11 @@ static bool clean_if_stale(const struct front *front)
 	return ok;
 }
 
-/* Whether a recording into the parts at @directory has not been cleaned up after */
+/* Whether the parts at @directory belong to a recording that has not been cleaned up yet */
 bool stale_knows(const char *directory)
 {
 	for (size_t i = 0; i < FRONTS; i++) {
-		char *known __free(free) = recall(&fronts[i], STATE_PARTS, NULL);
+		char *known __free(free) = state_load(fronts[i].instance, STATE_PARTS, NULL);
 
 		if (known && !strcmp(known, directory))
 			return true;
@@ -179,7 +119,7 @@ bool stale_knows(const char *directory)
 	return false;
 }
 
-/* Returns false, having said why, if something is left. */
+/* Clean up after every dead recorder. Returns false, having said why, if something is left. */
 bool stale_clean_all(void)
 {
 	bool ok = true;
@@ -189,11 +129,17 @@ bool stale_clean_all(void)
 	return ok;
 }
 
+static bool remove_state(void *owner)
+{
+	state_remove(owner);
+	return true;
+}
+
 /**
  * stale_take_over - take the locks of a recording, and clean up after earlier ones
  * @front: the command that records
- * @needs_points: it will change kptrace/config
- * @output: its trace, which has no path in a dry run
+ * @needs_points: the recording will change kptrace/config
+ * @output: the trace, which has no path in a dry run
  */
 void stale_take_over(enum record_front front, bool needs_points, const struct output *output)
 {
@@ -206,8 +152,8 @@ void stale_take_over(enum record_front front, bool needs_points, const struct ou
 			exit(EXIT_FAILURE);
 	}
 
-	undo_push(forget, (void *)&fronts[front]);
+	undo_push(remove_state, (void *)fronts[front].instance);
 	if (output->path)
-		remember(&fronts[front], STATE_PARTS, output->parts.path,
-			 strlen(output->parts.path));
+		state_save(fronts[front].instance, STATE_PARTS, output->parts.path,
+			   strlen(output->parts.path));
 }

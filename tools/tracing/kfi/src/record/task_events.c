@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The events by which a reader follows each task from its fork to its exit */
-#include "record/task_events.h"
+/* Enabling the events from which a reader learns each task's name, from fork to exit */
+#include "record/internal.h"
 
 static const char * const events[] = {
 	"events/task/task_newtask/enable",
@@ -18,9 +18,9 @@ static bool logs_switches(struct instance *instance)
 }
 
 /*
- * Call this after the other events are enabled. A flight recorder may wait for
- * days for a rare record, which these must not overwrite. Beside the context
- * switches they make no difference.
+ * Call this after the other events are enabled. A flight recorder may wait days
+ * for a rare record, which these events must not overwrite. It gets them only
+ * if it also logs context switches, which are far more frequent.
  */
 void task_events_enable(struct instance *instance, bool is_flight_recorder)
 {

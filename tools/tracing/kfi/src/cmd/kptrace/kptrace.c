@@ -1,54 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kptrace command: the recorder, with points alone and for the whole system */
+/* kptrace: a front end that has the recorder trace the whole system with kptrace alone */
 #include <string.h>
 #include <unistd.h>
 
+#include "cmd/kptrace/kptrace.h"
 #include "commands.h"
-#include "cmd/kptrace/amendment.h"
-#include "record/point_list.h"
-#include "record/process.h"
+#include "record/backends/backends.h"
+#include "record/tasks/tasks.h"
 
-static void add_statements(struct kptrace_options *options)
+/* Find the symbols of --attach in their process, or die. */
+static void find_functions(const struct kptrace_options *options, struct functions *functions)
 {
-	struct functions functions = {};
+	const pid_t pid = options->request.pids[0];
+	char *error;
 
-	if (options->pid) {
-		char *error;
+	/* Check the tracer and the process first, since their errors are the clearer ones. */
+	kptrace_require();
+	close(open_pidfd(pid));
 
-		/* Both say better than the search for symbols why it would fail. */
-		points_require();
-		close(open_process(options->pid));
-
-		error = process_find_functions(options->pid, options->symbols,
-					       options->symbol_count, &functions);
-		if (error)
-			die("%s", error);
-	}
-	options->request.kptrace.statements = kptrace_amendment(options, &functions);
-	functions_free(&functions);
+	error = process_find_functions(pid, (char * const *)options->symbols.list,
+				       options->symbols.count, functions);
+	if (error)
+		die("%s", error);
 }
 
 int kptrace_main(int argc, char **argv)
 {
 	static struct kptrace_options options;
-	char *error;
+	struct functions functions = {};
 
 	if (argc > 1 && !strcmp(argv[1], "report"))
 		return kptrace_report_main(argc - 1, argv + 1);
 
-	error = kptrace_parse_options(argc, argv, &options);
-	if (error)
-		usage_error("%s", error);
-
-	if (options.action == KPTRACE_HELP) {
-		kptrace_show_help();
-		return EXIT_SUCCESS;
-	}
-	if (options.action == KPTRACE_VERSION) {
-		show_version();
-		return EXIT_SUCCESS;
-	}
-
-	add_statements(&options);
+	kptrace_parse_options(argc, argv, &options);
+	if (options.request.pid_count)
+		find_functions(&options, &functions);
+	options.request.kptrace.statements = kptrace_statements(&options, &functions);
+	functions_free(&functions);
 	return record_run(&options.request);
 }

@@ -1,37 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The command line of kfi record */
-#include <limits.h>
 #include <string.h>
 
-#include "record/function.h"
-#include "cmd/record/options.h"
-#include "cmd/record/statements.h"
-#include "util/text.h"
+#include "cmd/record/record.h"
+#include "record/save/save.h"
 
-#define KFI(before, after)	(&(struct statement){ &given.kfi.statements, before, after })
-#define KPTRACE(before, after)	(&(struct statement){ &given.kptrace.statements, before, after })
+/* The targets of options that stand for statements. The _SEEN forms also set a flag in "seen". */
+#define STATEMENT(...)		(&(struct statement){ __VA_ARGS__ })
+#define KFI(before, after)	STATEMENT(&given.kfi.statements, before, after, NULL)
+#define KFI_SEEN(before, flag)	STATEMENT(&given.kfi.statements, before, "", flag)
+#define KPTRACE(before, after)	STATEMENT(&given.kptrace.statements, before, after, NULL)
 #define POINT(verb, after)	KPTRACE("set " OPTIONS_SET " on " verb, after)
+#define POINT_SEEN(verb, flag) \
+	STATEMENT(&given.kptrace.statements, "set " OPTIONS_SET " on " verb, " no", flag)
 
 static struct record_request given;
 
-/* They become statements once it is known whether --returns is given. */
+/* The options that matter in combination with others */
+static struct seen {
+	bool min, no_ints, only_ints, prune, stopon, starton;
+} seen;
+
+/* These points become statements at the end, when it is known whether --returns was given. */
 static struct words tracepoints, backtraces;
 
 static const char *take_point(void *target, const char *value)
 {
 	char *text __free(free) = NULL;
 
-	return state_name(&(struct statement){ &text, "", "" }, value) ?: take_word(target, value);
+	/* Check the name now, and drop the statement. */
+	return state_name(STATEMENT(&text, "", "", NULL), value) ?: take_word(target, value);
 }
 
-static const char *take_pid(void *target, const char *value)
-{
-	uint64_t pid;
-
-	return parse_number(value, 1, INT_MAX, &pid) ? take_word(target, value) : "a process id";
-}
-
-/* To ftrace's own files a blank begins another name, and "!" takes one back. */
+/* In ftrace's own files, a blank would start another name and "!" would remove one. */
 static const char *take_pattern(void *target, const char *value)
 {
 	if (!*value || value[strcspn(value, " \t\n\v\f\r!")])
@@ -42,10 +43,11 @@ static const char *take_pattern(void *target, const char *value)
 static const struct option_row rows[] = {
 	OPTION_HEADING("Which tasks (default: COMMAND, its threads and its children)"),
 	{ 'a', "all", NULL, take_flag, &given.all_tasks, "the whole system" },
-	{ 'p', "pid", "PID", take_pid, &given.pids, "this process, until it exits" },
+	{ 'p', "pid", "PID", take_pid, &given, "this process, until it exits" },
 
 	OPTION_HEADING("Which calls (the kfi tracer)"),
-	{ 'm', "min", "TIME", state_time, KFI("filter mintime", ""), "those that took this long" },
+	{ 'm', "min", "TIME", state_time, KFI_SEEN("filter mintime", &seen.min),
+	  "those that took this long" },
 	{ 0, "max", "TIME", state_time, KFI("filter maxtime", ""), "those that took no longer" },
 	{ 'F', "func", "FUNC,...", state_names, KFI("filter funclist", " fend"),
 	  "of these functions; no other is hooked" },
@@ -54,9 +56,11 @@ static const struct option_row rows[] = {
 	{ 'N', "notrace", "FUNC,...", take_pattern, &given.notrace, "not of these functions" },
 	{ 'd', "depth", "N", state_number, KFI("filter depth", ""), "the outermost N levels" },
 	{ 0, "uid", "USER", state_user, KFI("filter uid", ""), "by this user's tasks" },
-	{ 0, "no-ints", NULL, state_nothing, KFI("filter noints", ""), "outside interrupts" },
-	{ 0, "only-ints", NULL, state_nothing, KFI("filter onlyints", ""), "inside interrupts" },
-	{ 0, "prune", NULL, state_nothing, KFI("prune", ""),
+	{ 0, "no-ints", NULL, state_nothing, KFI_SEEN("filter noints", &seen.no_ints),
+	  "outside interrupts" },
+	{ 0, "only-ints", NULL, state_nothing, KFI_SEEN("filter onlyints", &seen.only_ints),
+	  "inside interrupts" },
+	{ 0, "prune", NULL, state_nothing, KFI_SEEN("prune", &seen.prune),
 	  "unhook hot functions that stay far under --min" },
 	{ 'c', "config", "FILE", take_text, &given.kfi.config,
 	  "a kfi config for options to amend" },
@@ -98,8 +102,10 @@ static const struct option_row rows[] = {
 	{ 0, "returns", NULL, take_flag, &given.returns,
 	  "log returns in programs too; that can crash them" },
 	{ 0, "stack-depth", "N", state_number, KPTRACE("stackdepth", ""), "frames in that stack" },
-	{ 0, "stopon", "POINT", state_name, POINT("stopon", " no"), "stop logging at this point" },
-	{ 0, "starton", "POINT", state_name, POINT("starton", " no"), "log again from this one" },
+	{ 0, "stopon", "POINT", state_name, POINT_SEEN("stopon", &seen.stopon),
+	  "stop logging at this point" },
+	{ 0, "starton", "POINT", state_name, POINT_SEEN("starton", &seen.starton),
+	  "log again from this one" },
 	{ 0, "peg", "NAME=POINT", state_peg, POINT("peg", ""), "a time peg" },
 	{ 0, "peg-return", "NAME=POINT", state_peg, POINT("peg", " return"), "one at the return" },
 	{ 'x', "points", "FILE", take_text, &given.kptrace.config,
@@ -139,20 +145,13 @@ static const struct usage usage = {
 	.runs_command = true,
 };
 
-static bool has_line(const char *text, const char *line)
-{
-	return text && strstr(text, line);
-}
-
 static void check_combination(void)
 {
-	if (given.all_tasks && given.pids.count)
+	if (given.all_tasks && given.pid_count)
 		usage_error("--all and --pid contradict each other");
-	if (has_line(given.kfi.statements, "filter noints\n") &&
-	    has_line(given.kfi.statements, "filter onlyints\n"))
+	if (seen.no_ints && seen.only_ints)
 		usage_error("--no-ints and --only-ints contradict each other");
-	if (has_line(given.kfi.statements, "prune\n") && !given.kfi.config &&
-	    !has_line(given.kfi.statements, "filter mintime "))
+	if (seen.prune && !seen.min && !given.kfi.config)
 		usage_error("--prune needs --min: with every call kept, none can be pruned");
 	if (given.debug_files.count && !given.watches.count)
 		usage_error("--vmlinux is of use only with --watch");
@@ -171,12 +170,15 @@ static void state_points(struct words *points, bool stack)
 	*points = (struct words){};
 }
 
-/* It exits after --help and wrong usage. */
+/* This exits after --help, --version and wrong usage. */
 void record_parse_options(int argc, char **argv, struct record_request *request)
 {
 	char **operands;
 
-	given = (struct record_request){ .front = FRONT_RECORD, .output = DEFAULT_TRACE };
+	seen = (struct seen){};
+	given = (struct record_request){
+		.front = FRONT_RECORD, .output = DEFAULT_TRACE, .suggests_reader = true,
+	};
 	operands = parse_options(&usage, argc, argv);
 	given.command = *operands ? operands : NULL;
 	check_combination();
@@ -188,9 +190,8 @@ void record_parse_options(int argc, char **argv, struct record_request *request)
 	given.kfi.on |= given.kfi.config || given.kfi.statements || given.notrace.count ||
 			(!given.kptrace.on && !given.watches.count);
 
-	/* With nothing to start it again, a stopon is the end of the recording. */
-	if (has_line(given.kptrace.statements, " on stopon \"") &&
-	    !has_line(given.kptrace.statements, " on starton \""))
+	/* Without a starton point, logging never resumes, so a stopon point ends the recording. */
+	if (seen.stopon && !seen.starton)
 		state_nothing(KPTRACE("freeze", ""), NULL);
 	*request = given;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi record */
+/* kfi record: the front end that offers all of the recorder's tracers and options */
+#include "cmd/record/record.h"
 #include "commands.h"
-#include "cmd/record/options.h"
 
 int record_main(int argc, char **argv)
 {

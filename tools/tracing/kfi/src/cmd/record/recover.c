@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi recover: finish the trace of a recorder that could not */
+/* kfi recover: finish the trace of a recorder that was killed, and restore tracefs */
 #include <errno.h>
 
 #include "commands.h"
-#include "record/ending.h"
-#include "record/stale.h"
+#include "record/record.h"
+#include "record/save/save.h"
+#include "record/tasks/tasks.h"
 
 static const struct option_row rows[] = { {} };
 
@@ -37,7 +38,7 @@ static bool recover_directory(const char *directory)
 			die("%s belongs to a recording that is still going", directory);
 		die("cannot use %s: %m", directory);
 	}
-	/* The kernel may still have its last records. */
+	/* If /run knows these parts, the kernel may still have their last records. */
 	if (stale_knows(output.parts.path)) {
 		output_close(&output);
 		return recover_from_kernel();

@@ -1,21 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi prime, kfi start and kfi stop */
+/* kfi prime, kfi start and kfi stop: change the state of a run */
 #include <string.h>
 
-#include "commands.h"
 #include "cmd/run/run.h"
+#include "commands.h"
 
 static const struct option_row rows[] = { OPTION_INSTANCE, {} };
 
 static void control(const char *command)
 {
-	char *reason = instance_try(&run_instance, KFI_CONTROL, command);
+	char *logged = NULL;
+	int error = instance_try(&run_instance, KFI_CONTROL, command, &logged);
 
-	if (reason)
-		die("cannot %s the run: %s", command, reason);
+	if (error)
+		die("cannot %s the run: %s", command, logged ?: tracing_strerror(error));
 }
 
-/* Selecting the tracer primes a run. It also clears the buffer, which may be another's. */
+/* Selecting the tracer primes a run. It also clears the buffer, so refuse if that is in use. */
 static void select_tracer(void)
 {
 	char *tracer __free(free) = tracing_read(run_instance.handle, "current_tracer");
@@ -39,7 +40,7 @@ int prime_main(int argc, char **argv)
 
 	run_parse_options(&usage, argc, argv);
 	run_open();
-	if (run_state_is("idle"))
+	if (kfi_state_is(&run_instance, "idle"))
 		select_tracer();
 	else
 		control("prime");
@@ -59,14 +60,17 @@ int start_main(int argc, char **argv)
 
 	run_parse_options(&usage, argc, argv);
 	run_open();
-	if (run_state_is("idle"))
+	if (kfi_state_is(&run_instance, "idle"))
 		select_tracer();
-	else if (run_state_is("complete"))
+	else if (kfi_state_is(&run_instance, "complete"))
 		control("prime");
 	instance_switch(&run_instance, true);
 
-	/* With no start trigger it has begun, and if it is over already, this would repeat it. */
-	if (run_state_is("primed"))
+	/*
+	 * A run with no start trigger has started by itself, and may even be
+	 * over already. Another start would then repeat it.
+	 */
+	if (kfi_state_is(&run_instance, "primed"))
 		control("start");
 	say_state();
 	return EXIT_SUCCESS;
@@ -84,7 +88,7 @@ int stop_main(int argc, char **argv)
 
 	run_parse_options(&usage, argc, argv);
 	run_open();
-	if (run_state_is("idle"))
+	if (kfi_state_is(&run_instance, "idle"))
 		die("there is no run; 'kfi prime' or 'kfi start' begins one");
 	control("stop");
 	say_state();

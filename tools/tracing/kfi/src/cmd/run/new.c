@@ -3,10 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "commands.h"
-#include "record/ending.h"
-#include "record/undo.h"
 #include "cmd/run/run.h"
+#include "commands.h"
+#include "record/tasks/tasks.h"
 
 static uint64_t buffer_kb;
 
@@ -28,7 +27,7 @@ static const struct usage usage = {
 		"  kfi new -B slow -b 16M slow.conf         in an instance, made if need be\n",
 };
 
-/* In a spare instance, so that a bad config costs neither the last run nor its log */
+/* Try the config in a temporary instance, so that a bad one does not destroy the last run's log. */
 static void check_config(const char *origin, const char *text, size_t size)
 {
 	static struct instance spare;
@@ -37,8 +36,8 @@ static void check_config(const char *origin, const char *text, size_t size)
 	spare.name = format("kfi-new-%d", getpid());
 	instance_claim(&spare);
 	undo_guard();
-	instance_create(&spare, 0);
-	config = function_config(&spare);
+	instance_create(&spare);
+	config = kfi_config(&spare);
 	config_replace(&config, origin, text, size);
 	if (!undo_to(0))
 		exit(EXIT_FAILURE);
@@ -46,7 +45,6 @@ static void check_config(const char *origin, const char *text, size_t size)
 
 int new_main(int argc, char **argv)
 {
-	char *status __free(free) = NULL;
 	char *text __free(free) = NULL;
 	char **operands = parse_options(&usage, argc, argv);
 	struct ending ending = {};
@@ -58,7 +56,7 @@ int new_main(int argc, char **argv)
 	if (operands[1])
 		usage_error("unexpected argument '%s'", operands[1]);
 
-	function_require();
+	kfi_require();
 	text = config_load(*operands, &size);
 	ending_init(&ending);
 	check_config(*operands, text, size);
@@ -70,13 +68,15 @@ int new_main(int argc, char **argv)
 	if (buffer_kb)
 		instance_resize(&run_instance, buffer_kb);
 
-	/* First: a selected tracer would prime at once, and a boot's config goes only now. */
+	/*
+	 * Deselect the tracer first. Otherwise the new config would prime a run
+	 * at once. This is also what drops the config of a boot run.
+	 */
 	if (tracing_is(run_instance.handle, "current_tracer", "kfi"))
 		instance_set_tracer(&run_instance, "nop");
-	config = function_config(&run_instance);
+	config = kfi_config(&run_instance);
 	config_replace(&config, *operands, text, size);
 
-	status = run_status();
-	function_warn_of_config(status);
+	kfi_warn_of_config(&run_instance);
 	return EXIT_SUCCESS;
 }

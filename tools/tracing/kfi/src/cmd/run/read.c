@@ -1,19 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi read: save the log of a run, that of the boot included */
+/* kfi read: save the log of a run, or of the boot, as a trace.dat or as text */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "commands.h"
-#include "record/ending.h"
-#include "record/losses.h"
-#include "record/save.h"
-#include "record/undo.h"
 #include "cmd/run/run.h"
-#include "util/private.h"
-#include "util/text.h"
+#include "commands.h"
+#include "record/tasks/tasks.h"
 
 static const char *path;
 static bool text;
@@ -44,7 +39,10 @@ static FILE *open_log(void)
 	return must_have(fdopen(fd, "r"));
 }
 
-/* Other events may have gone on since the run was read, so to count records is not enough. */
+/*
+ * Whether the buffer has the start or stop record of a run. Counting records is
+ * not enough, since other events may have been logged after the run was read.
+ */
 static bool log_has_a_run(void)
 {
 	char *line __free(free) = NULL;
@@ -60,7 +58,7 @@ static bool log_has_a_run(void)
 
 static void require_records(void)
 {
-	char *status __free(free) = run_status();
+	char *status __free(free) = kfi_status(&run_instance);
 	struct buffer_counts counts = instance_counts(&run_instance);
 
 	if (status_is(status, "state", "idle"))
@@ -76,20 +74,20 @@ static void require_records(void)
 		die("there is nothing to read: the log is empty");
 }
 
-/* @output may be NULL. */
+/* Warn of what the log lacks, and note it in @output unless that is NULL. */
 static void warn_of_gaps(struct output *output)
 {
-	char *status __free(free) = run_status();
+	char *status __free(free) = kfi_status(&run_instance);
 	struct losses losses = { .counts = instance_counts(&run_instance) };
 
-	/* The buffer's counts also have earlier runs, which is wrong if those have been read. */
+	/* The buffer's counts include earlier runs, so ignore them if those have been read. */
 	if (losses.counts.read)
 		losses.counts = (struct buffer_counts){};
 	losses_add_run(&losses, status);
-	losses_tell(&losses, "try a larger buffer, or a higher mintime", output);
+	losses_report(&losses, "try a larger buffer, or a higher mintime", output);
 	if (status_is(status, "stopped_by", "full"))
 		warning("the run ended early, when the buffer was full");
-	function_warn_of_run(status, output);
+	kfi_warn_of_run(status, output);
 }
 
 static void print_log(void)
@@ -110,7 +108,7 @@ static bool remove_file(void *name)
 	return !unlink(name) || errno == ENOENT;
 }
 
-/* An earlier file is moved only for a complete one. */
+/* Write the text to a temporary file, so that an earlier file is replaced only by a whole one. */
 static void save_log(void)
 {
 	char *target __free(free) = output_target(path);
@@ -135,7 +133,7 @@ static void read_text(void)
 	struct stat file;
 
 	require_records();
-	if (!run_state_is("complete"))
+	if (!kfi_state_is(&run_instance, "complete"))
 		warning("the run is not complete, so the calls that are still open are missing");
 	warn_of_gaps(NULL);
 
@@ -147,7 +145,7 @@ static void read_text(void)
 	}
 }
 
-/* The trace.dat says that the buffer's pages are the machine's. */
+/* The trace.dat's header gives the machine's page size as the size of the buffer's pages. */
 static void require_plain_pages(void)
 {
 	char *kb __free(free) = tracing_try_read(run_instance.handle, "buffer_subbuf_size_kb");
@@ -156,7 +154,10 @@ static void require_plain_pages(void)
 		die("buffer_subbuf_size_kb is not the size of a page; use --text");
 }
 
-/* The kernel still has the records, unless they could be saved only by taking them out. */
+/*
+ * Die after a failed save. The parts are deleted if the kernel still has the
+ * records, which it does unless they had to be consumed in order to be saved.
+ */
 static __noreturn void give_up(struct save *save)
 {
 	const bool has_copy = save->peek || !save->records;
@@ -170,20 +171,23 @@ static __noreturn void give_up(struct save *save)
 
 static void read_binary(void)
 {
-	/* Not on the stack: an undo step uses it during exit(). */
+	/* This is static because an undo step uses it during exit(). */
 	static struct output output;
 	struct save save = { .instance = &run_instance, .output = &output };
 	struct ending ending = {};
 
 	require_records();
 	require_plain_pages();
-	/* Signals wait, so that the records end up in just one place. */
+	/* Block signals, so that the records end up either in the kernel or in the file. */
 	ending_init(&ending);
 	output_begin(&output, path);
 	save_begin(&save, NULL);
 
-	/* Unlike "stop", this lets no other run follow. To switch it on again would prime one. */
-	if (!run_state_is("complete")) {
+	/*
+	 * Unlike the command "stop", switching the buffer off lets no further
+	 * run start. It stays off, since switching it on would prime a run.
+	 */
+	if (!kfi_state_is(&run_instance, "complete")) {
 		warning("the run was not complete; it is stopped now, and tracing_on is 0");
 		instance_switch(&run_instance, false);
 	}

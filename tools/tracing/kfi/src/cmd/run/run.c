@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the commands share that drive a run step by step */
+/* The --instance option and the state message, for the commands that drive a run */
 #include <inttypes.h>
 #include <string.h>
 
 #include "cmd/run/run.h"
-#include "util/text.h"
 
 struct instance run_instance;
 
@@ -14,11 +13,11 @@ const char *take_run_instance(void *target, const char *value)
 
 	instance->name = value;
 	if (!*value || strchr(value, '/') || !strcmp(value, ".") || !strcmp(value, ".."))
-		return "the name of a folder in instances/";
+		return "the name of a directory in instances/";
 	return NULL;
 }
 
-/* For a command that takes no operand */
+/* Parse the options of a command that takes no operand. */
 void run_parse_options(const struct usage *usage, int argc, char **argv)
 {
 	char **operands = parse_options(usage, argc, argv);
@@ -27,11 +26,12 @@ void run_parse_options(const struct usage *usage, int argc, char **argv)
 		usage_error("unexpected argument '%s'", *operands);
 }
 
+/* Check that the kernel has the tracer, and open run_instance, which must exist. */
 void run_open(void)
 {
 	const char *name = run_instance.name;
 
-	function_require();
+	kfi_require();
 	if (!name)
 		return;
 	if (!tracefs_instance_exists(name))
@@ -39,21 +39,9 @@ void run_open(void)
 	run_instance.handle = must_have(tracefs_instance_alloc(NULL, name));
 }
 
-char *run_status(void)
-{
-	return tracing_read(run_instance.handle, KFI_STATUS);
-}
-
-bool run_state_is(const char *state)
-{
-	char *status __free(free) = run_status();
-
-	return status_is(status, "state", state);
-}
-
 void say_state(void)
 {
-	char *status __free(free) = run_status();
+	char *status __free(free) = kfi_status(&run_instance);
 	char *state __free(free) = value_of(status, "state");
 	uint64_t run = count_of(status, "run"), kept = count_of(status, "kept");
 

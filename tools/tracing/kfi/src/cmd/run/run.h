@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the commands share that drive a run step by step */
+/* What kfi new, prime, start, stop, status and read share. They drive a run step by step. */
 #ifndef KFI_RUN_H
 #define KFI_RUN_H
 
-#include "record/function.h"
-#include "write/json.h"
-#include "util/options.h"
+#include "record/backends/backends.h"
+#include "write/write.h"
 
-/* The user's, unlike the one that a recorder makes. With no name it is the top level. */
+/* The user's instance, from --instance. With no name it is the top level. */
 extern struct instance run_instance;
 
 #define OPTION_INSTANCE \
@@ -16,8 +15,6 @@ extern struct instance run_instance;
 const char *take_run_instance(void *target, const char *value);
 void run_parse_options(const struct usage *usage, int argc, char **argv);
 void run_open(void);
-char *run_status(void);
-bool run_state_is(const char *state);
 void say_state(void);
 
 json_object *status_to_json(char *status);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi status */
+/* kfi status: show kfi/status and kfi/config, as text or as JSON */
 #include <stdio.h>
 #include <string.h>
 
-#include "commands.h"
 #include "cmd/run/run.h"
-#include "util/text.h"
+#include "commands.h"
 
 static bool json;
 
@@ -24,7 +23,7 @@ static const struct usage usage = {
 		"  kfi status --json | jq -r .state\n",
 };
 
-/* The kernel has these in seconds, and all of our JSON has nanoseconds. */
+/* The kernel gives these times in seconds, but every time in our JSON is in nanoseconds. */
 static const struct {
 	const char *key, *json_key;
 } moments[] = {
@@ -49,7 +48,10 @@ static void add_value(json_object *result, const char *key, const char *value)
 		add_text(result, key, strcmp(value, "none") ? value : NULL);
 }
 
-/* Every key, even of a later kernel. @status is cut up for them, and must outlive the result. */
+/*
+ * Convert every key of kfi/status, known or not. @status is cut up to hold the
+ * keys, and must outlive the result.
+ */
 json_object *status_to_json(char *status)
 {
 	json_object *result = new_result();
@@ -70,7 +72,7 @@ int status_main(int argc, char **argv)
 
 	run_parse_options(&usage, argc, argv);
 	run_open();
-	status = run_status();
+	status = kfi_status(&run_instance);
 	config = tracing_read(run_instance.handle, KFI_CONFIG);
 
 	if (json) {

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi watch: a C expression as a request for ksym_trace_filter */
+/* kfi watch: translate a C expression into a request for ksym_trace_filter */
 #include <stdio.h>
 #include <string.h>
 
 #include "commands.h"
-#include "record/tracing.h"
-#include "cmd/watch/filter.h"
-#include "cmd/watch/request.h"
+#include "record/backends/backends.h"
+#include "record/watch/watch.h"
 
 static struct debug_search search;
 
@@ -44,14 +43,21 @@ static char *join(char **words)
 	return text;
 }
 
-/* The kernel knows a watch by its address, so a request may change one that is there. */
+/* Whether the top level records the hits of its watches */
+static bool is_recording(void)
+{
+	return tracing_is(NULL, "current_tracer", "ksym_tracer") ||
+	       !tracing_is(NULL, "events/ksym/access/enable", "0");
+}
+
+/* The kernel identifies a watch by its address, so a request may replace an existing watch. */
 static void set_watch(const char *requests)
 {
 	char *before __free(free) = tracing_read(NULL, WATCH_FILTER);
 	char *lines __free(free) = NULL;
 	char *after __free(free) = NULL;
 
-	filter_add(requests);
+	ksym_add_watches(NULL, requests);
 	after = tracing_read(NULL, WATCH_FILTER);
 	lines = format("\n%s", after);
 
@@ -61,7 +67,7 @@ static void set_watch(const char *requests)
 		if (!strstr(lines, line) && !strstr(requests, ":---"))
 			say("this replaces the watch %s", old);
 	}
-	if (*after && !filter_is_in_use())
+	if (*after && !is_recording())
 		say("to record the hits, write ksym_tracer to %s/current_tracer",
 		    tracefs_tracing_dir());
 }
@@ -76,7 +82,7 @@ int watch_main(int argc, char **argv)
 	if (!*operands)
 		usage_error("which variable?");
 	if (search.for_here)
-		filter_require();
+		ksym_require();
 
 	text = join(operands);
 	error = watch_request(text, &search, true, &requests);

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The back ends, and the parsers that only they use */
+#ifndef KFI_RECORD_BACKENDS_INTERNAL_H
+#define KFI_RECORD_BACKENDS_INTERNAL_H
+
+#include "record/backends/backends.h"
+
+extern const struct backend kfi_backend, kptrace_backend, ksym_backend;
+
+/**
+ * struct point - a line of kptrace/points
+ * @set: the name of the point's set
+ * @name: the point's name, as the config has it
+ * @state: armed, off, missing or refused
+ * @detail: the symbol that the point is on, or else the kernel's reason, for the user
+ * @hits: how often the point fired
+ * @misses: how often it was reached and could not fire
+ */
+struct point {
+	const char	*set;
+	const char	*name;
+	const char	*state;
+	const char	*detail;
+	uint64_t	hits;
+	uint64_t	misses;
+};
+
+/**
+ * struct watch_count - a watch's row in ksym_trace_stat
+ * @name: the name of the variable
+ * @hits: the accesses that passed the watch's conditions
+ * @lost: the records that a buffer refused
+ * @state: armed, paused or idle, or else the kernel's reason for disarming the watch
+ * @blind: the kernel's remark on how long the watch was paused, or NULL if it never was
+ */
+struct watch_count {
+	const char	*name;
+	uint64_t	hits;
+	uint64_t	lost;
+	const char	*state;
+	const char	*blind;
+};
+
+/* kfi_config.c */
+bool config_has(const char *canonical, const char *statement);
+bool config_hooks_all(const char *canonical);
+bool config_is_busy(const char *canonical);
+
+/* kfi_hooks.c */
+void leave_unhooked(struct instance *instance, const char *names);
+void list_hooked_functions(FILE *out, struct instance *instance, bool hooks_all);
+
+/* kptrace_points.c */
+bool point_next(char **text, struct point *point);
+bool point_waits_for(const struct point *point, const char *what, const char *status);
+
+/* kptrace_health.c */
+void kptrace_check_points(char *points, const char *status);
+void kptrace_warn_of_misses(char *points, const char *status);
+
+/* ksym_files.c */
+bool watch_count_next(char **text, struct watch_count *watch);
+
+#endif

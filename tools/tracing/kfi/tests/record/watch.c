@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Tests of translating C expressions into watches. They read the DWARF of the
+ * test program itself, and compare the result with the compiler's own offsets
+ * and sizes.
+ */
+#include "record/backends/internal.h"
+#include "record/watch/watch.h"
+#include "tests/unit.h"
+
+#define KEPT __attribute__((__used__, __aligned__(16)))
+
+struct coord {
+	short	x, y;
+};
+
+static struct sample {
+	char			tag;
+	long			counter;
+	union {
+		int		whole;
+		struct {
+			char	low, high;
+		};
+	};
+	const struct coord	corner;
+	const div_t		division;	/* a typedef of a struct */
+	struct coord		path[5];
+	int			cube[2][3][4];
+	va_list			lists[2];	/* on x86-64, of an array */
+	struct sample		*next;
+	enum { OFF, ON }	state;
+	char			tail[];
+} watched KEPT, watched_list[4] KEPT;
+
+static struct {
+	uint32_t	first : 3, second : 7, : 6, third : 16;
+	uint32_t	fourth : 1;
+} watched_bits KEPT;
+
+static struct __attribute__((__packed__)) {
+	char		byte;
+	uint32_t	odd;
+	char		pad[7];
+	uint64_t	across;
+	char		text[14];
+} watched_packed KEPT;
+
+/* recorder.c defines a variable of the same name, which makes the name ambiguous. */
+static int watched_twice KEPT;
+
+static char *request_from(const char *path, const char *text, bool look_up_names)
+{
+	const struct debug_search search = { .files = { &path, 1 } };
+	char *requests, *error = watch_request(text, &search, look_up_names, &requests);
+
+	assert_true(!error != !requests);
+	return error ?: requests;
+}
+
+static char *request(const char *text)
+{
+	return request_from("/proc/self/exe", text, true);
+}
+
+/* @text names the @size bytes at @part, in the variable at @start. */
+static void assert_place(const char *text, const void *start, const void *part, size_t size)
+{
+	char *expected __free(free) = NULL;
+
+	expected = format("%.*s+%td/%zu:-w-\n", (int)strcspn(text, ".["), text,
+			  (const char *)part - (const char *)start, size);
+	assert_text(request(text), expected);
+}
+
+#define assert_found(variable, ...) \
+	assert_place(#__VA_ARGS__, &(variable), &(__VA_ARGS__), sizeof(__VA_ARGS__))
+
+TEST(a_member_is_where_the_compiler_put_it)
+{
+	assert_found(watched, watched.counter);
+	assert_found(watched, watched.whole);
+	assert_found(watched, watched.high);
+	assert_found(watched, watched.corner);
+	assert_found(watched, watched.corner.y);
+	assert_found(watched, watched.division.rem);
+	assert_place("watched.next", &watched, &watched.next, sizeof(void *));
+	assert_found(watched, watched.state);
+	assert_text(request("watched.tag"), "watched/1:-w-\n");
+}
+
+TEST(an_element_is_where_the_compiler_put_it)
+{
+	assert_found(watched, watched.path[4].y);
+	assert_found(watched, watched.cube[1][2][3]);
+	assert_found(watched, watched.cube[1][0x1]);
+	assert_found(watched, watched.lists[1]);
+	assert_found(watched_list, watched_list[3].path[1].x);
+	assert_place("watched.tail[9]", watched_list, watched_list[0].tail + 9, 1);
+}
+
+TEST(a_bit_field_is_the_bytes_that_hold_it)
+{
+	assert_text(request("watched_bits.first"), "watched_bits/1:-w-\n");
+	assert_text(request("watched_bits.second"), "watched_bits/2:-w-\n");
+	assert_text(request("watched_bits.third"), "watched_bits+2/2:-w-\n");
+	assert_text(request("watched_bits.fourth"), "watched_bits+4/1:-w-\n");
+}
+
+TEST(what_is_misaligned_is_cut_into_exact_pieces)
+{
+	assert_text(request("watched_packed.odd:rw- stack"),
+		    "watched_packed+1/1:rw- stack\nwatched_packed+2/2:rw- stack\n"
+		    "watched_packed+4/1:rw- stack\n");
+	assert_text(request("watched_packed.across"),
+		    "watched_packed+12/4:-w-\nwatched_packed+16/4:-w-\n");
+	assert_text(request("watched_packed.text"),
+		    "watched_packed+20/12:-w-\nwatched_packed+32/2:-w-\n");
+}
+
+static void assert_refused(char *error, const char *cause)
+{
+	if (!strstr(error, cause))
+		fail_msg("'%s' lacks '%s'", error, cause);
+	free(error);
+}
+
+TEST(a_refusal_names_its_cause)
+{
+	static const char * const cases[][2] = {
+		{ "watched_not", "there is no variable watched_not in /proc/self/exe" },
+		{ "watched.corner.z", "watched.corner has no member z; it has: x y" },
+		{ "watched.z", "it has: tag counter whole low high corner division path" },
+		{ "watched.tag.z", "watched.tag is not a struct or a union" },
+		{ "watched.path.x", "watched.path is not a struct or a union" },
+		{ "watched.counter[0]", "watched.counter is not an array" },
+		{ "watched.path[5]", "index 5 is out of range: watched.path has 5 elements" },
+		{ "watched.cube[1][3]", "watched.cube[1] has 3 elements" },
+		{ "watched.tail[0x7fffffffffffffff]", "is out of range for watched.tail" },
+		{ "watched.tail", "watched.tail has no known size" },
+		{ "watched_list", "more than any CPU can watch" },
+		{ "watched.next->tag", "cannot follow a pointer" },
+		{ "*watched.next", "cannot follow a pointer" },
+		{ "watched.next[0]", "watched.next is a pointer" },
+		{ "watched.path[-1]", "an index is a number" },
+		{ "watched.path[1", "an index is a number" },
+		{ "watched.", "the name of a member must follow" },
+		{ "watched.tag+1", "only .MEMBER and [INDEX]" },
+		{ "&watched", "must begin with the name of a variable" },
+		{ "watched_twice", "watched_twice is ambiguous" },
+		{ "watched_twice", "tests/record/recorder.c" },
+		{ "watched_twice", "tests/record/watch.c" },
+		{ "pid_max *:---", "is not one watch" },
+		{ " ", "is not one watch" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_refused(request(cases[i][0]), cases[i][1]);
+	assert_refused(request_from("/no/such", "a.b", true), "cannot read /no/such");
+	assert_refused(request_from("/proc/version", "a.b", true), "is not a vmlinux or a module");
+}
+
+TEST(the_kernels_own_syntax_needs_no_dwarf)
+{
+	static const char * const cases[][2] = {
+		{ "pid_max", "pid_max:-w-\n" },
+		{ " pid_max stack if > 3", "pid_max:-w- stack if > 3\n" },
+		{ "pid_max:rw- count", "pid_max:rw- count\n" },
+		{ "pid_max:w", "pid_max:w\n" },
+		{ "drv:rx", "drv:rx:-w-\n" },
+		{ "drv:dev+12/4:r--", "drv:dev+12/4:r--\n" },
+		{ "count.0", "count.0:-w-\n" },
+		{ "0xffff1000/8", "0xffff1000/8:-w-\n" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_text(request_from("/no/such", cases[i][0], false), cases[i][1]);
+	assert_text(request("watched+8/8"), "watched+8/8:-w-\n");
+	assert_text(request("my-drv:watched.tag:---"), "my_drv:watched/1:---\n");
+}
+
+TEST(only_the_rows_of_watches_are_counts)
+{
+	char table[] = "  Access Type  Symbol  Counter  Reads  Writes  Skipped  Lost  State\n"
+		       "  -----------  ------  -------  -----  ------  -------  ----  -----\n"
+		       "  W            drv:a+4       7      -       7        1     2  disarmed: why\n"
+		       "                 alloc_pid   6      6       0\n"
+		       "  W            b   1   -   1   0   0  armed; blind for 3 ms\n";
+	struct watch_count watch;
+	char *rest = table;
+
+	assert_true(watch_count_next(&rest, &watch));
+	assert_text(format("%s %d %d %s", watch.name, (int)watch.hits, (int)watch.lost,
+			   watch.state), "drv:a+4 7 2 disarmed: why");
+	assert_null(watch.blind);
+	assert_true(watch_count_next(&rest, &watch));
+	assert_text(format("%s|%s", watch.state, watch.blind), "armed|blind for 3 ms");
+	assert_false(watch_count_next(&rest, &watch));
+}
