@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "parts/parts.h"
 #include "record/save/internal.h"
 #include "tests/unit.h"
 

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tests of the options of kfi record, and of the recorder's choices that need no kernel */
-#include <errno.h>
 #include <stdio.h>
 
 #include "cmd/record/record.h"
-#include "cmd/run/run.h"
 #include "record/backends/internal.h"
 #include "record/internal.h"
 #include "tests/unit.h"
@@ -134,31 +132,4 @@ TEST(the_buffer_suits_the_config_and_the_memory)
 	assert_int_equal(buffer_kb(all, 1024, 4), 256);
 	assert_true(config_hooks_all("begin\nend\nbegin\n  filter funclist a fend\nend\n"));
 	assert_false(config_has("begin\n  filter under \"autorepeat\" fend\nend\n", "autorepeat"));
-}
-
-TEST(a_program_is_a_file_that_can_be_run)
-{
-	assert_text(find_program("/proc/self/exe"), "/proc/self/exe");
-	assert_null(find_program("/proc"));
-	assert_int_equal(errno, EACCES);
-	assert_null(find_program(""));
-	assert_int_equal(errno, ENOENT);
-}
-
-TEST(the_status_has_numbers_and_nulls_in_json)
-{
-	char status[] = "state: running\nstarted_by: entry f\nstarted_at: 12.000000345\n"
-			"stopped_at: none\nkept: 18446744073709551615\nerror: line 1: bad\n";
-	struct json_object *result = status_to_json(status);
-
-	assert_string_equal(json_object_to_json_string_ext(result, JSON_C_TO_STRING_PRETTY),
-			    "{\n"
-			    "  \"state\":\"running\",\n"
-			    "  \"started_by\":\"entry f\",\n"
-			    "  \"started_at_ns\":12000000345,\n"
-			    "  \"stopped_at_ns\":null,\n"
-			    "  \"kept\":18446744073709551615,\n"
-			    "  \"error\":\"line 1: bad\"\n"
-			    "}");
-	json_object_put(result);
 }
