@@ -89,7 +89,7 @@ struct kfi_consumers {
  */
 struct kfi_producer {
 	struct kfi_consumers		*consumers;
-	struct mutex			*lock;
+	struct mutex			*lock;	/* see above */
 	size_t				consumer_size;
 	struct trace_event_call * const	*events;
 	unsigned int			nr_events;

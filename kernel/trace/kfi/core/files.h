@@ -14,8 +14,8 @@ struct trace_array;
  * @show: prints the whole text. The instance cannot go while the file is open.
  */
 struct kfi_file {
-	struct file_operations	fops;
-	int			(*show)(struct seq_file *m, struct trace_array *tr);
+	const struct file_operations	fops;
+	int				(*show)(struct seq_file *m, struct trace_array *tr);
 };
 
 /* @_write is the file's ->write(), or NULL. The seq_file's private data is left to it. */

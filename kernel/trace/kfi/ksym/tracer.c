@@ -105,7 +105,8 @@ static int __init ksym_create_files(void)
 
 	trace_create_file(KSYM_FILTER_NAME, TRACE_MODE_WRITE, NULL, top_trace_array(),
 			  &ksym_filter_file.fops);
-	return kfi_create_stat_file(KSYM_TRACER_NAME, &ksym_stat_file);
+	kfi_create_stat_file(KSYM_TRACER_NAME, &ksym_stat_file);
+	return 0;
 }
 fs_initcall(ksym_create_files);
 

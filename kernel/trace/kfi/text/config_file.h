@@ -25,7 +25,7 @@ struct trace_array;
  * Calls for one parser never overlap. All may sleep.
  */
 struct kfi_config_ops {
-	struct file_operations fops;
+	const struct file_operations fops;
 	const char	*path;
 	void		(*print)(struct trace_array *tr, struct seq_buf *out);
 	void		*(*begin)(struct trace_array *tr, bool amend);

@@ -25,7 +25,6 @@
 #include <kunit/visibility.h>
 #include <linux/cpu.h>
 #include <linux/sched/clock.h>
-#include <linux/timekeeping.h>
 #include <linux/workqueue.h>
 
 #include "hit.h"
@@ -268,14 +267,6 @@ void ksym_guard_disarmed(struct ksym_watch *watch)
 {
 	if (ksym_guard_is_paused(&watch->guard))
 		end_pause(watch, KSYM_NOTE_BLIND);
-}
-
-/* For how long the watch has been paused on some CPU, the present pause included */
-u64 ksym_guard_blind_ns(const struct ksym_guard *guard)
-{
-	s64 blind = atomic64_read(&guard->blind);
-
-	return blind < 0 ? blind + ktime_get_mono_fast_ns() : blind;
 }
 
 void ksym_guard_reset(struct ksym_guard *guard)

@@ -4,7 +4,7 @@
 #define _KFI_KSYM_STORM_H
 
 #include <linux/atomic.h>
-#include <linux/types.h>
+#include <linux/timekeeping.h>
 
 struct ksym_hit;
 struct ksym_watch;
@@ -52,8 +52,15 @@ static inline bool ksym_guard_is_paused(const struct ksym_guard *guard)
 	return atomic64_read(&guard->blind) < 0;
 }
 
+/* For how long the watch has been paused on some CPU, the present pause included */
+static inline u64 ksym_guard_blind_ns(const struct ksym_guard *guard)
+{
+	s64 blind = atomic64_read(&guard->blind);
+
+	return blind < 0 ? blind + ktime_get_mono_fast_ns() : blind;
+}
+
 /* Any context */
-u64 ksym_guard_blind_ns(const struct ksym_guard *guard);
 bool ksym_guard_admits(const struct ksym_hit *hit);
 bool ksym_load_add(struct ksym_load *load, u64 now, u64 cost);
 

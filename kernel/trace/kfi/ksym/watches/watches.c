@@ -177,20 +177,24 @@ void ksym_disarm_ended(void)
 	}
 }
 
-/* A hit cannot sleep, so this frees the registers of ended watches and resumes paused ones. */
-static void worker(struct work_struct *work)
+/* Resume the watches whose pause is over, and have @work run again for the others. */
+static void resume_paused(struct delayed_work *work)
 {
 	struct ksym_watch *watch;
 	u64 wait = 0;
 
-	guard(mutex)(&ksym_lock);
-	ksym_disarm_ended();
-
 	list_for_each_entry(watch, &ksym_armed_watches, node)
 		wait = min_not_zero(wait, ksym_guard_resume(watch, ksym_watch_set_enabled));
 	if (wait)
-		queue_delayed_work(system_unbound_wq, to_delayed_work(work),
-				   nsecs_to_jiffies(wait) + 1);
+		queue_delayed_work(system_unbound_wq, work, nsecs_to_jiffies(wait) + 1);
+}
+
+/* Does what a hit cannot, because a hit must not sleep. */
+static void worker(struct work_struct *work)
+{
+	guard(mutex)(&ksym_lock);
+	ksym_disarm_ended();
+	resume_paused(to_delayed_work(work));
 }
 
 static DECLARE_DELAYED_WORK(ksym_work, worker);

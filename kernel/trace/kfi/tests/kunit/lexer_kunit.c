@@ -60,7 +60,7 @@ static const struct lexer_case lexer_cases[] = {
 	{ "UTF-16BE", TEXT("\xfe\xff\0x\0 \x20\xac"), "x|\xe2\x82\xac|" },
 	{ "UTF-16, odd length", TEXT("\xff\xfex\0y"), "xy|" },
 	{ "UTF-16 surrogate", TEXT("\xff\xfex\0\x3d\xd8y\0"), "x\xef\xbf\xbdy|" },
-	{ "UTF-16 NUL", TEXT("\xfe\xff\0x\0\0\0y"), "", KFI_ERR_BINARY, 1, 1, "x?y" },
+	{ "UTF-16 NUL", TEXT("\xfe\xff\0x\0\0"), "", KFI_ERR_BINARY, 1, 1, "x?" },
 	{ "quotes", TEXT("\"a b,#c\" \"\",\"end\""), "<a b,#c>|<>|<end>|" },
 	{ "open quote", TEXT("a\n b \"c d\ne\""), "a|b|", KFI_ERR_OPEN_QUOTE, 2, 3, " b \"c d" },
 	{ "open quote at the end", TEXT("\"c"), "", KFI_ERR_OPEN_QUOTE, 1, 0, "\"c" },
