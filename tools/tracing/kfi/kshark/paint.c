@@ -88,14 +88,14 @@ static int width_of(const char *text)
 /* As much of @text as fits in @room */
 static void print(const char *text, int x, int top, int room, const struct ksplot_color *colour)
 {
-	char cut[WORDS_SIZE + sizeof("..")];
+	char cut[TEXT_MAX + sizeof("..")];
 	float width = 2 * advance('.');
 	int length = 0;
 
 	if (!load_font(&text_font, TEXT_SIZE))
 		return;
 	if (width_of(text) > room) {
-		for (; text[length] && length < WORDS_SIZE; length++) {
+		for (; text[length] && length < TEXT_MAX; length++) {
 			width += advance(text[length]);
 			if (width > (float)room)
 				break;
@@ -132,10 +132,10 @@ static void mark_unproven(int left, int top, int right, int bottom)
 
 static void name_call(const struct span *call, bool is_unproven, int left, int top, int room)
 {
-	char line[2 * WORDS_SIZE + 32];
+	char line[2 * TEXT_MAX + 32];
 
 	snprintf(line, sizeof(line), "%s  %s%s%s", call->text, is_unproven ? "took " : "",
-		 words_of_duration(call->duration).text, call->unfinished ? ", unfinished" : "");
+		 label_of_duration(call->duration).text, call->unfinished ? ", unfinished" : "");
 	print(width_of(line) <= room ? line : call->text, left, top, room, &ink);
 }
 

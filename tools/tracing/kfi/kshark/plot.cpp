@@ -87,7 +87,7 @@ void escape_label(KsPlot::Graph *graph, int stream_id, int pid)
 	char *task = kshark_comm_from_pid(stream_id, pid);
 
 	if (task)
-		graph->setLabelText(words_of_bytes(task, WORDS_SIZE).text +
+		graph->setLabelText(label_of_bytes(task, TEXT_MAX).text +
 				    ("-" + std::to_string(pid)));
 	free(task);
 }

@@ -23,7 +23,7 @@
  * @reader: with the timeline
  * @first_cpu: of the first record that was taken, or -1
  * @first_offset: of that record in the file
- * @starved: memory has run out
+ * @out_of_memory: memory has run out
  */
 struct instance {
 	struct instance			*next;
@@ -31,7 +31,7 @@ struct instance {
 	struct reader			reader;
 	int				first_cpu;
 	unsigned long long		first_offset;
-	bool				starved;
+	bool				out_of_memory;
 };
 
 static struct instance *instances;
@@ -59,12 +59,12 @@ static void take_record(struct kshark_data_stream *stream, void *data, struct ks
 		timeline_clear(&instance->reader.timeline);
 		instance->first_cpu = record->cpu;
 		instance->first_offset = record->offset;
-		instance->starved = false;
+		instance->out_of_memory = false;
 	}
 
-	if (!instance->starved && !reader_take(&instance->reader, record, entry)) {
+	if (!instance->out_of_memory && !reader_take(&instance->reader, record, entry)) {
 		fputs("kfi plugin: out of memory; not all calls are drawn\n", stderr);
-		instance->starved = true;
+		instance->out_of_memory = true;
 	}
 }
 

@@ -30,7 +30,7 @@ static uint64_t number(const struct record *record, int field)
 	return value;
 }
 
-static struct words text(const struct record *record, int index)
+static struct label text(const struct record *record, int index)
 {
 	const struct tep_format_field *field = record->source->fields[index];
 	size_t offset = field->offset, size = field->size, whole = record->raw->size;
@@ -45,7 +45,7 @@ static struct words text(const struct record *record, int index)
 		offset = whole;
 	if (!size || size > whole - offset)
 		size = whole - offset;
-	return words_of_bytes((const char *)record->raw->data + offset, size);
+	return label_of_bytes((const char *)record->raw->data + offset, size);
 }
 
 static int by_address(const void *left, const void *right)
@@ -60,16 +60,16 @@ static const char *function_at(struct reader *reader, uint64_t address)
 {
 	struct function **found = tfind(&address, &reader->functions, by_address), *function;
 	const char *symbol;
-	struct words name;
+	struct label name;
 
 	if (found)
 		return (*found)->name;
 
 	symbol = tep_find_function(reader->tep, address);
 	if (symbol)
-		name = words_of_bytes(symbol, WORDS_SIZE);
+		name = label_of_bytes(symbol, TEXT_MAX);
 	else
-		snprintf(name.text, WORDS_SIZE, "0x%" PRIx64, address);
+		snprintf(name.text, TEXT_MAX, "0x%" PRIx64, address);
 
 	function = malloc(sizeof(*function) + strlen(name.text) + 1);
 	if (!function)
@@ -106,13 +106,13 @@ static bool take_start(const struct record *record)
 	uint64_t at = number(record, 0);
 
 	return at > TIME_MAX ||
-	       clock_add(&record->reader->timeline.clock, (int64_t)at, record->origin.stamp);
+	       clock_add(&record->reader->timeline.clock, (int64_t)at, record->origin.ts);
 }
 
 /* A red flag, where the recording knew that something is missing */
 static bool flag_loss(const struct record *record, const char *what)
 {
-	char line[WORDS_SIZE + 16];
+	char line[TEXT_MAX + 16];
 
 	snprintf(line, sizeof(line), "partial: %s", what);
 	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_WATCH, line);
@@ -127,7 +127,7 @@ static bool take_stop(const struct record *record)
 
 	if (at <= TIME_MAX)
 		record->reader->timeline.clock.stop =
-			(struct reading){ (int64_t)at, record->origin.stamp };
+			(struct clock_sample){ (int64_t)at, record->origin.ts };
 	if (number(record, LOST) || number(record, TOO_DEEP))
 		return flag_loss(record, "calls of this run have no record");
 	return true;
@@ -155,14 +155,14 @@ static bool take_switch(const struct record *record)
 				   (int)number(record, 0));
 }
 
-static struct words value(const struct record *record, int field)
+static struct label value(const struct record *record, int field)
 {
 	uint64_t bits = number(record, field);
-	struct words words;
+	struct label label;
 
 	/* So large a number is an address, a mask, or negative. */
-	snprintf(words.text, WORDS_SIZE, bits > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, bits);
-	return words;
+	snprintf(label.text, TEXT_MAX, bits > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, bits);
+	return label;
 }
 
 enum { NAME, IP, OLD, NEW };
@@ -171,7 +171,7 @@ enum { NAME, IP, OLD, NEW };
 static bool take_access(const struct record *record)
 {
 	const char *function = function_at(record->reader, number(record, IP));
-	char line[4 * WORDS_SIZE + 16];
+	char line[4 * TEXT_MAX + 16];
 
 	if (!function)
 		return false;
@@ -186,10 +186,10 @@ static bool take_access(const struct record *record)
 
 static bool take_mark(const struct record *record)
 {
-	struct words words = text(record, 0);
+	struct label label = text(record, 0);
 
 	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_MARK,
-				 words.text[0] ? words.text : "(mark)");
+				 label.text[0] ? label.text : "(mark)");
 }
 
 static const struct record_kind {

@@ -25,13 +25,13 @@ namespace {
 /* The pane's share of the window, until the user drags the splitter */
 constexpr int PANE_PERCENT = 75;
 
-class Room : public QObject {
+class Resizer : public QObject {
 public:
-	Room(QSplitter *splitter, QWidget *pane, QScrollArea *area)
+	Resizer(QSplitter *splitter, QWidget *pane, QScrollArea *area)
 		: QObject(pane), _splitter(splitter), _pane(pane), _area(area)
 	{
 		_timer.setSingleShot(true);
-		connect(&_timer, &QTimer::timeout, this, &Room::apply);
+		connect(&_timer, &QTimer::timeout, this, &Resizer::apply);
 		connect(splitter, &QSplitter::splitterMoved, this, [this](int position) {
 			_percent = 100 * position / std::max(_splitter->height(), 1);
 		});
@@ -80,7 +80,7 @@ private:
 };
 
 void *window;
-Room *room;
+Resizer *resizer;
 
 } /* namespace */
 
@@ -91,9 +91,10 @@ void *kshark_plugin_menu_initializer(void *main_window)
 		QWidget *pane = area->parentWidget();
 		auto *splitter = qobject_cast<QSplitter *>(pane->parentWidget());
 
-		if (!room && splitter && splitter->count() == 2 && pane->inherits("KsTraceGraph") &&
-		    area->widget() && area->widget()->inherits("KsGLWidget"))
-			room = new Room(splitter, pane, area);
+		if (!resizer && splitter && splitter->count() == 2 &&
+		    pane->inherits("KsTraceGraph") && area->widget() &&
+		    area->widget()->inherits("KsGLWidget"))
+			resizer = new Resizer(splitter, pane, area);
 	}
 	return nullptr;
 }
@@ -105,12 +106,12 @@ bool window_is_painting(void)
 
 bool window_can_grow(void)
 {
-	return room;
+	return resizer;
 }
 
 void window_make_room(int height)
 {
-	room->ask(height);
+	resizer->ask(height);
 }
 
 /* Put marker A on a row. */

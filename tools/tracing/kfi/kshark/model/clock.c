@@ -13,11 +13,11 @@
 #define USUAL_DELAY	1000000
 #define STOP_DELAY	100000000
 
-bool clock_add(struct clock_map *map, int64_t local, int64_t stamp)
+bool clock_add(struct clock_map *map, int64_t local, int64_t ts)
 {
-	if (!make_room(&map->readings, map->count, sizeof(*map->readings)))
+	if (!make_room(&map->samples, map->count, sizeof(*map->samples)))
 		return false;
-	map->readings[map->count++] = (struct reading){ local, stamp };
+	map->samples[map->count++] = (struct clock_sample){ local, ts };
 	return true;
 }
 
@@ -26,7 +26,7 @@ static bool is_local_clock(const struct clock_map *map)
 	size_t prompt = 0, usual = 0;
 
 	for (size_t i = 0; i < map->count; i++) {
-		int64_t delay = map->readings[i].stamp - map->readings[i].local;
+		int64_t delay = map->samples[i].ts - map->samples[i].local;
 
 		if (delay < 0)
 			return false;
@@ -38,50 +38,50 @@ static bool is_local_clock(const struct clock_map *map)
 
 static int by_local(const void *left, const void *right)
 {
-	const struct reading *a = left, *b = right;
+	const struct clock_sample *a = left, *b = right;
 
 	return (a->local > b->local) - (a->local < b->local);
 }
 
 /* A stamp that is later than that of a later moment was held up, and says nothing. */
-static void drop_late_readings(struct clock_map *map)
+static void drop_late_samples(struct clock_map *map)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < map->count; i++) {
-		struct reading next = map->readings[i];
+		struct clock_sample next = map->samples[i];
 
-		while (kept && map->readings[kept - 1].stamp > next.stamp)
+		while (kept && map->samples[kept - 1].ts > next.ts)
 			kept--;
-		if (!kept || map->readings[kept - 1].local < next.local)
-			map->readings[kept++] = next;
+		if (!kept || map->samples[kept - 1].local < next.local)
+			map->samples[kept++] = next;
 	}
 	map->count = kept;
 }
 
-static bool is_in_step(struct reading first, struct reading last, int64_t delay)
+static bool is_in_step(struct clock_sample first, struct clock_sample last, int64_t delay)
 {
-	int64_t ns = last.local - first.local, stamps = last.stamp - first.stamp;
+	int64_t ns = last.local - first.local, ticks = last.ts - first.ts;
 
-	return stamps > ns / 2 && llabs(stamps - ns) < delay + ns / 50;
+	return ticks > ns / 2 && llabs(ticks - ns) < delay + ns / 50;
 }
 
 /* A clock counts ns unless it strays by more than drift and a late stamp can explain. */
-static double rate_between(struct reading first, struct reading last, int64_t delay)
+static double rate_between(struct clock_sample first, struct clock_sample last, int64_t delay)
 {
-	int64_t ns = last.local - first.local, stamps = last.stamp - first.stamp;
+	int64_t ns = last.local - first.local, ticks = last.ts - first.ts;
 
-	if (ns <= 0 || stamps < 0 || is_in_step(first, last, delay))
+	if (ns <= 0 || ticks < 0 || is_in_step(first, last, delay))
 		return 1;
-	return (double)stamps / (double)ns;
+	return (double)ticks / (double)ns;
 }
 
 /* One that does so for most of the time has only jumped, as "boot" does at a suspend. */
-static double usual_rate(const struct reading *first, const struct reading *last)
+static double usual_rate(const struct clock_sample *first, const struct clock_sample *last)
 {
 	int64_t in_step = 0;
 
-	for (const struct reading *at = first; at < last; at++) {
+	for (const struct clock_sample *at = first; at < last; at++) {
 		if (is_in_step(at[0], at[1], 0))
 			in_step += at[1].local - at->local;
 	}
@@ -98,18 +98,18 @@ void clock_fit(struct clock_map *map)
 		return;
 	}
 
-	qsort(map->readings, map->count, sizeof(*map->readings), by_local);
-	drop_late_readings(map);
+	qsort(map->samples, map->count, sizeof(*map->samples), by_local);
+	drop_late_samples(map);
 	if (map->count > 1)
-		map->rate = usual_rate(map->readings, &map->readings[map->count - 1]);
+		map->rate = usual_rate(map->samples, &map->samples[map->count - 1]);
 	else
-		map->rate = rate_between(*map->readings, map->stop, STOP_DELAY);
+		map->rate = rate_between(*map->samples, map->stop, STOP_DELAY);
 }
 
-int64_t clock_stamp(const struct clock_map *map, int64_t local)
+int64_t clock_convert(const struct clock_map *map, int64_t local)
 {
-	const struct reading *from = map->readings;
-	double rate = map->rate, stamps;
+	const struct clock_sample *from = map->samples;
+	double rate = map->rate, ticks;
 	size_t count = map->count;
 
 	if (!count)
@@ -123,16 +123,16 @@ int64_t clock_stamp(const struct clock_map *map, int64_t local)
 			from += half;
 		count -= half;
 	}
-	if (from->local <= local && from < map->readings + map->count - 1)
-		rate = (double)(from[1].stamp - from->stamp) /
+	if (from->local <= local && from < map->samples + map->count - 1)
+		rate = (double)(from[1].ts - from->ts) /
 		       (double)(from[1].local - from->local);
 
-	stamps = rate * (double)(local - from->local);
+	ticks = rate * (double)(local - from->local);
 	/* A count of records has no steady rate, and may have stood still until the stop. */
-	if (local <= map->stop.local && from->stamp <= map->stop.stamp &&
-	    stamps > (double)(map->stop.stamp - from->stamp))
-		return map->stop.stamp;
-	if (stamps > (double)TIME_MAX || stamps < -(double)TIME_MAX)
-		return stamps > 0 ? TIME_MAX : -TIME_MAX;
-	return from->stamp + (int64_t)stamps;
+	if (local <= map->stop.local && from->ts <= map->stop.ts &&
+	    ticks > (double)(map->stop.ts - from->ts))
+		return map->stop.ts;
+	if (ticks > (double)TIME_MAX || ticks < -(double)TIME_MAX)
+		return ticks > 0 ? TIME_MAX : -TIME_MAX;
+	return from->ts + (int64_t)ticks;
 }

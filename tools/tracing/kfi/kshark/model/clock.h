@@ -6,27 +6,27 @@
 #include "lane.h"
 
 /* A moment on the local clock, and the stamp of the record that was written just after it */
-struct reading {
+struct clock_sample {
 	int64_t	local;
-	int64_t	stamp;
+	int64_t	ts;
 };
 
 /**
  * struct clock_map - what the records say of the two clocks
- * @readings: after clock_fit(), rising on both clocks; none if the clocks are one
+ * @samples: after clock_fit(), rising on both clocks; none if the clocks are one
  * @count: of those
  * @stop: the last kfi_stop, which is written long after its moment
  * @rate: stamps for each ns, before the first reading and after the last
  */
 struct clock_map {
-	struct reading	*readings;
-	size_t		count;
-	struct reading	stop;
-	double		rate;
+	struct clock_sample	*samples;
+	size_t			count;
+	struct clock_sample	stop;
+	double			rate;
 };
 
-bool clock_add(struct clock_map *map, int64_t local, int64_t stamp);
+bool clock_add(struct clock_map *map, int64_t local, int64_t ts);
 void clock_fit(struct clock_map *map);
-int64_t clock_stamp(const struct clock_map *map, int64_t local);
+int64_t clock_convert(const struct clock_map *map, int64_t local);
 
 #endif

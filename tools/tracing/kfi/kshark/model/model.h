@@ -3,7 +3,7 @@
 #ifndef KFI_KSHARK_MODEL_H
 #define KFI_KSHARK_MODEL_H
 
+#include "label.h"
 #include "scene.h"
-#include "words.h"
 
 #endif

@@ -71,21 +71,21 @@ static void choose_calls(struct scene *scene, const struct track *task, const st
 }
 
 /* A CPU shows the calls of each task for as long as that task ran on it. */
-static void choose_turns(struct scene *scene, const struct timeline *timeline,
-			 const struct lane *turns, const struct view *view)
+static void choose_slices(struct scene *scene, const struct timeline *timeline,
+			  const struct lane *slices, const struct view *view)
 {
 	int64_t from = view->from, end = time_at(view, view->width);
 
 	for (size_t i = 0; from < end; i++) {
-		const struct span *turn;
+		const struct span *slice;
 
-		i = lane_find(turns, i, from);
-		if (i == turns->count || turns->spans[i].start >= end)
+		i = lane_find(slices, i, from);
+		if (i == slices->count || slices->spans[i].start >= end)
 			return;
-		turn = &turns->spans[i];
-		choose_calls(scene, track_find(&timeline->tasks, turn->task), view,
-			     turn->start, turn->end);
-		from = time_at(view, pixel_at(view, earlier(turn->end, end)) + 1);
+		slice = &slices->spans[i];
+		choose_calls(scene, track_find(&timeline->tasks, slice->task), view,
+			     slice->start, slice->end);
+		from = time_at(view, pixel_at(view, earlier(slice->end, end)) + 1);
 	}
 }
 
@@ -100,7 +100,7 @@ struct scene *scene_choose(const struct timeline *timeline, const struct view *v
 		return scene;
 
 	scene->is_unproven = view->is_cpu && !timeline->has_switches;
-	choose_turns(scene, timeline, &track->turns, view);
+	choose_slices(scene, timeline, &track->slices, view);
 	choose_calls(scene, track, view, INT64_MIN, INT64_MAX);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		choose(&scene->flags[kind], &track->flags[kind], view, INT64_MIN, INT64_MAX);

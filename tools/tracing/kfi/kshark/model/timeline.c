@@ -40,23 +40,23 @@ static struct track *track_get(void **tree, int32_t key)
  * the record before. That is exact where the switches are recorded. The record
  * of an unfinished call may be written for a task that sleeps, so it is not @sure.
  */
-static bool note_turn(struct timeline *timeline, const struct origin *origin, int pid, bool sure)
+static bool note_slice(struct timeline *timeline, const struct origin *origin, int pid, bool sure)
 {
-	struct span turn = { -TIME_MAX, origin->stamp, .task = task_key(pid, origin->cpu) };
+	struct span slice = { -TIME_MAX, origin->ts, .task = task_key(pid, origin->cpu) };
 	struct track *cpu = track_get(&timeline->cpus, origin->cpu);
 
 	if (!cpu)
 		return false;
-	if (cpu->turns.count) {
-		struct span *last = &cpu->turns.spans[cpu->turns.count - 1];
+	if (cpu->slices.count) {
+		struct span *last = &cpu->slices.spans[cpu->slices.count - 1];
 
-		if (last->task == turn.task)
-			last->end = turn.end;
-		if (last->task == turn.task || !sure)
+		if (last->task == slice.task)
+			last->end = slice.end;
+		if (last->task == slice.task || !sure)
 			return true;
-		turn.start = last->end;
+		slice.start = last->end;
 	}
-	return lane_add(&cpu->turns, &turn);
+	return lane_add(&cpu->slices, &slice);
 }
 
 /* @call has its start on the local clock, its duration, its text, and whether it is unfinished. */
@@ -81,22 +81,22 @@ bool timeline_add_call(struct timeline *timeline, const struct origin *origin, s
 	}
 
 	return lane_add(&task->calls[depth], &call) &&
-	       note_turn(timeline, origin, origin->pid, !call.unfinished) &&
-	       (call.unfinished || clock_add(&timeline->clock, call.end, origin->stamp));
+	       note_slice(timeline, origin, origin->pid, !call.unfinished) &&
+	       (call.unfinished || clock_add(&timeline->clock, call.end, origin->ts));
 }
 
 bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid)
 {
 	timeline->has_switches = true;
-	return note_turn(timeline, origin, origin->pid, true) &&
-	       note_turn(timeline, origin, next_pid, true);
+	return note_slice(timeline, origin, origin->pid, true) &&
+	       note_slice(timeline, origin, next_pid, true);
 }
 
 bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
 		       enum flag_kind kind, const char *text)
 {
 	struct span flag = {
-		origin->stamp, origin->stamp,
+		origin->ts, origin->ts,
 		.text = strdup(text),
 		.entry = origin->entry,
 		.task = task_key(origin->pid, origin->cpu),
@@ -121,23 +121,23 @@ static void finish_task(const void *node, VISIT visit, void *clock)
 	for (struct lane *lane = task->calls; lane < task->calls + task->depths; lane++) {
 		lane_sort(lane);
 		for (size_t i = 0; i < lane->count; i++) {
-			lane->spans[i].start = clock_stamp(clock, lane->spans[i].start);
-			lane->spans[i].end = clock_stamp(clock, lane->spans[i].end);
+			lane->spans[i].start = clock_convert(clock, lane->spans[i].start);
+			lane->spans[i].end = clock_convert(clock, lane->spans[i].end);
 		}
 	}
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		lane_sort(&task->flags[kind]);
 }
 
-static bool has_calls(const struct timeline *timeline, const struct span *turn)
+static bool has_calls(const struct timeline *timeline, const struct span *slice)
 {
-	const struct track *task = track_find(&timeline->tasks, turn->task);
+	const struct track *task = track_find(&timeline->tasks, slice->task);
 
 	for (unsigned int depth = 0; task && depth < task->depths; depth++) {
 		const struct lane *lane = &task->calls[depth];
-		size_t first = lane_find(lane, 0, turn->start);
+		size_t first = lane_find(lane, 0, slice->start);
 
-		if (first < lane->count && lane->spans[first].start <= turn->end)
+		if (first < lane->count && lane->spans[first].start <= slice->end)
 			return true;
 	}
 	return false;
@@ -146,17 +146,17 @@ static bool has_calls(const struct timeline *timeline, const struct span *turn)
 /* Of the turns in one pixel only the first is drawn, so none may be empty. */
 static void finish_cpu(const void *node, VISIT visit, void *timeline)
 {
-	struct lane *turns = &(*(struct track * const *)node)->turns;
+	struct lane *slices = &(*(struct track * const *)node)->slices;
 	size_t kept = 0;
 
 	if (visit != postorder && visit != leaf)
 		return;
 
-	for (size_t i = 0; i < turns->count; i++) {
-		if (has_calls(timeline, &turns->spans[i]))
-			turns->spans[kept++] = turns->spans[i];
+	for (size_t i = 0; i < slices->count; i++) {
+		if (has_calls(timeline, &slices->spans[i]))
+			slices->spans[kept++] = slices->spans[i];
 	}
-	turns->count = kept;
+	slices->count = kept;
 }
 
 /* Put the calls on the trace's clock and in order. Nothing can be added afterwards. */
@@ -168,7 +168,7 @@ void timeline_finish(struct timeline *timeline)
 	clock_fit(&timeline->clock);
 	twalk_r(timeline->tasks, finish_task, &timeline->clock);
 	twalk_r(timeline->cpus, finish_cpu, timeline);
-	free(timeline->clock.readings);
+	free(timeline->clock.samples);
 	timeline->clock = (struct clock_map){};
 	timeline->finished = true;
 }
@@ -182,7 +182,7 @@ static void free_track(void *data)
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		free(track->flags[kind].spans);
 	free(track->calls);
-	free(track->turns.spans);
+	free(track->slices.spans);
 	free(track);
 }
 
@@ -201,6 +201,6 @@ void timeline_clear(struct timeline *timeline)
 {
 	tdestroy(timeline->tasks, free_track);
 	tdestroy(timeline->cpus, free_cpu);
-	free(timeline->clock.readings);
+	free(timeline->clock.samples);
 	*timeline = (struct timeline){};
 }

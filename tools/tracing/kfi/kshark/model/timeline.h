@@ -15,14 +15,14 @@ enum flag_kind { FLAG_MARK, FLAG_WATCH, FLAG_KINDS };
  * @key: task_key(), or the number of the CPU
  * @calls: of a task, a lane for each depth
  * @depths: the number of those
- * @turns: of a CPU, which task ran when
+ * @slices: of a CPU, which task ran when
  * @flags: a lane for each kind. A CPU owns their texts.
  */
 struct track {
 	int32_t		key;
 	struct lane	*calls;
 	unsigned int	depths;
-	struct lane	turns;
+	struct lane	slices;
 	struct lane	flags[FLAG_KINDS];
 };
 
@@ -44,7 +44,7 @@ struct timeline {
 
 /* Where a record comes from */
 struct origin {
-	int64_t		stamp;
+	int64_t		ts;
 	int		cpu;
 	int		pid;
 	const void	*entry;

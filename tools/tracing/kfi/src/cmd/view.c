@@ -66,7 +66,7 @@ static void warn_of_losses(const char *path)
 }
 
 /* From the program's own place, so that an installed tree can be moved; then as in the build */
-static const char * const folders[] = { LIBDIR_FROM_BINDIR, "../lib" };
+static const char * const directories[] = { LIBDIR_FROM_BINDIR, "../lib" };
 
 static char *find_plugin(void)
 {
@@ -77,8 +77,8 @@ static char *find_plugin(void)
 		die("cannot find the plugin: /proc/self/exe: %s", strerror(errno));
 	bin = dirname(program);
 
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		char *guess __free(free) = format("%s/%s/" PLUGIN, bin, folders[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(directories); i++) {
+		char *guess __free(free) = format("%s/%s/" PLUGIN, bin, directories[i]);
 		char *path = realpath(guess, NULL);
 
 		if (path && strchr(path, ','))
@@ -87,7 +87,7 @@ static char *find_plugin(void)
 			return path;
 	}
 	die("there is no plugin %s/%s/" PLUGIN "; install libkshark-dev and build kfi again",
-	    bin, folders[0]);
+	    bin, directories[0]);
 }
 
 static bool is_set(const char *variable)

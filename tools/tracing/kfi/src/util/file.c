@@ -90,7 +90,7 @@ bool write_file(const char *path, int flags, const void *data, size_t size)
 }
 
 /* Not /tmp first, which is often in memory */
-static const char *scratch_folder(void)
+static const char *scratch_directory(void)
 {
 	const char *given = getenv("TMPDIR");
 
@@ -100,16 +100,16 @@ static const char *scratch_folder(void)
 /* Returns an empty file that has no name. */
 int open_scratch(void)
 {
-	char *path __free(free) = format("%s/kfi.XXXXXX", scratch_folder());
+	char *path __free(free) = format("%s/kfi.XXXXXX", scratch_directory());
 	int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd < 0 || unlink(path))
-		die("cannot make a temporary file in %s: %m; set TMPDIR", scratch_folder());
+		die("cannot make a temporary file in %s: %m; set TMPDIR", scratch_directory());
 	return fd;
 }
 
 void write_scratch(int fd, const void *data, size_t size, uint64_t offset)
 {
 	if (lseek(fd, (off_t)offset, SEEK_SET) < 0 || !write_fd(fd, data, size))
-		die("cannot write a temporary file in %s: %m; set TMPDIR", scratch_folder());
+		die("cannot write a temporary file in %s: %m; set TMPDIR", scratch_directory());
 }

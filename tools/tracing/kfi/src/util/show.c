@@ -30,7 +30,7 @@ struct shown show_change(int64_t ns)
 }
 
 /* In seconds, as ftrace shows a timestamp */
-struct shown show_moment(uint64_t ns)
+struct shown show_timestamp(uint64_t ns)
 {
 	struct shown shown;
 

@@ -12,7 +12,7 @@ struct shown {
 
 struct shown show_duration(uint64_t ns);
 struct shown show_change(int64_t ns);
-struct shown show_moment(uint64_t ns);
+struct shown show_timestamp(uint64_t ns);
 
 char *escape_text(const char *text, bool controls);
 char *escape_also(const char *text, const char *special);

@@ -140,7 +140,7 @@ void print_explanation(const json_object *call, size_t rank)
 	fputs(" in ", stdout);
 	put_text(text_at(call, "label"));
 	if (member(call, "start_ns"))
-		printf(", from %s", show_moment(number_at(call, "start_ns")).text);
+		printf(", from %s", show_timestamp(number_at(call, "start_ns")).text);
 	putchar('\n');
 
 	print_path(member(call, "path"));

@@ -63,7 +63,7 @@ char *trace_summary(const struct trace *trace)
 		fprintf(line, " of %s or more", show_duration(facts->mintime).text);
 	if (!facts->untimed)
 		fprintf(line, " in %s, from %s", show_duration(facts->last - facts->first).text,
-			show_moment(facts->first).text);
+			show_timestamp(facts->first).text);
 	if (facts->pruned.count)
 		fprintf(line, "; %zu function%s pruned", facts->pruned.count,
 			plural(facts->pruned.count));

@@ -36,8 +36,8 @@ static char *cell(const struct column *column, json_object *value)
 		return pad_unit(show_duration(json_object_get_uint64(value)));
 	case COLUMN_CHANGE:
 		return pad_unit(show_change(json_object_get_int64(value)));
-	case COLUMN_MOMENT:
-		return format("%s", show_moment(json_object_get_uint64(value)).text);
+	case COLUMN_TIMESTAMP:
+		return format("%s", show_timestamp(json_object_get_uint64(value)).text);
 	case COLUMN_SHARE:
 		return format("%s%%", json_object_get_string(value));
 	default:
@@ -88,7 +88,7 @@ static void print_row(const struct column *columns, const int *widths, const jso
 		json_object *value = member(row, columns[i].key);
 
 		char *text __free(free) = row ? cell(&columns[i], value) : NULL;
-		enum style look = row ? style_of(&columns[i], value) : STYLE_FAINT;
+		enum style colour = row ? style_of(&columns[i], value) : STYLE_FAINT;
 		const char *shown = text ?: columns[i].title;
 		int spare = widths[i] - characters(shown);
 		bool left = columns[i].kind == COLUMN_TEXT;
@@ -97,8 +97,8 @@ static void print_row(const struct column *columns, const int *widths, const jso
 			continue;
 		owed += left ? 0 : spare;
 		if (*shown) {
-			printf("%*s%s%s%s", owed, "", look ? style(look) : "", shown,
-			       look ? style(STYLE_PLAIN) : "");
+			printf("%*s%s%s%s", owed, "", colour ? style(colour) : "", shown,
+			       colour ? style(STYLE_PLAIN) : "");
 			owed = 0;
 		}
 		owed += 2 + (left ? spare : 0);

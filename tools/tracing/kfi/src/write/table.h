@@ -9,7 +9,7 @@ enum column_kind {
 	COLUMN_NUMBER,
 	COLUMN_DURATION,	/* in ns */
 	COLUMN_CHANGE,		/* in ns, signed; more is red and less is green */
-	COLUMN_MOMENT,		/* in ns, shown as a timestamp */
+	COLUMN_TIMESTAMP,	/* in ns, shown as a timestamp */
 	COLUMN_SHARE,		/* from add_share() */
 };
 

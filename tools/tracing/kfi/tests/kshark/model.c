@@ -5,53 +5,54 @@
 
 #define MS	INT64_C(1000000)
 
-static struct clock_map fitted(const struct reading *readings, size_t count, struct reading stop)
+static struct clock_map fitted(const struct clock_sample *samples, size_t count,
+			       struct clock_sample stop)
 {
 	struct clock_map map = { .stop = stop };
 
 	for (size_t i = 0; i < count; i++)
-		assert_true(clock_add(&map, readings[i].local, readings[i].stamp));
+		assert_true(clock_add(&map, samples[i].local, samples[i].ts));
 	clock_fit(&map);
 	return map;
 }
 
 TEST(kshark_follows_a_clock_that_jumps_at_a_suspend)
 {
-	static const struct reading readings[] = {
+	static const struct clock_sample samples[] = {
 		{ 100 * MS, 600 * MS }, { 200 * MS, 700 * MS },
 		{ 300 * MS, 9800 * MS }, { 400 * MS, 9900 * MS },
 	};
-	struct clock_map map = fitted(readings, ARRAY_SIZE(readings), (struct reading){});
+	struct clock_map map = fitted(samples, ARRAY_SIZE(samples), (struct clock_sample){});
 
-	assert_int_equal(clock_stamp(&map, 150 * MS), 650 * MS);
-	assert_int_equal(clock_stamp(&map, 350 * MS), 9850 * MS);
-	assert_int_equal(clock_stamp(&map, 50 * MS), 550 * MS);
-	assert_int_equal(clock_stamp(&map, 450 * MS), 9950 * MS);
-	free(map.readings);
+	assert_int_equal(clock_convert(&map, 150 * MS), 650 * MS);
+	assert_int_equal(clock_convert(&map, 350 * MS), 9850 * MS);
+	assert_int_equal(clock_convert(&map, 50 * MS), 550 * MS);
+	assert_int_equal(clock_convert(&map, 450 * MS), 9950 * MS);
+	free(map.samples);
 }
 
 TEST(kshark_passes_over_a_stamp_that_was_held_up)
 {
-	static const struct reading readings[] = {
+	static const struct clock_sample samples[] = {
 		{ 30 * MS, 90 * MS }, { 10 * MS, 30 * MS }, { 20 * MS, 95 * MS },
 	};
-	struct clock_map map = fitted(readings, ARRAY_SIZE(readings), (struct reading){});
+	struct clock_map map = fitted(samples, ARRAY_SIZE(samples), (struct clock_sample){});
 
-	assert_int_equal(clock_stamp(&map, 20 * MS), 60 * MS);
-	assert_int_equal(clock_stamp(&map, 40 * MS), 120 * MS);
-	free(map.readings);
+	assert_int_equal(clock_convert(&map, 20 * MS), 60 * MS);
+	assert_int_equal(clock_convert(&map, 40 * MS), 120 * MS);
+	free(map.samples);
 }
 
 TEST(kshark_takes_the_rate_from_the_stop_if_no_call_finished)
 {
-	const struct reading start = { 1000 * MS, 5000 * MS };
-	struct clock_map cycles = fitted(&start, 1, (struct reading){ 2000 * MS, 8000 * MS });
-	struct clock_map late = fitted(&start, 1, (struct reading){ 2000 * MS, 6030 * MS });
+	const struct clock_sample start = { 1000 * MS, 5000 * MS };
+	struct clock_map cycles = fitted(&start, 1, (struct clock_sample){ 2000 * MS, 8000 * MS });
+	struct clock_map late = fitted(&start, 1, (struct clock_sample){ 2000 * MS, 6030 * MS });
 
-	assert_int_equal(clock_stamp(&cycles, 1500 * MS), 6500 * MS);
-	assert_int_equal(clock_stamp(&late, 2000 * MS), 6000 * MS);
-	free(cycles.readings);
-	free(late.readings);
+	assert_int_equal(clock_convert(&cycles, 1500 * MS), 6500 * MS);
+	assert_int_equal(clock_convert(&late, 2000 * MS), 6000 * MS);
+	free(cycles.samples);
+	free(late.samples);
 }
 
 static void add_call(struct timeline *timeline, int cpu, int pid, int64_t start, int64_t end)
@@ -134,12 +135,12 @@ TEST(kshark_keeps_the_idle_tasks_apart)
 
 TEST(kshark_words_are_printable_and_bounded)
 {
-	char bytes[4 * WORDS_SIZE];
+	char bytes[4 * TEXT_MAX];
 
 	memset(bytes, 0xff, sizeof(bytes));
-	assert_int_equal(strlen(words_of_bytes(bytes, sizeof(bytes)).text), WORDS_SIZE - 4);
-	assert_string_equal(words_of_bytes("a\tb\n", 4).text, "a\\x09b");
-	assert_string_equal(words_of_duration(999).text, "999 ns");
-	assert_string_equal(words_of_duration(999700).text, "1.00 ms");
-	assert_string_equal(words_of_duration(25147471).text, "25.1 ms");
+	assert_int_equal(strlen(label_of_bytes(bytes, sizeof(bytes)).text), TEXT_MAX - 4);
+	assert_string_equal(label_of_bytes("a\tb\n", 4).text, "a\\x09b");
+	assert_string_equal(label_of_duration(999).text, "999 ns");
+	assert_string_equal(label_of_duration(999700).text, "1.00 ms");
+	assert_string_equal(label_of_duration(25147471).text, "25.1 ms");
 }

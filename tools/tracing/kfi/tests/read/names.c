@@ -53,13 +53,13 @@ static void assert_calls(const char *text, const char *expected)
 
 		trace_read(trace, &(struct sink){ .call = see_call, .data = &seen });
 		for (size_t i = 0; i < seen.count; i++) {
-			const struct stamp *stamp = &seen.calls[i].stamp;
+			const struct origin *origin = &seen.calls[i].origin;
 			size_t first = 0;
 
-			while (seen.calls[first].stamp.task != stamp->task)
+			while (seen.calls[first].origin.task != origin->task)
 				first++;
 			fprintf(out, "%s%s:%s:%zu", i ? " " : "", seen.calls[i].func->name,
-				task_name_at(stamp->task, stamp->time), first);
+				task_name_at(origin->task, origin->time), first);
 		}
 		fclose(out);
 		assert_text(found, expected);

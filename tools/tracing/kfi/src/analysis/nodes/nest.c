@@ -20,13 +20,13 @@ static bool began_inside(const struct node *child, const struct node *node)
 }
 
 /* Returns where the trees begin that add up to @wanted, or NO_NODE. */
-static uint32_t find_by_sum(struct store *store, struct pile *pile, const struct node *node,
+static uint32_t find_by_sum(struct store *store, struct node_array *nodes, const struct node *node,
 			    uint64_t wanted)
 {
-	uint32_t first = pile->count;
+	uint32_t first = nodes->count;
 
 	while (first) {
-		const struct node *child = store_at(store, pile, first - 1);
+		const struct node *child = store_at(store, nodes, first - 1);
 
 		/* On a coarse clock a call can take no time, and then adds nothing to the sum. */
 		if (child->depth <= node->depth || child->duration > wanted ||
@@ -38,12 +38,12 @@ static uint32_t find_by_sum(struct store *store, struct pile *pile, const struct
 	return wanted ? NO_NODE : first;
 }
 
-static uint32_t find_by_time(struct store *store, struct pile *pile, const struct node *node)
+static uint32_t find_by_time(struct store *store, struct node_array *nodes, const struct node *node)
 {
-	uint32_t first = pile->count;
+	uint32_t first = nodes->count;
 
 	while (first) {
-		const struct node *child = store_at(store, pile, first - 1);
+		const struct node *child = store_at(store, nodes, first - 1);
 
 		if (child->depth <= node->depth || !began_inside(child, node))
 			break;
@@ -52,20 +52,20 @@ static uint32_t find_by_time(struct store *store, struct pile *pile, const struc
 	return first;
 }
 
-/* Make the last trees of @pile the children of @node, which is to be pushed next. */
-void nest(struct store *store, struct pile *pile, struct node *node)
+/* Make the last trees of @nodes the children of @node, which is to be pushed next. */
+void nest(struct store *store, struct node_array *nodes, struct node *node)
 {
 	uint64_t wanted = node->duration - node->self, found = 0;
-	uint32_t first = find_by_sum(store, pile, node, wanted);
+	uint32_t first = find_by_sum(store, nodes, node, wanted);
 
 	if (first == NO_NODE)
-		first = find_by_time(store, pile, node);
+		first = find_by_time(store, nodes, node);
 
-	node->size = pile->count - first + 1;
+	node->size = nodes->count - first + 1;
 	node->first_child = NO_NODE;
 	node->next = NO_NODE;
-	for (uint32_t end = pile->count; end > first;) {
-		struct node *child = store_at(store, pile, end - 1);
+	for (uint32_t end = nodes->count; end > first;) {
+		struct node *child = store_at(store, nodes, end - 1);
 
 		child->next = node->first_child;
 		node->first_child = end - 1;

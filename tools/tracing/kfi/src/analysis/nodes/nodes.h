@@ -6,11 +6,11 @@
 #include "analysis/nodes/store.h"
 
 /* nest.c */
-void nest(struct store *store, struct pile *pile, struct node *node);
+void nest(struct store *store, struct node_array *nodes, struct node *node);
 
 /* reorder.c */
-uint32_t overtake_begin(struct store *store, struct pile *pile, const struct call *call);
-void overtake_end(struct store *store, struct pile *pile, const struct node *node,
-		  uint32_t hidden);
+uint32_t reorder_begin(struct store *store, struct node_array *nodes, const struct call *call);
+void reorder_end(struct store *store, struct node_array *nodes, const struct node *node,
+		 uint32_t hidden);
 
 #endif

@@ -6,28 +6,29 @@
  */
 #include "analysis/nodes/nodes.h"
 
-/* Hide those trees at the end of @pile, while @call looks for its callees. Returns their nodes. */
-uint32_t overtake_begin(struct store *store, struct pile *pile, const struct call *call)
+/* Hide those trees at the end of @nodes, while @call looks for its callees. Returns their nodes. */
+uint32_t reorder_begin(struct store *store, struct node_array *nodes, const struct call *call)
 {
-	uint32_t count = pile->count;
+	uint32_t count = nodes->count;
 
-	for (unsigned int i = 0; i < call->overtaken && pile->count; i++) {
-		const struct node *root = store_at(store, pile, pile->count - 1);
+	for (unsigned int i = 0; i < call->logged_ahead && nodes->count; i++) {
+		const struct node *root = store_at(store, nodes, nodes->count - 1);
 
 		if (root->depth <= call->depth)
 			break;
-		pile->count -= root->size;
+		nodes->count -= root->size;
 	}
-	return count - pile->count;
+	return count - nodes->count;
 }
 
 /* Push @node, and the @hidden nodes after it. They move up a level, to stand beside it. */
-void overtake_end(struct store *store, struct pile *pile, const struct node *node, uint32_t hidden)
+void reorder_end(struct store *store, struct node_array *nodes, const struct node *node,
+		 uint32_t hidden)
 {
 	struct node moving = *node;
 
-	for (uint32_t end = pile->count + hidden; pile->count < end; pile->count++) {
-		struct node *place = store_at(store, pile, pile->count);
+	for (uint32_t end = nodes->count + hidden; nodes->count < end; nodes->count++) {
+		struct node *place = store_at(store, nodes, nodes->count);
 		struct node displaced = *place;
 
 		*place = moving;
@@ -36,5 +37,5 @@ void overtake_end(struct store *store, struct pile *pile, const struct node *nod
 		moving.next += moving.next != NO_NODE;
 		moving.depth--;
 	}
-	store_push(store, pile, &moving);
+	store_push(store, nodes, &moving);
 }

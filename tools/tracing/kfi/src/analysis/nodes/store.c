@@ -48,41 +48,41 @@ static struct frame *take_frame(struct store *store)
 	return frame;
 }
 
-struct frame *store_load(struct store *store, struct pile *pile, uint32_t page)
+struct frame *store_load(struct store *store, struct node_array *nodes, uint32_t page)
 {
 	struct frame *frame = take_frame(store);
-	uint64_t slot = pile->pages[page].slot;
+	uint64_t slot = nodes->pages[page].slot;
 
 	if (slot && pread(store->fd, frame->nodes, PAGE_BYTES, (off_t)((slot - 1) * PAGE_BYTES)) !=
 		    PAGE_BYTES)
 		die("cannot read a temporary file: %m");
-	frame->owner = pile;
+	frame->owner = nodes;
 	frame->page = page;
-	pile->pages[page].frame = frame;
+	nodes->pages[page].frame = frame;
 	return frame;
 }
 
-void store_push(struct store *store, struct pile *pile, const struct node *node)
+void store_push(struct store *store, struct node_array *nodes, const struct node *node)
 {
-	size_t page = pile->count / PAGE_NODES;
+	size_t page = nodes->count / PAGE_NODES;
 
-	if (pile->count == NO_NODE)
-		die("one task has more than %u calls to hold; split the trace", NO_NODE);
-	if (page == pile->page_room) {
-		pile->page_room = 2 * page + 1;
-		pile->pages = must_have(reallocarray(pile->pages, pile->page_room,
-						     sizeof(*pile->pages)));
+	if (nodes->count == NO_NODE)
+		 die("one task has more than %u calls to hold; split the trace", NO_NODE);
+	if (page == nodes->page_room) {
+		nodes->page_room = 2 * page + 1;
+		nodes->pages = must_have(reallocarray(nodes->pages, nodes->page_room,
+						      sizeof(*nodes->pages)));
 	}
-	if (pile->count % PAGE_NODES == 0)
-		pile->pages[page] = (struct page){};
-	*store_at(store, pile, pile->count++) = *node;
+	if (nodes->count % PAGE_NODES == 0)
+		 nodes->pages[page] = (struct page){};
+	*store_at(store, nodes, nodes->count++) = *node;
 }
 
 /* The caller frees the pile's array of pages in the end. */
-void store_clear(struct store *store, struct pile *pile)
+void store_clear(struct store *store, struct node_array *nodes)
 {
-	for (size_t i = 0; i < ((uint64_t)pile->count + PAGE_NODES - 1) / PAGE_NODES; i++) {
-		const struct page *page = &pile->pages[i];
+	for (size_t i = 0; i < ((uint64_t)nodes->count + PAGE_NODES - 1) / PAGE_NODES; i++) {
+		const struct page *page = &nodes->pages[i];
 
 		if (page->frame) {
 			page->frame->next_free = store->free_frames;
@@ -94,7 +94,7 @@ void store_clear(struct store *store, struct pile *pile)
 			store->free_slots[store->free_slot_count++] = page->slot;
 		}
 	}
-	pile->count = 0;
+	nodes->count = 0;
 }
 
 void store_free(struct store *store)

@@ -7,7 +7,7 @@
 
 #define PAGE_NODES	64
 
-struct pile;
+struct node_array;
 
 /**
  * struct frame - memory for a page of nodes
@@ -17,10 +17,10 @@ struct pile;
  * @nodes: the page
  */
 struct frame {
-	struct pile	*owner;
-	uint32_t	page;
-	struct frame	*next_free;
-	struct node	nodes[PAGE_NODES];
+	struct node_array	*owner;
+	uint32_t		page;
+	struct frame		*next_free;
+	struct node		nodes[PAGE_NODES];
 };
 
 /**
@@ -34,12 +34,12 @@ struct page {
 };
 
 /**
- * struct pile - one array, which must not move; all zeros is an empty one
+ * struct node_array - one array, which must not move; all zeros is an empty one
  * @pages: those in use
  * @page_room: the length of that
  * @count: of its nodes
  */
-struct pile {
+struct node_array {
 	struct page	*pages;
 	size_t		page_room;
 	uint32_t	count;
@@ -69,18 +69,18 @@ struct store {
 	size_t		free_slot_count;
 };
 
-struct frame *store_load(struct store *store, struct pile *pile, uint32_t page);
-void store_push(struct store *store, struct pile *pile, const struct node *node);
-void store_clear(struct store *store, struct pile *pile);
+struct frame *store_load(struct store *store, struct node_array *nodes, uint32_t page);
+void store_push(struct store *store, struct node_array *nodes, const struct node *node);
+void store_clear(struct store *store, struct node_array *nodes);
 void store_free(struct store *store);
 
 /* The pointer lasts until the next use of the store. */
-static inline struct node *store_at(struct store *store, struct pile *pile, uint32_t index)
+static inline struct node *store_at(struct store *store, struct node_array *nodes, uint32_t index)
 {
-	struct frame *frame = pile->pages[index / PAGE_NODES].frame;
+	struct frame *frame = nodes->pages[index / PAGE_NODES].frame;
 
 	if (!frame)
-		frame = store_load(store, pile, index / PAGE_NODES);
+		frame = store_load(store, nodes, index / PAGE_NODES);
 	return &frame->nodes[index % PAGE_NODES];
 }
 

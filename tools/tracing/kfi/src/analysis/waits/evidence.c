@@ -91,7 +91,7 @@ static struct run_evidence *run_of(struct evidence *evidence, const char *name, 
 
 void evidence_take_call(struct evidence *evidence, const struct call *call)
 {
-	struct run_evidence *run = run_of(evidence, call->stamp.task->instance, call->run);
+	struct run_evidence *run = run_of(evidence, call->origin.task->instance, call->run);
 
 	/* The filters on time do not apply to a call that is open at the stop. */
 	if (!(call->flags & CALL_UNFINISHED))
@@ -102,7 +102,7 @@ void evidence_take_call(struct evidence *evidence, const struct call *call)
 
 static void take_start(struct evidence *evidence, const struct event *start)
 {
-	struct run_evidence *run = run_of(evidence, start->stamp.task->instance,
+	struct run_evidence *run = run_of(evidence, start->origin.task->instance,
 					  event_number(start, "run"));
 
 	run->has_schedule = event_number(start, "hooks_schedule");
@@ -114,9 +114,9 @@ static void take_start(struct evidence *evidence, const struct event *start)
 
 void evidence_take_event(struct evidence *evidence, const struct event *event)
 {
-	struct instance_evidence *instance = instance_of(evidence, event->stamp.task->instance);
+	struct instance_evidence *instance = instance_of(evidence, event->origin.task->instance);
 
-	evidence_unbroken_since(evidence, &event->stamp);
+	evidence_unbroken_since(evidence, &event->origin);
 	if (switch_is_whole(event)) {
 		instance->has_switches = true;
 		instance->has_sched_switch |= !strcmp(event->kind, "sched_switch");
@@ -147,17 +147,17 @@ void evidence_take_gap(struct evidence *evidence, const struct gap *gap)
 }
 
 /* Since when has the CPU of the latest record lost no switch? */
-uint64_t evidence_unbroken_since(struct evidence *evidence, const struct stamp *stamp)
+uint64_t evidence_unbroken_since(struct evidence *evidence, const struct origin *origin)
 {
-	const struct instance_evidence *instance = instance_of(evidence, stamp->task->instance);
+	const struct instance_evidence *instance = instance_of(evidence, origin->task->instance);
 	struct cpu_evidence *cpu;
 
 	if (!instance->gaps && !evidence->cpus.count)
 		return 0;
 
-	cpu = cpu_of(evidence, instance->name, stamp->cpu);
+	cpu = cpu_of(evidence, instance->name, origin->cpu);
 	if (cpu->is_broken || cpu->gaps != instance->gaps || instance->is_paused)
-		*cpu = (struct cpu_evidence){ .gaps = instance->gaps, .since = stamp->time };
+		*cpu = (struct cpu_evidence){ .gaps = instance->gaps, .since = origin->time };
 	return cpu->since;
 }
 

@@ -39,7 +39,7 @@ struct proof {
 void evidence_take_call(struct evidence *evidence, const struct call *call);
 void evidence_take_event(struct evidence *evidence, const struct event *event);
 void evidence_take_gap(struct evidence *evidence, const struct gap *gap);
-uint64_t evidence_unbroken_since(struct evidence *evidence, const struct stamp *stamp);
+uint64_t evidence_unbroken_since(struct evidence *evidence, const struct origin *origin);
 struct proof evidence_for(struct evidence *evidence, const struct task *task,
 			  const struct node *node);
 void evidence_free(struct evidence *evidence);

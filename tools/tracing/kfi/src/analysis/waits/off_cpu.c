@@ -8,20 +8,20 @@
 #include "analysis/waits/off_cpu.h"
 #include "analysis/waits/switches.h"
 
-#define ABSENCES_MAX	1024
+#define SPANS_MAX	1024
 
 /* A task's last records on a CPU follow the record of its switch by no more than this. */
 #define SWITCH_MAX	NSEC_PER_MSEC
 
 /* The task that was last seen on a CPU, and when */
 struct holder {
-	struct absences	*task;
+	struct off_cpu	*task;
 	uint64_t	time;
 };
 
-static struct holder *holder_of(struct map *holders, const struct stamp *stamp)
+static struct holder *holder_of(struct map *holders, const struct origin *origin)
 {
-	return map_get_or_make(holders, (uintptr_t)stamp->task->instance, stamp->cpu,
+	return map_get_or_make(holders, (uintptr_t)origin->task->instance, origin->cpu,
 			       sizeof(struct holder));
 }
 
@@ -30,101 +30,101 @@ static struct holder *holder_of(struct map *holders, const struct stamp *stamp)
  * If another task had that CPU, a switch is not in the trace, as when the events
  * have a narrower pid filter than the calls.
  */
-void absence_see(struct map *holders, struct absences *absences, const struct stamp *stamp,
+void off_cpu_see(struct map *holders, struct off_cpu *off_cpu, const struct origin *origin,
 		 uint64_t unbroken_since)
 {
-	struct holder *holder = holder_of(holders, stamp);
+	struct holder *holder = holder_of(holders, origin);
 
-	if (absences->is_out && stamp->time <= absences->since + SWITCH_MAX)
+	if (off_cpu->is_out && origin->time <= off_cpu->since + SWITCH_MAX)
 		return;
 
-	if (unbroken_since > absences->since)
-		absences->known_from = max_u64(absences->known_from, unbroken_since);
-	if (holder->task && holder->task != absences && holder->time >= unbroken_since) {
-		holder->task->doubted_until = stamp->time;
-		absences->known_from = stamp->time;
+	if (unbroken_since > off_cpu->since)
+		off_cpu->known_from = max_u64(off_cpu->known_from, unbroken_since);
+	if (holder->task && holder->task != off_cpu && holder->time >= unbroken_since) {
+		holder->task->unsure_until = origin->time;
+		off_cpu->known_from = origin->time;
 	}
-	*holder = (struct holder){ absences, stamp->time };
+	*holder = (struct holder){ off_cpu, origin->time };
 }
 
 /* @event is a switch away from the task. */
-static void absence_begin(struct absences *absences, const struct event *event)
+static void switch_out(struct off_cpu *off_cpu, const struct event *event)
 {
-	if (absences->is_out)
-		absences->known_from = event->stamp.time;
-	absences->is_out = true;
-	absences->since = event->stamp.time;
-	absences->is_preempted = switch_leaves_runnable(event);
+	if (off_cpu->is_out)
+		off_cpu->known_from = event->origin.time;
+	off_cpu->is_out = true;
+	off_cpu->since = event->origin.time;
+	off_cpu->is_preempted = switch_leaves_runnable(event);
 }
 
 /* No call has claimed so many, so they are very likely of one call, or of none. */
-static void merge_pairs(struct absences *absences)
+static void merge_pairs(struct off_cpu *off_cpu)
 {
-	absences->count /= 2;
-	for (size_t i = 0; i < absences->count; i++) {
-		const struct absence *pair = &absences->list[2 * i];
+	off_cpu->count /= 2;
+	for (size_t i = 0; i < off_cpu->count; i++) {
+		const struct off_cpu_span *pair = &off_cpu->list[2 * i];
 
-		absences->list[i] = (struct absence){
+		off_cpu->list[i] = (struct off_cpu_span){
 			pair[1].middle, pair[0].slept + pair[1].slept,
 			pair[0].preempted + pair[1].preempted
 		};
 	}
 }
 
-static void add_absence(struct absences *absences, uint64_t length)
+static void add_span(struct off_cpu *off_cpu, uint64_t length)
 {
-	if (absences->count == ABSENCES_MAX)
-		merge_pairs(absences);
-	absences->list = grow_array(absences->list, absences->count, sizeof(*absences->list));
-	absences->list[absences->count++] = (struct absence){
-		.middle = absences->since + length / 2,
-		.slept = absences->is_preempted ? 0 : length,
-		.preempted = absences->is_preempted ? length : 0,
+	if (off_cpu->count == SPANS_MAX)
+		merge_pairs(off_cpu);
+	off_cpu->list = grow_array(off_cpu->list, off_cpu->count, sizeof(*off_cpu->list));
+	off_cpu->list[off_cpu->count++] = (struct off_cpu_span){
+		.middle = off_cpu->since + length / 2,
+		.slept = off_cpu->is_preempted ? 0 : length,
+		.preempted = off_cpu->is_preempted ? length : 0,
 	};
 }
 
-static void absence_end(struct absences *absences, uint64_t time)
+static void switch_in(struct off_cpu *off_cpu, uint64_t time)
 {
-	if (absences->is_out)
-		add_absence(absences, excess(time, absences->since));
+	if (off_cpu->is_out)
+		add_span(off_cpu, excess(time, off_cpu->since));
 	else
-		absences->known_from = time;
-	absences->is_out = false;
-	absences->since = time;
+		off_cpu->known_from = time;
+	off_cpu->is_out = false;
+	off_cpu->since = time;
 }
 
-void absence_switch(struct map *holders, struct absences *prev, struct absences *next,
+void off_cpu_switch(struct map *holders, struct off_cpu *prev, struct off_cpu *next,
 		    const struct event *event)
 {
-	absence_begin(prev, event);
-	absence_end(next, event->stamp.time);
-	*holder_of(holders, &event->stamp) = (struct holder){ next, event->stamp.time };
+	switch_out(prev, event);
+	switch_in(next, event->origin.time);
+	*holder_of(holders, &event->origin) = (struct holder){ next, event->origin.time };
 }
 
 /* Set the node's @slept, @preempted and @may_lack_switches. */
-void absence_claim(struct absences *absences, const struct call *call, struct node *node)
+void off_cpu_claim(struct off_cpu *off_cpu, const struct call *call, struct node *node)
 {
-	uint64_t start = excess(call->stamp.time, call->duration), slept = 0, preempted = 0;
+	uint64_t start = excess(call->origin.time, call->duration), slept = 0, preempted = 0;
 
 	/* The task is still out, or the record of its return to a CPU is lost. */
-	if (absences->is_out && (call->flags & CALL_UNFINISHED)) {
-		absence_end(absences, call->stamp.time);
-	} else if (absences->is_out && call->stamp.time > absences->since + SWITCH_MAX) {
-		absences->is_out = false;
-		absences->known_from = call->stamp.time;
+	if (off_cpu->is_out && (call->flags & CALL_UNFINISHED)) {
+		switch_in(off_cpu, call->origin.time);
+	} else if (off_cpu->is_out && call->origin.time > off_cpu->since + SWITCH_MAX) {
+		off_cpu->is_out = false;
+		off_cpu->known_from = call->origin.time;
 	}
 
-	while (absences->count && absences->list[absences->count - 1].middle >= start) {
-		absences->count--;
-		slept += absences->list[absences->count].slept;
-		preempted += absences->list[absences->count].preempted;
+	while (off_cpu->count && off_cpu->list[off_cpu->count - 1].middle >= start) {
+		off_cpu->count--;
+		slept += off_cpu->list[off_cpu->count].slept;
+		preempted += off_cpu->list[off_cpu->count].preempted;
 	}
 	node->slept = min_u64(slept, node->self);
 	node->preempted = min_u64(preempted, node->self - node->slept);
-	node->may_lack_switches = start < absences->known_from || absences->has_untimed ||
-				  call->stamp.task->pid == PID_UNKNOWN;
+	node->may_lack_switches = start < off_cpu->known_from || off_cpu->has_untimed ||
+				  call->origin.task->pid == PID_UNKNOWN;
 	if (!call->depth) {
-		absences->count = 0;
-		absences->has_untimed = false;
+		off_cpu->count = 0;
+		off_cpu->has_untimed = false;
 	}
 }

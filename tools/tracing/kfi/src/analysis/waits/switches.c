@@ -37,8 +37,8 @@ bool switch_leaves_runnable(const struct event *event)
 bool switch_is_repeated(struct map *last_switches, const struct event *event)
 {
 	struct last_switch *last = map_get_or_make(last_switches,
-						   (uintptr_t)event->stamp.task->instance,
-						   event->stamp.cpu, sizeof(*last));
+						   (uintptr_t)event->origin.task->instance,
+						   event->origin.cpu, sizeof(*last));
 	const struct last_switch next = {
 		event_number(event, "prev_pid"), event_number(event, "next_pid"),
 		!strcmp(event->kind, "kptrace_switch")

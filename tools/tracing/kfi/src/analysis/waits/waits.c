@@ -40,12 +40,12 @@ static void turn_into_preemption(struct node *schedule)
 }
 
 /* Start the sums of @node with those of its children. */
-static struct callees sum_callees(struct store *store, struct pile *pile, struct node *node)
+static struct callees sum_callees(struct store *store, struct node_array *nodes, struct node *node)
 {
 	struct callees callees = {};
 
 	for (uint32_t next = node->first_child; next != NO_NODE;) {
-		struct node *child = store_at(store, pile, next);
+		struct node *child = store_at(store, nodes, next);
 
 		next = child->next;
 		if (child->context > node->context) {
@@ -99,12 +99,12 @@ static bool is_proven(const struct node *node, struct callees callees, struct pr
 }
 
 /* Set the node's waits and their sums. The calls beneath it must have had their turn. */
-void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct evidence *evidence,
-		  const struct task *task)
+void waits_divide(struct store *store, struct node_array *nodes, uint32_t index,
+		  struct evidence *evidence, const struct task *task)
 {
 	/* A copy, since the store may move the node while the children are read */
-	struct node node = *store_at(store, pile, index);
-	struct callees callees = sum_callees(store, pile, &node);
+	struct node node = *store_at(store, nodes, index);
+	struct callees callees = sum_callees(store, nodes, &node);
 	struct proof proof = evidence_for(evidence, task, &node);
 
 	if (node.func->role == ROLE_IDLE) {
@@ -127,5 +127,5 @@ void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct
 				   node.duration - node.sleeping);
 	node.unknown = min_u64(node.unknown + node.unproven + node.missing,
 			       node.duration - node.sleeping - node.interrupted);
-	*store_at(store, pile, index) = node;
+	*store_at(store, nodes, index) = node;
 }

@@ -6,7 +6,7 @@
 #include "analysis/waits/off_cpu.h"
 #include "analysis/waits/switches.h"
 
-void waits_divide(struct store *store, struct pile *pile, uint32_t index, struct evidence *evidence,
-		  const struct task *task);
+void waits_divide(struct store *store, struct node_array *nodes, uint32_t index,
+		  struct evidence *evidence, const struct task *task);
 
 #endif

@@ -21,44 +21,44 @@
 #define DEPTH_MAX	1024
 
 /**
- * struct lane - what is kept of a task
+ * struct task_calls - what is kept of a task
  * @task: which
- * @pile: its calls
- * @harvested: those of them whose trees have been taken
- * @absences: its times off the CPU
+ * @nodes: its calls
+ * @finished: those of them whose trees have been taken
+ * @off_cpu: its times off the CPU
  * @walked_to: the end of its last tree that has been walked
  */
-struct lane {
+struct task_calls {
 	const struct task	*task;
-	struct pile		pile;
-	uint32_t		harvested;
-	struct absences		absences;
+	struct node_array	nodes;
+	uint32_t		finished;
+	struct off_cpu		off_cpu;
 	uint64_t		walked_to;
 };
 
 /**
- * struct room - where the next of some calls that follow each other can lie
+ * struct bounds - where the next of some calls that follow each other can lie
  * @from: the end of the one before
  * @to: the end of the last
  * @needed: the durations of all that are to come
  */
-struct room {
+struct bounds {
 	uint64_t	from;
 	uint64_t	to;
 	uint64_t	needed;
 };
 
-/* A whole tree, or a gap if @lane is NULL, that waits for its turn */
+/* A whole tree, or a gap if @calls is NULL, that waits for its turn */
 struct root {
-	uint64_t	start;
-	struct lane	*lane;
-	uint32_t	index;
+	uint64_t		start;
+	struct task_calls	*calls;
+	uint32_t		index;
 };
 
 /* A whole tree of the look-ahead, which ends before the node @end */
 struct held_tree {
-	struct lane	*lane;
-	uint32_t	end;
+	struct task_calls	*calls;
+	uint32_t		end;
 };
 
 /**
@@ -70,7 +70,7 @@ struct held_tree {
  * @evidence: of waits
  * @last_switches: for switch_is_repeated()
  * @holders: of the CPUs, for absence.c
- * @lanes: by task
+ * @tasks: by task
  * @last: the lane of the last call, or NULL
  * @held: the trees of the look-ahead, in the order of their return
  * @held_count: their number
@@ -89,8 +89,8 @@ struct forest {
 	struct evidence			evidence;
 	struct map			last_switches;
 	struct map			holders;
-	struct map			lanes;
-	struct lane			*last;
+	struct map			tasks;
+	struct task_calls		*last;
 	struct held_tree		*held;
 	size_t				held_count;
 	struct root			*roots;
@@ -101,11 +101,11 @@ struct forest {
 	uint64_t			incomplete;
 };
 
-static struct lane *lane_of(struct forest *forest, const struct task *task)
+static struct task_calls *calls_of(struct forest *forest, const struct task *task)
 {
 	if (!forest->last || forest->last->task != task) {
-		forest->last = map_get_or_make(&forest->lanes, (uintptr_t)task, 0,
-					       sizeof(struct lane));
+		forest->last = map_get_or_make(&forest->tasks, (uintptr_t)task, 0,
+					       sizeof(struct task_calls));
 		forest->last->task = task;
 	}
 	return forest->last;
@@ -116,32 +116,33 @@ static struct lane *lane_of(struct forest *forest, const struct task *task)
  * from another CPU's clock. Move it as little as makes the calls nest, and
  * return the end.
  */
-static uint64_t place(struct node *node, struct room *room)
+static uint64_t fit_node(struct node *node, struct bounds *bounds)
 {
-	node->start = max_u64(min_u64(node->start, excess(room->to, room->needed)), room->from);
-	room->from = min_u64(node->start + node->duration, room->to);
-	room->needed = excess(room->needed, node->duration);
-	return room->from;
+	node->start = min_u64(node->start, excess(bounds->to, bounds->needed));
+	node->start = max_u64(node->start, bounds->from);
+	bounds->from = min_u64(node->start + node->duration, bounds->to);
+	bounds->needed = excess(bounds->needed, node->duration);
+	return bounds->from;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
-static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
-		     const struct visit *parent, struct room *room)
+static uint32_t walk(struct forest *forest, struct task_calls *calls, uint32_t index,
+		     const struct visit *parent, struct bounds *bounds)
 {
 	const struct visitor *visitor = forest->visitor;
 	struct visit visit = {
-		.node = *store_at(&forest->store, &lane->pile, index),
-		.task = lane->task,
+		.node = *store_at(&forest->store, &calls->nodes, index),
+		.task = calls->task,
 		.parent = parent,
 		.level = parent ? parent->level + 1 : 0,
 		.is_selected = true,
 		.selected_parent = parent,
 	};
 	const struct node *node = &visit.node;
-	struct room inside;
+	struct bounds inside;
 	bool is_entered;
 
-	visit.end = place(&visit.node, room);
+	visit.end = fit_node(&visit.node, bounds);
 	visit.tree_end = parent ? parent->tree_end : visit.end;
 	if (visitor->selection)
 		selection_apply(visitor->selection, &visit, forest->facts->first);
@@ -149,25 +150,25 @@ static uint32_t walk(struct forest *forest, struct lane *lane, uint32_t index,
 	if (is_entered && !visitor->enter(visitor->data, &visit))
 		return node->next;
 
-	inside = (struct room){
+	inside = (struct bounds){
 		node->start, visit.end, node->duration - node->self - node->missing
 	};
 	for (uint32_t child = node->first_child; child != NO_NODE;)
-		child = walk(forest, lane, child, &visit, &inside);
+		child = walk(forest, calls, child, &visit, &inside);
 	if (is_entered && visitor->leave)
 		visitor->leave(visitor->data, &visit);
 	return node->next;
 }
 
-static uint32_t walk_tree(struct forest *forest, struct lane *lane, uint32_t index)
+static uint32_t walk_tree(struct forest *forest, struct task_calls *calls, uint32_t index)
 {
-	struct room room = { .from = lane->walked_to, .to = UINT64_MAX };
+	struct bounds bounds = { .from = calls->walked_to, .to = UINT64_MAX };
 
 	/* The clock has begun anew, as in two logs that were joined. */
-	if (room.from > store_at(&forest->store, &lane->pile, index)->start + NSEC_PER_SEC / 10)
-		room.from = 0;
-	index = walk(forest, lane, index, NULL, &room);
-	lane->walked_to = room.from;
+	if (bounds.from > store_at(&forest->store, &calls->nodes, index)->start + NSEC_PER_SEC / 10)
+		  bounds.from = 0;
+	index = walk(forest, calls, index, NULL, &bounds);
+	calls->walked_to = bounds.from;
 	return index;
 }
 
@@ -178,20 +179,20 @@ static void add_root(struct forest *forest, struct root root)
 }
 
 /* Nothing more can come for the trees among the first @count nodes of the pile. */
-static void harvest(struct forest *forest, struct lane *lane, uint32_t count)
+static void finish_trees(struct forest *forest, struct task_calls *calls, uint32_t count)
 {
 	uint64_t start = UINT64_MAX;
 	uint32_t first = NO_NODE;
 
-	for (uint32_t i = lane->harvested; i < count; i++) {
-		struct node *node = store_at(&forest->store, &lane->pile, i);
+	for (uint32_t i = calls->finished; i < count; i++) {
+		struct node *node = store_at(&forest->store, &calls->nodes, i);
 
-		node->may_lack_switches |= node->start < lane->absences.doubted_until;
-		waits_divide(&forest->store, &lane->pile, i, &forest->evidence, lane->task);
+		node->may_lack_switches |= node->start < calls->off_cpu.unsure_until;
+		waits_divide(&forest->store, &calls->nodes, i, &forest->evidence, calls->task);
 	}
 
-	for (uint32_t end = count; end > lane->harvested;) {
-		struct node *root = store_at(&forest->store, &lane->pile, end - 1);
+	for (uint32_t end = count; end > calls->finished;) {
+		struct node *root = store_at(&forest->store, &calls->nodes, end - 1);
 
 		root->next = first;
 		first = end - 1;
@@ -199,52 +200,53 @@ static void harvest(struct forest *forest, struct lane *lane, uint32_t count)
 		/* Within a task, the order of the records is surer than their times. */
 		start = min_u64(start, root->start);
 		if (forest->visitor->in_order)
-			add_root(forest, (struct root){ start, lane, first });
+			add_root(forest, (struct root){ start, calls, first });
 	}
 	if (forest->visitor->in_order)
 		return;
 
 	while (first != NO_NODE)
-		first = walk_tree(forest, lane, first);
-	lane->harvested = count < lane->pile.count ? count : 0;
-	if (!lane->harvested)
-		store_clear(&forest->store, &lane->pile);
+		first = walk_tree(forest, calls, first);
+	calls->finished = count < calls->nodes.count ? count : 0;
+	if (!calls->finished)
+		store_clear(&forest->store, &calls->nodes);
 }
 
 static void release_held(struct forest *forest)
 {
 	for (size_t i = 0; i < forest->held_count; i++)
-		harvest(forest, forest->held[i].lane, forest->held[i].end);
+		finish_trees(forest, forest->held[i].calls, forest->held[i].end);
 	free(forest->held);
 	forest->held = NULL;
 	forest->held_count = 0;
 }
 
 /* A call at depth 0 has returned. */
-static void end_tree(struct forest *forest, struct lane *lane)
+static void end_tree(struct forest *forest, struct task_calls *calls)
 {
 	if (forest->facts->calls < LOOKAHEAD) {
 		forest->held = grow_array(forest->held, forest->held_count, sizeof(*forest->held));
-		forest->held[forest->held_count++] = (struct held_tree){ lane, lane->pile.count };
+		forest->held[forest->held_count++] =
+			(struct held_tree){ calls, calls->nodes.count };
 		return;
 	}
 	if (forest->held)
 		release_held(forest);
-	harvest(forest, lane, lane->pile.count);
+	finish_trees(forest, calls, calls->nodes.count);
 }
 
-static void see_task(struct forest *forest, struct absences *absences, const struct stamp *stamp)
+static void see_task(struct forest *forest, struct off_cpu *off_cpu, const struct origin *origin)
 {
-	uint64_t unbroken_since = evidence_unbroken_since(&forest->evidence, stamp);
+	uint64_t unbroken_since = evidence_unbroken_since(&forest->evidence, origin);
 
 	if (!forest->facts->untimed && !forest->facts->unknown_cpus)
-		absence_see(&forest->holders, absences, stamp, unbroken_since);
+		off_cpu_see(&forest->holders, off_cpu, origin, unbroken_since);
 }
 
 static void take_call(void *data, const struct call *call)
 {
 	struct forest *forest = data;
-	struct lane *lane = lane_of(forest, call->stamp.task);
+	struct task_calls *calls = calls_of(forest, call->origin.task);
 	struct node node = {
 		.func = call->func,
 		.caller = call->caller,
@@ -254,43 +256,43 @@ static void take_call(void *data, const struct call *call)
 		.self_overhead = call->cost_inside,
 		.cost_outside = call->cost_outside,
 		.run = call->run,
-		.cpu = call->stamp.cpu,
+		.cpu = call->origin.cpu,
 		.depth = min_u64(call->depth, DEPTH_MAX),
 		.flags = call->flags,
-		.context = call->stamp.context,
+		.context = call->origin.context,
 	};
 	uint32_t hidden;
 
 	evidence_take_call(&forest->evidence, call);
 	/* The record of an unfinished call may be written for a task that sleeps. */
 	if (!(call->flags & CALL_UNFINISHED))
-		see_task(forest, &lane->absences, &call->stamp);
-	absence_claim(&lane->absences, call, &node);
-	hidden = overtake_begin(&forest->store, &lane->pile, call);
-	nest(&forest->store, &lane->pile, &node);
+		see_task(forest, &calls->off_cpu, &call->origin);
+	off_cpu_claim(&calls->off_cpu, call, &node);
+	hidden = reorder_begin(&forest->store, &calls->nodes, call);
+	nest(&forest->store, &calls->nodes, &node);
 	forest->incomplete += !!node.missing;
-	overtake_end(&forest->store, &lane->pile, &node, hidden);
+	reorder_end(&forest->store, &calls->nodes, &node, hidden);
 	if (!node.depth && !forest->visitor->in_order)
-		end_tree(forest, lane);
+		end_tree(forest, calls);
 }
 
-static struct absences *absences_of(struct forest *forest, const struct event *event,
-				    const char *pid)
+static struct off_cpu *off_cpu_of(struct forest *forest, const struct event *event,
+				  const char *pid)
 {
-	return &lane_of(forest, event_task(forest->names, event, pid))->absences;
+	return &calls_of(forest, event_task(forest->names, event, pid))->off_cpu;
 }
 
 static void take_switch(struct forest *forest, const struct event *event)
 {
-	struct absences *prev = absences_of(forest, event, "prev_pid");
-	struct absences *next = absences_of(forest, event, "next_pid");
+	struct off_cpu *prev = off_cpu_of(forest, event, "prev_pid");
+	struct off_cpu *next = off_cpu_of(forest, event, "next_pid");
 
 	if (forest->facts->untimed) {
 		prev->has_untimed = true;
 		return;
 	}
-	see_task(forest, prev, &event->stamp);
-	absence_switch(&forest->holders, prev, next, event);
+	see_task(forest, prev, &event->origin);
+	off_cpu_switch(&forest->holders, prev, next, event);
 }
 
 static void take_event(void *data, const struct event *event)
@@ -302,7 +304,7 @@ static void take_event(void *data, const struct event *event)
 		take_switch(forest, event);
 	/* function_graph shows that the task has left its CPU, and no switch has said when. */
 	else if (!strcmp(event->kind, "graph_switch"))
-		absences_of(forest, event, "prev_pid")->known_from = event->stamp.time;
+		off_cpu_of(forest, event, "prev_pid")->known_from = event->origin.time;
 	if (forest->visitor->event)
 		forest->visitor->event(forest->visitor->data, event);
 }
@@ -323,14 +325,15 @@ static void take_gap(void *data, const struct gap *gap)
 	forest->gaps[forest->gap_count++] = *gap;
 }
 
-static uint64_t rank_of(const struct lane *lane)
+static uint64_t rank_of(const struct task_calls *calls)
 {
-	return lane ? lane->task->id + 1 : 0;
+	return calls ? calls->task->id + 1 : 0;
 }
 
 static int by_task(const void *a, const void *b)
 {
-	return descending(rank_of(*(struct lane * const *)b), rank_of(*(struct lane * const *)a));
+	return descending(rank_of(*(struct task_calls * const *)b),
+			  rank_of(*(struct task_calls * const *)a));
 }
 
 static int by_entry(const void *a, const void *b)
@@ -338,7 +341,7 @@ static int by_entry(const void *a, const void *b)
 	const struct root *first = a, *second = b;
 
 	return descending(second->start, first->start) ?:
-	       descending(rank_of(second->lane), rank_of(first->lane)) ?:
+	       descending(rank_of(second->calls), rank_of(first->calls)) ?:
 	       descending(second->index, first->index);
 }
 
@@ -352,25 +355,25 @@ void forest_visit_next_tree(struct forest *forest)
 {
 	const struct root *root = &forest->roots[forest->visited++];
 
-	if (root->lane)
-		walk_tree(forest, root->lane, root->index);
+	if (root->calls)
+		walk_tree(forest, root->calls, root->index);
 	else
 		forest->visitor->gap(forest->visitor->data, &forest->gaps[root->index]);
 }
 
-static void free_lane(void *data)
+static void free_calls(void *data)
 {
-	struct lane *lane = data;
+	struct task_calls *calls = data;
 
-	free(lane->pile.pages);
-	free(lane->absences.list);
-	free(lane);
+	free(calls->nodes.pages);
+	free(calls->off_cpu.list);
+	free(calls);
 }
 
 /* Read the trace, and warn of what it lacks. */
 void forest_walk(struct trace *trace, const struct visitor *visitor)
 {
-	void **lanes __free(free) = NULL;
+	void **tasks __free(free) = NULL;
 	struct forest forest = {
 		.names = trace_names(trace),
 		.facts = trace_facts(trace),
@@ -386,10 +389,10 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 		trace_warn(trace);
 
 	release_held(&forest);
-	lanes = map_values(&forest.lanes);
-	qsort(lanes, forest.lanes.count, sizeof(*lanes), by_task);
-	for (size_t i = 0; lanes[i]; i++)
-		harvest(&forest, lanes[i], ((struct lane *)lanes[i])->pile.count);
+	tasks = map_values(&forest.tasks);
+	qsort(tasks, forest.tasks.count, sizeof(*tasks), by_task);
+	for (size_t i = 0; tasks[i]; i++)
+		finish_trees(&forest, tasks[i], ((struct task_calls *)tasks[i])->nodes.count);
 
 	if (forest.root_count)
 		qsort(forest.roots, forest.root_count, sizeof(*forest.roots), by_entry);
@@ -398,7 +401,7 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 	while (forest.visited < forest.root_count)
 		forest_visit_next_tree(&forest);
 
-	map_free(&forest.lanes, free_lane);
+	map_free(&forest.tasks, free_calls);
 	map_free(&forest.last_switches, free);
 	map_free(&forest.holders, free);
 	evidence_free(&forest.evidence);

@@ -26,13 +26,13 @@ const char *take_ranges(void *target, const char *value)
 	return NULL;
 }
 
-const char *take_moment(void *target, const char *value)
+const char *take_time_limit(void *target, const char *value)
 {
-	struct moment *moment = target;
+	struct time_limit *limit = target;
 
-	moment->is_given = true;
-	moment->is_relative = *value == '+';
-	if (parse_time(value + moment->is_relative, NSEC_PER_SEC, &moment->time))
+	limit->is_given = true;
+	limit->is_relative = *value == '+';
+	if (parse_time(value + limit->is_relative, NSEC_PER_SEC, &limit->time))
 		return NULL;
 	return "a timestamp such as 12.345678, or a time from the start such as +5ms";
 }
@@ -51,9 +51,9 @@ const struct option_row *selection_options(struct selection *selection)
 		{ 'c', "cpu", "LIST", take_ranges, &selection->cpus,
 		  "that returned on these CPUs, as in 0,2-3" },
 		{ 0, "run", "LIST", take_ranges, &selection->runs, "of these runs" },
-		{ 0, "from", "TIME", take_moment, &selection->from,
+		{ 0, "from", "TIME", take_time_limit, &selection->from,
 		  "entered from this timestamp on; +5ms counts from the start" },
-		{ 0, "to", "TIME", take_moment, &selection->to, "entered up to this one" },
+		{ 0, "to", "TIME", take_time_limit, &selection->to, "entered up to this one" },
 		{ 0, "min", "T", take_duration, &selection->min,
 		  "that took T or longer, such as 100us" },
 		{}
@@ -97,23 +97,23 @@ bool patterns_match_name(const struct patterns *patterns, const char *name)
 
 bool patterns_match(struct patterns *patterns, const struct func *func)
 {
-	static bool verdicts[] = { false, true };
-	bool *verdict;
+	static bool matches[] = { false, true };
+	bool *match;
 
 	if (!patterns->words.count)
 		return false;
-	verdict = map_get(&patterns->verdicts, (uintptr_t)func, 0);
-	if (!verdict) {
-		verdict = &verdicts[patterns_match_name(patterns, func->name)];
-		map_put(&patterns->verdicts, (uintptr_t)func, 0, verdict);
+	match = map_get(&patterns->matches, (uintptr_t)func, 0);
+	if (!match) {
+		match = &matches[patterns_match_name(patterns, func->name)];
+		map_put(&patterns->matches, (uintptr_t)func, 0, match);
 	}
-	return *verdict;
+	return *match;
 }
 
 void patterns_free(struct patterns *patterns)
 {
 	free(patterns->words.list);
-	map_free(&patterns->verdicts, NULL);
+	map_free(&patterns->matches, NULL);
 }
 
 /* A name may look like a glob, or like a pid. */
@@ -147,32 +147,32 @@ static bool has_task(struct selection *selection, const struct task *task, uint6
 	return selection->last_passed;
 }
 
-static uint64_t time_of(const struct moment *moment, uint64_t trace_start)
+static uint64_t time_of(const struct time_limit *limit, uint64_t trace_start)
 {
-	return moment->time + (moment->is_relative ? trace_start : 0);
+	return limit->time + (limit->is_relative ? trace_start : 0);
 }
 
 /* The parts that apply to any record. Its task goes by the name that it had at @named_at. */
-bool selection_has_record(struct selection *selection, const struct stamp *stamp,
+bool selection_has_record(struct selection *selection, const struct origin *origin,
 			  uint64_t named_at, uint64_t trace_start)
 {
-	return has_task(selection, stamp->task, named_at) &&
-	       ranges_have(&selection->cpus, stamp->cpu) &&
-	       stamp->time >= time_of(&selection->from, trace_start) &&
-	       (!selection->to.is_given || stamp->time <= time_of(&selection->to, trace_start));
+	return has_task(selection, origin->task, named_at) &&
+	       ranges_have(&selection->cpus, origin->cpu) &&
+	       origin->time >= time_of(&selection->from, trace_start) &&
+	       (!selection->to.is_given || origin->time <= time_of(&selection->to, trace_start));
 }
 
-bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
+bool selection_has_event(struct selection *selection, const struct origin *origin,
 			 uint64_t trace_start)
 {
-	return selection_has_record(selection, stamp, stamp->time, trace_start);
+	return selection_has_record(selection, origin, origin->time, trace_start);
 }
 
 void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start)
 {
 	const struct visit *parent = visit->parent;
 	const struct node *node = &visit->node;
-	const struct stamp entry = { visit->task, node->start, node->cpu, node->context };
+	const struct origin entry = { visit->task, node->start, node->cpu, node->context };
 
 	if (parent && !parent->is_selected)
 		visit->selected_parent = parent->selected_parent;
@@ -198,8 +198,8 @@ bool selection_is_given(const struct selection *selection)
 /* Before it is used on another trace */
 void selection_forget(struct selection *selection)
 {
-	map_free(&selection->funcs.verdicts, NULL);
-	map_free(&selection->under.verdicts, NULL);
+	map_free(&selection->funcs.matches, NULL);
+	map_free(&selection->under.matches, NULL);
 	selection->last_name = NULL;
 	selection->passed = 0;
 }

@@ -6,12 +6,12 @@
 #include "analysis/walk/forest.h"
 
 /**
- * struct moment - an end of a range of time
+ * struct time_limit - an end of a range of time
  * @is_given: else there is no such end
  * @is_relative: it counts from the start of the trace
  * @time: in ns
  */
-struct moment {
+struct time_limit {
 	bool		is_given;
 	bool		is_relative;
 	uint64_t	time;
@@ -30,11 +30,11 @@ struct ranges {
 /**
  * struct patterns - globs for functions; none matches nothing
  * @words: as given; each may have several, between commas
- * @verdicts: by function, for those that have been tried
+ * @matches: by function, for those that have been tried
  */
 struct patterns {
 	struct words	words;
-	struct map	verdicts;
+	struct map	matches;
 };
 
 /**
@@ -60,8 +60,8 @@ struct selection {
 	struct ranges		runs;
 	struct patterns		funcs;
 	struct patterns		under;
-	struct moment		from;
-	struct moment		to;
+	struct time_limit	from;
+	struct time_limit	to;
 	uint64_t		min;
 	int			last_pid;
 	const char		*last_name;
@@ -70,7 +70,7 @@ struct selection {
 };
 
 const char *take_ranges(void *target, const char *value);
-const char *take_moment(void *target, const char *value);
+const char *take_time_limit(void *target, const char *value);
 
 const struct option_row *selection_options(struct selection *selection);
 
@@ -82,9 +82,9 @@ void patterns_free(struct patterns *patterns);
 bool syscall_matches(const char *glob, const char *func);
 
 void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start);
-bool selection_has_record(struct selection *selection, const struct stamp *stamp,
+bool selection_has_record(struct selection *selection, const struct origin *origin,
 			  uint64_t named_at, uint64_t trace_start);
-bool selection_has_stamp(struct selection *selection, const struct stamp *stamp,
+bool selection_has_event(struct selection *selection, const struct origin *origin,
 			 uint64_t trace_start);
 bool selection_is_given(const struct selection *selection);
 void selection_forget(struct selection *selection);

@@ -56,7 +56,7 @@ struct step {
 };
 
 /* A line of printk, or a phase that lasts until the next */
-struct moment_text {
+struct timed_text {
 	uint64_t	time;
 	const char	*text;
 };
@@ -89,9 +89,9 @@ struct boot {
 	size_t			call_count;
 	struct step		**steps;
 	size_t			step_count;
-	struct moment_text	*phases;
+	struct timed_text	*phases;
 	size_t			phase_count;
-	struct moment_text	*messages;
+	struct timed_text	*messages;
 	size_t			message_count;
 	struct map		open;
 	struct names		names;

@@ -71,7 +71,7 @@ static void begin_lane(struct chart *chart, const char *heading)
 static char *times_of(uint64_t start, uint64_t end)
 {
 	return format(": %s from %s", show_duration(excess(end, start)).text,
-		      show_moment(start).text);
+		      show_timestamp(start).text);
 }
 
 static void put_step(struct chart *chart, const struct step *step, int row)
@@ -206,8 +206,9 @@ static void put_messages(struct chart *chart)
 	if (boot->message_count)
 		begin_lane(chart, "Messages");
 	for (size_t i = 0; i < boot->message_count; i++) {
-		char *time __free(free) = format(" [%s]", show_moment(boot->messages[i].time).text);
-		const struct moment_text *message = &boot->messages[i];
+		char *time __free(free) = format(" [%s]",
+						 show_timestamp(boot->messages[i].time).text);
+		const struct timed_text *message = &boot->messages[i];
 		uint64_t end = i + MESSAGE_ROWS < boot->message_count ? message[MESSAGE_ROWS].time :
 									boot->end;
 

@@ -18,12 +18,12 @@ void boot_follow_runs(struct boot *boot, const struct event *event)
 	if (!strcmp(event->kind, "kfi_start")) {
 		boot->is_over |= boot->end && event_number(event, "block") <= boot->block;
 	} else if (!strcmp(event->kind, "kfi_stop") && !boot->is_over) {
-		boot->end = max_u64(boot->end, event->stamp.time);
+		boot->end = max_u64(boot->end, event->origin.time);
 		boot->block = event_number(event, "block");
 		boot->is_over = !strcmp(event_text(event, "stopped_by"), "to_userspace");
 	} else if (!boot->init_at && skip_prefix(text, "Run ") &&
 		   strstr(text, " as init process")) {
-		boot->init_at = event->stamp.time;
+		boot->init_at = event->origin.time;
 	}
 }
 
@@ -95,7 +95,7 @@ static void cut_calls(struct boot *boot)
 	boot->call_count = kept;
 }
 
-static void cut_moments(struct moment_text *list, size_t *count, uint64_t end)
+static void cut_texts(struct timed_text *list, size_t *count, uint64_t end)
 {
 	size_t kept = 0;
 
@@ -114,6 +114,6 @@ void boot_cut(struct boot *boot, const struct trace_facts *facts)
 	boot->end = max_u64(boot->start, min_u64(end, facts->last));
 	cut_steps(boot);
 	cut_calls(boot);
-	cut_moments(boot->phases, &boot->phase_count, boot->end);
-	cut_moments(boot->messages, &boot->message_count, boot->end);
+	cut_texts(boot->phases, &boot->phase_count, boot->end);
+	cut_texts(boot->messages, &boot->message_count, boot->end);
 }

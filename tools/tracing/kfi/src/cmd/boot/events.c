@@ -21,8 +21,8 @@ static void begin_initcall(struct boot *boot, const struct event *event)
 	const struct step step = {
 		.kind = STEP_INITCALL,
 		.name = event_text(event, "func"),
-		.task = event->stamp.task,
-		.start = event->stamp.time,
+		.task = event->origin.task,
+		.start = event->origin.time,
 		.is_unfinished = true,
 	};
 	struct step *open = map_get(&boot->open, step.task->id, 0);
@@ -37,22 +37,22 @@ static void begin_initcall(struct boot *boot, const struct event *event)
 
 static void end_initcall(struct boot *boot, const struct event *event)
 {
-	struct step *step = map_remove(&boot->open, event->stamp.task->id, 0);
+	struct step *step = map_remove(&boot->open, event->origin.task->id, 0);
 
 	if (!step || strcmp(step->name, event_text(event, "func")) != 0)
 		return;
-	step->end = max_u64(step->start, event->stamp.time);
+	step->end = max_u64(step->start, event->origin.time);
 	step->is_unfinished = false;
 	step->has_result = true;
 	step->result = (int64_t)event_number(event, "ret");
 }
 
 /* With initcall_debug: "probe of DEVICE returned N after N usecs" */
-static bool take_probe(struct boot *boot, const char *text, const struct stamp *stamp)
+static bool take_probe(struct boot *boot, const char *text, const struct origin *origin)
 {
 	char *name __free(free) = NULL;
 	const char *device = skip_prefix(text, "probe of "), *at = strstr(text, " returned ");
-	struct step step = { .kind = STEP_PROBE, .task = stamp->task, .has_result = true };
+	struct step step = { .kind = STEP_PROBE, .task = origin->task, .has_result = true };
 	uint64_t error, duration;
 
 	if (!device || !at || at < device)
@@ -67,27 +67,27 @@ static bool take_probe(struct boot *boot, const char *text, const struct stamp *
 		return false;
 
 	step.name = name;
-	step.start = excess(stamp->time, duration);
-	step.end = stamp->time;
+	step.start = excess(origin->time, duration);
+	step.end = origin->time;
 	step.result = -(int64_t)(error & INT32_MAX);
 	boot_add_step(boot, step);
 	return true;
 }
 
-static void add_moment(struct boot *boot, struct moment_text **list, size_t *count, uint64_t time,
-		       const char *text)
+static void add_timed_text(struct boot *boot, struct timed_text **list, size_t *count,
+			   uint64_t time, const char *text)
 {
 	*list = grow_array(*list, *count, sizeof(**list));
-	(*list)[(*count)++] = (struct moment_text){ time, names_text(&boot->names, text) };
+	(*list)[(*count)++] = (struct timed_text){ time, names_text(&boot->names, text) };
 }
 
-static void take_message(struct boot *boot, const char *text, const struct stamp *stamp)
+static void take_message(struct boot *boot, const char *text, const struct origin *origin)
 {
 	bool is_about_initcall = skip_prefix(text, "calling  ") ||
 				 (skip_prefix(text, "initcall ") && strstr(text, " usecs"));
 
-	if (*text && !is_about_initcall && !take_probe(boot, text, stamp))
-		add_moment(boot, &boot->messages, &boot->message_count, stamp->time, text);
+	if (*text && !is_about_initcall && !take_probe(boot, text, origin))
+		add_timed_text(boot, &boot->messages, &boot->message_count, origin->time, text);
 }
 
 /* The level "console" is only a moment in start_kernel(), not a phase. */
@@ -102,7 +102,7 @@ void boot_take_event(void *data, const struct event *event)
 	else if (!strcmp(event->kind, "initcall_finish"))
 		end_initcall(boot, event);
 	else if (!strcmp(event->kind, "console"))
-		take_message(boot, event_text(event, "msg"), &event->stamp);
+		take_message(boot, event_text(event, "msg"), &event->origin);
 	else if (*level && strcmp(level, "console") != 0)
-		add_moment(boot, &boot->phases, &boot->phase_count, event->stamp.time, level);
+		add_timed_text(boot, &boot->phases, &boot->phase_count, event->origin.time, level);
 }

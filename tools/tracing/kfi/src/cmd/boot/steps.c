@@ -207,7 +207,7 @@ static int by_start(const void *a, const void *b)
 /* Around the levels that the events have named; or around the initcalls, as one */
 static void complete_phases(struct boot *boot)
 {
-	struct moment_text *phases = must_have(calloc(boot->phase_count + 3, sizeof(*phases)));
+	struct timed_text *phases = must_have(calloc(boot->phase_count + 3, sizeof(*phases)));
 	uint64_t first = 0, last = 0;
 	size_t count = 0;
 
@@ -220,13 +220,13 @@ static void complete_phases(struct boot *boot)
 		}
 	}
 
-	phases[count++] = (struct moment_text){ boot->start, "kernel start" };
+	phases[count++] = (struct timed_text){ boot->start, "kernel start" };
 	for (size_t i = 0; i < boot->phase_count; i++)
 		phases[count++] = boot->phases[i];
 	if (last && !boot->phase_count)
-		phases[count++] = (struct moment_text){ first, "initcalls" };
+		phases[count++] = (struct timed_text){ first, "initcalls" };
 	if (last > phases[count - 1].time && last < boot->end)
-		phases[count++] = (struct moment_text){ last, "after initcalls" };
+		phases[count++] = (struct timed_text){ last, "after initcalls" };
 
 	free(boot->phases);
 	boot->phases = phases;

@@ -115,14 +115,14 @@ void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *
 void boot_print(const struct json_object *result)
 {
 	static const struct column phases[] = {
-		{ "START", "start_ns", COLUMN_MOMENT, false },
+		{ "START", "start_ns", COLUMN_TIMESTAMP, false },
 		{ "DURATION", "duration_ns", COLUMN_DURATION, false },
 		{ "SHARE", "percent", COLUMN_SHARE, false },
 		{ "INITCALLS", "initcalls", COLUMN_NUMBER, true },
 		{ "PHASE", "name", COLUMN_TEXT, false },
 		{}
 	}, steps[] = {
-		{ "START", "start_ns", COLUMN_MOMENT, false },
+		{ "START", "start_ns", COLUMN_TIMESTAMP, false },
 		{ "DURATION", "duration_ns", COLUMN_DURATION, false },
 		{ "SHARE", "percent", COLUMN_SHARE, false },
 		{ "RESULT", "result", COLUMN_NUMBER, true },

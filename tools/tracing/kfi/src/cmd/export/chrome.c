@@ -14,7 +14,7 @@
 /* Records that are a moment with a text. A mark is drawn across all tracks. */
 static const struct {
 	const char *kind, *field, *category, *scope;
-} notes[] = {
+} text_records[] = {
 	{ "kptrace_mark", "text", "mark", "g" },
 	{ "kptrace_print", "text", "print", "t" },
 	{ "print", "buf", "print", "t" },
@@ -86,11 +86,11 @@ static bool enter(void *data, struct visit *visit)
 	return true;
 }
 
-static void put_instant(struct chrome *chrome, const struct stamp *stamp, const char *text,
+static void put_instant(struct chrome *chrome, const struct origin *origin, const char *text,
 			const char *category, const char *scope)
 {
-	begin_event(chrome, 'i', *text ? text : category, track_of(chrome, stamp->task));
-	put_time("ts", stamp->time);
+	begin_event(chrome, 'i', *text ? text : category, track_of(chrome, origin->task));
+	put_time("ts", origin->time);
 	printf(",\"cat\":\"%s\",\"s\":\"%s\",\"args\":{\"text\":", category, scope);
 	put_string(text);
 	fputs("}}", stdout);
@@ -102,9 +102,9 @@ static void put_access(struct chrome *chrome, const struct event *event)
 	char *text __free(free) = format("%s %s by %s", event_text(event, "name"),
 					 event_text(event, "mode"), event_text(event, "ip"));
 
-	put_instant(chrome, &event->stamp, text, "watch", "t");
+	put_instant(chrome, &event->origin, text, "watch", "t");
 	begin_event(chrome, 'C', event_text(event, "name"), WATCHES_TRACK);
-	put_time("ts", event->stamp.time);
+	put_time("ts", event->origin.time);
 	printf(",\"args\":{\"value\":%" PRIu64 "}}", event_number(event, "new"));
 	chrome->has_watches = true;
 }
@@ -115,7 +115,7 @@ static bool is_placed(struct chrome *chrome, const struct event *event)
 
 	chrome->untimed += facts->untimed;
 	return !facts->untimed &&
-	       selection_has_stamp(&chrome->export->selection, &event->stamp, facts->first);
+	       selection_has_event(&chrome->export->selection, &event->origin, facts->first);
 }
 
 static void take_event(void *data, const struct event *event)
@@ -124,10 +124,10 @@ static void take_event(void *data, const struct event *event)
 		return;
 	if (!strcmp(event->kind, "ksym_access") && is_placed(data, event))
 		put_access(data, event);
-	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
-		if (!strcmp(event->kind, notes[i].kind) && is_placed(data, event))
-			put_instant(data, &event->stamp, event_text(event, notes[i].field),
-				    notes[i].category, notes[i].scope);
+	for (size_t i = 0; i < ARRAY_SIZE(text_records); i++) {
+		if (!strcmp(event->kind, text_records[i].kind) && is_placed(data, event))
+			put_instant(data, &event->origin, event_text(event, text_records[i].field),
+				    text_records[i].category, text_records[i].scope);
 	}
 }
 

@@ -173,7 +173,8 @@ static void put_event(FILE *out, const struct event *event)
 
 static void print_line(const struct event *event)
 {
-	char *label __free(free) = format("%s-%d", event->stamp.task->name, event->stamp.task->pid);
+	char *label __free(free) = format("%s-%d", event->origin.task->name,
+					  event->origin.task->pid);
 	char *safe __free(free) = escape_text(label, true);
 	char *text __free(free) = NULL;
 	size_t size;
@@ -182,8 +183,8 @@ static void print_line(const struct event *event)
 	put_event(out, event);
 	if (fclose(out))
 		must_have(NULL);
-	printf("%13s %3u  %-*s %*s", show_moment(event->stamp.time).text, event->stamp.cpu,
-	       TASK_WIDTH, safe, event->stamp.context == CONTEXT_TASK ? 0 : 2, "");
+	printf("%13s %3u  %-*s %*s", show_timestamp(event->origin.time).text, event->origin.cpu,
+	       TASK_WIDTH, safe, event->origin.context == CONTEXT_TASK ? 0 : 2, "");
 	put_text(text);
 	putchar('\n');
 }
@@ -204,9 +205,9 @@ static void print_object(const struct event *event)
 	struct json_object *object __free(json) = new_result();
 	json_object *fields;
 
-	add_number(object, "time_ns", event->stamp.time);
-	add_number(object, "cpu", event->stamp.cpu);
-	add_task(object, event->stamp.task);
+	add_number(object, "time_ns", event->origin.time);
+	add_number(object, "cpu", event->origin.cpu);
+	add_task(object, event->origin.task);
 	add_text(object, "kind", event->kind);
 	fields = add_object(object, "fields");
 	for (const struct field *field = event->fields; field < event->fields + event->count;
@@ -231,21 +232,21 @@ static void begin_line(struct log *log)
 }
 
 /* The first reading finds the instance, the recorder, and what is in the trace twice. */
-static void survey_event(void *data, const struct event *event)
+static void prescan_event(void *data, const struct event *event)
 {
-	const struct stamp *stamp = &event->stamp;
+	const struct origin *origin = &event->origin;
 	struct log *log = data;
 	struct system *system = log->system;
 	uint64_t *number;
 
 	system_take_recorder_mark(system, event);
 	if (!system->instance && skip_prefix(event->kind, "kptrace_"))
-		system->instance = stamp->task->instance;
+		system->instance = origin->task->instance;
 	if (!switch_is_whole(event))
 		return;
 
-	number = map_get_or_make(&log->sched_switches, (uintptr_t)stamp->task->instance, stamp->cpu,
-				 sizeof(*number));
+	number = map_get_or_make(&log->sched_switches, (uintptr_t)origin->task->instance,
+				 origin->cpu, sizeof(*number));
 	if (!strcmp(event->kind, "sched_switch"))
 		*number = trace_facts(system->trace)->events;
 	if (switch_is_repeated(&system->last_switches, event))
@@ -264,7 +265,7 @@ static bool is_listed(struct log *log, const struct event *event)
 			return false;
 	}
 	/* Every instance that is armed gets the same records. */
-	if (system->instance && event->stamp.task->instance != system->instance &&
+	if (system->instance && event->origin.task->instance != system->instance &&
 	    (skip_prefix(event->kind, "kptrace_") || is_switch(event))) {
 		system->ignored++;
 		return false;
@@ -272,7 +273,7 @@ static bool is_listed(struct log *log, const struct event *event)
 	/* A switch from the recorder is also one to another task. */
 	if (is_switch(event) && !selection_is_given(&system->selection))
 		return true;
-	return system_selects(system, &event->stamp);
+	return system_selects(system, &event->origin);
 }
 
 static void take_event(void *data, const struct event *event)
@@ -315,7 +316,7 @@ void system_print_log(struct system *system, bool json)
 	struct log log = { .system = system, .json = json };
 	const struct sink sink = { .event = take_event, .gap = take_gap, .data = &log };
 
-	trace_read(system->trace, &(struct sink){ .event = survey_event, .data = &log });
+	trace_read(system->trace, &(struct sink){ .event = prescan_event, .data = &log });
 	trace_read(system->trace, &sink);
 	map_free(&log.sched_switches, free);
 	map_free(&log.repeats, NULL);

@@ -68,7 +68,7 @@ void memory_take(struct system *system, const struct event *event, bool is_selec
 	caller = *caller && strcmp(caller, "0x0") != 0 ? names_text(&system->names, caller) : NULL;
 	block = map_get_or_make(&system->blocks, pointer, action->is_pages, sizeof(*block));
 	*block = (struct block){
-		action, caller, 1, bytes, event->stamp.time, !event_number(event, "all_frees")
+		action, caller, 1, bytes, event->origin.time, !event_number(event, "all_frees")
 	};
 }
 

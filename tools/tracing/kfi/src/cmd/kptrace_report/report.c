@@ -24,9 +24,9 @@ static void read_options(struct request *request, struct selection *which, int a
 		{ 't', "task", "GLOB", take_word, &which->tasks, "of tasks with this name or pid" },
 		{ 'p', "pid", "LIST", take_ranges, &which->pids, "of these threads" },
 		{ 'c', "cpu", "LIST", take_ranges, &which->cpus, "of these CPUs, as in 0,2-3" },
-		{ 0, "from", "TIME", take_moment, &which->from,
+		{ 0, "from", "TIME", take_time_limit, &which->from,
 		  "of the log, from this timestamp on; +5ms counts from the start" },
-		{ 0, "to", "TIME", take_moment, &which->to, "up to this one" },
+		{ 0, "to", "TIME", take_time_limit, &which->to, "up to this one" },
 		{}
 	};
 	const struct usage usage = {

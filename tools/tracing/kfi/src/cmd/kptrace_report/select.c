@@ -30,7 +30,7 @@ struct exec {
 static void find_exec(void *data, const struct event *event)
 {
 	const char *name = event_text(event, "name");
-	const struct task *task = event->stamp.task;
+	const struct task *task = event->origin.task;
 	struct system *system = data;
 	uint64_t record = trace_facts(system->trace)->events;
 	struct exec *exec;
@@ -46,7 +46,7 @@ static void find_exec(void *data, const struct event *event)
 	}
 	if (!event_number(event, "ret")) {
 		exec->first = exec->entry ?: record;
-		exec->time = event->stamp.time;
+		exec->time = event->origin.time;
 	}
 	if (!strcmp(event->kind, "kptrace_syscall_return"))
 		exec->entry = 0;
@@ -74,7 +74,7 @@ bool system_take_recorder_mark(struct system *system, const struct event *event)
 {
 	if (!is_recorder_mark(event))
 		return false;
-	map_put(&system->recorders, event->stamp.task->id, 0, system);
+	map_put(&system->recorders, event->origin.task->id, 0, system);
 	return true;
 }
 
@@ -84,17 +84,17 @@ bool system_is_recorder(const struct system *system, const struct task *task)
 }
 
 /* While the trace is read, of its current record */
-bool system_selects(struct system *system, const struct stamp *stamp)
+bool system_selects(struct system *system, const struct origin *origin)
 {
-	const struct exec *exec = map_get(&system->execs, stamp->task->id, 0);
+	const struct exec *exec = map_get(&system->execs, origin->task->id, 0);
 	const struct trace_facts *facts = trace_facts(system->trace);
-	uint64_t named_at = stamp->time;
+	uint64_t named_at = origin->time;
 
-	if (stamp->context == CONTEXT_TASK && system_is_recorder(system, stamp->task))
+	if (origin->context == CONTEXT_TASK && system_is_recorder(system, origin->task))
 		return false;
 	if (exec && facts->events >= exec->first)
 		named_at = max_u64(named_at, exec->time);
-	else if (exec && !strcmp(task_name_at(stamp->task, named_at), exec->name))
+	else if (exec && !strcmp(task_name_at(origin->task, named_at), exec->name))
 		return false;
-	return selection_has_record(&system->selection, stamp, named_at, facts->first);
+	return selection_has_record(&system->selection, origin, named_at, facts->first);
 }

@@ -13,9 +13,9 @@ static void take_mark(struct system *system, const struct event *event)
 	if (system->mark_count++ >= MARKS_MAX)
 		return;
 	row = add_object(system->marks, NULL);
-	add_number(row, "time_ns", event->stamp.time);
-	add_number(row, "cpu", event->stamp.cpu);
-	add_task(row, event->stamp.task);
+	add_number(row, "time_ns", event->origin.time);
+	add_number(row, "cpu", event->origin.cpu);
+	add_task(row, event->origin.task);
 	add_text(row, "text", event_text(event, "text"));
 }
 
@@ -23,36 +23,36 @@ static void take_mark(struct system *system, const struct event *event)
 static bool is_counted(struct system *system, const struct event *event)
 {
 	if (!skip_prefix(event->kind, "kptrace_") &&
-	    !(is_switch(event) && event->stamp.task->instance == system->instance))
+	    !(is_switch(event) && event->origin.task->instance == system->instance))
 		return false;
 	return !switch_is_whole(event) || !switch_is_repeated(&system->last_switches, event);
 }
 
 static void take_event(void *data, const struct event *event)
 {
-	const struct stamp *stamp = &event->stamp;
+	const struct origin *origin = &event->origin;
 	struct system *system = data;
 	bool is_selected;
 
 	if (is_switch(event) && !system->switch_instance)
-		system->switch_instance = stamp->task->instance;
+		system->switch_instance = origin->task->instance;
 	if (system_take_recorder_mark(system, event) || !is_counted(system, event))
 		return;
-	system->instance = system->instance ?: stamp->task->instance;
+	system->instance = system->instance ?: origin->task->instance;
 	/* Every instance that is armed gets the same records. */
-	if (stamp->task->instance != system->instance) {
+	if (origin->task->instance != system->instance) {
 		system->ignored++;
 		return;
 	}
 
 	if (!system->counted++)
-		system->first = stamp->time;
-	system->last = max_u64(system->last, stamp->time);
-	is_selected = system_selects(system, stamp);
+		system->first = origin->time;
+	system->last = max_u64(system->last, origin->time);
+	is_selected = system_selects(system, origin);
 	system->selected += is_selected;
 	threads_take(system, event);
 	if (system->is_paused || !strcmp(event->kind, "kptrace_restart"))
-		system->frees_known_from = stamp->time;
+		system->frees_known_from = origin->time;
 	if (!strcmp(event->kind, "kptrace_memory"))
 		memory_take(system, event, is_selected);
 	else if (is_selected && !strcmp(event->kind, "kptrace_mark"))

@@ -79,7 +79,7 @@ struct system {
 void system_prepare_selection(struct system *system);
 bool system_take_recorder_mark(struct system *system, const struct event *event);
 bool system_is_recorder(const struct system *system, const struct task *task);
-bool system_selects(struct system *system, const struct stamp *stamp);
+bool system_selects(struct system *system, const struct origin *origin);
 
 /* statistics.c */
 void system_read(struct system *system);

@@ -44,12 +44,12 @@ static const struct column tasks[] = {
 }, allocations[] = {
 	{ "BYTES", "bytes", COLUMN_NUMBER, false },
 	{ "COUNT", "count", COLUMN_NUMBER, false },
-	{ "OLDEST AT", "oldest_ns", COLUMN_MOMENT, false },
+	{ "OLDEST AT", "oldest_ns", COLUMN_TIMESTAMP, false },
 	{ "ALLOCATOR", "allocator", COLUMN_TEXT, false },
 	{ "CALLER", "caller", COLUMN_TEXT, false },
 	{}
 }, marks[] = {
-	{ "TIME", "time_ns", COLUMN_MOMENT, false },
+	{ "TIME", "time_ns", COLUMN_TIMESTAMP, false },
 	{ "CPU", "cpu", COLUMN_NUMBER, false },
 	{ "PID", "pid", COLUMN_NUMBER, false },
 	{ "TASK", "task", COLUMN_TEXT, false },

@@ -51,9 +51,9 @@ static struct thread *thread_of(struct system *system, const struct task *task)
 
 static bool select_thread(struct system *system, struct thread *thread, uint16_t cpu, uint64_t now)
 {
-	const struct stamp stamp = { .task = thread->task, .time = now, .cpu = cpu };
+	const struct origin origin = { .task = thread->task, .time = now, .cpu = cpu };
 
-	if (!system_selects(system, &stamp))
+	if (!system_selects(system, &origin))
 		return false;
 	thread->is_selected = true;
 	thread->named_at = now;
@@ -97,7 +97,7 @@ static void take_switch(struct system *system, struct cpu *cpu, const struct eve
 		cpu->switched_to->lacks_switches = true;
 		prev->lacks_switches = true;
 	}
-	if (select_thread(system, prev, cpu->number, event->stamp.time)) {
+	if (select_thread(system, prev, cpu->number, event->origin.time)) {
 		prev->switches++;
 		prev->preempted += switch_leaves_runnable(event);
 	}
@@ -121,27 +121,27 @@ static void take_pause(struct system *system, bool pauses, uint64_t now)
 
 void threads_take(struct system *system, const struct event *event)
 {
-	const struct stamp *stamp = &event->stamp;
-	struct thread *thread = thread_of(system, stamp->task);
-	struct cpu *cpu = map_get(&system->cpus, stamp->cpu, 0);
+	const struct origin *origin = &event->origin;
+	struct thread *thread = thread_of(system, origin->task);
+	struct cpu *cpu = map_get(&system->cpus, origin->cpu, 0);
 
 	if (!cpu) {
-		cpu = map_get_or_make(&system->cpus, stamp->cpu, 0, sizeof(*cpu));
+		cpu = map_get_or_make(&system->cpus, origin->cpu, 0, sizeof(*cpu));
 		*cpu = (struct cpu){
-			.number = stamp->cpu,
+			.number = origin->cpu,
 			.thread = system->has_gap ? NULL : thread,
 			.since = system->first,
 		};
 	}
 	if (cpu->thread != thread)
 		cpu->thread = NULL;
-	count_time(system, cpu, stamp->time);
+	count_time(system, cpu, origin->time);
 	cpu->thread = thread;
 
 	if (switch_is_whole(event))
 		take_switch(system, cpu, event);
 	else if (!strcmp(event->kind, "kptrace_pause") || !strcmp(event->kind, "kptrace_restart"))
-		take_pause(system, !strcmp(event->kind, "kptrace_pause"), stamp->time);
+		take_pause(system, !strcmp(event->kind, "kptrace_pause"), origin->time);
 	if (system->is_paused)
 		forget_thread(cpu);
 }

@@ -110,7 +110,7 @@ static void take_event(void *data, const struct event *event)
 		return;
 	report->hits++;
 	if (!focus_is_wanted(&report->focus) &&
-	    selection_has_stamp(&report->selection, &event->stamp,
+	    selection_has_event(&report->selection, &event->origin,
 				trace_facts(report->trace)->first))
 		watches_add(&report->watches, event);
 }

@@ -34,7 +34,7 @@ struct value {
 	const struct accessor	*accessor;
 	uint64_t		value;
 	uint64_t		hits;
-	struct stamp		first;
+	struct origin		first;
 };
 
 void watches_add(struct watches *watches, const struct event *access)
@@ -55,7 +55,7 @@ void watches_add(struct watches *watches, const struct event *access)
 
 	if (!value && accessor->values < VALUES_MAX) {
 		value = map_get_or_make(&watches->values, (uintptr_t)accessor, new, sizeof(*value));
-		*value = (struct value){ accessor, new, 0, access->stamp };
+		*value = (struct value){ accessor, new, 0, access->origin };
 		accessor->values++;
 	}
 	if (value)
@@ -154,7 +154,7 @@ void watches_print(const json_object *result)
 		{ "HEX", "hex", COLUMN_NUMBER, false },
 		{ "WATCH", "watch", COLUMN_TEXT, false },
 		{ "FUNCTION", "function", COLUMN_TEXT, false },
-		{ "FIRST AT", "first_ns", COLUMN_MOMENT, false },
+		{ "FIRST AT", "first_ns", COLUMN_TIMESTAMP, false },
 		{ "PID", "pid", COLUMN_NUMBER, false },
 		{ "TASK", "task", COLUMN_TEXT, false },
 		{}

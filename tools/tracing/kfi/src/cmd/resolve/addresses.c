@@ -16,7 +16,7 @@ static const struct {
 };
 
 /* Records that are a user's text, and fields after which the line is */
-static const char * const notes[] = {
+static const char * const text_records[] = {
 	"kptrace_print:", "kptrace_mark:", "kptrace_pause:", "kptrace_restart:",
 	"tracing_mark_write:", "print:", "bprint:", "bputs:",
 };
@@ -24,13 +24,13 @@ static const char * const notes[] = {
 static const char * const text_fields[] = { " path=", " text=", " comm=", " prev_comm=" };
 
 /* Move past the function at *@at, and add it if it is an address. Returns whether it was. */
-static bool take_symbol(struct spots *spots, const char **at, bool is_entry)
+static bool take_symbol(struct address_refs *refs, const char **at, bool is_entry)
 {
 	struct symbol_text symbol;
 	const char *end;
 	uint64_t address;
 
-	if (!scan_symbol(at, &symbol) || symbol.length || spots->count == SPOTS_MAX)
+	if (!scan_symbol(at, &symbol) || symbol.length || refs->count == REFS_MAX)
 		return false;
 	end = symbol.name;
 	if (!scan_hex(&end, &address) || !address)
@@ -39,26 +39,28 @@ static bool take_symbol(struct spots *spots, const char **at, bool is_entry)
 	/* With the option sym-addr it is there twice. */
 	if (*end != '+')
 		end = *at;
-	spots->list[spots->count++] = (struct spot){ symbol.name, end, address, is_entry, false };
+	refs->list[refs->count++] =
+		(struct address_ref){ symbol.name, end, address, is_entry, false };
 	return true;
 }
 
-static void take_after(struct spots *spots, const char *text, const char *label, bool is_entry)
+static void take_after(struct address_refs *refs, const char *text, const char *label,
+		       bool is_entry)
 {
 	const char *at = strstr(text, label);
 
 	if (at && scan_literal(&at, label + strspn(label, BLANKS)))
-		take_symbol(spots, &at, is_entry);
+		take_symbol(refs, &at, is_entry);
 }
 
-static void find_in_kft(const char *line, struct spots *spots)
+static void find_in_kft(const char *line, struct address_refs *refs)
 {
 	const char *at = line;
 	uint64_t entry;
 
 	if (!kft_syntax.begins_record(line)) {
 		if (scan_literal(&at, "Logging st"))
-			take_after(spots, line, " function", true);
+			take_after(refs, line, " function", true);
 		return;
 	}
 
@@ -68,30 +70,30 @@ static void find_in_kft(const char *line, struct spots *spots)
 		at += strspn(at, BLANKS);
 		at += strcspn(at, BLANKS);
 	}
-	if (take_symbol(spots, &at, true))
-		spots->list[0].is_column = true;
-	take_symbol(spots, &at, false);
+	if (take_symbol(refs, &at, true))
+		refs->list[0].is_column = true;
+	take_symbol(refs, &at, false);
 }
 
 /* "FUNCTION() {", "FUNCTION();", or the name in the comment after a "}" */
-static void find_in_graph(const char *line, struct spots *spots)
+static void find_in_graph(const char *line, struct address_refs *refs)
 {
 	const char *at = strrchr(line, '|');
 
 	if (!at++)
 		return;
 	if (scan_literal(&at, "}"))
-		take_after(spots, at, "/*", true);
+		take_after(refs, at, "/*", true);
 	else if (strchr(at, '('))
-		take_symbol(spots, &at, true);
+		take_symbol(refs, &at, true);
 }
 
-static void find_in_fields(const char *body, struct spots *spots)
+static void find_in_fields(const char *body, struct address_refs *refs)
 {
 	const char *end = strchr(body, '\0');
 
-	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
-		if (skip_prefix(body, notes[i]))
+	for (size_t i = 0; i < ARRAY_SIZE(text_records); i++) {
+		if (skip_prefix(body, text_records[i]))
 			return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(text_fields); i++) {
@@ -105,22 +107,22 @@ static void find_in_fields(const char *body, struct spots *spots)
 			const char *at = skip_prefix(blank, code_fields[i].label);
 
 			if (at && *at != ' ')
-				take_symbol(spots, &at, code_fields[i].is_entry);
+				take_symbol(refs, &at, code_fields[i].is_entry);
 		}
 	}
 	if (scan_literal(&body, "kptrace_call:"))
-		spots->claimed = body + strspn(body, BLANKS);
+		refs->claimed = body + strspn(body, BLANKS);
 }
 
 /* FUNCTION <-CALLER, or in the raw form FUNCTION CALLER */
-static void find_pair(const char *at, struct spots *spots)
+static void find_pair(const char *at, struct address_refs *refs)
 {
-	take_symbol(spots, &at, true);
+	take_symbol(refs, &at, true);
 	if (scan_literal(&at, "<--") || scan_literal(&at, "<-") || isblank((unsigned char)*at))
-		take_symbol(spots, &at, false);
+		take_symbol(refs, &at, false);
 }
 
-static void find_in_body(const char *body, struct spots *spots)
+static void find_in_body(const char *body, struct address_refs *refs)
 {
 	size_t length = strcspn(body, BLANKS);
 	const char *at = body, *values = strstr(body, " old=");
@@ -129,32 +131,32 @@ static void find_in_body(const char *body, struct spots *spots)
 	if (!length)
 		return;
 	if (skip_prefix(body, "funcgraph_")) {
-		find_in_graph(body, spots);
+		find_in_graph(body, refs);
 	} else if (body[length - 1] == ':') {
-		find_in_fields(body, spots);
+		find_in_fields(body, refs);
 	} else if (scan_time(&at, NSEC_PER_USEC, &duration) && strchr(at, '|')) {
-		find_pair(strchr(at, '|') + 1, spots);
+		find_pair(strchr(at, '|') + 1, refs);
 	} else if (values) {
 		/* ksym_tracer's NAME MODE FUNCTION old=... */
 		at = memrchr(body, ' ', values - body);
 		if (at)
-			take_symbol(spots, &at, false);
+			take_symbol(refs, &at, false);
 	} else {
-		find_pair(body, spots);
+		find_pair(body, refs);
 	}
 }
 
-void find_spots(const char *line, enum trace_format format, struct spots *spots)
+void find_addresses(const char *line, enum trace_format format, struct address_refs *refs)
 {
 	struct prefix prefix;
 
-	*spots = (struct spots){};
+	*refs = (struct address_refs){};
 	if (format == FORMAT_KFT)
-		find_in_kft(line, spots);
+		find_in_kft(line, refs);
 	else if (format == FORMAT_GRAPH_TEXT && graph_syntax.begins_record(line))
-		find_in_graph(line, spots);
+		find_in_graph(line, refs);
 	else if (parse_prefix(line, &prefix))
-		find_in_body(prefix.body, spots);
+		find_in_body(prefix.body, refs);
 	else if (scan_literal(&line, "=>"))
-		take_symbol(spots, &line, false);
+		take_symbol(refs, &line, false);
 }

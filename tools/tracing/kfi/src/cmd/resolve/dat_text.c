@@ -22,7 +22,7 @@ static const char * const hex_fields[] = {
 	"arg0", "arg1", "arg2", "arg3", "arg4", "arg5", NULL
 };
 
-static const char * const notes[] = {
+static const char * const text_records[] = {
 	"kptrace_print", "kptrace_mark", "kptrace_pause", "kptrace_restart", "kfi_missing", NULL
 };
 
@@ -48,7 +48,7 @@ static struct site *note(struct resolver *resolver, const char *name, uint64_t a
 	return resolver_note(resolver, address, is_entry);
 }
 
-static void survey_call(void *data, const struct call *call)
+static void collect_call(void *data, const struct call *call)
 {
 	note(data, call->func->name, call->func->address, true);
 	if (call->caller)
@@ -72,11 +72,11 @@ static void note_frame(struct resolver *resolver, uint64_t address)
 		resolver_note(resolver, address, false);
 }
 
-static void survey_event(void *data, const struct event *event)
+static void collect_event(void *data, const struct event *event)
 {
 	struct resolver *resolver = data;
 
-	if (is_among(notes, event->kind))
+	if (is_among(text_records, event->kind))
 		return;
 	if (!strcmp(event->kind, "kernel_stack")) {
 		for (const char *at = event_text(event, "stack"); *at;)
@@ -95,17 +95,17 @@ static void survey_event(void *data, const struct event *event)
 	}
 }
 
-void survey_dat(struct resolver *resolver, struct trace *trace)
+void collect_from_dat(struct resolver *resolver, struct trace *trace)
 {
-	const struct sink sink = { .call = survey_call, .event = survey_event, .data = resolver };
+	const struct sink sink = { .call = collect_call, .event = collect_event, .data = resolver };
 
 	trace_read(trace, &sink);
 }
 
 /* For a log in text, whose sites are found line by line */
-void survey_owners(struct resolver *resolver, struct trace *trace)
+void collect_owners(struct resolver *resolver, struct trace *trace)
 {
-	survey_dat(resolver, trace);
+	collect_from_dat(resolver, trace);
 	map_free(&resolver->sites, free);
 }
 
@@ -118,9 +118,9 @@ static const char *name_of(const struct resolver *resolver, const char *name, ui
 }
 
 /* A task's name has 16 columns, so a control character is a "?", as in the kernel's records. */
-static void print_prefix(const struct stamp *stamp, uint64_t time)
+static void print_prefix(const struct origin *origin, uint64_t time)
 {
-	const struct task *task = stamp->task;
+	const struct task *task = origin->task;
 	char comm[16];
 
 	snprintf(comm, sizeof(comm), "%s", task->name);
@@ -132,8 +132,8 @@ static void print_prefix(const struct stamp *stamp, uint64_t time)
 		put_text(task->instance);
 		fputs(": ", stdout);
 	}
-	printf("%16s-%-7d [%03u] ..%c.. %5" PRIu64 ".%09" PRIu64 ": ", comm, task->pid, stamp->cpu,
-	       ".shz"[stamp->context], time / NSEC_PER_SEC, time % NSEC_PER_SEC);
+	printf("%16s-%-7d [%03u] ..%c.. %5" PRIu64 ".%09" PRIu64 ": ", comm, task->pid, origin->cpu,
+	       ".shz"[origin->context], time / NSEC_PER_SEC, time % NSEC_PER_SEC);
 }
 
 static void print_us(uint64_t ns)
@@ -146,7 +146,7 @@ static void print_call(void *data, const struct call *call)
 {
 	const struct func *func = call->func, *caller = call->caller;
 
-	print_prefix(&call->stamp, call->start + call->duration);
+	print_prefix(&call->origin, call->start + call->duration);
 	print_us(call->duration);
 	print_us(call->self);
 	printf("%5u |  %*s", call->depth, (int)min_u64(call->depth * (uint64_t)INDENT_STEP,
@@ -211,7 +211,7 @@ static void print_field(const struct resolver *resolver, const struct event *eve
 		printf("%" PRId64, (int64_t)field->number);
 }
 
-static void print_note(const char *kind, const char *text)
+static void print_text_record(const char *kind, const char *text)
 {
 	char *line __free(free) = NULL;
 	size_t length = strlen(text);
@@ -247,13 +247,13 @@ static void print_fields(const struct resolver *resolver, const struct event *ev
 
 static void print_event(void *data, const struct event *event)
 {
-	print_prefix(&event->stamp, event->stamp.time);
+	print_prefix(&event->origin, event->origin.time);
 	if (event_field(event, "stack"))
 		print_stack(data, event);
-	else if (is_among(notes, event->kind))
-		print_note(event->kind, event_text(event, "text"));
+	else if (is_among(text_records, event->kind))
+		print_text_record(event->kind, event_text(event, "text"));
 	else if (!strcmp(event->kind, "print"))
-		print_note("tracing_mark_write", event_text(event, "buf"));
+		print_text_record("tracing_mark_write", event_text(event, "buf"));
 	else
 		print_fields(data, event);
 }

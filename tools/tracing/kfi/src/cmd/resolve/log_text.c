@@ -21,10 +21,10 @@ static void note_claim(struct resolver *resolver, struct site *site, const char 
 	site->claimed = names_text(&resolver->symtab.names, name);
 }
 
-void survey_log(struct resolver *resolver, const struct trace *trace)
+void collect_from_log(struct resolver *resolver, const struct trace *trace)
 {
 	struct lines lines;
-	struct spots spots;
+	struct address_refs refs;
 
 	open_log(&lines, trace);
 	while (lines_next(&lines)) {
@@ -32,15 +32,15 @@ void survey_log(struct resolver *resolver, const struct trace *trace)
 
 		if (!resolver->is_forced && scan_literal(&at, "Kernel Offset:") &&
 		    (scan_literal(&at, "disabled") || scan_hex(&at, &resolver->offset)))
-			resolver->is_told = true;
+			resolver->is_logged = true;
 
-		find_spots(lines.text, trace->facts.format, &spots);
-		for (size_t i = 0; i < spots.count; i++) {
-			const struct spot *spot = &spots.list[i];
-			struct site *site = resolver_note(resolver, spot->address, spot->is_entry);
+		find_addresses(lines.text, trace->facts.format, &refs);
+		for (size_t i = 0; i < refs.count; i++) {
+			const struct address_ref *ref = &refs.list[i];
+			struct site *site = resolver_note(resolver, ref->address, ref->is_entry);
 
-			if (spots.claimed && site->is_entry && !site->claimed)
-				note_claim(resolver, site, spots.claimed);
+			if (refs.claimed && site->is_entry && !site->claimed)
+				note_claim(resolver, site, refs.claimed);
 		}
 	}
 	lines_close(&lines);
@@ -48,24 +48,24 @@ void survey_log(struct resolver *resolver, const struct trace *trace)
 
 static void print_line(const struct resolver *resolver, const char *line, enum trace_format format)
 {
-	struct spots spots;
+	struct address_refs refs;
 
-	find_spots(line, format, &spots);
-	for (size_t i = 0; i < spots.count; i++) {
-		const struct spot *spot = &spots.list[i];
-		const char *name = resolver_text(resolver, spot->address, spot->is_entry);
-		int before = (int)(spot->start - line);
+	find_addresses(line, format, &refs);
+	for (size_t i = 0; i < refs.count; i++) {
+		const struct address_ref *ref = &refs.list[i];
+		const char *name = resolver_text(resolver, ref->address, ref->is_entry);
+		int before = (int)(ref->start - line);
 
 		if (!name)
 			continue;
-		if (spot->is_column) {
+		if (ref->is_column) {
 			while (before && isblank((unsigned char)line[before - 1]))
 				before--;
 			printf("%.*s %*s", before, line, KFT_FUNCTION_WIDTH, name);
 		} else {
 			printf("%.*s%s", before, line, name);
 		}
-		line = spot->end;
+		line = ref->end;
 	}
 	puts(line);
 }

@@ -10,11 +10,11 @@
 /**
  * struct owner - of an address
  * @module: where the first record with it puts it, or NULL
- * @is_contested: another record disagrees
+ * @is_ambiguous: another record disagrees
  */
 struct owner {
 	const char	*module;
-	bool		is_contested;
+	bool		is_ambiguous;
 };
 
 /* @name is what the reader calls @address: 0xADDRESS, MODULE:0xOFFSET or MODULE.init:0xOFFSET. */
@@ -32,7 +32,7 @@ void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t a
 		owner = map_get_or_make(&resolver->owners, address, 0, sizeof(*owner));
 		owner->module = module;
 	}
-	owner->is_contested |= owner->module != module;
+	owner->is_ambiguous |= owner->module != module;
 }
 
 /* After the trace has been read, and its sites noted */
@@ -46,9 +46,9 @@ void resolver_apply_owners(struct resolver *resolver, struct trace *trace)
 
 		site->module = owner ? owner->module : NULL;
 		if (site->module)
-			site->is_contested = owner->is_contested;
+			site->is_ambiguous = owner->is_ambiguous;
 		else
-			site->is_contested = modules_differ(&trace_names(trace)->modules, NULL,
+			site->is_ambiguous = modules_differ(&trace_names(trace)->modules, NULL,
 							    site->address, 0, UINT64_MAX);
 	}
 }

@@ -112,7 +112,7 @@ static struct entries list_entries(const struct resolver *resolver)
 	struct entries entries = { (const struct site **)map_values(&resolver->sites), 0 };
 
 	for (size_t i = 0; entries.list[i]; i++) {
-		if (entries.list[i]->is_entry && !entries.list[i]->is_contested)
+		if (entries.list[i]->is_entry && !entries.list[i]->is_ambiguous)
 			entries.list[entries.count++] = entries.list[i];
 	}
 	qsort(entries.list, entries.count, sizeof(struct site *), by_address);
@@ -148,7 +148,7 @@ static size_t count_sites_in(const struct resolver *resolver, const struct ksyms
 }
 
 /* The trace has none of the kernel's own functions, though it may have addresses inside them. */
-static char *place_blindly(struct resolver *resolver)
+static char *assume_no_offset(struct resolver *resolver)
 {
 	const struct symtab *symtab = &resolver->symtab;
 
@@ -200,9 +200,10 @@ static char *place_kernel(struct resolver *resolver, const struct entries *entri
 	char *error = NULL;
 
 	/* A panic's offset is from the System.map, and a console's log may have several boots. */
-	if (!resolver->is_forced && !(resolver->is_told && (is_good(&fit) || !entries->count))) {
+	if (!resolver->is_forced && !(resolver->is_logged && (is_good(&fit) || !entries->count))) {
 		resolver->offset = 0;
-		error = entries->count ? find_offset(resolver, entries) : place_blindly(resolver);
+		error = entries->count ? find_offset(resolver, entries) :
+					 assume_no_offset(resolver);
 		fit = measure(kernel, entries, resolver->offset, 1);
 	}
 	if (!error && fit.hits < fit.inside)

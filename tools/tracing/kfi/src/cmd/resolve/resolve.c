@@ -73,7 +73,7 @@ static void protect_map(const struct request *request)
 		die("the output would overwrite the map %s", request->map);
 }
 
-static void tell_offset(const struct resolver *resolver)
+static void print_offset(const struct resolver *resolver)
 {
 	bool negative = (int64_t)resolver->offset < 0;
 
@@ -97,16 +97,16 @@ int resolve_main(int argc, char **argv)
 	kind = trace_facts(trace)->format;
 
 	if (kind == FORMAT_DAT) {
-		survey_dat(&resolver, trace);
+		collect_from_dat(&resolver, trace);
 	} else {
-		survey_owners(&resolver, trace);
-		survey_log(&resolver, trace);
+		collect_owners(&resolver, trace);
+		collect_from_log(&resolver, trace);
 	}
 	resolver_apply_owners(&resolver, trace);
 	error = resolver_place(&resolver);
 	if (error)
 		die("%s", error);
-	tell_offset(&resolver);
+	print_offset(&resolver);
 	resolver_name_sites(&resolver);
 
 	redirect_private(request.io.output);

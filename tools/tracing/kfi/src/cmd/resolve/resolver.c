@@ -38,7 +38,7 @@ static char *text_of(const struct resolver *resolver, const struct site *site)
 	uint64_t address, inside;
 	const struct ksym *ksym = look_up(resolver, site, &address);
 
-	if (!ksym || site->is_contested)
+	if (!ksym || site->is_ambiguous)
 		return NULL;
 	inside = address - ksym->address;
 	if (site->is_entry ? !ksym_is_entry(ksym, address) : inside)

@@ -14,7 +14,7 @@
  * @is_entry: it stands for a function, and is not just somewhere in one
  * @claimed: the name that a record gives the function, or NULL
  * @module: the module that the trace says was there, or NULL
- * @is_contested: other code had the address too, at some time in the trace
+ * @is_ambiguous: other code had the address too, at some time in the trace
  * @text: what it is printed as; NULL if it stays an address
  */
 struct site {
@@ -22,7 +22,7 @@ struct site {
 	bool		is_entry;
 	const char	*claimed;
 	const char	*module;
-	bool		is_contested;
+	bool		is_ambiguous;
 	char		*text;
 };
 
@@ -32,7 +32,7 @@ struct site {
  * @sites: by address and @is_entry
  * @owners: by address, what the records say of its module
  * @offset: what the running kernel's addresses have over the map's
- * @is_told: the log states @offset, as a panic does
+ * @is_logged: the log states @offset, as a panic does
  * @is_forced: the user does
  * @use_kernel: the map's symbols of the kernel fit the trace
  * @use_modules: those of the modules do
@@ -42,7 +42,7 @@ struct resolver {
 	struct map	sites;
 	struct map	owners;
 	uint64_t	offset;
-	bool		is_told;
+	bool		is_logged;
 	bool		is_forced;
 	bool		use_kernel;
 	bool		use_modules;
@@ -63,12 +63,12 @@ void resolver_apply_owners(struct resolver *resolver, struct trace *trace);
 char *resolver_place(struct resolver *resolver);
 
 /* log_text.c */
-void survey_log(struct resolver *resolver, const struct trace *trace);
+void collect_from_log(struct resolver *resolver, const struct trace *trace);
 void print_log(const struct resolver *resolver, const struct trace *trace);
 
 /* dat_text.c */
-void survey_owners(struct resolver *resolver, struct trace *trace);
-void survey_dat(struct resolver *resolver, struct trace *trace);
+void collect_owners(struct resolver *resolver, struct trace *trace);
+void collect_from_dat(struct resolver *resolver, struct trace *trace);
 void print_dat(struct resolver *resolver, struct trace *trace);
 
 #endif

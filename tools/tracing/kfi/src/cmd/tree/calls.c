@@ -58,7 +58,7 @@ static void print_call(struct listing *listing, const struct visit *visit)
 		listing->name = task.name;
 	}
 
-	printf("%13s ", facts->untimed ? "-" : show_moment(node->start).text);
+	printf("%13s ", facts->untimed ? "-" : show_timestamp(node->start).text);
 	if (facts->unknown_cpus)
 		fputs("  - ", stdout);
 	else
@@ -160,7 +160,7 @@ static void mark_gap(void *data, const struct gap *gap)
 		printf("%" PRIu64 " ", gap->count);
 	printf("record%s lost", plural(gap->count));
 	if (gap->cpu >= 0)
-		printf(" on CPU %d before %s", gap->cpu, show_moment(gap->time).text);
+		printf(" on CPU %d before %s", gap->cpu, show_timestamp(gap->time).text);
 	printf("%s\n", style(STYLE_PLAIN));
 	listing->task = NULL;
 }

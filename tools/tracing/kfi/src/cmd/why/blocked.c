@@ -11,14 +11,14 @@
 
 /**
  * struct blocked_task - one record
- * @stamp: of the record
+ * @origin: of the record
  * @duration: how long the task had been asleep at the stop, within the run
  * @is_earlier: it blocked before the run
  * @state: as ps shows it
  * @stack: its functions, the innermost first, with "<" between them
  */
 struct blocked_task {
-	struct stamp	stamp;
+	struct origin	origin;
 	uint64_t	duration;
 	bool		is_earlier;
 	char		state[2];
@@ -34,7 +34,7 @@ void blocked_take_event(struct blocked_tasks *tasks, const struct event *event)
 
 	tasks->list = grow_array(tasks->list, tasks->count, sizeof(*tasks->list));
 	tasks->list[tasks->count++] = (struct blocked_task){
-		.stamp = event->stamp,
+		.origin = event->origin,
 		.duration = event_number(event, "duration"),
 		.is_earlier = event_number(event, "earlier"),
 		.state = { *event_text(event, "state") },
@@ -62,7 +62,7 @@ static int by_interest(const void *left, const void *right)
 		return *a->state == 'D' ? -1 : 1;
 	if (a->duration != b->duration)
 		return a->duration > b->duration ? -1 : 1;
-	return b->stamp.task->pid - a->stamp.task->pid;
+	return b->origin.task->pid - a->origin.task->pid;
 }
 
 /* When the trace has been read. --func and --under look at the stack. */
@@ -75,7 +75,7 @@ void blocked_choose(struct blocked_tasks *tasks, struct selection *selection,
 		const struct blocked_task *task = &tasks->list[i];
 
 		if (task->duration >= selection->min &&
-		    selection_has_stamp(selection, &task->stamp, trace_facts(trace)->first) &&
+		    selection_has_event(selection, &task->origin, trace_facts(trace)->first) &&
 		    stack_matches(task, &selection->funcs) &&
 		    stack_matches(task, &selection->under))
 			tasks->list[kept++] = *task;
@@ -113,7 +113,7 @@ void blocked_describe(const struct blocked_tasks *tasks, json_object *array)
 {
 	for (size_t i = 0; i < tasks->count; i++) {
 		const struct blocked_task *blocked = &tasks->list[i];
-		const struct task task = task_at(blocked->stamp.task, blocked->stamp.time);
+		const struct task task = task_at(blocked->origin.task, blocked->origin.time);
 		json_object *object = add_object(array, NULL);
 
 		char *label __free(free) = task_label(&task);

@@ -53,16 +53,17 @@ static uint64_t unpacked_size(const struct dat_index *index, const struct dat_ex
 	return chunks || at < end ? UINT64_MAX : size;
 }
 
-/* @yield is what the library has given of @extent. */
+/* @progress is what the library has given of @extent. */
 bool dat_is_read_whole(const struct dat_index *index, const struct dat_extent *extent,
-		       const struct dat_yield *yield)
+		       const struct dat_progress *progress)
 {
 	const uint64_t page = extent->page;
-	const uint64_t span = yield->pages ? yield->last / page - yield->first / page + 1 : 0;
+	const uint64_t span =
+		progress->pages ? progress->last / page - progress->first / page + 1 : 0;
 
 	if (extent->is_compressed)
 		return span >= unpacked_size(index, extent) / page;
-	return yield->pages >= extent->size / page || are_pages_sound(index, extent);
+	return progress->pages >= extent->size / page || are_pages_sound(index, extent);
 }
 
 static int copy_file(int fd)

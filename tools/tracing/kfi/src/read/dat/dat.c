@@ -3,20 +3,20 @@
 #include "read/dat/dat.h"
 #include "read/dat/library.h"
 
-static void survey(struct reading *reading, struct dat_file *file, const struct dat_index *extents,
-		   int index)
+static void prescan(struct reading *reading, struct dat_file *file, const struct dat_index *extents,
+		    int index)
 {
 	struct names *names = &reading->dat.trace->names;
 
-	if (names->is_surveyed || !dat_needs_survey(&reading->dat))
+	if (names->is_prescanned || !dat_needs_prescan(&reading->dat))
 		return;
-	names->is_surveying = true;
-	if (!dat_skim(&reading->dat, extents, index)) {
+	names->is_prescanning = true;
+	if (!dat_prescan_pages(&reading->dat, extents, index)) {
 		dat_read_all(reading, file, index);
 		dat_rewind(reading, file, index);
 	}
-	names->is_surveying = false;
-	tasks_end_survey(&names->tasks);
+	names->is_prescanning = false;
+	tasks_end_prescan(&names->tasks);
 }
 
 static uint64_t page_of(const struct dat_index *extents, int index)
@@ -50,13 +50,13 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 	tep_ref(dat->tep);
 	dat_load_symbols(dat);
 
-	survey(&reading, file, extents, index);
+	prescan(&reading, file, extents, index);
 	dat_read_all(&reading, file, index);
 	dat_check_ends(&reading, extents, index);
 	graph_finish(&dat->graph);
 
 	tep_free(dat->tep);
-	map_free(&reading.places, free);
+	map_free(&reading.positions, free);
 	map_free(&dat->layouts, free);
 	map_free(&dat->sites, NULL);
 	free(dat->ranges);
@@ -64,48 +64,48 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 }
 
 /* Returns the descriptor of a mended copy, or -1. */
-static int open_what_is_left(struct dat_file *file, struct trace *trace)
+static int open_repaired(struct dat_file *file, struct trace *trace)
 {
 	bool renumbered = false;
-	int mended = dat_mend(trace, &renumbered);
+	int repaired = dat_repair(trace, &renumbered);
 
-	if (mended >= 0) {
+	if (repaired >= 0) {
 		emit_damage(trace, "the file is truncated%s",
 			    renumbered ? ", so its CPUs are numbered as they come" : "");
 	} else {
-		mended = dat_without_bad_extents(trace->fd);
-		if (mended >= 0)
+		repaired = dat_without_bad_extents(trace->fd);
+		if (repaired >= 0)
 			emit_damage(trace, "the data of a CPU is damaged from its start");
 	}
-	if (mended >= 0) {
+	if (repaired >= 0) {
 		dat_close(file);
-		dat_open(file, mended);
+		dat_open(file, repaired);
 	}
 	emit_damage(trace, "the file is truncated or damaged, or libtracecmd lacks its kind");
-	return mended;
+	return repaired;
 }
 
 static void dat_read(struct trace *trace)
 {
 	struct dat_file file = {};
 	struct dat_index extents;
-	int mended = -1;
+	int repaired = -1;
 
 	/* The library keeps the size of a file in a size_t. */
 	if (trace->size != (size_t)trace->size)
 		die("%s has 4 GiB or more, which only a 64-bit libtracecmd can read",
 		    trace->facts.path);
 	if (dat_is_cut_v6(trace) || !dat_open(&file, trace->fd))
-		mended = open_what_is_left(&file, trace);
+		repaired = open_repaired(&file, trace);
 	dat_index_load(&extents, file.fd);
 	for (int index = -1; index < file.count; index++)
 		read_instance(trace, &file, &extents, index);
-	trace->names.is_surveyed = true;
+	trace->names.is_prescanned = true;
 
 	free(extents.extents);
 	dat_close(&file);
-	if (mended >= 0)
-		close(mended);
+	if (repaired >= 0)
+		close(repaired);
 }
 
 static void dat_identify(struct trace *trace)

@@ -7,7 +7,7 @@
 
 static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
 static struct sigaction saved[ARRAY_SIZE(faults)];
-static sigjmp_buf way_out;
+static sigjmp_buf recovery;
 
 atomic_bool guard_is_in_library;
 
@@ -22,7 +22,7 @@ static void take_fault(int number)
 {
 	(void)number;
 	if (guard_is_in_library)
-		siglongjmp(way_out, 1);
+		siglongjmp(recovery, 1);
 	restore_actions();
 }
 
@@ -33,7 +33,7 @@ bool guard_run(void (*work)(void *data), void *data)
 
 	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
 		sigaction(faults[i], &action, &saved[i]);
-	if (sigsetjmp(way_out, true)) {
+	if (sigsetjmp(recovery, true)) {
 		restore_actions();
 		return false;
 	}

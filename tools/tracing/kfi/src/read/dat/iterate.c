@@ -13,28 +13,28 @@
 
 #include "read/dat/library.h"
 
-#define STRETCH_BYTES	(48UL * 1024 * 1024)
+#define BATCH_BYTES	(48UL * 1024 * 1024)
 
 /* The largest sub-buffer that the kernel offers */
 #define RECORD_SIZE_MAX	(1024 * 1024)
 
 /**
- * struct place - the last record of a CPU that has been read
+ * struct position - the last record of a CPU that has been read
  * @cpu: the library's number for it, which may leave out those with no data
  * @number: its real one
- * @yield: where its records were
+ * @progress: where its records were
  * @time: its stamp
- * @is_starved: the library had no memory for the record after it
+ * @out_of_memory: the library had no memory for the record after it
  */
-struct place {
+struct position {
 	int			cpu;
 	int			number;
-	struct dat_yield	yield;
+	struct dat_progress	progress;
 	uint64_t		time;
-	bool			is_starved;
+	bool			out_of_memory;
 };
 
-struct first {
+struct first_record {
 	struct tep_record	*record;
 	int			cpu;
 };
@@ -55,27 +55,27 @@ static void pass_on(struct dat *dat, const struct tep_record *record)
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
 	/* It has looked ahead by one, and takes a failure for the end. */
-	const bool is_starved = errno == ENOMEM;
-	struct place *place = map_get(&reading->places, cpu, 0) ?:
-			      map_get_or_make(&reading->places, cpu, 0, sizeof(*place));
+	const bool out_of_memory = errno == ENOMEM;
+	struct position *pos = map_get(&reading->positions, cpu, 0) ?:
+			       map_get_or_make(&reading->positions, cpu, 0, sizeof(*pos));
 	struct dat *dat = &reading->dat;
 
-	if (dat->trace->names.is_surveying)
-		dat_survey_record(dat, record);
+	if (dat->trace->names.is_prescanning)
+		dat_prescan_record(dat, record);
 	else
 		pass_on(dat, record);
 
-	if (!place->yield.pages)
-		*place = (struct place){
+	if (!pos->progress.pages)
+		*pos = (struct position){
 			.cpu = cpu,
 			.number = record->cpu,
-			.yield = { record->offset, record->offset, 1 },
+			.progress = { record->offset, record->offset, 1 },
 		};
-	reading->bytes += excess(record->offset, place->yield.last);
-	place->yield.pages += (record->offset ^ place->yield.last) >= reading->page;
-	place->yield.last = record->offset;
-	place->time = record->ts;
-	place->is_starved = is_starved;
+	reading->bytes += excess(record->offset, pos->progress.last);
+	pos->progress.pages += (record->offset ^ pos->progress.last) >= reading->page;
+	pos->progress.last = record->offset;
+	pos->time = record->ts;
+	pos->out_of_memory = out_of_memory;
 	reading->last = record->data;
 	errno = 0;
 }
@@ -99,7 +99,7 @@ static void take_firsts_until(struct reading *reading, uint64_t time)
 {
 	while (reading->first_count &&
 	       reading->firsts[reading->first_count - 1].record->ts <= time) {
-		const struct first *first = &reading->firsts[--reading->first_count];
+		const struct first_record *first = &reading->firsts[--reading->first_count];
 
 		take_any_record(reading, first->record, first->cpu);
 		tracecmd_free_record(first->record);
@@ -114,15 +114,15 @@ static int take_record(struct tracecmd_input *handle, struct tep_record *record,
 	(void)handle;
 	take_firsts_until(reading, record->ts);
 	take_any_record(reading, record, cpu);
-	return reading->bytes < STRETCH_BYTES ? 0 : -1;
+	return reading->bytes < BATCH_BYTES ? 0 : -1;
 }
 
-static void read_stretch(void *data)
+static void read_batch(void *data)
 {
 	struct reading *reading = data;
 
 	reading->bytes = 0;
-	reading->stretches++;
+	reading->batches++;
 	errno = 0;
 	tracecmd_iterate_events(reading->handle, NULL, 0, take_record, reading);
 	take_firsts_until(reading, UINT64_MAX);
@@ -130,7 +130,7 @@ static void read_stretch(void *data)
 
 static int by_falling_time(const void *a, const void *b)
 {
-	const struct first *first = a, *second = b;
+	const struct first_record *first = a, *second = b;
 
 	return descending(first->record->ts, second->record->ts) ?:
 	       descending(first->cpu, second->cpu);
@@ -140,21 +140,21 @@ static int by_falling_time(const void *a, const void *b)
 static void rewind_handle(void *data)
 {
 	struct reading *reading = data;
-	void **places = map_values(&reading->places);
+	void **positions = map_values(&reading->positions);
 
-	reading->firsts = must_have(calloc(reading->places.count + 1, sizeof(*reading->firsts)));
-	reading->is_in_place = true;
-	for (size_t i = 0; places[i]; i++) {
-		const struct place *place = places[i];
-		struct tep_record *record = tracecmd_read_cpu_first(reading->handle, place->cpu);
+	reading->firsts = must_have(calloc(reading->positions.count + 1, sizeof(*reading->firsts)));
+	reading->is_positioned = true;
+	for (size_t i = 0; positions[i]; i++) {
+		const struct position *pos = positions[i];
+		struct tep_record *record = tracecmd_read_cpu_first(reading->handle, pos->cpu);
 
-		reading->is_in_place &= record && record->offset == place->yield.first;
+		reading->is_positioned &= record && record->offset == pos->progress.first;
 		if (record)
 			reading->firsts[reading->first_count++] =
-				(struct first){ record, place->cpu };
+				(struct first_record){ record, pos->cpu };
 	}
 	qsort(reading->firsts, reading->first_count, sizeof(*reading->firsts), by_falling_time);
-	free(places);
+	free(positions);
 }
 
 static void drop_firsts(void *data)
@@ -165,35 +165,35 @@ static void drop_firsts(void *data)
 		tracecmd_free_record(reading->firsts[--reading->first_count].record);
 }
 
-static void go_to_places(void *data)
+static void seek_to_positions(void *data)
 {
 	struct reading *reading = data;
-	void **places = map_values(&reading->places);
+	void **positions = map_values(&reading->positions);
 
-	reading->is_in_place = true;
-	for (size_t i = 0; places[i]; i++) {
-		const struct place *place = places[i];
+	reading->is_positioned = true;
+	for (size_t i = 0; positions[i]; i++) {
+		const struct position *pos = positions[i];
 		struct tep_record *record =
-			tracecmd_read_at(reading->handle, place->yield.last, NULL);
+			tracecmd_read_at(reading->handle, pos->progress.last, NULL);
 
-		reading->is_in_place &= record && record->cpu == place->number &&
-					record->ts == place->time &&
-					record->offset == place->yield.last;
+		reading->is_positioned &= record && record->cpu == pos->number &&
+					  record->ts == pos->time &&
+					  record->offset == pos->progress.last;
 		tracecmd_free_record(record);
 	}
-	free(places);
+	free(positions);
 }
 
 /* If a new handle cannot go on from here, the old one does. */
-static void renew(struct reading *reading, struct dat_file *file, int index)
+static void reopen(struct reading *reading, struct dat_file *file, int index)
 {
 	char *mappings __free(free) = list_mappings();
 	struct dat_file other;
 
-	reading->is_in_place = false;
+	reading->is_positioned = false;
 	dat_open(&other, file->fd);
 	reading->handle = handle_of(&other, index);
-	if (reading->handle && guard_run(go_to_places, reading) && reading->is_in_place) {
+	if (reading->handle && guard_run(seek_to_positions, reading) && reading->is_positioned) {
 		dat_close(file);
 		/* Closing leaves them. */
 		unmap_file_of(mappings, reading->last);
@@ -205,55 +205,55 @@ static void renew(struct reading *reading, struct dat_file *file, int index)
 }
 
 static void check_extent(const struct reading *reading, const struct dat_index *extents,
-			 const struct dat_extent *extent, void **places)
+			 const struct dat_extent *extent, void **positions)
 {
-	struct dat_yield yield = {};
+	struct dat_progress progress = {};
 
-	for (size_t i = 0; places[i]; i++) {
-		const struct place *place = places[i];
+	for (size_t i = 0; positions[i]; i++) {
+		const struct position *pos = positions[i];
 
-		if (place->number == extent->cpu)
-			yield = place->yield;
+		if (pos->number == extent->cpu)
+			progress = pos->progress;
 	}
-	if (!dat_is_read_whole(extents, extent, &yield))
+	if (!dat_is_read_whole(extents, extent, &progress))
 		emit_damage(reading->dat.trace, "the data of CPU %d is damaged", extent->cpu);
 }
 
 void dat_check_ends(const struct reading *reading, const struct dat_index *extents, int index)
 {
-	void **places __free(free) = map_values(&reading->places);
+	void **positions __free(free) = map_values(&reading->positions);
 
-	for (size_t i = 0; places[i]; i++) {
-		if (((const struct place *)places[i])->is_starved)
+	for (size_t i = 0; positions[i]; i++) {
+		if (((const struct position *)positions[i])->out_of_memory)
 			emit_damage(reading->dat.trace, "there is no memory to map the rest");
 	}
 	for (size_t i = 0; i < extents->count; i++) {
 		if (extents->extents[i].instance == index)
-			check_extent(reading, extents, &extents->extents[i], places);
+			check_extent(reading, extents, &extents->extents[i], positions);
 	}
 }
 
 void dat_read_all(struct reading *reading, struct dat_file *file, int index)
 {
 	for (;;) {
-		if (!guard_run(read_stretch, reading))
+		if (!guard_run(read_batch, reading))
 			emit_damage(reading->dat.trace, "the file is damaged");
-		if (reading->bytes < STRETCH_BYTES)
+		if (reading->bytes < BATCH_BYTES)
 			break;
-		renew(reading, file, index);
+		reopen(reading, file, index);
 	}
 }
 
 /* To open a small file again would take longer than to read it, for its symbols and formats. */
 void dat_rewind(struct reading *reading, struct dat_file *file, int index)
 {
-	if (reading->stretches > 1 || !guard_run(rewind_handle, reading) || !reading->is_in_place) {
+	if (reading->batches > 1 || !guard_run(rewind_handle, reading) || !reading->is_positioned) {
 		guard_run(drop_firsts, reading);
 		reading->first_count = 0;
-		map_free(&reading->places, free);
-		renew(reading, file, index);
-		if (!reading->is_in_place)
+		map_free(&reading->positions, free);
+		reopen(reading, file, index);
+		if (!reading->is_positioned)
 			die("cannot read %s a second time", reading->dat.trace->facts.path);
 	}
-	map_free(&reading->places, free);
+	map_free(&reading->positions, free);
 }

@@ -33,35 +33,35 @@ static inline struct tracecmd_input *handle_of(const struct dat_file *file, int 
  * struct reading - of one instance
  * @dat: what the records need
  * @handle: that of this stretch
- * @places: by CPU
+ * @positions: by CPU
  * @page: the bytes of one, a power of two
  * @last: where the library had the last record
  * @bytes: those of the file in this stretch
- * @is_in_place: a new handle has been brought to @places
- * @stretches: how many have been read
+ * @is_positioned: a new handle has been brought to @positions
+ * @batches: how many have been read
  * @firsts: each CPU's first record, if a rewind has taken it; the latest comes first
  * @first_count: those that have yet to be passed on
  */
 struct reading {
 	struct dat		dat;
 	struct tracecmd_input	*handle;
-	struct map		places;
+	struct map		positions;
 	uint64_t		page;
 	const void		*last;
 	uint64_t		bytes;
-	bool			is_in_place;
-	unsigned int		stretches;
-	struct first		*firsts;
+	bool			is_positioned;
+	unsigned int		batches;
+	struct first_record	*firsts;
 	size_t			first_count;
 };
 
 /**
- * struct dat_yield - what the library has given of an extent
+ * struct dat_progress - what the library has given of an extent
  * @first: the offset of the first record, as the library counts; 0 if there was none
  * @last: that of the last
  * @pages: how many had a record
  */
-struct dat_yield {
+struct dat_progress {
 	uint64_t	first;
 	uint64_t	last;
 	uint64_t	pages;
@@ -81,15 +81,15 @@ char *list_mappings(void);
 void unmap_file_of(const char *mappings, const void *address);
 
 /* prescan.c */
-bool dat_skim(struct dat *dat, const struct dat_index *index, int instance);
+bool dat_prescan_pages(struct dat *dat, const struct dat_index *index, int instance);
 
 /* damage.c */
 bool dat_is_read_whole(const struct dat_index *index, const struct dat_extent *extent,
-		       const struct dat_yield *yield);
+		       const struct dat_progress *progress);
 int dat_without_bad_extents(int fd);
 
 /* repair.c */
 bool dat_is_cut_v6(const struct trace *trace);
-int dat_mend(const struct trace *trace, bool *renumbered);
+int dat_repair(const struct trace *trace, bool *renumbered);
 
 #endif

@@ -17,95 +17,95 @@
 #define SLACK		16
 
 /* A record that the survey wants */
-struct find {
+struct match {
 	uint64_t	time;
 	uint64_t	offset;
 	int		size;
 };
 
 /**
- * struct skim - of one instance
+ * struct scan - of one instance
  * @dat: what the records need
  * @fd: the file
  * @extent: that is being read
  * @kbuffer: the library's parser of pages
  * @block: the pages that were read last
- * @finds: so far
+ * @matches: so far
  * @count: their number
  */
-struct skim {
+struct scan {
 	struct dat		*dat;
 	int			fd;
 	const struct dat_extent	*extent;
 	struct kbuffer		*kbuffer;
 	char			*block;
-	struct find		*finds;
+	struct match		*matches;
 	size_t			count;
 };
 
 /* Damage is left for the real reading to report. */
-static void skim_page(struct skim *skim, char *page, uint64_t offset)
+static void scan_page(struct scan *scan, char *page, uint64_t offset)
 {
-	const char *end = page + skim->extent->page, *last = page;
+	const char *end = page + scan->extent->page, *last = page;
 	struct tep_record record = {};
 
-	if (kbuffer_load_subbuffer(skim->kbuffer, page) ||
-	    (uint64_t)kbuffer_subbuffer_size(skim->kbuffer) > skim->extent->page)
+	if (kbuffer_load_subbuffer(scan->kbuffer, page) ||
+	    (uint64_t)kbuffer_subbuffer_size(scan->kbuffer) > scan->extent->page)
 		return;
 
-	for (char *data = kbuffer_read_event(skim->kbuffer, &record.ts); data > last && data < end;
-	     last = data, data = kbuffer_next_event(skim->kbuffer, &record.ts)) {
+	for (char *data = kbuffer_read_event(scan->kbuffer, &record.ts); data > last && data < end;
+	     last = data, data = kbuffer_next_event(scan->kbuffer, &record.ts)) {
 		record.data = data;
-		record.size = kbuffer_event_size(skim->kbuffer);
+		record.size = kbuffer_event_size(scan->kbuffer);
 		if (record.size < 0 || record.size > end - data)
 			return;
-		if (!dat_is_surveyed(skim->dat, &record))
+		if (!dat_prescan_wants(scan->dat, &record))
 			continue;
-		skim->finds = grow_array(skim->finds, skim->count, sizeof(*skim->finds));
-		skim->finds[skim->count++] =
-			(struct find){ record.ts, offset + (data - page), record.size };
+		scan->matches = grow_array(scan->matches, scan->count, sizeof(*scan->matches));
+		scan->matches[scan->count++] =
+			(struct match){ record.ts, offset + (data - page), record.size };
 	}
 }
 
-static void skim_extent(void *data)
+static void scan_extent(void *data)
 {
-	struct skim *skim = data;
-	const struct dat_extent *extent = skim->extent;
+	struct scan *scan = data;
+	const struct dat_extent *extent = scan->extent;
 
 	for (uint64_t at = 0; at < extent->size; at += BLOCK_SIZE) {
-		ssize_t got = pread(skim->fd, skim->block, min_u64(BLOCK_SIZE, extent->size - at),
+		ssize_t got = pread(scan->fd, scan->block, min_u64(BLOCK_SIZE, extent->size - at),
 				    (off_t)(extent->offset + at));
 
 		if (got <= 0)
 			return;
 		for (uint64_t page = 0; page + extent->page <= (uint64_t)got; page += extent->page)
-			skim_page(skim, skim->block + page, extent->offset + at + page);
+			scan_page(scan, scan->block + page, extent->offset + at + page);
 	}
 }
 
 static int by_time(const void *a, const void *b)
 {
-	const struct find *first = a, *second = b;
+	const struct match *first = a, *second = b;
 
 	return descending(second->time, first->time) ?: descending(second->offset, first->offset);
 }
 
-static void survey_finds(const struct skim *skim)
+static void prescan_matches(const struct scan *scan)
 {
-	if (skim->count)
-		qsort(skim->finds, skim->count, sizeof(*skim->finds), by_time);
-	for (size_t i = 0; i < skim->count; i++) {
-		const struct find *find = &skim->finds[i];
+	if (scan->count)
+		qsort(scan->matches, scan->count, sizeof(*scan->matches), by_time);
+	for (size_t i = 0; i < scan->count; i++) {
+		const struct match *match = &scan->matches[i];
 		const struct tep_record record = {
-			.ts = find->time, .data = skim->block, .size = find->size
+			.ts = match->time, .data = scan->block, .size = match->size
 		};
 
-		if (pread(skim->fd, skim->block, find->size, (off_t)find->offset) == find->size)
-			dat_survey_record(skim->dat, &record);
+		if (pread(scan->fd, scan->block, match->size, (off_t)match->offset) == match->size)
+			dat_prescan_record(scan->dat, &record);
 	}
 }
 
-static bool can_skim(const struct dat *dat, const struct dat_index *index)
+static bool can_scan(const struct dat *dat, const struct dat_index *index)
 {
 	for (size_t i = 0; i < index->count; i++) {
 		if (index->extents[i].is_compressed || BLOCK_SIZE % index->extents[i].page)
@@ -115,27 +115,27 @@ static bool can_skim(const struct dat *dat, const struct dat_index *index)
 }
 
 /* Survey an @instance, as struct dat_extent numbers them. Returns false if it is not possible. */
-bool dat_skim(struct dat *dat, const struct dat_index *index, int instance)
+bool dat_prescan_pages(struct dat *dat, const struct dat_index *index, int instance)
 {
-	struct skim skim = { .dat = dat, .fd = index->fd };
+	struct scan scan = { .dat = dat, .fd = index->fd };
 	bool is_long = tep_get_header_page_size(dat->tep) == 8;
 
-	if (!can_skim(dat, index))
+	if (!can_scan(dat, index))
 		return false;
 
-	skim.block = must_have(calloc(1, BLOCK_SIZE + SLACK));
-	skim.kbuffer = must_have(kbuffer_alloc(is_long ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
+	scan.block = must_have(calloc(1, BLOCK_SIZE + SLACK));
+	scan.kbuffer = must_have(kbuffer_alloc(is_long ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
 					       index->big_endian ? KBUFFER_ENDIAN_BIG :
 								   KBUFFER_ENDIAN_LITTLE));
 	for (size_t i = 0; i < index->count; i++) {
-		skim.extent = &index->extents[i];
-		if (skim.extent->instance == instance)
-			guard_run(skim_extent, &skim);
+		scan.extent = &index->extents[i];
+		if (scan.extent->instance == instance)
+			guard_run(scan_extent, &scan);
 	}
-	survey_finds(&skim);
+	prescan_matches(&scan);
 
-	kbuffer_free(skim.kbuffer);
-	free(skim.block);
-	free(skim.finds);
+	kbuffer_free(scan.kbuffer);
+	free(scan.block);
+	free(scan.matches);
 	return true;
 }

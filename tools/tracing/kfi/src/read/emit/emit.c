@@ -104,8 +104,8 @@ static void note_drift(struct trace *trace, struct instance_state *state, uint64
  */
 uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime)
 {
-	struct instance_state *state = state_of(trace, call->stamp.task->instance);
-	uint64_t time = call->stamp.time, end = calltime + call->duration;
+	struct instance_state *state = state_of(trace, call->origin.task->instance);
+	uint64_t time = call->origin.time, end = calltime + call->duration;
 
 	if (!state->has_offset)
 		learn_offset(state, time, end);
@@ -133,7 +133,7 @@ static void add_cost(struct call *call, const struct cost *cost)
 
 void emit_call(struct trace *trace, struct call *call)
 {
-	struct instance_state *state = state_of(trace, call->stamp.task->instance);
+	struct instance_state *state = state_of(trace, call->origin.task->instance);
 
 	trace->facts.instances += !state->calls++;
 	call->run = state->run;
@@ -210,7 +210,7 @@ static void note_start(struct trace *trace, struct instance_state *state, const 
 	if (state->cost.kept)
 		trace->facts.call_cost = state->cost.kept;
 	if (!state->has_offset && event_field(start, "started_at"))
-		learn_offset(state, start->stamp.time, event_number(start, "started_at"));
+		learn_offset(state, start->origin.time, event_number(start, "started_at"));
 }
 
 static void note_pruned(struct trace *trace, const struct event *event)
@@ -222,7 +222,7 @@ static void note_pruned(struct trace *trace, const struct event *event)
 
 void emit_event(struct trace *trace, const struct event *event)
 {
-	struct instance_state *state = state_of(trace, event->stamp.task->instance);
+	struct instance_state *state = state_of(trace, event->origin.task->instance);
 
 	/* The recorder's record of what is missing belongs to no task, so no sink gets it. */
 	if (!strcmp(event->kind, MISSING_RECORD)) {
@@ -248,7 +248,7 @@ void emit_event(struct trace *trace, const struct event *event)
 
 	trace->facts.system_events += skip_prefix(event->kind, "kptrace_") || is_switch(event);
 	trace->facts.watch_events += !!skip_prefix(event->kind, "ksym_");
-	note_record(trace, event->stamp.time, event->stamp.time);
+	note_record(trace, event->origin.time, event->origin.time);
 	trace->facts.events++;
 	if (trace->sink->event)
 		trace->sink->event(trace->sink->data, event);

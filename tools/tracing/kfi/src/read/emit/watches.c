@@ -15,7 +15,7 @@
 #define NO_NAME	"-"
 
 /**
- * struct blindness - what the notes have said of one watch
+ * struct watch_state - what the notes have said of one watch
  * @name: of its variable, fit to print
  * @blind_ns: the length of the pauses that are over
  * @paused_at: when the present pause began
@@ -23,7 +23,7 @@
  * @was_paused: some note told of a pause
  * @end: why the watch was first disarmed, or NULL
  */
-struct blindness {
+struct watch_state {
 	char		*name;
 	uint64_t	blind_ns;
 	uint64_t	paused_at;
@@ -59,12 +59,12 @@ static size_t kind_of(const struct event *note)
 	return i;
 }
 
-static struct blindness *watch_of(struct trace *trace, struct map *watches,
-				  const struct event *note)
+static struct watch_state *watch_of(struct trace *trace, struct map *watches,
+				    const struct event *note)
 {
 	char *name __free(free) = NULL;
 	const char *field = event_text(note, "name");
-	struct blindness *watch;
+	struct watch_state *watch;
 
 	if (strcmp(field, NO_NAME) != 0)
 		name = format("%.*s", (int)strcspn(field, " "), field);
@@ -79,13 +79,13 @@ static struct blindness *watch_of(struct trace *trace, struct map *watches,
 
 void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note)
 {
-	struct blindness *watch = watch_of(trace, watches, note);
+	struct watch_state *watch = watch_of(trace, watches, note);
 	uint64_t blind_ns = event_number(note, "blind_ns");
 	size_t kind = kind_of(note);
 	const char *reason = kind < ARRAY_SIZE(kinds) ? kinds[kind].reason : "";
 
 	if (!strcmp(reason, "pause")) {
-		watch->paused_at = note->stamp.time;
+		watch->paused_at = note->origin.time;
 		watch->is_paused = true;
 		watch->was_paused = true;
 	} else if (!strcmp(reason, "resume") || !strcmp(reason, "blind")) {
@@ -101,7 +101,7 @@ void watch_notes_take(struct trace *trace, struct map *watches, const struct eve
 	}
 }
 
-static void tell_of_pauses(struct trace *trace, const struct blindness *watch)
+static void report_pauses(struct trace *trace, const struct watch_state *watch)
 {
 	if (!watch->is_paused)
 		emit_loss(trace, "the watch on %s was blind for %s, in a storm of hits",
@@ -109,16 +109,16 @@ static void tell_of_pauses(struct trace *trace, const struct blindness *watch)
 	else if (watch->blind_ns)
 		emit_loss(trace, "the watch on %s was blind for %s, and again from %s on, %s",
 			  watch->name, show_duration(watch->blind_ns).text,
-			  show_moment(watch->paused_at).text, "in a storm of hits");
+			  show_timestamp(watch->paused_at).text, "in a storm of hits");
 	else
 		emit_loss(trace, "the watch on %s was blind from %s on, in a storm of hits",
-			  watch->name, show_moment(watch->paused_at).text);
+			  watch->name, show_timestamp(watch->paused_at).text);
 }
 
 static int by_name(const void *a, const void *b)
 {
-	return strcmp((*(struct blindness * const *)a)->name,
-		      (*(struct blindness * const *)b)->name);
+	return strcmp((*(struct watch_state * const *)a)->name,
+		      (*(struct watch_state * const *)b)->name);
 }
 
 void watch_notes_end(struct trace *trace, struct map *watches)
@@ -127,10 +127,10 @@ void watch_notes_end(struct trace *trace, struct map *watches)
 
 	qsort(list, watches->count, sizeof(*list), by_name);
 	for (size_t i = 0; list[i]; i++) {
-		struct blindness *watch = list[i];
+		struct watch_state *watch = list[i];
 
 		if (watch->was_paused)
-			tell_of_pauses(trace, watch);
+			report_pauses(trace, watch);
 		if (watch->end)
 			emit_loss(trace, "the watch on %s was %s", watch->name, watch->end);
 		free(watch->name);

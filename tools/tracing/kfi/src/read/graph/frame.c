@@ -39,15 +39,15 @@ static size_t count_late(const struct graph_frame *frame, const struct call *cal
 	bool is_exact = (call->flags & CALL_EXACT_START) && callees[count - 1].is_exact;
 	uint64_t end = is_exact ? call->start + call->duration :
 				  frame->start + call->duration + ROUNDING;
-	uint64_t time = 0, delay = excess(call->stamp.time, end);
+	uint64_t time = 0, delay = excess(call->origin.time, end);
 	size_t late = 0;
 
-	if (!is_exact && (!frame->func || frame->cpu != call->stamp.cpu))
+	if (!is_exact && (!frame->func || frame->cpu != call->origin.cpu))
 		return 0;
 	for (; late < min_u64(count, INTERRUPT_CALLS_MAX); late++) {
 		const struct callee *callee = &callees[count - 1 - late];
 
-		if (callee->cpu != call->stamp.cpu || middle_of(callee) <= end)
+		if (callee->cpu != call->origin.cpu || middle_of(callee) <= end)
 			break;
 		time += callee->duration;
 	}
@@ -65,11 +65,11 @@ static bool is_early(const struct graph_frame *frame, const struct call *call,
 {
 	bool is_leaf_line = !(call->flags & CALL_EXACT_START) && call->start == frame->start;
 
-	if (callee->cpu != (frame->func ? frame->cpu : call->stamp.cpu))
+	if (callee->cpu != (frame->func ? frame->cpu : call->origin.cpu))
 		return false;
 	if (!frame->func)
 		return middle_of(callee) + ROUNDING < call->start &&
-		       (overflows || callee->context > call->stamp.context);
+		       (overflows || callee->context > call->origin.context);
 	if (index >= frame->early)
 		return false;
 	if (is_leaf_line)
@@ -103,7 +103,7 @@ struct inside find_inside(const struct graph_frame *frame, const struct call *ca
 		inside.time -= callees[inside.from++].duration;
 
 	/* A call that changed CPU was timed with two clocks. */
-	if (frame->func && frame->cpu != call->stamp.cpu)
+	if (frame->func && frame->cpu != call->origin.cpu)
 		return inside;
 	while (inside.time > room && count - inside.to < INTERRUPT_CALLS_MAX)
 		inside.time -= callees[--inside.to].duration;

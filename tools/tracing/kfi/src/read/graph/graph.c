@@ -32,7 +32,7 @@
  * @overruns: the task's calls that the shadow stack had no room for
  */
 struct stack {
-	struct stamp		last;
+	struct origin		last;
 	struct graph_frame	*frames;
 	unsigned int		count;
 	unsigned int		room;
@@ -44,7 +44,7 @@ struct stack {
 };
 
 /* After a loss, what was open may have ended, and other calls may be open in its place. */
-static void mind_gaps(const struct graph *graph, struct stack *stack)
+static void apply_gaps(const struct graph *graph, struct stack *stack)
 {
 	if (stack->gaps == graph->trace->facts.gaps)
 		return;
@@ -58,13 +58,13 @@ static void mind_gaps(const struct graph *graph, struct stack *stack)
 }
 
 /* Returns the task's stack, with a frame at the depth of @call and none beneath that. */
-static struct stack *settle(struct graph *graph, const struct call *call)
+static struct stack *stack_for(struct graph *graph, const struct call *call)
 {
-	struct stack *stack = map_get_or_make(&graph->stacks, (uintptr_t)call->stamp.task, 0,
+	struct stack *stack = map_get_or_make(&graph->stacks, (uintptr_t)call->origin.task, 0,
 					      sizeof(*stack));
 	bool after_gap = stack->gaps != graph->trace->facts.gaps;
 
-	mind_gaps(graph, stack);
+	apply_gaps(graph, stack);
 	if (!stack->count)
 		stack->callee_count = 0;
 	if (stack->room <= call->depth) {
@@ -79,15 +79,15 @@ static struct stack *settle(struct graph *graph, const struct call *call)
 	}
 	stack->count = call->depth + 1;
 
-	stack->last = call->stamp;
-	graph->now = max_u64(graph->now, call->stamp.time);
+	stack->last = call->origin;
+	graph->now = max_u64(graph->now, call->origin.time);
 	return stack;
 }
 
 /* @entry has a stamp, a function, a start and a depth. */
 void graph_enter(struct graph *graph, const struct call *entry)
 {
-	struct stack *stack = settle(graph, entry);
+	struct stack *stack = stack_for(graph, entry);
 	struct graph_frame *frame = &stack->frames[entry->depth];
 	size_t early = stack->callee_count - frame->first;
 
@@ -99,9 +99,9 @@ void graph_enter(struct graph *graph, const struct call *entry)
 		.start = entry->start,
 		.first = stack->callee_count - early,
 		.early = early,
-		.cpu = entry->stamp.cpu,
+		.cpu = entry->origin.cpu,
 	};
-	graph->has_unknown_entries |= entry->stamp.task->pid == PID_UNKNOWN;
+	graph->has_unknown_entries |= entry->origin.task->pid == PID_UNKNOWN;
 }
 
 static void fold_callees(struct stack *stack, size_t first)
@@ -126,7 +126,7 @@ static void replace_callees(struct stack *stack, size_t from, size_t to, const s
 	}
 	memmove(&stack->callees[from + 1], &stack->callees[to], after * sizeof(*stack->callees));
 	stack->callees[from] = (struct callee){
-		call->start, call->duration, call->stamp.cpu, call->stamp.context,
+		call->start, call->duration, call->origin.cpu, call->origin.context,
 		call->flags & CALL_EXACT_START
 	};
 	stack->callee_count = from + 1 + after;
@@ -144,9 +144,9 @@ static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 	for (size_t i = 0; stacks[i]; i++) {
 		const struct stack *other = stacks[i];
 		bool may_be_same = other->last.task->pid == PID_UNKNOWN ||
-				   call->stamp.task->pid == PID_UNKNOWN;
+				   call->origin.task->pid == PID_UNKNOWN;
 
-		if (may_be_same && other->last.cpu != call->stamp.cpu &&
+		if (may_be_same && other->last.cpu != call->origin.cpu &&
 		    other->count > call->depth && other->frames[call->depth].func &&
 		    (!call->func || other->frames[call->depth].func == call->func))
 			return true;
@@ -161,9 +161,9 @@ static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 static void check_clock(struct graph *graph, const struct graph_frame *frame,
 			const struct call *call)
 {
-	uint64_t span = excess(call->stamp.time, frame->start);
+	uint64_t span = excess(call->origin.time, frame->start);
 
-	if (!frame->func || frame->unsure || frame->cpu != call->stamp.cpu ||
+	if (!frame->func || frame->unsure || frame->cpu != call->origin.cpu ||
 	    span == call->duration || (call->flags & CALL_EXACT_START))
 		return;
 	if (span > call->duration / 4 * 3 && span < call->duration / 3 * 4)
@@ -182,7 +182,7 @@ static void check_clock(struct graph *graph, const struct graph_frame *frame,
 bool graph_leave(struct graph *graph, struct call *call)
 {
 	struct trace_facts *facts = &graph->trace->facts;
-	struct stack *stack = settle(graph, call);
+	struct stack *stack = stack_for(graph, call);
 	const struct graph_frame *frame = &stack->frames[--stack->count];
 	size_t count = stack->callee_count - frame->first;
 	struct inside inside;
@@ -195,20 +195,20 @@ bool graph_leave(struct graph *graph, struct call *call)
 
 	inside = find_inside(frame, call, count ? &stack->callees[frame->first] : NULL, count,
 			     !facts->untimed);
-	call->overtaken = count - inside.to;
-	if (!facts->untimed && !call->overtaken && !frame->early)
+	call->logged_ahead = count - inside.to;
+	if (!facts->untimed && !call->logged_ahead && !frame->early)
 		check_clock(graph, frame, call);
 
 	call->duration = max_u64(call->duration, inside.time);
 	call->self = call->duration - inside.time;
 	call->flags |= frame->unsure ? CALL_UNSURE : 0;
-	if (facts->untimed || (call->overtaken && !(call->flags & CALL_EXACT_START)))
+	if (facts->untimed || (call->logged_ahead && !(call->flags & CALL_EXACT_START)))
 		call->start = frame->start;
 	if (facts->untimed)
-		call->stamp.time = call->start + call->duration;
-	else if (call->overtaken)
-		call->stamp.time = min_u64(call->stamp.time, call->start + call->duration);
-	graph->now = max_u64(graph->now, call->stamp.time);
+		call->origin.time = call->start + call->duration;
+	else if (call->logged_ahead)
+		call->origin.time = min_u64(call->origin.time, call->start + call->duration);
+	graph->now = max_u64(graph->now, call->origin.time);
 
 	replace_callees(stack, frame->first + inside.from, frame->first + inside.to, call);
 	emit_call(graph->trace, call);
@@ -230,11 +230,11 @@ static void end_open_calls(struct graph *graph, struct stack *stack)
 {
 	uint64_t callees = 0;
 
-	mind_gaps(graph, stack);
+	apply_gaps(graph, stack);
 	while (stack->count--) {
 		const struct graph_frame *frame = &stack->frames[stack->count];
 		struct call call = {
-			.stamp = { stack->last.task, graph->now, stack->last.cpu, CONTEXT_TASK },
+			.origin = { stack->last.task, graph->now, stack->last.cpu, CONTEXT_TASK },
 			.func = frame->func,
 			.start = frame->start,
 			.depth = stack->count,

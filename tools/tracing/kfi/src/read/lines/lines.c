@@ -115,7 +115,7 @@ static bool read_ahead(struct lines *lines, struct message *message)
 /* Cut a message out of the line, and put the line's rest in its place. */
 static bool rejoin(struct lines *lines)
 {
-	char *cut = find_printk_stamp(lines->text);
+	char *cut = find_printk_time(lines->text);
 	struct message message;
 	bool is_record;
 
@@ -126,8 +126,8 @@ static bool rejoin(struct lines *lines)
 	*cut = '[';
 
 	/* As when a dump begins after a prompt */
-	if (!is_record && is_wanted(lines, skip_printk_stamp(cut, &message))) {
-		drop_until(lines->text, skip_printk_stamp(cut, &lines->message));
+	if (!is_record && is_wanted(lines, skip_printk_time(cut, &message))) {
+		drop_until(lines->text, skip_printk_time(cut, &lines->message));
 		return false;
 	}
 	if (!read_ahead(lines, &message))

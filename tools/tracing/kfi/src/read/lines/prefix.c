@@ -50,7 +50,7 @@ const char *skip_wall_clock(const char *text)
 	}
 
 	end = memchr(text, ']', strnlen(text, DATE_SIZE_MAX));
-	if (!end || skip_printk_stamp(text, &message) != text)
+	if (!end || skip_printk_time(text, &message) != text)
 		return text;
 	/* Some count the seconds since the start, or since the line before. */
 	if (find_time_of_day(text + 1) ||
@@ -74,7 +74,7 @@ static const char *skip_caller(const char *text, struct message *message)
 }
 
 /* "[   12.345678]", with dmesg -d's difference in it, and the caller after it */
-const char *skip_printk_stamp(const char *text, struct message *message)
+const char *skip_printk_time(const char *text, struct message *message)
 {
 	const char *start = *text == '[' ? text + 1 + strspn(text + 1, " ") : "";
 	const char *end = start + strspn(start, DIGITS);
@@ -93,12 +93,12 @@ const char *skip_printk_stamp(const char *text, struct message *message)
 }
 
 /* Returns the first stamp anywhere in @text, or NULL. */
-char *find_printk_stamp(const char *text)
+char *find_printk_time(const char *text)
 {
 	struct message message;
 
 	for (char *at = strchr(text, '['); at; at = strchr(at + 1, '[')) {
-		if (skip_printk_stamp(at, &message) != at)
+		if (skip_printk_time(at, &message) != at)
 			return at;
 	}
 	return NULL;
@@ -125,7 +125,7 @@ static const char *skip_printk_prefix(const char *text, struct message *message)
 {
 	const char *end;
 
-	text = skip_printk_stamp(skip_level(text, message), message);
+	text = skip_printk_time(skip_level(text, message), message);
 	end = skip_caller(text, message);
 	return end == text ? text : skip_blank(end);
 }

@@ -23,9 +23,9 @@ struct message {
 
 /* Each returns what follows the prefix, or @text if there is none. */
 const char *skip_wall_clock(const char *text);
-const char *skip_printk_stamp(const char *text, struct message *message);
+const char *skip_printk_time(const char *text, struct message *message);
 const char *skip_message_prefix(const char *text, struct message *message);
 
-char *find_printk_stamp(const char *text);
+char *find_printk_time(const char *text);
 
 #endif

@@ -19,13 +19,13 @@ static void add_change(struct names *names, const struct event *event, const cha
 		return;
 	modules->changes = grow_array(modules->changes, modules->count, sizeof(*modules->changes));
 	modules->changes[modules->count++] = (struct module_change){
-		event->stamp.task->instance, names_text(names, name), event_number(event, start),
-		event_number(event, size), event->stamp.time, event_number(event, "gone")
+		event->origin.task->instance, names_text(names, name), event_number(event, start),
+		event_number(event, size), event->origin.time, event_number(event, "gone")
 	};
 }
 
 /* @event is the record of a module. */
-void modules_survey(struct names *names, const struct event *event)
+void modules_prescan(struct names *names, const struct event *event)
 {
 	add_change(names, event, "", "text", "text_size");
 	add_change(names, event, ".init", "init_text", "init_text_size");

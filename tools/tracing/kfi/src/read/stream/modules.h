@@ -38,7 +38,7 @@ struct modules {
 };
 
 bool is_module_record(const char *kind);
-void modules_survey(struct names *names, const struct event *event);
+void modules_prescan(struct names *names, const struct event *event);
 
 /* An @instance of NULL is any. */
 const struct module_change *modules_owner(const struct modules *modules, const char *instance,

@@ -39,7 +39,7 @@ const struct func *names_func(struct names *names, const char *name, uint64_t ad
 {
 	const char *kept = names_text(names, name);
 	struct func *func = map_get_or_make(&names->funcs, (uintptr_t)kept, address, sizeof(*func));
-	struct func *namesake;
+	struct func *twin;
 
 	if (func->name)
 		return func;
@@ -47,12 +47,12 @@ const struct func *names_func(struct names *names, const char *name, uint64_t ad
 	if (!address)
 		return func;
 
-	namesake = map_get(&names->namesakes, (uintptr_t)kept, 0);
-	if (namesake) {
-		namesake->has_twin = true;
+	twin = map_get(&names->by_name, (uintptr_t)kept, 0);
+	if (twin) {
+		twin->has_twin = true;
 		func->has_twin = true;
 	} else {
-		map_put(&names->namesakes, (uintptr_t)kept, 0, func);
+		map_put(&names->by_name, (uintptr_t)kept, 0, func);
 	}
 	return func;
 }
@@ -80,11 +80,11 @@ const struct func *names_unnamed_func(struct names *names, uint64_t address)
 void names_follow_event(struct names *names, const struct event *event)
 {
 	if (!is_module_record(event->kind))
-		(names->is_surveying ? tasks_survey : tasks_follow)(names, event);
-	else if (names->is_surveying)
-		modules_survey(names, event);
+		(names->is_prescanning ? tasks_prescan : tasks_follow)(names, event);
+	else if (names->is_prescanning)
+		modules_prescan(names, event);
 	else
-		names->modules.now = event->stamp.time;
+		names->modules.now = event->origin.time;
 }
 
 void names_free(struct names *names)
@@ -92,7 +92,7 @@ void names_free(struct names *names)
 	if (names->texts)
 		lh_table_free(names->texts);
 	map_free(&names->funcs, free);
-	map_free(&names->namesakes, NULL);
+	map_free(&names->by_name, NULL);
 	tasks_free(&names->tasks);
 	free(names->modules.changes);
 }

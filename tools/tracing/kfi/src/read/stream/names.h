@@ -12,20 +12,20 @@ struct lh_table;
  * struct names - all zeros is an empty one
  * @texts: every name
  * @funcs: by name and address
- * @namesakes: by name, the first function with an address
+ * @by_name: by name, the first function with an address
  * @tasks: of this reading
  * @modules: those that came and went
- * @is_surveying: the events are being looked at ahead of the first reading
- * @is_surveyed: that has been done
+ * @is_prescanning: the events are being looked at ahead of the first reading
+ * @is_prescanned: that has been done
  */
 struct names {
 	struct lh_table	*texts;
 	struct map	funcs;
-	struct map	namesakes;
+	struct map	by_name;
 	struct tasks	tasks;
 	struct modules	modules;
-	bool		is_surveying;
-	bool		is_surveyed;
+	bool		is_prescanning;
+	bool		is_prescanned;
 };
 
 const char *names_text(struct names *names, const char *text);
@@ -39,6 +39,6 @@ void names_free(struct names *names);
 
 /* tasks.c */
 struct task *names_task(struct names *names, const char *instance, int pid, int cpu);
-void names_call_task(struct names *names, struct task *task, const char *name);
+void names_set_comm(struct names *names, struct task *task, const char *name);
 
 #endif

@@ -78,13 +78,13 @@ static inline enum context context_of(uint64_t flags)
 }
 
 /**
- * struct stamp - where and when a record was written
+ * struct origin - where and when a record was written
  * @task: in which
  * @time: on the trace's clock
  * @cpu: on which
  * @context: an enum context
  */
-struct stamp {
+struct origin {
 	const struct task	*task;
 	uint64_t		time;
 	uint16_t		cpu;
@@ -100,7 +100,7 @@ struct stamp {
 
 /**
  * struct call - one call of a function
- * @stamp: just after its return
+ * @origin: just after its return
  * @func: what was called
  * @caller: the function with the call site, or NULL if the format has none
  * @start: when it was entered
@@ -111,10 +111,10 @@ struct stamp {
  * @run: the number of its run, or 0 if the trace does not say
  * @depth: more than that of any call around it, though not always by one
  * @flags: CALL_*
- * @overtaken: how many of its task's latest trees ran after its return, though logged before it
+ * @logged_ahead: how many of its task's latest trees ran after its return, though logged before it
  */
 struct call {
-	struct stamp		stamp;
+	struct origin		origin;
 	const struct func	*func;
 	const struct func	*caller;
 	uint64_t		start;
@@ -125,7 +125,7 @@ struct call {
 	uint32_t		run;
 	uint16_t		depth;
 	uint16_t		flags;
-	uint16_t		overtaken;
+	uint16_t		logged_ahead;
 };
 
 /**
@@ -144,14 +144,14 @@ struct field {
 
 /**
  * struct event - any other record
- * @stamp: when it was written
+ * @origin: when it was written
  * @kind: the record's name: "kptrace_syscall", "ksym_access", "sched_switch"
  * @count: of @fields
  * @fields: text has only those that the kernel prints, and hashes pointers.
  *	A "kernel_stack" or "user_stack" has one, "stack", with a frame on each line.
  */
 struct event {
-	struct stamp	stamp;
+	struct origin	origin;
 	const char	*kind;
 	size_t		count;
 	struct field	fields[FIELDS_MAX];

@@ -32,37 +32,37 @@ struct former_name {
 };
 
 /**
- * struct life - a task
+ * struct task_state - a task
  * @task: what the analyses see; it comes first, so that a cast finds the rest
  * @source: of its name
  * @former: its earlier names, the oldest first
  * @former_count: their number
  * @last_record: tasks.records at its last one, or 0
  * @last_cpu: where that was
- * @heir: once it has exited, the pid of the thread that is about to take its own; or 0
- * @is_born: its fork has been passed
+ * @exec_pid: once it has exited, the pid of the thread that is about to take its own; or 0
+ * @has_forked: its fork has been passed
  * @has_exited: its exit has
  * @is_dead: so has its last switch
  */
-struct life {
+struct task_state {
 	struct task		task;
 	enum source		source;
 	struct former_name	*former;
 	size_t			former_count;
 	uint64_t		last_record;
 	int			last_cpu;
-	int			heir;
-	bool			is_born;
+	int			exec_pid;
+	bool			has_forked;
 	bool			has_exited;
 	bool			is_dead;
 };
 
 /**
- * struct foresight - about a pid, from one exit to the next
+ * struct lookahead - about a pid, from one exit to the next
  * @name: the first that a rename or the exit shows, or NULL
  * @old_pid: that of a thread which takes this pid in an exec, or 0
  */
-struct foresight {
+struct lookahead {
 	const char	*name;
 	int		old_pid;
 };
@@ -86,7 +86,7 @@ struct coverage {
 enum change { CHANGE_FORK, CHANGE_RENAME, CHANGE_PID, CHANGE_EXEC, CHANGE_EXIT };
 
 /**
- * struct form - a kind of record of a change to a task
+ * struct change_format - a kind of record of a change to a task
  * @kind: the record's name
  * @point: its "name" field, if it is one of kptrace's
  * @change: what it tells of
@@ -94,7 +94,7 @@ enum change { CHANGE_FORK, CHANGE_RENAME, CHANGE_PID, CHANGE_EXEC, CHANGE_EXIT }
  * @comm: the one that has its name up to now
  * @value: the one that has the new name, or the old pid
  */
-static const struct form {
+static const struct change_format {
 	const char	*kind;
 	const char	*point;
 	enum change	change;
@@ -114,7 +114,7 @@ static const struct form {
 	{ "kptrace_task", "sched_process_exit", CHANGE_EXIT, "pid", "comm", "" },
 };
 
-bool tasks_survey_wants(const char *kind)
+bool tasks_prescan_wants(const char *kind)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(forms); i++) {
 		if (!strcmp(kind, forms[i].kind))
@@ -123,9 +123,9 @@ bool tasks_survey_wants(const char *kind)
 	return false;
 }
 
-static const struct form *form_of(const struct event *event)
+static const struct change_format *form_of(const struct event *event)
 {
-	for (const struct form *form = forms; form < forms + ARRAY_SIZE(forms); form++) {
+	for (const struct change_format *form = forms; form < forms + ARRAY_SIZE(forms); form++) {
 		if (!strcmp(event->kind, form->kind) &&
 		    (!form->point || !strcmp(event_text(event, "name"), form->point)))
 			return (int)event_number(event, form->pid) > 0 ? form : NULL;
@@ -150,7 +150,7 @@ static struct coverage *coverage_of(struct tasks *tasks, const char *instance)
 	return map_get_or_make(&tasks->coverage, (uintptr_t)instance, 0, sizeof(struct coverage));
 }
 
-static void note_coverage(struct coverage *coverage, const struct form *form)
+static void note_coverage(struct coverage *coverage, const struct change_format *form)
 {
 	coverage->forks |= form->change == CHANGE_FORK;
 	coverage->new_pids |= form->change == CHANGE_PID;
@@ -165,46 +165,46 @@ static void count_exit(struct tasks *tasks, const char *instance, int pid)
 	++*(uint32_t *)map_get_or_make(&tasks->exits, (uintptr_t)instance, pid, sizeof(uint32_t));
 }
 
-static uint64_t foresight_key(const struct tasks *tasks, const char *instance, int pid)
+static uint64_t lookahead_key(const struct tasks *tasks, const char *instance, int pid)
 {
 	const uint32_t *exits = map_get(&tasks->exits, (uintptr_t)instance, pid);
 
 	return (uint64_t)(exits ? *exits : 0) << 32 | (uint32_t)pid;
 }
 
-static struct foresight foresee(const struct tasks *tasks, const char *instance, int pid)
+static struct lookahead look_ahead(const struct tasks *tasks, const char *instance, int pid)
 {
-	const struct foresight *found = map_get(&tasks->foresight, (uintptr_t)instance,
-						foresight_key(tasks, instance, pid));
+	const struct lookahead *found = map_get(&tasks->lookahead, (uintptr_t)instance,
+						lookahead_key(tasks, instance, pid));
 
-	return found ? *found : (struct foresight){};
+	return found ? *found : (struct lookahead){};
 }
 
 /* Take each event of the trace, in a reading before the others. */
-void tasks_survey(struct names *names, const struct event *event)
+void tasks_prescan(struct names *names, const struct event *event)
 {
-	const char *instance = event->stamp.task->instance;
-	const struct form *form = form_of(event);
+	const char *instance = event->origin.task->instance;
+	const struct change_format *form = form_of(event);
 	struct tasks *tasks = &names->tasks;
-	struct foresight *foresight;
+	struct lookahead *lookahead;
 	int pid;
 
 	if (!form)
 		return;
 	note_coverage(coverage_of(tasks, instance), form);
 	pid = (int)event_number(event, form->pid);
-	foresight = map_get_or_make(&tasks->foresight, (uintptr_t)instance,
-				    foresight_key(tasks, instance, pid), sizeof(*foresight));
+	lookahead = map_get_or_make(&tasks->lookahead, (uintptr_t)instance,
+				    lookahead_key(tasks, instance, pid), sizeof(*lookahead));
 
 	if (form->change == CHANGE_EXEC && (int)event_number(event, form->value) != pid)
-		foresight->old_pid = (int)event_number(event, form->value);
-	else if (form->change != CHANGE_FORK && !foresight->name)
-		foresight->name = comm_of(names, event, form->comm);
+		lookahead->old_pid = (int)event_number(event, form->value);
+	else if (form->change != CHANGE_FORK && !lookahead->name)
+		lookahead->name = comm_of(names, event, form->comm);
 	if (form->change == CHANGE_EXIT)
 		count_exit(tasks, instance, pid);
 }
 
-void tasks_end_survey(struct tasks *tasks)
+void tasks_end_prescan(struct tasks *tasks)
 {
 	map_free(&tasks->exits, free);
 }
@@ -215,51 +215,52 @@ static uint64_t holder_key(int pid, int cpu)
 	return (uint64_t)(uint32_t)(pid > 0 ? -1 : cpu) << 32 | (uint32_t)pid;
 }
 
-static struct life *find_holder(const struct tasks *tasks, const char *instance, int pid, int cpu)
+static struct task_state *find_holder(const struct tasks *tasks, const char *instance, int pid,
+				      int cpu)
 {
 	return map_get(&tasks->holders, (uintptr_t)instance, holder_key(pid, cpu));
 }
 
-static void set_holder(struct tasks *tasks, int pid, struct life *life)
+static void set_holder(struct tasks *tasks, int pid, struct task_state *state)
 {
-	map_put(&tasks->holders, (uintptr_t)life->task.instance, holder_key(pid, life->task.cpu),
-		life);
+	map_put(&tasks->holders, (uintptr_t)state->task.instance, holder_key(pid, state->task.cpu),
+		state);
 }
 
-static void set_name(struct life *life, const char *name, enum source source)
+static void set_name(struct task_state *state, const char *name, enum source source)
 {
-	if (name && life->task.pid && source >= life->source) {
-		life->task.name = name;
-		life->source = source;
+	if (name && state->task.pid && source >= state->source) {
+		state->task.name = name;
+		state->source = source;
 	}
 }
 
-static struct life *begin_life(struct tasks *tasks, const char *instance, int pid, int cpu)
+static struct task_state *new_task(struct tasks *tasks, const char *instance, int pid, int cpu)
 {
-	struct life *life = must_have(calloc(1, sizeof(*life)));
+	struct task_state *state = must_have(calloc(1, sizeof(*state)));
 
-	life->task = (struct task){
+	state->task = (struct task){
 		pid ? NO_NAME : "<idle>", instance, pid, pid > 0 ? -1 : cpu, tasks->count
 	};
-	set_name(life, foresee(tasks, instance, pid).name, SOURCE_RECORD);
-	tasks->lives = grow_array(tasks->lives, tasks->count, sizeof(struct life *));
-	tasks->lives[tasks->count++] = life;
-	set_holder(tasks, pid, life);
-	return life;
+	set_name(state, look_ahead(tasks, instance, pid).name, SOURCE_RECORD);
+	tasks->states = grow_array(tasks->states, tasks->count, sizeof(struct task_state *));
+	tasks->states[tasks->count++] = state;
+	set_holder(tasks, pid, state);
+	return state;
 }
 
-static struct life *holder_of(struct tasks *tasks, const char *instance, int pid, int cpu)
+static struct task_state *holder_of(struct tasks *tasks, const char *instance, int pid, int cpu)
 {
-	return find_holder(tasks, instance, pid, cpu) ?: begin_life(tasks, instance, pid, cpu);
+	return find_holder(tasks, instance, pid, cpu) ?: new_task(tasks, instance, pid, cpu);
 }
 
 /* As in the kernel, the leader has the thread's old pid for what is left of its exit. */
-static struct life *exchange_pids(struct tasks *tasks, struct life *leader, int old_pid)
+static struct task_state *exchange_pids(struct tasks *tasks, struct task_state *leader, int old_pid)
 {
-	struct life *thread = holder_of(tasks, leader->task.instance, old_pid, -1);
+	struct task_state *thread = holder_of(tasks, leader->task.instance, old_pid, -1);
 
 	thread->task.pid = leader->task.pid;
-	leader->heir = 0;
+	leader->exec_pid = 0;
 	leader->has_exited = true;
 	set_holder(tasks, thread->task.pid, thread);
 	set_holder(tasks, old_pid, leader);
@@ -267,74 +268,76 @@ static struct life *exchange_pids(struct tasks *tasks, struct life *leader, int 
 }
 
 /* Is a record on @cpu, with the pid of a leader that has exited, already its heir's? */
-static bool is_heirs_record(const struct tasks *tasks, const struct life *leader, int cpu)
+static bool is_after_exec(const struct tasks *tasks, const struct task_state *leader, int cpu)
 {
 	const char *instance = leader->task.instance;
-	const struct life *running = map_get(&tasks->running, (uintptr_t)instance, cpu);
-	const struct life *heir = find_holder(tasks, instance, leader->heir, -1);
+	const struct task_state *running = map_get(&tasks->running, (uintptr_t)instance, cpu);
+	const struct task_state *thread = find_holder(tasks, instance, leader->exec_pid, -1);
 
-	if (running && (running == leader || running == heir))
-		return running == heir;
+	if (running && (running == leader || running == thread))
+		return running == thread;
 
 	/* With no switches to tell, the leader is taken to end on the CPU where it was. */
 	return cpu != leader->last_cpu ||
-	       (heir && heir->last_cpu == cpu && heir->last_record > leader->last_record);
+	       (thread && thread->last_cpu == cpu && thread->last_record > leader->last_record);
 }
 
 /* Returns the task that wrote the next record. @instance is from names_text(). */
 struct task *names_task(struct names *names, const char *instance, int pid, int cpu)
 {
 	struct tasks *tasks = &names->tasks;
-	struct life *life = holder_of(tasks, instance, pid, cpu);
+	struct task_state *state = holder_of(tasks, instance, pid, cpu);
 
-	if (life->heir && is_heirs_record(tasks, life, cpu))
-		life = exchange_pids(tasks, life, life->heir);
-	life->last_record = ++tasks->records;
-	life->last_cpu = cpu;
-	return &life->task;
+	if (state->exec_pid && is_after_exec(tasks, state, cpu))
+		 state = exchange_pids(tasks, state, state->exec_pid);
+	state->last_record = ++tasks->records;
+	state->last_cpu = cpu;
+	return &state->task;
 }
 
-/* Would names_call_task() tell anything new of a task of a trace.dat? */
+/* Would names_set_comm() tell anything new of a task of a trace.dat? */
 bool task_wants_name(const struct task *task)
 {
-	return task->pid && ((const struct life *)task)->source < SOURCE_TABLE;
+	return task->pid && ((const struct task_state *)task)->source < SOURCE_TABLE;
 }
 
 /* @name is from the kernel's table of names. The last one wins, unless a record knows better. */
-void names_call_task(struct names *names, struct task *task, const char *name)
+void names_set_comm(struct names *names, struct task *task, const char *name)
 {
-	struct life *life = (struct life *)task;
+	struct task_state *state = (struct task_state *)task;
 
-	if (life->source <= SOURCE_TABLE && strcmp(name, NO_NAME) != 0)
-		set_name(life, strcmp(name, task->name) ? names_text(names, name) : task->name,
-			 SOURCE_TABLE);
+	if (state->source <= SOURCE_TABLE && strcmp(name, NO_NAME) != 0)
+		 set_name(state, strcmp(name, task->name) ? names_text(names, name) : task->name,
+			  SOURCE_TABLE);
 }
 
 /* A record shows that the task has @name at @time. */
-static void see_name(struct life *life, const char *name, uint64_t time)
+static void see_name(struct task_state *state, const char *name, uint64_t time)
 {
-	if (name && life->source == SOURCE_RECORD && name != life->task.name) {
-		life->former = grow_array(life->former, life->former_count, sizeof(*life->former));
-		life->former[life->former_count++] = (struct former_name){ life->task.name, time };
+	if (name && state->source == SOURCE_RECORD && name != state->task.name) {
+		state->former = grow_array(state->former, state->former_count,
+					   sizeof(*state->former));
+		state->former[state->former_count++] =
+			(struct former_name){ state->task.name, time };
 	}
-	set_name(life, name, SOURCE_RECORD);
+	set_name(state, name, SOURCE_RECORD);
 }
 
 /* What a task was called at @time. It lasts until the next reading. */
 const char *task_name_at(const struct task *task, uint64_t time)
 {
-	const struct life *life = (const struct life *)task;
-	size_t low = 0, high = life->former_count;
+	const struct task_state *state = (const struct task_state *)task;
+	size_t low = 0, high = state->former_count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (time < life->former[middle].until)
+		if (time < state->former[middle].until)
 			high = middle;
 		else
 			low = middle + 1;
 	}
-	return low < life->former_count ? life->former[low].name : task->name;
+	return low < state->former_count ? state->former[low].name : task->name;
 }
 
 /* Returns "NAME-PID" to free, with the CPU or the instance where that is needed to tell it. */
@@ -349,76 +352,79 @@ char *task_label(const struct task *task)
 	return format("%s%s%s of CPU %d", task->instance, colon, task->name, task->cpu);
 }
 
-static struct life *life_in_field(struct tasks *tasks, const struct event *event, const char *field)
+static struct task_state *task_in_field(struct tasks *tasks, const struct event *event,
+					const char *field)
 {
-	return holder_of(tasks, event->stamp.task->instance, (int)event_number(event, field),
-			 event->stamp.cpu);
+	return holder_of(tasks, event->origin.task->instance, (int)event_number(event, field),
+			 event->origin.cpu);
 }
 
 /* The task that has the pid in a field of the event which is being passed to the sink */
 const struct task *event_task(struct names *names, const struct event *event, const char *pid_field)
 {
-	return &life_in_field(&names->tasks, event, pid_field)->task;
+	return &task_in_field(&names->tasks, event, pid_field)->task;
 }
 
 /*
  * One fork can have several records. And on a CPU whose clock is behind, the
  * child's own records come before them.
  */
-static bool is_the_child(const struct life *holder, const struct coverage *coverage)
+static bool is_the_child(const struct task_state *holder, const struct coverage *coverage)
 {
 	if (holder->has_exited)
 		return false;
-	return holder->is_born ? !holder->last_record : coverage->exits;
+	return holder->has_forked ? !holder->last_record : coverage->exits;
 }
 
-static void take_fork(struct names *names, const struct event *event, const struct form *form)
+static void take_fork(struct names *names, const struct event *event,
+		      const struct change_format *form)
 {
-	const char *instance = event->stamp.task->instance;
+	const char *instance = event->origin.task->instance;
 	const struct coverage *coverage = coverage_of(&names->tasks, instance);
 	int pid = (int)event_number(event, form->pid);
-	struct life *life = find_holder(&names->tasks, instance, pid, -1);
+	struct task_state *state = find_holder(&names->tasks, instance, pid, -1);
 
-	if (!life || !is_the_child(life, coverage))
-		life = begin_life(&names->tasks, instance, pid, -1);
-	life->is_born = true;
-	if (!life->last_record)
-		set_name(life, comm_of(names, event, form->comm),
+	if (!state || !is_the_child(state, coverage))
+		state = new_task(&names->tasks, instance, pid, -1);
+	state->has_forked = true;
+	if (!state->last_record)
+		set_name(state, comm_of(names, event, form->comm),
 			 coverage->renames ? SOURCE_RECORD : SOURCE_SWITCH);
 }
 
-static void take_change(struct names *names, const struct event *event, const struct form *form)
+static void take_change(struct names *names, const struct event *event,
+			const struct change_format *form)
 {
-	const char *instance = event->stamp.task->instance;
+	const char *instance = event->origin.task->instance;
 	int pid = (int)event_number(event, form->pid);
 	struct tasks *tasks = &names->tasks;
-	struct life *life = holder_of(tasks, instance, pid, -1), *thread;
+	struct task_state *state = holder_of(tasks, instance, pid, -1), *thread;
 	int old_pid;
 
 	switch (form->change) {
 	case CHANGE_RENAME:
 		if (form->point && coverage_of(tasks, instance)->task_events)
 			break;
-		if (life->heir && event->stamp.task == &life->task)
-			life = exchange_pids(tasks, life, life->heir);
-		if (life->source != SOURCE_RECORD)
-			set_name(life, comm_of(names, event, form->comm), SOURCE_RECORD);
-		see_name(life, comm_of(names, event, form->value), event->stamp.time);
+		if (state->exec_pid && event->origin.task == &state->task)
+			 state = exchange_pids(tasks, state, state->exec_pid);
+		if (state->source != SOURCE_RECORD)
+			 set_name(state, comm_of(names, event, form->comm), SOURCE_RECORD);
+		see_name(state, comm_of(names, event, form->value), event->origin.time);
 		break;
 	case CHANGE_PID:
 	case CHANGE_EXEC:
 		old_pid = (int)event_number(event, form->value);
 		thread = find_holder(tasks, instance, old_pid, -1);
 		if (old_pid > 0 && old_pid != pid &&
-		    (life->heir || (thread && !thread->has_exited)))
-			exchange_pids(tasks, life, old_pid);
+		    (state->exec_pid || (thread && !thread->has_exited)))
+			exchange_pids(tasks, state, old_pid);
 		break;
 	default:
-		see_name(life, comm_of(names, event, form->comm), event->stamp.time);
-		life->has_exited = true;
+		see_name(state, comm_of(names, event, form->comm), event->origin.time);
+		state->has_exited = true;
 		count_exit(tasks, instance, pid);
 		if (!coverage_of(tasks, instance)->new_pids)
-			life->heir = foresee(tasks, instance, pid).old_pid;
+			state->exec_pid = look_ahead(tasks, instance, pid).old_pid;
 	}
 }
 
@@ -431,43 +437,43 @@ static bool is_last_switch(const struct event *event)
 }
 
 /* With no records of renames, a name in a switch may be out of date by the task's next call. */
-static void name_by_switch(struct life *life, const char *name, const struct coverage *coverage,
-			   uint64_t time)
+static void name_by_switch(struct task_state *state, const char *name,
+			   const struct coverage *coverage, uint64_t time)
 {
 	if (coverage->renames)
-		see_name(life, name, time);
+		see_name(state, name, time);
 	else if (name && *name)
-		set_name(life, name, life->is_dead ? SOURCE_RECORD : SOURCE_SWITCH);
+		set_name(state, name, state->is_dead ? SOURCE_RECORD : SOURCE_SWITCH);
 }
 
 static void take_switch(struct names *names, const struct event *event)
 {
-	const struct stamp *stamp = &event->stamp;
+	const struct origin *origin = &event->origin;
 	struct tasks *tasks = &names->tasks;
-	const struct coverage *coverage = coverage_of(tasks, stamp->task->instance);
-	struct life *prev = life_in_field(tasks, event, "prev_pid");
-	struct life *next = life_in_field(tasks, event, "next_pid");
+	const struct coverage *coverage = coverage_of(tasks, origin->task->instance);
+	struct task_state *prev = task_in_field(tasks, event, "prev_pid");
+	struct task_state *next = task_in_field(tasks, event, "next_pid");
 
 	if (prev->task.pid && is_last_switch(event)) {
 		prev->has_exited = true;
 		prev->is_dead = true;
 	}
-	if (next->is_dead && !next->heir && !coverage->forks)
-		next = begin_life(tasks, stamp->task->instance,
-				  (int)event_number(event, "next_pid"), stamp->cpu);
+	if (next->is_dead && !next->exec_pid && !coverage->forks)
+		next = new_task(tasks, origin->task->instance,
+				(int)event_number(event, "next_pid"), origin->cpu);
 
 	if (prev->task.pid)
-		name_by_switch(prev, comm_of(names, event, "prev_comm"), coverage, stamp->time);
+		name_by_switch(prev, comm_of(names, event, "prev_comm"), coverage, origin->time);
 	if (next->task.pid)
-		name_by_switch(next, comm_of(names, event, "next_comm"), coverage, stamp->time);
-	map_put(&tasks->running, (uintptr_t)stamp->task->instance, stamp->cpu, next);
+		name_by_switch(next, comm_of(names, event, "next_comm"), coverage, origin->time);
+	map_put(&tasks->running, (uintptr_t)origin->task->instance, origin->cpu, next);
 }
 
 /* Take each event of the trace, before the sink does. */
 void tasks_follow(struct names *names, const struct event *event)
 {
-	const struct task *task = event->stamp.task;
-	const struct form *form;
+	const struct task *task = event->origin.task;
+	const struct change_format *form;
 
 	if (is_switch(event)) {
 		if (event_field(event, "next_pid"))
@@ -475,8 +481,8 @@ void tasks_follow(struct names *names, const struct event *event)
 		return;
 	}
 	if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kfi_blocked")) {
-		see_name(names->tasks.lives[task->id], comm_of(names, event, "comm"),
-			 event->stamp.time);
+		see_name(names->tasks.states[task->id], comm_of(names, event, "comm"),
+			 event->origin.time);
 		return;
 	}
 
@@ -494,19 +500,19 @@ void tasks_follow(struct names *names, const struct event *event)
 void tasks_restart(struct tasks *tasks)
 {
 	for (size_t i = 0; i < tasks->count; i++) {
-		free(tasks->lives[i]->former);
-		free(tasks->lives[i]);
+		free(tasks->states[i]->former);
+		free(tasks->states[i]);
 	}
-	free(tasks->lives);
+	free(tasks->states);
 	map_free(&tasks->holders, NULL);
 	map_free(&tasks->running, NULL);
 	map_free(&tasks->exits, free);
-	*tasks = (struct tasks){ .foresight = tasks->foresight, .coverage = tasks->coverage };
+	*tasks = (struct tasks){ .lookahead = tasks->lookahead, .coverage = tasks->coverage };
 }
 
 void tasks_free(struct tasks *tasks)
 {
 	tasks_restart(tasks);
-	map_free(&tasks->foresight, free);
+	map_free(&tasks->lookahead, free);
 	map_free(&tasks->coverage, free);
 }

@@ -5,29 +5,29 @@
 
 #include "read/stream/records.h"
 
-struct life;
+struct task_state;
 struct names;
 
 /**
  * struct tasks - all zeros is an empty one
- * @lives: every task of this reading, by id
+ * @states: every task of this reading, by id
  * @count: their number
  * @holders: by instance, pid and CPU, the task that has the pid now
  * @running: by instance and CPU, the task that the last switch there put on it
  * @records: a count that gives the order of the tasks' last records
  * @exits: by instance and pid, how many exits this reading has passed
- * @foresight: by instance, pid and that number, what the survey found out
+ * @lookahead: by instance, pid and that number, what the survey found out
  * @coverage: by instance, which changes to tasks it has records of
  */
 struct tasks {
-	struct life	**lives;
-	size_t		count;
-	struct map	holders;
-	struct map	running;
-	uint64_t	records;
-	struct map	exits;
-	struct map	foresight;
-	struct map	coverage;
+	struct task_state	**states;
+	size_t			count;
+	struct map		holders;
+	struct map		running;
+	uint64_t		records;
+	struct map		exits;
+	struct map		lookahead;
+	struct map		coverage;
 };
 
 /* For the analyses */
@@ -38,9 +38,9 @@ char *task_label(const struct task *task);
 
 /* For the readers; see names.h too. */
 bool task_wants_name(const struct task *task);
-bool tasks_survey_wants(const char *kind);
-void tasks_survey(struct names *names, const struct event *event);
-void tasks_end_survey(struct tasks *tasks);
+bool tasks_prescan_wants(const char *kind);
+void tasks_prescan(struct names *names, const struct event *event);
+void tasks_end_prescan(struct tasks *tasks);
 void tasks_follow(struct names *names, const struct event *event);
 void tasks_restart(struct tasks *tasks);
 void tasks_free(struct tasks *tasks);

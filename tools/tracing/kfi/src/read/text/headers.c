@@ -28,7 +28,7 @@ static void take_counts(struct text *text, const char *at)
 
 	if (!scan_number(&at, &kept) || !scan_literal(&at, "/") || !scan_number(&at, &written))
 		return;
-	text->promised += kept;
+	text->expected += kept;
 	if (written > kept)
 		lose_records(text, text->instance, -1, written - kept);
 }
@@ -113,7 +113,7 @@ void end_dump(struct text *text)
 }
 
 /* @line is no record. */
-void take_remark(struct text *text, const char *line)
+void take_other_line(struct text *text, const char *line)
 {
 	const char *at = line;
 

@@ -10,7 +10,7 @@
 /* Each block begins with so much of the last, so that no word is missed between them. */
 #define OVERLAP		32
 
-static const char * const telltales[] = { "sched_process_ex", "task_rename", "_module:" };
+static const char * const markers[] = { "sched_process_ex", "task_rename", "_module:" };
 
 /* This is far quicker than to parse the text, and most traces have none of these records. */
 bool text_has_changes(const struct trace *trace)
@@ -20,8 +20,8 @@ bool text_has_changes(const struct trace *trace)
 
 	for (off_t at = 0; got == BLOCK_SIZE; at += BLOCK_SIZE - OVERLAP) {
 		got = pread(trace->fd, block, BLOCK_SIZE, at);
-		for (size_t i = 0; got > 0 && i < ARRAY_SIZE(telltales); i++) {
-			if (memmem(block, got, telltales[i], strlen(telltales[i])))
+		for (size_t i = 0; got > 0 && i < ARRAY_SIZE(markers); i++) {
+			if (memmem(block, got, markers[i], strlen(markers[i])))
 				return true;
 		}
 	}

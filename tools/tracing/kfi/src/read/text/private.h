@@ -9,7 +9,7 @@
 /* These prepare a log when it is opened. */
 void convert_utf16(struct trace *trace);
 const struct syntax *text_detect(const struct trace *trace);
-void text_mend(struct trace *trace);
+void text_repair(struct trace *trace);
 void sort_pstore_parts(struct trace *trace);
 void find_repeats(struct trace *trace);
 
@@ -21,7 +21,7 @@ bool text_has_changes(const struct trace *trace);
 
 /* headers.c */
 void lose_records(struct text *text, const char *instance, int cpu, uint64_t count);
-void take_remark(struct text *text, const char *line);
+void take_other_line(struct text *text, const char *line);
 void end_dump(struct text *text);
 
 #endif

@@ -101,11 +101,11 @@ void sort_pstore_parts(struct trace *trace)
 	qsort(parts, count, sizeof(*parts), by_age);
 	for (size_t i = 0; i < count; i++) {
 		const struct part *part = &parts[i];
-		bool goes_on = i && part[-1].dump == part->dump;
+		bool continues = i && part[-1].dump == part->dump;
 
-		if (goes_on)
+		if (continues)
 			trace->layout->missing_parts += part[-1].number - part->number - 1;
-		size = copy(trace, goes_on ? part->body : part->start, part->end, scratch, size);
+		size = copy(trace, continues ? part->body : part->start, part->end, scratch, size);
 		if (part->end == trace->size && i + 1 < count)
 			write_scratch(scratch, "\n", 1, size++);
 	}

@@ -12,19 +12,19 @@
 #include "read/text/private.h"
 
 /* So many rests show a wrapped log, whatever they look like. */
-#define ENOUGH_RESTS	3
+#define ENOUGH_WRAPS	3
 
 /**
- * struct survey - the signs in a log
+ * struct signs - the signs in a log
  * @widest: the length of the longest line that begins a record
- * @rests: the lines that may be the rest of one of that length
+ * @wraps: the lines that may be the rest of one of that length
  * @keeps_blanks: one of that length ends in a blank, so the terminal has not dropped those
  * @has_parts: it is from pstore
  * @listings: those that have a record
  */
-struct survey {
+struct signs {
 	size_t		widest;
-	uint64_t	rests;
+	uint64_t	wraps;
 	bool		keeps_blanks;
 	bool		has_parts;
 	uint64_t	listings;
@@ -42,7 +42,7 @@ static bool is_prompt(const char *line)
 	return mark && (!mark[1] || mark[1] == ' ') && !strstr(mark, " us");
 }
 
-static bool can_be_rest(const struct syntax *syntax, const char *line)
+static bool can_continue(const struct syntax *syntax, const char *line)
 {
 	static const char * const starts[] = {
 		"---", "CPU:", "(Overruns:", "=> ", "#####", DUMP_TITLE, "cpus=",
@@ -59,7 +59,7 @@ static bool can_be_rest(const struct syntax *syntax, const char *line)
 	return *line && text == line && !is_prompt(line) && !syntax->begins_record(line);
 }
 
-static bool looks_like_rest(const char *line)
+static bool looks_continued(const char *line)
 {
 	return strstr(line, "<-") || strstr(line, "()") || strpbrk(line, "=|}");
 }
@@ -70,31 +70,31 @@ static bool is_plain_record(const struct syntax *syntax, const char *line)
 	struct message message;
 	const char *text = without_prefix(line, &message);
 
-	return syntax->begins_record(text) && !find_printk_stamp(text);
+	return syntax->begins_record(text) && !find_printk_time(text);
 }
 
-static void survey_width(struct survey *survey, const struct syntax *syntax,
-			 const struct lines *lines, const char *before)
+static void check_width(struct signs *signs, const struct syntax *syntax,
+			const struct lines *lines, const char *before)
 {
-	if (lines->width > survey->widest && is_plain_record(syntax, lines->text)) {
-		survey->widest = lines->width;
-		survey->rests = 0;
-		survey->keeps_blanks = false;
-	} else if (survey->widest && strlen(before) == survey->widest &&
-		   lines->width <= survey->widest && lines->is_ended &&
-		   can_be_rest(syntax, lines->text) && !find_printk_stamp(lines->text) &&
+	if (lines->width > signs->widest && is_plain_record(syntax, lines->text)) {
+		signs->widest = lines->width;
+		signs->wraps = 0;
+		signs->keeps_blanks = false;
+	} else if (signs->widest && strlen(before) == signs->widest &&
+		   lines->width <= signs->widest && lines->is_ended &&
+		   can_continue(syntax, lines->text) && !find_printk_time(lines->text) &&
 		   is_plain_record(syntax, before)) {
-		survey->rests += looks_like_rest(lines->text) ? ENOUGH_RESTS : 1;
-		survey->keeps_blanks |= before[survey->widest - 1] == ' ';
+		signs->wraps += looks_continued(lines->text) ? ENOUGH_WRAPS : 1;
+		signs->keeps_blanks |= before[signs->widest - 1] == ' ';
 	}
 }
 
-static struct survey take_survey(const struct trace *trace, const struct syntax *syntax)
+static struct signs find_signs(const struct trace *trace, const struct syntax *syntax)
 {
 	char *before __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
 	char *first __free(free) = must_have(calloc(1, LINE_MAX_SIZE));
 	struct identity identity = {};
-	struct survey survey = {};
+	struct signs signs = {};
 	bool has_first = false;
 	struct message message;
 	struct lines lines;
@@ -103,34 +103,34 @@ static struct survey take_survey(const struct trace *trace, const struct syntax 
 	while (lines_next_as_saved(&lines)) {
 		const char *text = without_prefix(lines.text, &message);
 
-		survey_width(&survey, syntax, &lines, before);
-		survey.has_parts |= is_pstore_header(lines.text);
+		check_width(&signs, syntax, &lines, before);
+		signs.has_parts |= is_pstore_header(lines.text);
 		/* Only with a timestamp is the first line, if it comes again, the same record. */
 		if (begins_listing(text) || (has_first && identity.time && !strcmp(text, first)))
 			has_first = false;
 		if (!has_first && syntax->identify && syntax->identify(text, &identity)) {
 			memcpy(first, text, strlen(text) + 1);
 			has_first = true;
-			survey.listings++;
+			signs.listings++;
 		}
 		memcpy(before, lines.text, lines.width + 1);
 	}
 	lines_close(&lines);
-	return survey;
+	return signs;
 }
 
 /* Does @next go on from a line of @width that ends in @last? The terminal may drop blanks there. */
-static bool goes_on(const struct survey *survey, size_t width, char last, const char *next)
+static bool continues(const struct signs *signs, size_t width, char last, const char *next)
 {
-	if (width >= survey->widest || survey->keeps_blanks)
-		return width == survey->widest;
-	if (width + 1 == survey->widest)
+	if (width >= signs->widest || signs->keeps_blanks)
+		return width == signs->widest;
+	if (width + 1 == signs->widest)
 		return true;
-	return looks_like_rest(next) && last && strchr("|:0123456789", last);
+	return looks_continued(next) && last && strchr("|:0123456789", last);
 }
 
 /* Empty lines take the place of the rests, so that each line keeps its number. */
-static void unwrap(struct trace *trace, const struct syntax *syntax, const struct survey *survey)
+static void unwrap(struct trace *trace, const struct syntax *syntax, const struct signs *signs)
 {
 	int scratch = open_scratch();
 	FILE *copy = must_have(fdopen(dup(scratch), "w"));
@@ -142,9 +142,9 @@ static void unwrap(struct trace *trace, const struct syntax *syntax, const struc
 
 	lines_open(&lines, trace->fd, syntax->begins_record);
 	while (lines_next_as_saved(&lines)) {
-		if ((is_record || width == survey->widest) &&
-		    goes_on(survey, width, last, lines.text) && can_be_rest(syntax, lines.text)) {
-			fprintf(copy, "%*s", (int)(survey->widest - width), "");
+		if ((is_record || width == signs->widest) &&
+		    continues(signs, width, last, lines.text) && can_continue(syntax, lines.text)) {
+			fprintf(copy, "%*s", (int)(signs->widest - width), "");
 		} else {
 			for (; line_ends; line_ends--)
 				fputc('\n', copy);
@@ -163,18 +163,18 @@ static void unwrap(struct trace *trace, const struct syntax *syntax, const struc
 	trace_replace_file(trace, scratch, lseek(scratch, 0, SEEK_END));
 }
 
-void text_mend(struct trace *trace)
+void text_repair(struct trace *trace)
 {
 	const struct syntax *syntax = trace->layout->syntax;
-	struct survey survey = take_survey(trace, syntax);
+	struct signs signs = find_signs(trace, syntax);
 
 	/* A kernel log has short lines of interest, among others of any length. */
-	trace->layout->was_wrapped = survey.rests >= ENOUGH_RESTS && syntax->format != FORMAT_DMESG;
-	trace->layout->widest = survey.widest;
+	trace->layout->was_wrapped = signs.wraps >= ENOUGH_WRAPS && syntax->format != FORMAT_DMESG;
+	trace->layout->widest = signs.widest;
 	if (trace->layout->was_wrapped)
-		unwrap(trace, syntax, &survey);
-	if (survey.has_parts)
+		unwrap(trace, syntax, &signs);
+	if (signs.has_parts)
 		sort_pstore_parts(trace);
-	if (survey.listings > 1)
+	if (signs.listings > 1)
 		find_repeats(trace);
 }

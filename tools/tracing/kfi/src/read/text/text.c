@@ -12,7 +12,7 @@
 /* So many damaged lines do not end at one column by chance. */
 #define CUT_LINES	3
 
-static void tell_of_layout(struct trace *trace)
+static void report_layout(struct trace *trace)
 {
 	const struct text_layout *layout = trace->layout;
 	bool has_more = false;
@@ -35,12 +35,13 @@ static void tell_of_layout(struct trace *trace)
 }
 
 /* The kernel's log around a dump is no second trace, nor are function_graph's stack traces. */
-static void mind_other_format(struct text *text, const char *line)
+static void check_other_format(struct text *text, const char *line)
 {
 	const struct syntax *syntax = strchr(line, '|') ? syntax_of_line(line) : NULL;
 
-	text->foreign = syntax && syntax != text->trace->layout->syntax ? text->foreign + 1 : 0;
-	if (text->foreign == FOREIGN_RECORDS)
+	text->foreign_lines = syntax && syntax != text->trace->layout->syntax ?
+			      text->foreign_lines + 1 : 0;
+	if (text->foreign_lines == FOREIGN_RECORDS)
 		emit_loss(text->trace, "it also has calls in another format, which are left out");
 }
 
@@ -59,30 +60,30 @@ static void take_line(struct text *text, const struct syntax *syntax)
 	struct trace_facts *facts = &text->trace->facts;
 	const struct lines *lines = &text->lines;
 	unsigned int records_in_line = syntax->format == FORMAT_GRAPH_TEXT ? 2 : 1;
-	enum verdict verdict;
+	enum line_kind kind;
 
 	/* More was to come, so this line may have been cut in the middle of a name. */
-	if (!lines->is_ended && text->records + records_in_line < text->promised)
+	if (!lines->is_ended && text->records + records_in_line < text->expected)
 		return;
 
 	if (begins_listing(lines->text))
 		begin_listing(text);
-	verdict = syntax->take(text, lines->text);
-	if (verdict == LINE_OTHER) {
+	kind = syntax->take(text, lines->text);
+	if (kind == LINE_OTHER) {
 		/* Stack traces and overruns are indented, and joined lines leave empty ones. */
 		if (text->last_record + 1 == lines->number && !isgraph((unsigned char)*lines->text))
 			text->last_record++;
-		take_remark(text, lines->text);
-		mind_other_format(text, lines->text);
-		text->strays += text->promised && isalnum((unsigned char)*lines->text) &&
-				!lines->message.is_message;
-	} else if (verdict == LINE_RECORD) {
+		take_other_line(text, lines->text);
+		check_other_format(text, lines->text);
+		text->stray_lines += text->expected && isalnum((unsigned char)*lines->text) &&
+				     !lines->message.is_message;
+	} else if (kind == LINE_RECORD) {
 		text->records++;
 		text->last_record = lines->number;
-		text->foreign = 0;
+		text->foreign_lines = 0;
 	} else if (!lines->is_ended) {
 		emit_damage(text->trace, "the file is truncated in line %" PRIu64, lines->number);
-	} else if (text->records || text->promised || text->listing) {
+	} else if (text->records || text->expected || text->listing) {
 		/* Before those, the capture had not quite begun. */
 		facts->first_bad_line = facts->first_bad_line ?: lines->number;
 		facts->bad_lines++;
@@ -94,14 +95,14 @@ static void take_line(struct text *text, const struct syntax *syntax)
 static void check_count(const struct text *text)
 {
 	const struct trace_facts *facts = &text->trace->facts;
-	uint64_t missing = excess(text->promised, text->records + facts->bad_lines);
+	uint64_t missing = excess(text->expected, text->records + facts->bad_lines);
 
 	if (!missing)
 		return;
 	emit_damage(text->trace, "the header counts %" PRIu64 " records and the file has %" PRIu64
-		    ", so it is truncated%s%s", text->promised, text->records,
+		    ", so it is truncated%s%s", text->expected, text->records,
 		    facts->format != FORMAT_KFT ? ", or was read while tracing was on" : "",
-		    facts->format == FORMAT_TEXT && missing <= text->strays ?
+		    facts->format == FORMAT_TEXT && missing <= text->stray_lines ?
 		    ", or with printk-msg-only" : "");
 }
 
@@ -119,7 +120,7 @@ static void text_read(struct trace *trace)
 	    !emit_wants(trace, text.instance))
 		return;
 
-	tell_of_layout(trace);
+	report_layout(trace);
 	if (syntax->begin)
 		syntax->begin(&text);
 	lines_open(&text.lines, trace->fd, syntax->begins_record);
@@ -146,14 +147,14 @@ static void text_prescan(struct trace *trace)
 	static const struct sink nowhere;
 	struct names *names = &trace->names;
 
-	if (!names->is_surveyed && text_has_changes(trace)) {
+	if (!names->is_prescanned && text_has_changes(trace)) {
 		trace->sink = &nowhere;
-		names->is_surveying = true;
+		names->is_prescanning = true;
 		text_read(trace);
 		emit_end(trace);
-		names->is_surveying = false;
+		names->is_prescanning = false;
 	}
-	names->is_surveyed = true;
+	names->is_prescanned = true;
 }
 
 static void text_open(struct trace *trace)
@@ -166,7 +167,7 @@ static void text_open(struct trace *trace)
 	trace->facts.format_name = syntax->name;
 	trace->layout = must_have(calloc(1, sizeof(*trace->layout)));
 	trace->layout->syntax = syntax;
-	text_mend(trace);
+	text_repair(trace);
 }
 
 static void text_close(struct trace *trace)

@@ -137,13 +137,13 @@ void picture_box(const struct picture *picture, const struct box *box)
 	double width = pixels(picture, box->length);
 
 	printf("<g class=\"box%s\" data-start=\"%" PRIu64 "\" data-ns=\"%" PRIu64 "\" data-name=\"",
-	       box->is_note ? " note" : width > OUTLINED ? " wide" : "", box->start, box->length);
+	       box->is_marker ? " note" : width > OUTLINED ? " wide" : "", box->start, box->length);
 	put_xml(box->name);
 	fputs("\"><title>", stdout);
 	put_xml(box->name);
 	put_xml(box->details);
 	printf("</title><rect x=\"%.4f\" y=\"%d\" width=\"%.4f\" height=\"%d\" fill=\"#%06x\"/>", x,
-	       box->y, box->is_note ? 1.5 : width, ROW_HEIGHT - 1, box->colour);
+	       box->y, box->is_marker ? 1.5 : width, ROW_HEIGHT - 1, box->colour);
 	printf("<text x=\"%.1f\" y=\"%d\">", x + PADDING, box->y + 12);
 	put_fitted(box->name, width);
 	puts("</text></g>");

@@ -48,7 +48,7 @@ struct picture {
  * @name: written in it where that fits, and searched
  * @details: what follows the name on hover
  * @colour: 0xRRGGBB
- * @is_note: it is a moment, and @length only the room for its text
+ * @is_marker: it is a moment, and @length only the room for its text
  */
 struct box {
 	int		y;
@@ -57,7 +57,7 @@ struct box {
 	const char	*name;
 	const char	*details;
 	uint32_t	colour;
-	bool		is_note;
+	bool		is_marker;
 };
 
 /* The files of those names */

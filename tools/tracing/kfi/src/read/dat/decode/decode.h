@@ -37,19 +37,19 @@ struct dat {
 	uint64_t		symbols_time;
 	struct dat_range	*ranges;
 	size_t			range_count;
-	struct stamp		last;
+	struct origin		last;
 	struct graph		graph;
 };
 
 /* record.c */
-bool dat_needs_survey(const struct dat *dat);
-bool dat_is_surveyed(struct dat *dat, const struct tep_record *record);
-void dat_survey_record(struct dat *dat, const struct tep_record *record);
+bool dat_needs_prescan(const struct dat *dat);
+bool dat_prescan_wants(struct dat *dat, const struct tep_record *record);
+void dat_prescan_record(struct dat *dat, const struct tep_record *record);
 void dat_take_record(struct dat *dat, const struct tep_record *record);
 
 /* event.c */
 void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
-		    const struct tep_record *record, const struct stamp *stamp);
+		    const struct tep_record *record, const struct origin *origin);
 
 /* symbols.c */
 void dat_load_symbols(struct dat *dat);

@@ -83,12 +83,12 @@ static void add_stack(struct dat *dat, const struct tep_event *format,
 }
 
 void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
-		    const struct tep_record *record, const struct stamp *stamp)
+		    const struct tep_record *record, const struct origin *origin)
 {
 	char texts[TEXTS_SIZE];
 	struct event event;
 
-	event.stamp = *stamp;
+	event.origin = *origin;
 	event.kind = kind;
 	event.count = 0;
 	if (!strcmp(kind, "kernel_stack") || !strcmp(kind, "user_stack"))
@@ -96,7 +96,7 @@ void dat_take_event(struct dat *dat, const struct tep_event *format, const char 
 	else
 		add_fields(dat, format, record, &event, texts);
 
-	if (dat->trace->names.is_surveying)
+	if (dat->trace->names.is_prescanning)
 		names_follow_event(&dat->trace->names, &event);
 	else
 		emit_event(dat->trace, &event);

@@ -25,7 +25,7 @@ typedef void (*take_fn)(struct dat *dat, const struct layout *layout,
  * @format: or NULL if the file lacks it
  * @kind: its name in the stream
  * @take: passes a record on, given a call that has only the stamp
- * @is_surveyed: it tells of a change to a task or a module
+ * @prescan_wants: it tells of a change to a task or a module
  * @size: the least that holds all of @slots
  * @slots: where the fields are; a size of 0 if there is no such field
  */
@@ -33,7 +33,7 @@ struct layout {
 	const struct tep_event	*format;
 	const char		*kind;
 	take_fn			take;
-	bool			is_surveyed;
+	bool			prescan_wants;
 	int			size;
 	struct {
 		int	offset;
@@ -99,7 +99,7 @@ static void take_graph(struct dat *dat, const struct layout *layout,
 	}
 	call->func = func_at(dat, get(dat, layout, record, FUNC), true);
 	call->depth = depth;
-	call->start = call->stamp.time;
+	call->start = call->origin.time;
 	if (!layout->slots[RETTIME].size) {
 		graph_enter(&dat->graph, call);
 		return;
@@ -110,7 +110,7 @@ static void take_graph(struct dat *dat, const struct layout *layout,
 	call->flags = CALL_EXACT_START;
 	call->start = emit_start_time(dat->trace, call, calltime);
 	graph_leave(&dat->graph, call);
-	graph_note_overruns(&dat->graph, call->stamp.task, get(dat, layout, record, OVERRUN));
+	graph_note_overruns(&dat->graph, call->origin.task, get(dat, layout, record, OVERRUN));
 }
 
 static void take_event(struct dat *dat, const struct layout *layout,
@@ -118,7 +118,7 @@ static void take_event(struct dat *dat, const struct layout *layout,
 {
 	/* An event may give its pid to another task. */
 	dat->last.task = NULL;
-	dat_take_event(dat, layout->format, layout->kind, record, &call->stamp);
+	dat_take_event(dat, layout->format, layout->kind, record, &call->origin);
 }
 
 static const struct {
@@ -133,9 +133,9 @@ static const struct {
 	{ "ksym", "access", "ksym_access", take_event },
 };
 
-static bool is_surveyed(const char *kind)
+static bool prescan_wants(const char *kind)
 {
-	return tasks_survey_wants(kind) || is_module_record(kind);
+	return tasks_prescan_wants(kind) || is_module_record(kind);
 }
 
 static const struct layout *make_layout(struct dat *dat, int id)
@@ -147,7 +147,7 @@ static const struct layout *make_layout(struct dat *dat, int id)
 		return layout;
 
 	*layout = (struct layout){ .format = format, .kind = format->name, .take = take_event };
-	layout->is_surveyed = is_surveyed(format->name);
+	layout->prescan_wants = prescan_wants(format->name);
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		if (!strcmp(format->system, known[i].system) &&
 		    !strcmp(format->name, known[i].name)) {
@@ -179,8 +179,8 @@ static const struct task *task_of(struct dat *dat, int pid, int cpu)
 
 	task = names_task(names, dat->instance, pid, cpu);
 	if (task_wants_name(task))
-		names_call_task(names, task, tep_data_comm_from_pid(dat->tep, pid));
-	dat->last = (struct stamp){ .task = task, .cpu = cpu };
+		names_set_comm(names, task, tep_data_comm_from_pid(dat->tep, pid));
+	dat->last = (struct origin){ .task = task, .cpu = cpu };
 	return task;
 }
 
@@ -193,30 +193,30 @@ static inline const struct layout *layout_of(struct dat *dat, const struct tep_r
 }
 
 /* Does the file have the format of any record that the survey looks for? */
-bool dat_needs_survey(const struct dat *dat)
+bool dat_needs_prescan(const struct dat *dat)
 {
 	for (int i = 0; i < tep_get_events_count(dat->tep); i++) {
 		const char *name = tep_get_event(dat->tep, i)->name;
 
-		if (name && is_surveyed(name))
+		if (name && prescan_wants(name))
 			return true;
 	}
 	return false;
 }
 
-bool dat_is_surveyed(struct dat *dat, const struct tep_record *record)
+bool dat_prescan_wants(struct dat *dat, const struct tep_record *record)
 {
-	return layout_of(dat, record)->is_surveyed;
+	return layout_of(dat, record)->prescan_wants;
 }
 
-void dat_survey_record(struct dat *dat, const struct tep_record *record)
+void dat_prescan_record(struct dat *dat, const struct tep_record *record)
 {
 	const struct layout *layout = layout_of(dat, record);
 	const struct task nobody = { .instance = dat->instance };
 
-	if (layout->is_surveyed && record->size >= layout->size)
+	if (layout->prescan_wants && record->size >= layout->size)
 		dat_take_event(dat, layout->format, layout->kind, record,
-			       &(struct stamp){ .task = &nobody, .time = record->ts });
+			       &(struct origin){ .task = &nobody, .time = record->ts });
 }
 
 void dat_take_record(struct dat *dat, const struct tep_record *record)
@@ -231,7 +231,7 @@ void dat_take_record(struct dat *dat, const struct tep_record *record)
 
 	if (record->ts >= dat->sites_until)
 		dat_advance(dat, record->ts);
-	call.stamp = (struct stamp){
+	call.origin = (struct origin){
 		task_of(dat, (int)get(dat, layout, record, PID), record->cpu), record->ts,
 		record->cpu, context_of(get(dat, layout, record, CONTEXT))
 	};

@@ -39,7 +39,7 @@ struct dmesg {
 };
 
 struct open_initcall {
-	struct stamp	stamp;
+	struct origin	origin;
 	const char	*name;
 };
 
@@ -82,22 +82,22 @@ static bool begins_record(const char *line)
 	return parse_calling(line, &func, &number) || parse_return(line, &func, &number, &duration);
 }
 
-static struct stamp stamp_now(struct text *text, int pid)
+static struct origin origin_now(struct text *text, int pid)
 {
-	return (struct stamp){
+	return (struct origin){
 		.task = names_task(&text->trace->names, text->instance, pid, 0),
 		.time = state_of(text)->now,
 	};
 }
 
-static struct stamp stamp_of_line(struct text *text)
+static struct origin origin_of_line(struct text *text)
 {
-	return stamp_now(text, text->lines.message.pid ?: PID_UNKNOWN);
+	return origin_now(text, text->lines.message.pid ?: PID_UNKNOWN);
 }
 
 static void emit_start(struct text *text, const struct open_initcall *initcall)
 {
-	struct event event = { .stamp = initcall->stamp, .kind = "initcall_start" };
+	struct event event = { .origin = initcall->origin, .kind = "initcall_start" };
 
 	event_add(&event, "func", initcall->name, 0);
 	emit_event(text->trace, &event);
@@ -108,19 +108,19 @@ static void take_return(struct text *text, const char *name, uint64_t result, ui
 {
 	struct dmesg *dmesg = text->state;
 	struct open_initcall *open __free(free) = map_remove(&dmesg->open, (uintptr_t)name, 0);
-	struct open_initcall initcall = { stamp_of_line(text), name };
+	struct open_initcall initcall = { origin_of_line(text), name };
 	struct event finish = { .kind = "initcall_finish" };
 
 	if (open)
-		initcall.stamp.task = open->stamp.task;
+		initcall.origin.task = open->origin.task;
 	if (dmesg->has_times)
-		initcall.stamp.time = excess(dmesg->now, duration);
+		initcall.origin.time = excess(dmesg->now, duration);
 	else
 		dmesg->now += duration;
 	emit_start(text, &initcall);
 
-	finish.stamp = initcall.stamp;
-	finish.stamp.time += duration;
+	finish.origin = initcall.origin;
+	finish.origin.time += duration;
 	event_add(&finish, "func", name, 0);
 	event_add(&finish, "ret", NULL, result);
 	emit_event(text->trace, &finish);
@@ -128,13 +128,13 @@ static void take_return(struct text *text, const char *name, uint64_t result, ui
 
 static void take_message(struct text *text, const char *line)
 {
-	struct event event = { .stamp = stamp_of_line(text), .kind = "console" };
+	struct event event = { .origin = origin_of_line(text), .kind = "console" };
 	const char *probe = skip_prefix(line, "probe of ") ? strstr(line, " returned ") : NULL;
 	struct dmesg *dmesg = text->state;
 	uint64_t result, duration;
 
 	if (!dmesg->has_times && probe && parse_result(probe, &result, &duration))
-		event.stamp.time += duration;
+		event.origin.time += duration;
 	dmesg->has_messages |= !probe && text->lines.message.is_message;
 	dmesg->has_ended = skip_prefix(line, "Run ") && strstr(line, " as init process");
 	event_add(&event, "msg", line, 0);
@@ -146,7 +146,7 @@ static const char *name_of(struct text *text, const struct symbol_text *func)
 	return func_of_symbol(text->trace, func, false)->name;
 }
 
-static enum verdict take(struct text *text, char *line)
+static enum line_kind take(struct text *text, char *line)
 {
 	const struct message *message = &text->lines.message;
 	struct dmesg *dmesg = text->state;
@@ -167,7 +167,7 @@ static enum verdict take(struct text *text, char *line)
 	if (parse_calling(line, &func, &number)) {
 		initcall = map_get_or_make(&dmesg->open, (uintptr_t)name_of(text, &func), 0,
 					   sizeof(*initcall));
-		initcall->stamp = stamp_now(text, (int)number);
+		initcall->origin = origin_now(text, (int)number);
 		initcall->name = name_of(text, &func);
 	} else if (parse_return(line, &func, &number, &duration)) {
 		take_return(text, name_of(text, &func), number, duration);
@@ -214,7 +214,7 @@ static int by_time(const void *a, const void *b)
 {
 	const struct open_initcall *first = *(void * const *)a, *second = *(void * const *)b;
 
-	return descending(second->stamp.time, first->stamp.time) ?:
+	return descending(second->origin.time, first->origin.time) ?:
 	       strcmp(first->name, second->name);
 }
 
@@ -228,7 +228,7 @@ static void end(struct text *text)
 		const struct open_initcall *initcall = open[i];
 
 		/* init is not started until the kernel's own initcalls have returned. */
-		if (dmesg->has_ended && initcall->stamp.task->pid <= 1)
+		if (dmesg->has_ended && initcall->origin.task->pid <= 1)
 			emit_loss(text->trace, "the return of some initcalls is missing");
 		else
 			emit_start(text, initcall);

@@ -45,7 +45,7 @@ static const struct key {
 /* These have one text, under this name. */
 static const struct {
 	const char *printed, *kind, *field;
-} notes[] = {
+} text_records[] = {
 	{ "kptrace_print", "kptrace_print", "text" },
 	{ "kptrace_mark", "kptrace_mark", "text" },
 	{ "kptrace_pause", "kptrace_pause", "text" },
@@ -181,7 +181,7 @@ static bool is_raw(size_t length, size_t blanks)
 	return blanks == 2 + excess(TRACE_CMD_KIND_WIDTH, length);
 }
 
-static void add_note(struct event *event, const char *field, char *text, bool raw)
+static void add_text_field(struct event *event, const char *field, char *text, bool raw)
 {
 	size_t size = strlen(field);
 	char *at = raw ? strstr(text, field) : NULL;
@@ -204,10 +204,11 @@ bool parse_event(struct trace *trace, char *body, struct event *event)
 	body[length - 1] = '\0';
 	event->kind = strcmp(body, "access") ? body : "ksym_access";
 
-	for (size_t i = 0; i < ARRAY_SIZE(notes); i++) {
-		if (!strcmp(body, notes[i].printed)) {
-			event->kind = notes[i].kind;
-			add_note(event, notes[i].field, text, is_raw(length, text - body - length));
+	for (size_t i = 0; i < ARRAY_SIZE(text_records); i++) {
+		if (!strcmp(body, text_records[i].printed)) {
+			event->kind = text_records[i].kind;
+			add_text_field(event, text_records[i].field, text,
+				       is_raw(length, text - body - length));
 			return true;
 		}
 	}

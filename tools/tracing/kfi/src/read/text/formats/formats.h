@@ -53,12 +53,12 @@ struct dump {
  * @instance: the name of that which the lines are of, unless they say otherwise
  * @next_instance: that of the next record alone, or NULL
  * @listing: the listings that have begun; see begins_listing()
- * @promised: the records that the headers have counted
+ * @expected: the records that the headers have counted
  * @records: those that have come
  * @last_record: the number of the last line that was one, or a part of one
- * @strays: the lines after a header that are neither records nor comments
+ * @stray_lines: the lines after a header that are neither records nor comments
  * @at_edge: the damaged lines that end where the longest do
- * @foreign: the lines in a row that are records of another format
+ * @foreign_lines: the lines in a row that are records of another format
  * @has_callers: calls name their callers
  * @has_offsets: the lines are of "trace-cmd report --debug"
  * @dump: the state of one
@@ -73,12 +73,12 @@ struct text {
 	const char	*instance;
 	const char	*next_instance;
 	uint64_t	listing;
-	uint64_t	promised;
+	uint64_t	expected;
 	uint64_t	records;
 	uint64_t	last_record;
-	uint64_t	strays;
+	uint64_t	stray_lines;
 	uint64_t	at_edge;
-	unsigned int	foreign;
+	unsigned int	foreign_lines;
 	bool		has_callers;
 	bool		has_offsets;
 	struct dump	dump;
@@ -102,7 +102,7 @@ struct identity {
 	uint16_t	cpu;
 };
 
-enum verdict {
+enum line_kind {
 	LINE_OTHER,	/* a header, a prompt, a message */
 	LINE_RECORD,
 	LINE_BAD,	/* a part of a record */
@@ -119,13 +119,13 @@ enum verdict {
  * @end: after the last, or NULL
  */
 struct syntax {
-	const char	*name;
-	enum trace_format format;
-	bool		(*begins_record)(const char *line);
-	bool		(*identify)(const char *line, struct identity *identity);
-	void		(*begin)(struct text *text);
-	enum verdict	(*take)(struct text *text, char *line);
-	void		(*end)(struct text *text);
+	const char		*name;
+	enum trace_format	format;
+	bool			(*begins_record)(const char *line);
+	bool			(*identify)(const char *line, struct identity *identity);
+	void			(*begin)(struct text *text);
+	enum line_kind		(*take)(struct text *text, char *line);
+	void			(*end)(struct text *text);
 };
 
 /* The table in read/text/detect.c lists these. */
@@ -139,7 +139,7 @@ extern const struct syntax dmesg_syntax;
  * @instance: as trace-cmd names it; else empty
  * @comm: the task's name, or empty
  * @pid: the task
- * @stamp: with no task
+ * @origin: with no task
  * @untimed: the clock counts something other than time
  * @is_relative: the time counts from the start of the trace
  * @body: what follows
@@ -148,7 +148,7 @@ struct prefix {
 	char		instance[64];
 	char		comm[17];
 	int		pid;
-	struct stamp	stamp;
+	struct origin	origin;
 	bool		untimed;
 	bool		is_relative;
 	const char	*body;
@@ -178,7 +178,7 @@ bool parse_plugin_event(char *text, struct event *event);
 
 const char *skip_graph_duration(const char *at, uint64_t *ns);
 bool is_graph_function(const char *at);
-enum verdict take_graph_body(struct text *text, const char *body, const struct stamp *stamp);
+enum line_kind take_graph_body(struct text *text, const char *body, const struct origin *origin);
 
 /* graph.c */
 bool lacks_graph_durations(const char *line);

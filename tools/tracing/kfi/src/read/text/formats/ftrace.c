@@ -27,8 +27,8 @@ static bool identify(const char *line, struct identity *identity)
 
 	if (!parse_prefix(line, &prefix))
 		return false;
-	identity->time = prefix.is_relative ? 0 : (prefix.stamp.time + 500) / NSEC_PER_USEC;
-	identity->cpu = prefix.stamp.cpu;
+	identity->time = prefix.is_relative ? 0 : (prefix.origin.time + 500) / NSEC_PER_USEC;
+	identity->cpu = prefix.origin.cpu;
 	identity->kind = 0;
 
 	at = prefix.body;
@@ -70,7 +70,7 @@ static bool parse_columns(struct trace *trace, const char *at, struct call *call
 	call->func = func_of_symbol(trace, &func, true);
 	call->caller = has_caller ? func_of_symbol(trace, &caller, false) : NULL;
 	call->depth = depth;
-	call->start = excess(call->stamp.time, trace->facts.untimed ? 0 : call->duration);
+	call->start = excess(call->origin.time, trace->facts.untimed ? 0 : call->duration);
 	return true;
 }
 
@@ -144,16 +144,16 @@ static bool take_frame(struct text *text, const char *line)
 	return true;
 }
 
-static enum verdict take_body(struct text *text, char *body, const struct stamp *stamp)
+static enum line_kind take_body(struct text *text, char *body, const struct origin *origin)
 {
 	const char *graph = skip_graph_kind(body);
-	struct event event = { .stamp = *stamp, .kind = "unknown" };
-	struct call call = { .stamp = *stamp };
+	struct event event = { .origin = *origin, .kind = "unknown" };
+	struct call call = { .origin = *origin };
 	struct trace *trace = text->trace;
 	bool has_columns = body[strspn(body, "0123456789")] == '.' || !*body;
 
 	if (graph)
-		return take_graph_body(text, graph, stamp);
+		return take_graph_body(text, graph, origin);
 	if (parse_columns(trace, body, &call) || parse_raw(trace, body, &call)) {
 		/* The end of the file, or the edge of a screen, may have cut the name. */
 		if (text->has_callers && !call.caller &&
@@ -204,7 +204,7 @@ static void cut_offsets(char *line)
 		bracket[-1] = '\0';
 }
 
-static enum verdict take(struct text *text, char *line)
+static enum line_kind take(struct text *text, char *line)
 {
 	struct names *names = &text->trace->names;
 	struct prefix prefix;
@@ -224,12 +224,12 @@ static enum verdict take(struct text *text, char *line)
 	text->next_instance = NULL;
 	if (!emit_wants(text->trace, instance))
 		return LINE_RECORD;
-	task = names_task(names, instance, prefix.pid, prefix.stamp.cpu);
+	task = names_task(names, instance, prefix.pid, prefix.origin.cpu);
 	if (*prefix.comm)
-		names_call_task(names, task, prefix.comm);
-	prefix.stamp.task = task;
+		names_set_comm(names, task, prefix.comm);
+	prefix.origin.task = task;
 	text->trace->facts.untimed |= prefix.untimed;
-	return take_body(text, line + (prefix.body - line), &prefix.stamp);
+	return take_body(text, line + (prefix.body - line), &prefix.origin);
 }
 
 const struct syntax ftrace_syntax = {

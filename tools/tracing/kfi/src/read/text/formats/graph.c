@@ -17,41 +17,41 @@
 #define NO_DEPTH	(-1)
 
 /**
- * struct who - a task, as a line names it
+ * struct comm_pid - a task, as a line names it
  * @pid: or PID_UNKNOWN
  * @comm: the start of its name
  */
-struct who {
+struct comm_pid {
 	int	pid;
 	char	comm[17];
 };
 
 /**
  * struct columns - those before the duration
- * @stamp: with no task
+ * @origin: with no task
  * @has_time: there is one
  * @is_relative: it is that of a latency tracer
  * @has_cpu: there is one
- * @who: from the task's column, if there is one
+ * @owner: from the task's column, if there is one
  * @body: the duration, the bar and the function
  */
 struct columns {
-	struct stamp	stamp;
+	struct origin	origin;
 	bool		has_time;
 	bool		is_relative;
 	bool		has_cpu;
-	struct who	who;
+	struct comm_pid	owner;
 	const char	*body;
 };
 
 /**
  * struct cpu - in one listing
- * @who: the task that runs there
+ * @owner: the task that runs there
  * @left: the pid of the task that a banner has just taken off it, or PID_UNKNOWN
  * @has_switched: its last record was a context switch
  */
 struct cpu {
-	struct who	who;
+	struct comm_pid	owner;
 	int		left;
 	bool		has_switched;
 };
@@ -76,7 +76,7 @@ static struct cpus *state_of(const struct text *text)
 }
 
 /* "NAME-PID", with blanks around */
-static bool parse_who(const char *text, size_t size, struct who *who)
+static bool parse_comm_pid(const char *text, size_t size, struct comm_pid *owner)
 {
 	size_t start = strspn(text, BLANKS), end;
 
@@ -84,10 +84,10 @@ static bool parse_who(const char *text, size_t size, struct who *who)
 		size--;
 	for (end = size; size && isdigit((unsigned char)text[size - 1]);)
 		size--;
-	if (!size || size == end || text[size - 1] != '-' || size - start > sizeof(who->comm))
+	if (!size || size == end || text[size - 1] != '-' || size - start > sizeof(owner->comm))
 		return false;
-	*who = (struct who){ .pid = (int)min_u64(strtoull(text + size, NULL, 10), INT_MAX) };
-	memcpy(who->comm, text + start, size - 1 - start);
+	*owner = (struct comm_pid){ .pid = (int)min_u64(strtoull(text + size, NULL, 10), INT_MAX) };
+	memcpy(owner->comm, text + start, size - 1 - start);
 	return true;
 }
 
@@ -108,32 +108,32 @@ static void parse_columns(const char *at, struct columns *columns)
 	const char *next = at;
 	uint64_t time;
 
-	*columns = (struct columns){ .who.pid = PID_UNKNOWN };
+	*columns = (struct columns){ .owner.pid = PID_UNKNOWN };
 	if (scan_time(&next, NSEC_PER_SEC, &time) && scan_literal(&next, "|")) {
-		columns->stamp.time = time;
+		columns->origin.time = time;
 		columns->has_time = true;
 		at = next;
 	}
 	next = at;
 	if (scan_number(&next, &time) && scan_literal(&next, "us |") &&
-	    scan_cpu(&next, &columns->stamp.cpu)) {
+	    scan_cpu(&next, &columns->origin.cpu)) {
 		if (!columns->has_time)
-			columns->stamp.time = time * NSEC_PER_USEC;
+			columns->origin.time = time * NSEC_PER_USEC;
 		columns->has_time = true;
 		columns->is_relative = true;
 		at = next;
 	}
-	columns->has_cpu = columns->is_relative || scan_cpu(&at, &columns->stamp.cpu);
+	columns->has_cpu = columns->is_relative || scan_cpu(&at, &columns->origin.cpu);
 
 	/* The name may have a bar of its own. */
 	for (const char *bar = strchr(at, '|'); bar && bar - at < 24; bar = strchr(bar + 1, '|')) {
-		if (parse_who(at, bar - at, &columns->who)) {
+		if (parse_comm_pid(at, bar - at, &columns->owner)) {
 			at = bar + 1;
 			break;
 		}
 	}
 	next = at;
-	if (scan_context(&next, &columns->stamp.context) && scan_literal(&next, "|"))
+	if (scan_context(&next, &columns->origin.context) && scan_literal(&next, "|"))
 		at = next;
 	columns->body = at;
 }
@@ -145,7 +145,7 @@ static const char *find_function(const struct columns *columns, uint64_t *durati
 
 	*duration = NO_DURATION;
 	at = skip_graph_duration(columns->body, duration);
-	if (at && !columns->has_cpu && columns->who.pid == PID_UNKNOWN && !columns->has_time &&
+	if (at && !columns->has_cpu && columns->owner.pid == PID_UNKNOWN && !columns->has_time &&
 	    *duration == NO_DURATION && !is_graph_function(at))
 		return NULL;
 	return at;
@@ -167,7 +167,8 @@ bool lacks_graph_durations(const char *line)
 	struct columns columns;
 
 	parse_columns(line, &columns);
-	if (!columns.has_cpu && *line == ' ' && !columns.has_time && columns.who.pid == PID_UNKNOWN)
+	if (!columns.has_cpu && *line == ' ' && !columns.has_time &&
+	    columns.owner.pid == PID_UNKNOWN)
 		return false;
 	line = columns.body;
 	return scan_symbol(&line, &symbol) &&
@@ -179,19 +180,21 @@ static bool identify(const char *line, struct identity *identity)
 	struct columns columns;
 
 	parse_columns(line, &columns);
-	identity->time = columns.is_relative ? 0 : columns.stamp.time;
-	identity->cpu = columns.stamp.cpu;
+	identity->time = columns.is_relative ? 0 : columns.origin.time;
+	identity->cpu = columns.origin.cpu;
 	identity->kind = 0;
 	return find_function(&columns, &identity->value) && identity->value != NO_DURATION;
 }
 
 /* "1)  sleep-71  =>  <idle>-0" */
-static bool parse_banner(const char *line, uint16_t *cpu, struct who *prev, struct who *next)
+static bool parse_banner(const char *line, uint16_t *cpu, struct comm_pid *prev,
+			 struct comm_pid *next)
 {
 	const char *arrow = strstr(line, " => ");
 
 	return arrow && scan_cpu(&line, cpu) && arrow > line &&
-	       parse_who(line, arrow - line, prev) && parse_who(arrow + 4, strlen(arrow + 4), next);
+	       parse_comm_pid(line, arrow - line, prev) &&
+	       parse_comm_pid(arrow + 4, strlen(arrow + 4), next);
 }
 
 static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
@@ -200,7 +203,7 @@ static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
 
 	if (!cpu) {
 		cpu = map_get_or_make(&cpus->map, listing, number, sizeof(*cpu));
-		cpu->who.pid = PID_UNKNOWN;
+		cpu->owner.pid = PID_UNKNOWN;
 		cpu->left = PID_UNKNOWN;
 	}
 	return cpu;
@@ -252,8 +255,8 @@ static void preview_record(struct text *text, struct preview *preview, const cha
 		return;
 
 	text->trace->facts.unknown_cpus = true;
-	preview->bare_lines += columns.who.pid == PID_UNKNOWN;
-	if (columns.who.pid <= 0 && !follows_on(function, duration, &preview->depth))
+	preview->bare_lines += columns.owner.pid == PID_UNKNOWN;
+	if (columns.owner.pid <= 0 && !follows_on(function, duration, &preview->depth))
 		state_of(text)->is_mixed = true;
 }
 
@@ -261,7 +264,7 @@ static void preview_record(struct text *text, struct preview *preview, const cha
 static void preview_line(struct text *text, struct preview *preview, const char *line)
 {
 	struct cpus *cpus = text->state;
-	struct who prev, next;
+	struct comm_pid prev, next;
 	uint16_t number;
 
 	if (begins_listing(line)) {
@@ -271,8 +274,8 @@ static void preview_line(struct text *text, struct preview *preview, const char 
 	} else if (parse_banner(line, &number, &prev, &next)) {
 		struct cpu *cpu = cpu_of(cpus, preview->listing, number);
 
-		if (cpu->who.pid == PID_UNKNOWN)
-			cpu->who = prev;
+		if (cpu->owner.pid == PID_UNKNOWN)
+			cpu->owner = prev;
 		cpus->is_mixed |= preview->has_banner && number != cpus->only;
 		cpus->only = number;
 		preview->has_banner = true;
@@ -304,12 +307,12 @@ static void begin(struct text *text)
 /* A banner shows that a task left the CPU since its last record, but not when, or for how long. */
 static void take_banner_before(struct text *text, struct cpu *cpu, const struct columns *columns)
 {
-	struct event event = { .stamp = columns->stamp, .kind = "graph_switch" };
+	struct event event = { .origin = columns->origin, .kind = "graph_switch" };
 
 	if (cpu->left != PID_UNKNOWN && !cpu->has_switched && columns->has_time &&
 	    columns->has_cpu) {
 		event_add(&event, "prev_pid", NULL, cpu->left);
-		event_add(&event, "next_pid", NULL, cpu->who.pid);
+		event_add(&event, "next_pid", NULL, cpu->owner.pid);
 		emit_event(text->trace, &event);
 	}
 	cpu->left = PID_UNKNOWN;
@@ -317,10 +320,10 @@ static void take_banner_before(struct text *text, struct cpu *cpu, const struct 
 }
 
 /* Any other record. One of several lines has no end on its first. */
-static enum verdict take_comment(struct text *text, struct cpu *cpu, char *body,
-				 const struct stamp *stamp)
+static enum line_kind take_comment(struct text *text, struct cpu *cpu, char *body,
+				   const struct origin *origin)
 {
-	struct event event = { .stamp = *stamp, .kind = "unknown" };
+	struct event event = { .origin = *origin, .kind = "unknown" };
 	size_t size = strlen(body);
 	bool is_whole = size >= 3 && !strcmp(body + size - 3, " */");
 
@@ -337,8 +340,8 @@ static enum verdict take_comment(struct text *text, struct cpu *cpu, char *body,
 	return LINE_RECORD;
 }
 
-static enum verdict take_record(struct text *text, struct cpu *cpu, char *line,
-				struct columns *columns)
+static enum line_kind take_record(struct text *text, struct cpu *cpu, char *line,
+				  struct columns *columns)
 {
 	const char *function;
 	uint64_t duration;
@@ -346,11 +349,11 @@ static enum verdict take_record(struct text *text, struct cpu *cpu, char *line,
 	function = find_function(columns, &duration);
 	if (!columns->has_time) {
 		text->trace->facts.untimed = true;
-		columns->stamp.time = text->graph.now;
+		columns->origin.time = text->graph.now;
 	}
 	take_banner_before(text, cpu, columns);
 	if (scan_literal(&function, "/*"))
-		return take_comment(text, cpu, line + (function - line), &columns->stamp);
+		return take_comment(text, cpu, line + (function - line), &columns->origin);
 
 	/* A leaf is an entry and an exit. */
 	text->records += duration != NO_DURATION && function[strspn(function, " ")] != '}';
@@ -359,12 +362,12 @@ static enum verdict take_record(struct text *text, struct cpu *cpu, char *line,
 	if (columns->is_relative && !duration && strspn(function, " ") <= GRAPH_INDENT &&
 	    strstr(function, "();"))
 		return LINE_RECORD;
-	return take_graph_body(text, columns->body, &columns->stamp);
+	return take_graph_body(text, columns->body, &columns->origin);
 }
 
-static enum verdict take_other(struct text *text, const char *line, const struct columns *columns)
+static enum line_kind take_other(struct text *text, const char *line, const struct columns *columns)
 {
-	struct who prev, next;
+	struct comm_pid prev, next;
 	struct prefix prefix;
 	uint64_t overruns;
 	uint16_t number;
@@ -373,7 +376,7 @@ static enum verdict take_other(struct text *text, const char *line, const struct
 		struct cpu *cpu = cpu_of(state_of(text), text->listing, number);
 
 		cpu->left = prev.pid;
-		cpu->who = next;
+		cpu->owner = next;
 		return LINE_OTHER;
 	}
 	if (scan_literal(&line, "(Overruns:") && scan_number(&line, &overruns)) {
@@ -393,11 +396,11 @@ static enum verdict take_other(struct text *text, const char *line, const struct
 	       (strstr(line, " us ") && strstr(line, "|  ")) ? LINE_BAD : LINE_OTHER;
 }
 
-static enum verdict take(struct text *text, char *line)
+static enum line_kind take(struct text *text, char *line)
 {
 	struct names *names = &text->trace->names;
 	struct columns columns;
-	const struct who *who;
+	const struct comm_pid *owner;
 	const char *function;
 	struct task *task;
 	uint64_t duration;
@@ -411,10 +414,10 @@ static enum verdict take(struct text *text, char *line)
 		return LINE_RECORD;
 
 	if (!columns.has_cpu)
-		columns.stamp.cpu = state_of(text)->only;
-	cpu = cpu_of(state_of(text), text->listing, columns.stamp.cpu);
-	who = columns.who.pid == PID_UNKNOWN ? &cpu->who : &columns.who;
-	if (!who->pid && !columns.has_cpu && state_of(text)->is_mixed &&
+		columns.origin.cpu = state_of(text)->only;
+	cpu = cpu_of(state_of(text), text->listing, columns.origin.cpu);
+	owner = columns.owner.pid == PID_UNKNOWN ? &cpu->owner : &columns.owner;
+	if (!owner->pid && !columns.has_cpu && state_of(text)->is_mixed &&
 	    !scan_literal(&function, "/*")) {
 		emit_loss(text->trace,
 			  "the calls of the idle tasks are left out; set the option funcgraph-cpu");
@@ -422,10 +425,10 @@ static enum verdict take(struct text *text, char *line)
 		return LINE_RECORD;
 	}
 
-	task = names_task(names, text->instance, who->pid, columns.stamp.cpu);
-	if (*who->comm)
-		names_call_task(names, task, who->comm);
-	columns.stamp.task = task;
+	task = names_task(names, text->instance, owner->pid, columns.origin.cpu);
+	if (*owner->comm)
+		  names_set_comm(names, task, owner->comm);
+	columns.origin.task = task;
 	state_of(text)->last = task;
 	return take_record(text, cpu, line, &columns);
 }

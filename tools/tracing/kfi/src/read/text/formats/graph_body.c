@@ -49,7 +49,8 @@ static bool scan_depth(const char **at, struct call *call)
 }
 
 /* From "trace-cmd report -N": "--> NAME (DEPTH)", or "<-- NAME (DEPTH) (start: HEX  end: HEX)" */
-static enum verdict take_arrow(struct text *text, const char *at, bool is_entry, struct call *call)
+static enum line_kind take_arrow(struct text *text, const char *at, bool is_entry,
+				 struct call *call)
 {
 	struct symbol_text symbol;
 	uint64_t start, end;
@@ -78,7 +79,7 @@ static const char *find_field(const char *text, const char *label)
 }
 
 /* From "trace-cmd report -R". An exit's times are in hexadecimal, with or without 0x. */
-static enum verdict take_fields(struct text *text, const char *at, struct call *call)
+static enum line_kind take_fields(struct text *text, const char *at, struct call *call)
 {
 	const char *depth = find_field(at, " depth="), *overrun = find_field(at, " overrun=");
 	const char *calltime = find_field(at, " calltime="), *rettime = find_field(at, " rettime=");
@@ -100,12 +101,12 @@ static enum verdict take_fields(struct text *text, const char *at, struct call *
 		return LINE_BAD;
 	leave_exactly(text, call, start, end);
 	if (scan_number(&overrun, &overruns))
-		graph_note_overruns(&text->graph, call->stamp.task, overruns);
+		graph_note_overruns(&text->graph, call->origin.task, overruns);
 	return LINE_RECORD;
 }
 
 /* What follows "}": perhaps the name in a comment */
-static enum verdict take_exit(struct text *text, const char *at, struct call *call)
+static enum line_kind take_exit(struct text *text, const char *at, struct call *call)
 {
 	struct symbol_text symbol;
 
@@ -124,7 +125,7 @@ static enum verdict take_exit(struct text *text, const char *at, struct call *ca
 	return LINE_RECORD;
 }
 
-static enum verdict take_entry(struct text *text, const char *at, struct call *call)
+static enum line_kind take_entry(struct text *text, const char *at, struct call *call)
 {
 	bool is_leaf = call->duration != NO_DURATION;
 	struct symbol_text symbol = {};
@@ -138,15 +139,15 @@ static enum verdict take_entry(struct text *text, const char *at, struct call *c
 	call->func = func_of_symbol(text->trace, &symbol, true);
 	graph_enter(&text->graph, call);
 	if (is_leaf) {
-		call->stamp.time += call->duration;
+		call->origin.time += call->duration;
 		graph_leave(&text->graph, call);
 	}
 	return LINE_RECORD;
 }
 
-enum verdict take_graph_body(struct text *text, const char *body, const struct stamp *stamp)
+enum line_kind take_graph_body(struct text *text, const char *body, const struct origin *origin)
 {
-	struct call call = { .stamp = *stamp, .start = stamp->time, .duration = NO_DURATION };
+	struct call call = { .origin = *origin, .start = origin->time, .duration = NO_DURATION };
 	const char *at = body;
 	size_t indent;
 

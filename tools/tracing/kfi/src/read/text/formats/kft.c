@@ -38,14 +38,14 @@ struct kft {
  * @task: whose
  * @calls: until one ends, its self time is that of its callees
  * @count: their number
- * @lasting: the first so many have no exit, and may have been open at the stop. One
+ * @still_open: the first so many have no exit, and may have been open at the stop. One
  *	with no pid, or beneath a call that returned, is taken to have lost its exit.
  */
 struct stack {
 	const struct task	*task;
 	struct call		*calls;
 	size_t			count;
-	size_t			lasting;
+	size_t			still_open;
 };
 
 struct row {
@@ -80,10 +80,10 @@ static const char *parse_numbers(const char *at, struct row *row)
 		return NULL;
 	row->pid = is_interrupt ? PID_UNKNOWN : (int)pid;
 	if (*at == 'i' || is_interrupt)
-		row->call.stamp.context = CONTEXT_HARDIRQ;
+		row->call.origin.context = CONTEXT_HARDIRQ;
 	at += *at == 'i';
 
-	row->call.stamp.cpu = cpu;
+	row->call.origin.cpu = cpu;
 	row->call.start *= NSEC_PER_USEC;
 	row->call.duration = delta * NSEC_PER_USEC;
 	return !*at || strchr(BLANKS, *at) ? at : NULL;
@@ -125,12 +125,13 @@ static void end_top_call(struct text *text, struct stack *stack, bool at_stop)
 
 	if (call.flags & CALL_UNFINISHED) {
 		call.duration = call.self;
-		if (at_stop && stack->count < stack->lasting)
-			call.duration = max_u64(excess(state_of(text)->stopped, call.start), call.self);
+		if (at_stop && stack->count < stack->still_open)
+			call.duration = max_u64(excess(state_of(text)->stopped, call.start),
+						call.self);
 	}
-	stack->lasting = min_u64(stack->lasting, stack->count);
+	stack->still_open = min_u64(stack->still_open, stack->count);
 	call.self = excess(call.duration, call.self);
-	call.stamp.time = call.start + call.duration;
+	call.origin.time = call.start + call.duration;
 	call.depth = stack->count;
 	if (stack->count)
 		stack->calls[stack->count - 1].self += call.duration;
@@ -169,7 +170,7 @@ static size_t find_level(const struct stack *stack, const struct call *call)
 
 		if (has_exit && !is_inside(outer, call))
 			break;
-		if (has_exit || is_caller || (i < stack->lasting && !has_caller))
+		if (has_exit || is_caller || (i < stack->still_open && !has_caller))
 			level = i + 1;
 		has_caller |= is_caller;
 	}
@@ -200,7 +201,7 @@ static void end_run(struct text *text)
 
 static void announce(struct text *text, const struct task *task)
 {
-	struct event start = { .stamp = { .task = task, .time = state_of(text)->started },
+	struct event start = { .origin = { .task = task, .time = state_of(text)->started },
 			       .kind = "kfi_start" };
 
 	event_add(&start, "run", NULL, state_of(text)->run);
@@ -209,21 +210,21 @@ static void announce(struct text *text, const struct task *task)
 	state_of(text)->is_announced = true;
 }
 
-static enum verdict take_row(struct text *text, struct row *row)
+static enum line_kind take_row(struct text *text, struct row *row)
 {
 	struct names *names = &text->trace->names;
-	struct task *task = names_task(names, text->instance, row->pid, row->call.stamp.cpu);
+	struct task *task = names_task(names, text->instance, row->pid, row->call.origin.cpu);
 	struct kft *kft = text->state;
 	struct stack *stack = map_get_or_make(&kft->stacks, task->id, 0, sizeof(*stack));
 	struct call *call = &row->call;
 
 	if (row->pid == PID_UNKNOWN)
-		names_call_task(names, task, "<interrupts>");
+		names_set_comm(names, task, "<interrupts>");
 	if (!kft->is_announced)
 		announce(text, task);
 
 	stack->task = task;
-	call->stamp.task = task;
+	call->origin.task = task;
 	call->func = func_of_symbol(text->trace, &row->func, true);
 	call->caller = func_of_symbol(text->trace, &row->caller, false);
 	call->start += kft->started;
@@ -240,8 +241,8 @@ static enum verdict take_row(struct text *text, struct row *row)
 	}
 	stack->calls = grow_array(stack->calls, stack->count, sizeof(*stack->calls));
 	if ((call->flags & CALL_UNFINISHED) && row->pid != PID_UNKNOWN &&
-	    stack->lasting == stack->count)
-		stack->lasting++;
+	    stack->still_open == stack->count)
+		stack->still_open++;
 	stack->calls[stack->count++] = *call;
 	return LINE_RECORD;
 }
@@ -260,7 +261,7 @@ static void take_header(struct text *text, const char *line)
 		end_run(text);
 		kft->run = number;
 	} else if (has_number_after(line, "Number of entries after filters =", 1, &number)) {
-		text->promised += number;
+		text->expected += number;
 	} else if (strstr(line, "This log is partial")) {
 		emit_loss(text->trace, "it was exported from a trace that was not whole");
 	} else if (strstr(line, "usecs minimum execution time")) {
@@ -270,7 +271,7 @@ static void take_header(struct text *text, const char *line)
 	}
 }
 
-static enum verdict take(struct text *text, char *line)
+static enum line_kind take(struct text *text, char *line)
 {
 	struct row row;
 

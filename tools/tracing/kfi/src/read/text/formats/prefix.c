@@ -45,7 +45,7 @@ static const char *skip_difference(const char *at)
 	return *next == ')' ? next + 1 : at;
 }
 
-static bool scan_stamp(const char **at, struct prefix *prefix)
+static bool scan_timestamp(const char **at, struct prefix *prefix)
 {
 	const char *start = *at;
 	uint64_t whole;
@@ -54,11 +54,11 @@ static bool scan_stamp(const char **at, struct prefix *prefix)
 		return false;
 	if (**at == '.') {
 		*at = start;
-		return scan_time(at, NSEC_PER_SEC, &prefix->stamp.time);
+		return scan_time(at, NSEC_PER_SEC, &prefix->origin.time);
 	}
 
 	prefix->untimed = !scan_literal(at, "us");
-	prefix->stamp.time = prefix->untimed ? whole : whole * NSEC_PER_USEC;
+	prefix->origin.time = prefix->untimed ? whole : whole * NSEC_PER_USEC;
 	prefix->is_relative = !prefix->untimed;
 	*at += strspn(*at, " +!#*@$");
 	return true;
@@ -80,13 +80,13 @@ static bool parse_from_pid(const char *at, struct prefix *prefix)
 	bracket = scan_literal(&at, "[");
 	if (!scan_number(&at, &cpu) || cpu > UINT16_MAX || (bracket && !scan_literal(&at, "]")))
 		return false;
-	if (!scan_flags(&at, &prefix->stamp.context) && !bracket)
+	if (!scan_flags(&at, &prefix->origin.context) && !bracket)
 		return false;
-	if (!scan_stamp(&at, prefix) || *at != ':')
+	if (!scan_timestamp(&at, prefix) || *at != ':')
 		return false;
 
 	prefix->pid = (int)pid;
-	prefix->stamp.cpu = cpu;
+	prefix->origin.cpu = cpu;
 	at = skip_difference(at + 1);
 	prefix->body = at + strspn(at, BLANKS);
 	return true;
@@ -97,7 +97,7 @@ static bool parse_at_hyphen(const char *line, size_t hyphen, struct prefix *pref
 	size_t start = hyphen > COMM_WIDTH ? hyphen - COMM_WIDTH : 0;
 	size_t indent, label;
 
-	prefix->stamp.context = CONTEXT_TASK;
+	prefix->origin.context = CONTEXT_TASK;
 	if (line[hyphen] != '-' || !parse_from_pid(line + hyphen + 1, prefix))
 		return false;
 
@@ -124,10 +124,10 @@ static bool parse_raw(const char *at, struct prefix *prefix)
 	int numbers = 0;
 
 	if (!scan_number(&at, &pid) || !scan_number(&at, &cpu) ||
-	    !scan_number(&at, &prefix->stamp.time) || pid > INT_MAX || cpu > UINT16_MAX)
+	    !scan_number(&at, &prefix->origin.time) || pid > INT_MAX || cpu > UINT16_MAX)
 		return false;
 	prefix->pid = (int)pid;
-	prefix->stamp.cpu = cpu;
+	prefix->origin.cpu = cpu;
 	prefix->body = at + strspn(at, BLANKS);
 
 	/* A mark is "# ADDRESS TEXT". A row of a KFT log begins with three numbers too. */
@@ -150,7 +150,7 @@ static bool parse_verbose(const char *line, struct prefix *prefix)
 
 	if (name > at || !scan_number(&at, &pid) || !scan_number(&at, &cpu) ||
 	    !scan_number(&at, &flags) || !scan_hex(&at, &ignored) || !scan_hex(&at, &ignored) ||
-	    !scan_literal(&at, "[") || !scan_hex(&at, &prefix->stamp.time) ||
+	    !scan_literal(&at, "[") || !scan_hex(&at, &prefix->origin.time) ||
 	    !scan_literal(&at, "]") || !scan_time(&at, 1, &ignored) || pid > INT_MAX ||
 	    cpu > UINT16_MAX)
 		return false;
@@ -161,9 +161,9 @@ static bool parse_verbose(const char *line, struct prefix *prefix)
 
 	memcpy(prefix->comm, name, line + COMM_WIDTH - name);
 	prefix->pid = (int)pid;
-	prefix->stamp.cpu = cpu;
-	prefix->stamp.context = context_of(flags);
-	prefix->stamp.time *= prefix->untimed ? 1 : NSEC_PER_USEC;
+	prefix->origin.cpu = cpu;
+	prefix->origin.context = context_of(flags);
+	prefix->origin.time *= prefix->untimed ? 1 : NSEC_PER_USEC;
 	prefix->body = at + strspn(at, BLANKS);
 	return true;
 }

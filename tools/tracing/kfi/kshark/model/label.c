@@ -2,40 +2,40 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "words.h"
+#include "label.h"
 
 /* Up to a NUL, without a final newline, and with \xNN for what cannot be shown */
-struct words words_of_bytes(const char *bytes, size_t size)
+struct label label_of_bytes(const char *bytes, size_t size)
 {
-	struct words words = {};
+	struct label label = {};
 	size_t length = 0;
 
 	size = strnlen(bytes, size);
 	if (size && bytes[size - 1] == '\n')
 		size--;
 
-	for (size_t i = 0; i < size && length + sizeof("\\xNN") <= WORDS_SIZE; i++) {
+	for (size_t i = 0; i < size && length + sizeof("\\xNN") <= TEXT_MAX; i++) {
 		unsigned char byte = bytes[i];
 
 		if (byte >= ' ' && byte <= '~')
-			words.text[length++] = (char)byte;
+			label.text[length++] = (char)byte;
 		else
-			length += sprintf(words.text + length, "\\x%02x", byte);
+			length += sprintf(label.text + length, "\\x%02x", byte);
 	}
-	return words;
+	return label;
 }
 
-struct words words_of_duration(uint64_t ns)
+struct label label_of_duration(uint64_t ns)
 {
 	static const char * const units[] = { "ns", "us", "ms", "s" };
 	double value = (double)ns;
-	struct words words;
+	struct label label;
 	int unit = 0, decimals = 0;
 
 	for (; value >= 999.5 && unit < 3; unit++)
 		value /= 1000;
 	if (unit)
 		decimals = (value < 99.95) + (value < 9.995);
-	snprintf(words.text, WORDS_SIZE, "%.*f %s", decimals, value, units[unit]);
-	return words;
+	snprintf(label.text, TEXT_MAX, "%.*f %s", decimals, value, units[unit]);
+	return label;
 }
