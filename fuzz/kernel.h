@@ -15,6 +15,7 @@
 
 #include <asm/byteorder.h>
 #include <linux/export.h>
+#include <linux/kconfig.h>
 #include <linux/kernel.h>
 #include <linux/list.h>
 #include <linux/string.h>
@@ -22,6 +23,8 @@
 #define EXPORT_SYMBOL_IF_KUNIT(symbol)
 #define MODULE_DESCRIPTION(text)
 #define MODULE_LICENSE(text)
+
+#define CONFIG_KFI_PRUNE	1
 
 #define KSYM_NAME_LEN		512
 #define MODULE_NAME_LEN		56

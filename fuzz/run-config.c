@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi/config */
-#include "func/config/parse.h"
+#include "func/config/config.h"
 #include "language.h"
 
 static enum kfi_error any_name(struct kfi_parser *parser, const struct kfi_name *name)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A way around the fgraph core for a user that is alone. It pushes and pops
+ * A way around fgraph.c for an exclusive user. That user pushes and pops
  * frames itself, with the helpers of kernel/trace/fgraph_frame.h, and hands any
- * call that it does not want to deal with to the core.
+ * call that it does not want to deal with back to fgraph.
  */
 #ifndef _LINUX_FGRAPH_SHORTCUT_H
 #define _LINUX_FGRAPH_SHORTCUT_H
@@ -12,7 +12,7 @@
 /* The only user, if it takes the shortcut. It must outlive an RCU-tasks grace period. */
 extern struct fgraph_ops *fgraph_shortcut_user;
 
-/* The core's own return. Its entry is prepare_ftrace_return(). */
+/* fgraph's own handling of a return. For an entry, call prepare_ftrace_return(). */
 unsigned long fgraph_full_return(struct ftrace_regs *fregs);
 
 /* The user defines these. The last two run in any context, with no guard against recursion. */
@@ -26,7 +26,7 @@ unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_op
  * @func: the site of the function that is being entered
  * @parent: where its return address is
  * @frame_pointer: as for function_graph_enter()
- * @retp: likewise
+ * @retp: as for function_graph_enter()
  *
  * Return: true if the entry has been dealt with.
  */

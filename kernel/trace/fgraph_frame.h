@@ -11,7 +11,7 @@
  * Each tag holds its distance from the frame.
  *
  * ftrace_ret_stack::note starts as zero. If all users of a frame have
- * fgraph_ops::wall_time set, the core leaves it and the calltime alone.
+ * fgraph_ops::wall_time set, fgraph leaves it and the calltime alone.
  * Otherwise it adds to the note whatever sleep time it adds to the calltime.
  */
 #ifndef _TRACE_FGRAPH_FRAME_H
@@ -29,12 +29,12 @@
 #define FGRAPH_TAG_IS_USERS	BIT(10)
 #define FGRAPH_TAG_USERS	GENMASK(27, 12)
 #define FGRAPH_TAG_IS_DATA	BIT(11)
-#define FGRAPH_TAG_DATA_WORDS	GENMASK(16, 12)		/* less one */
+#define FGRAPH_TAG_DATA_WORDS	GENMASK(16, 12)		/* the number of words, minus one */
 #define FGRAPH_TAG_DATA_USER	GENMASK(20, 17)
 
 #define FGRAPH_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long))
 
-/* No frame begins at or above this offset. The rest of the page is the core's. */
+/* No frame begins at or above this offset. The rest of the page is fgraph's own. */
 #define FGRAPH_STACK_LIMIT	(PAGE_SIZE / sizeof(long) - 2 * (FGRAPH_FRAME_WORDS + 1) - 16)
 
 /* Left in the note by fgraph_frame_postpone(); not a part of its value */
@@ -63,7 +63,7 @@ static __always_inline unsigned long fgraph_tag_user(const struct fgraph_ops *go
 }
 
 /* The last word of a frame that has no data and no user but @gops */
-static __always_inline unsigned long fgraph_tag_sole(const struct fgraph_ops *gops)
+static __always_inline unsigned long fgraph_tag_exclusive(const struct fgraph_ops *gops)
 {
 	return fgraph_tag_user(gops) | FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
 }
@@ -90,9 +90,9 @@ fgraph_frame_data(unsigned long *top, const struct fgraph_ops *gops, size_t size
 }
 
 /*
- * Make the call of a pending frame begin at @now. An interrupt that lands
- * in the push cannot be a child of the call, as nobody has accepted the call
- * yet. With this it is not inside the call's time either.
+ * Make the call of a pending frame begin at @now. An interrupt that arrives
+ * during the push cannot count as a child of the call, since no user has accepted
+ * the call yet. This keeps the interrupt out of the call's duration too.
  */
 static __always_inline void fgraph_frame_postpone(struct ftrace_ret_stack *frame, u64 now)
 {
@@ -108,7 +108,7 @@ static __always_inline u64 fgraph_clock(void)
 	return trace_clock_local();
 }
 
-/* For whoever pushes: stamp a pending frame that interrupts can already see. */
+/* Set the entry time of a frame that is being pushed, and that interrupts can already see. */
 static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u64 (*clock)(void))
 {
 	/* Never overwrite fgraph_frame_postpone() with a time read before it. */
@@ -139,7 +139,10 @@ static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long f
 		     atomic_read(&task->tracing_graph_pause)))
 		return false;
 
-	/* An unwinder needs the tag first, but an interrupt may overwrite that one. */
+	/*
+	 * An unwinder needs the tag and the return address as soon as the frame is
+	 * visible. Until then an interrupt may overwrite them, so write them twice.
+	 */
 	task->curr_ret_depth++;
 	*fgraph_frame_tag(frame) = FGRAPH_FRAME_WORDS;
 	frame->ret = *parent;
@@ -163,7 +166,7 @@ static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long f
 	return true;
 }
 
-/* The core's test that the function which is returning is the one that pushed @frame */
+/* fgraph's check that the function which is returning is the one that pushed @frame */
 static __always_inline bool fgraph_frame_is_of(const struct ftrace_ret_stack *frame,
 					       struct ftrace_regs *fregs)
 {

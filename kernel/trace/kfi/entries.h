@@ -5,6 +5,9 @@
  *
  * Tools read fields by name: add them, never rename them. The offsets in the
  * format files are computed, so leave no padding between fields.
+ *
+ * kfi_fill_call() in func/call/record.h fills in a kfi_call. A new field of it also
+ * goes into KFI_CALL_SIZE, include/trace/events/kfi.h and func/files/output.c.
  */
 #ifdef CONFIG_KFI_FUNCTION
 

@@ -1,73 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kfi: where did the time go?
+ * The kfi tracer: where did the time go?
  *
- * fgraph calls kfi at the entry of each hooked function and hijacks the return.
- * kfi writes one record, at the return, when the duration is known and a call
- * that is of no interest can be dropped for the cost of a comparison.
+ * fgraph calls kfi at the entry of each hooked function, and hijacks the return.
+ * kfi writes one record for a call, at the return. By then the duration is known,
+ * so a call that is of no interest can be dropped for the cost of a comparison.
  *
- * Data flows one way:
+ * The user describes what to trace in a config of one or more blocks. Tracing one
+ * block is a run: it is primed, a trigger starts it, filters choose its calls, and
+ * a trigger stops it. Data flows one way:
  *
- *	text -> parse.c -> config -> plan.c -> engine.c -> callbacks.c -> output.c
+ *	kfi/config --> config/ --> hooks/ ------> ftrace patches the functions
+ *	  (text)       (parsed)    (a plan)               |
+ *	                                                  v
+ *	kfi/control -> instance/ --> run/ <------------ call/
+ *	tracing_on     arms, primes  state, counters    the hot path
+ *	                               |                  |
+ *	                               v                  v
+ *	                           kfi/status     ring buffer, kfi:call, stats/
  *
- * run.c starts and stops a run, sequence.c goes from one run to the next, and
- * instance.c takes the requests of the tracing core. The idea and the config
- * language are those of Kernel Function Instrumentation, which MontaVista wrote
- * for Linux 2.4.
+ * Each directory has one header of its own name, and uses only those below it:
+ *
+ *	boot/		runs that begin with the boot (CONFIG_KFI_BOOT)
+ *	tracer.c	the struct tracer
+ *	files/		the files in tracefs, and the text of the trace
+ *	instance/	an instance's config and users, arming, the sequence of runs
+ *	calibrate/	measures what tracing a call costs (CONFIG_KFI_CALIBRATE)
+ *	call/		the hot path; fgraph.h alone knows fgraph's frames and callbacks
+ *	prune/		unhooks functions that are hot and short (CONFIG_KFI_PRUNE)
+ *	run/		the engine: a run's state, start and stop, counters and clocks
+ *	stats/		sums for each function (CONFIG_KFI_STATS)
+ *	hooks/		which functions are patched
+ *	config/		the language of kfi/config
+ *
+ * call/, prune/, run/ and stats/ have code that runs in any context, NMI included.
+ * It takes no lock: it changes the state of the run with atomic operations, and
+ * kicks a worker for whatever has to sleep. Everything else runs under one mutex,
+ * kfi_lock. There are two calls upward: that worker, and a static call through
+ * which the hot path fires the kfi:call event.
+ *
+ * The idea and the config language are those of Kernel Function Instrumentation,
+ * which MontaVista wrote for Linux 2.4.
  */
 #include <linux/module.h>
 
-#include "../../trace.h"
-#include "instance.h"
-#include "output.h"
-#include "stats.h"
+#include "files/files.h"
+#include "stats/stats.h"
 #include "tracer.h"
-
-/* All tracers share the options folder, hence the prefix. */
-static struct tracer_opt kfi_option_names[] = {
-	{ .name = "kfi-log",	.bit = KFI_OPT_LOG },
-	{ .name = "kfi-stats",	.bit = KFI_OPT_STATS },
-	{ .name = "kfi-caller",	.bit = KFI_OPT_CALLER },
-	{ .name = "kfi-indent",	.bit = KFI_OPT_INDENT },
-	{ }
-};
-
-struct tracer_flags kfi_options = {
-	.val	= KFI_OPT_LOG | KFI_OPT_CALLER | KFI_OPT_INDENT,
-	.opts	= kfi_option_names,
-};
-
-#define STACK_OPTIONS (TRACE_ITER_STACKTRACE | TRACE_ITER_USERSTACKTRACE)
 
 static int kfi_tracer_init(struct trace_array *tr)
 {
-	struct kfi_instance *kfi;
-	enum kfi_error err;
-
-	guard(mutex)(&kfi_lock);
-
-	kfi = kfi_instance_get(tr);
-	if (!kfi)
-		return -ENOMEM;
-
-	kfi->wants_stacks = tr->trace_flags & STACK_OPTIONS;
-	tracing_start_cmdline_record();
-	err = kfi_instance_select(kfi);
-	if (err)
-		tracing_stop_cmdline_record();
-	return kfi_error_to_errno(err);
+	return kfi_producer_select(&kfi_producer, tr);
 }
 
 static void kfi_tracer_reset(struct trace_array *tr)
 {
-	guard(mutex)(&kfi_lock);
-	kfi_instance_deselect(tr->kfi);
-	tracing_stop_cmdline_record();
+	kfi_producer_deselect(&kfi_producer, tr);
 }
 
 /* The options are those of all instances, whichever one was written to. */
 static int kfi_tracer_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 {
+	if (!IS_ENABLED(CONFIG_KFI_STATS) && set && bit == KFI_OPT_STATS) {
+		kfi_error_log(tr, "trace_options", "kfi-stats", 0, KFI_ERR_NO_STATS);
+		return kfi_error_to_errno(KFI_ERR_NO_STATS);
+	}
+
 	guard(mutex)(&kfi_lock);
 	return kfi_set_options(set ? old | bit : old & ~bit);
 }
@@ -75,11 +73,11 @@ static int kfi_tracer_set_flag(struct trace_array *tr, u32 old, u32 bit, int set
 /* One of the instance's own options is about to change. */
 static int kfi_tracer_flag_changed(struct trace_array *tr, u32 mask, int set)
 {
-	if (!(mask & STACK_OPTIONS))
+	if (!(mask & KFI_STACK_OPTIONS))
 		return 0;
 
 	guard(mutex)(&kfi_lock);
-	tr->kfi->wants_stacks = set || (tr->trace_flags & STACK_OPTIONS & ~mask);
+	tr->kfi->wants_stacks = set || (tr->trace_flags & KFI_STACK_OPTIONS & ~mask);
 	return kfi_error_to_errno(kfi_instance_refresh(tr->kfi));
 }
 

@@ -55,6 +55,8 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
 	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
 	[KFI_ERR_FTRACE_OFF] = "ftrace is switched off; set the sysctl kernel.ftrace_enabled to 1",
+	[KFI_ERR_NO_PRUNE] = "Pruning needs CONFIG_KFI_PRUNE",
+	[KFI_ERR_NO_STATS] = "Statistics need CONFIG_KFI_STATS",
 	[KFI_ERR_NEED_WATCH] =
 		"Expected [MODULE:]SYMBOL[+OFFSET][/LENGTH]:MODE or 0xADDRESS/LENGTH:MODE",
 	[KFI_ERR_NEED_MODE] = "Expected a mode: -w-, rw-, r--, or --- to remove",

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of this directory share. Linux calls them through <linux/kfi.h>. */
 #ifndef _KFI_FUNC_BOOT_H
 #define _KFI_FUNC_BOOT_H
 
-#include <linux/init.h>
+#include "../../ftrace_hooks.h"
+#include "../instance/instance.h"
 
-#include "../../text/lexer.h"
-
-struct trace_array;
 struct xbc_node;
 
 /**

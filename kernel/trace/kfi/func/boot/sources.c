@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which runs the boot asks for, and when they can begin. The top level takes
- * the first of the command line, bootconfig and the built-in file.
+ * Which runs the boot asks for, and when they can begin. The top level takes its
+ * config from the first that has one: the command line, bootconfig, the built-in file.
  */
 #include <linux/bootconfig.h>
 #include <linux/kfi.h>
@@ -9,8 +9,6 @@
 #include <linux/trace.h>
 #include <linux/trace_clock.h>
 
-#include "../../../trace.h"
-#include "../../ftrace_hooks.h"
 #include "boot.h"
 
 /* Enough reads to see a 32 kHz clock move on a fast CPU */
@@ -129,7 +127,7 @@ void __init kfi_start_boot_runs(bool last_chance)
 		start_instances(subkey(ftrace, "instance"));
 }
 
-/* trace_boot.c has just set the function filters of bootconfig, and tells nobody. */
+/* trace_boot.c has just set the function filters of bootconfig, and notifies nobody. */
 static int __init kfi_follow_bootconfig(void)
 {
 	if (ftrace_node())

@@ -9,18 +9,14 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "../../../trace.h"
-#include "../../ftrace_hooks.h"
-#include "../draft.h"
-#include "../instance.h"
 #include "../tracer.h"
 #include "boot.h"
 
-/* For each CPU. With no more than this mintime, a boot keeps millions of calls. */
+/* Sizes are per CPU. With a mintime up to MINTIME_DETAILED, a boot keeps millions of calls. */
 #define BUFFER_SIZE		SZ_8M
 #define BUFFER_SIZE_DETAILED	SZ_32M
 #define MINTIME_DETAILED	(50 * NSEC_PER_USEC)
-/* All the buffers together take at most this share of the memory. */
+/* All the buffers together take at most the memory divided by this. */
 #define MEMORY_SHARE		16
 
 static const char preset[] __initconst =
@@ -189,7 +185,7 @@ static unsigned long __init buffer_size(const struct kfi_boot_run *run,
 	return min(size >> PAGE_SHIFT, share) << PAGE_SHIFT;
 }
 
-/* Do now what trace_boot.c would do later, when it would cost the run its records. */
+/* trace_boot.c would do this later, and so erase the records that the run had by then. */
 static enum kfi_error __init set_up_buffer(const struct kfi_boot_run *run,
 					   struct kfi_config *config)
 {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 
-ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
 
 obj-y += config.o config_text.o namelist.o parse.o parse_filter.o parse_trigger.o

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The contents of kfi/config */
+/* Making, changing, copying and freeing a parsed config */
 #include <kunit/visibility.h>
 #include <linux/export.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "../../text/lexer.h"
-#include "../../text/symbols.h"
 #include "config.h"
 
-bool kfi_is_moment(const char *text)
+bool kfi_is_boot_stage(const char *text)
 {
 	return !strcmp(text, KFI_START_KERNEL) || !strcmp(text, KFI_TO_USERSPACE);
 }
@@ -19,15 +17,15 @@ static bool names(const struct kfi_block *block, enum kfi_trigger trigger, const
 	return block->trigger[trigger] && !strcmp(block->trigger[trigger], text);
 }
 
-/* A moment has no length, so its entry and its exit are the same. */
-bool kfi_block_starts_at(const struct kfi_block *block, const char *moment)
+/* A stage of the boot has no length, so its entry and its exit are the same. */
+bool kfi_block_starts_at(const struct kfi_block *block, const char *stage)
 {
-	return names(block, KFI_START_ENTRY, moment) || names(block, KFI_START_EXIT, moment);
+	return names(block, KFI_START_ENTRY, stage) || names(block, KFI_START_EXIT, stage);
 }
 
-bool kfi_block_stops_at(const struct kfi_block *block, const char *moment)
+bool kfi_block_stops_at(const struct kfi_block *block, const char *stage)
 {
-	return names(block, KFI_STOP_ENTRY, moment) || names(block, KFI_STOP_EXIT, moment);
+	return names(block, KFI_STOP_ENTRY, stage) || names(block, KFI_STOP_EXIT, stage);
 }
 
 /* Add a block of the defaults: start at once, keep every call, never stop. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The contents of kfi/config */
+/* The contents of kfi/config, and its parser. Other directories include only this header. */
 #ifndef _KFI_FUNC_CONFIG_H
 #define _KFI_FUNC_CONFIG_H
 
@@ -8,16 +8,17 @@
 #include <linux/uidgid.h>
 
 #include "namelist.h"
+#include "parse.h"
 
 struct seq_buf;
 
-/* The messages in errors.c name these limits. Each glob is tried on every function. */
+/* The messages in text/errors.c name these limits. Each glob is tried on every function. */
 #define KFI_GLOBS_MAX	256
 #define KFI_BLOCKS_MAX	64
 
 #define KFI_NEVER	U64_MAX
 
-/* A trigger takes these as it takes a function, but they are moments of the boot. */
+/* A trigger takes these as it takes a function, but they are stages of the boot. */
 #define KFI_START_KERNEL	"start_kernel"
 #define KFI_TO_USERSPACE	"to_userspace"
 
@@ -45,16 +46,6 @@ struct kfi_filters {
 	kuid_t			uid;
 };
 
-/* The triggers that name a function */
-enum kfi_trigger {
-	KFI_START_ENTRY,
-	KFI_START_EXIT,
-	KFI_STOP_ENTRY,
-	KFI_STOP_EXIT,
-	KFI_STOP_SLOW,
-	KFI_NR_TRIGGERS
-};
-
 /**
  * struct kfi_bounds - the rest of what starts and stops a run; times are in ns
  * @start_time: on the local clock, or KFI_NEVER
@@ -62,7 +53,7 @@ enum kfi_trigger {
  * @stop_time: from the start, or KFI_NEVER
  * @slow: a call must be longer than this to fire KFI_STOP_SLOW
  * @full: stop before the buffer loses a record
- * @logentries: stop when so many calls have been kept, unless this is 0
+ * @logentries: stop when this many calls have been kept, unless this is 0
  */
 struct kfi_bounds {
 	u64	start_time;
@@ -97,10 +88,10 @@ struct kfi_block {
 
 /**
  * struct kfi_config - the blocks, which run one after another
- * @globs: how many globs they have been given
- * @name_bytes: the room that their lists take in the text
- * @nr_blocks: at least 1
- * @blocks: in order
+ * @globs: the number of globs in all blocks
+ * @name_bytes: the size of all their lists as text
+ * @nr_blocks: the number of blocks, at least 1
+ * @blocks: the blocks, in order
  */
 struct kfi_config {
 	unsigned int		globs;
@@ -114,9 +105,9 @@ static inline struct kfi_block *kfi_config_last(const struct kfi_config *config)
 	return config->blocks[config->nr_blocks - 1];
 }
 
-bool kfi_is_moment(const char *text);
-bool kfi_block_starts_at(const struct kfi_block *block, const char *moment);
-bool kfi_block_stops_at(const struct kfi_block *block, const char *moment);
+bool kfi_is_boot_stage(const char *text);
+bool kfi_block_starts_at(const struct kfi_block *block, const char *stage);
+bool kfi_block_stops_at(const struct kfi_block *block, const char *stage);
 
 enum kfi_error kfi_config_add_block(struct kfi_config *config);
 enum kfi_error kfi_config_add_name(struct kfi_config *config, struct kfi_list *list,

@@ -5,9 +5,7 @@
 #include <linux/seq_buf.h>
 #include <linux/user_namespace.h>
 
-#include "../../text/operands.h"
 #include "config.h"
-#include "parse.h"
 
 static void print_time(struct seq_buf *out, const char *before, u64 ns)
 {

@@ -3,14 +3,14 @@
 #ifndef _KFI_FUNC_KEYWORD_H
 #define _KFI_FUNC_KEYWORD_H
 
-#include "parse.h"
+#include "config.h"
 
 /**
  * struct kfi_keyword - a word of the grammar; a table of them ends with { }
  * @word: in lower case
  * @seen: called for the keyword itself, if set
  * @operand: called for the word after it, if set
- * @missing: the error if the text ends instead
+ * @missing: the error if the text ends before the operand
  * @trigger: for a keyword whose operand is a trigger's function
  */
 struct kfi_keyword {
@@ -22,7 +22,7 @@ struct kfi_keyword {
 	enum kfi_trigger	trigger;
 };
 
-/* A function as it was named, and in its canonical text. Too big for the stack. */
+/* A function as it was named, and in its canonical text. This is too big for the stack. */
 struct kfi_function {
 	struct kfi_name	name;
 	char		text[KFI_NAME_TEXT_SIZE];

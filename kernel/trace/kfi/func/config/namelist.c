@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Lists of function names, which keep their order and can be searched quickly */
 #include <linux/jhash.h>
 #include <linux/slab.h>
 #include <linux/string.h>

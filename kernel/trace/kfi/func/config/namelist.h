@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The lists of "filter funclist" and "filter under" */
 #ifndef _KFI_FUNC_NAMELIST_H
 #define _KFI_FUNC_NAMELIST_H
 
 #include <linux/hashtable.h>
 #include <linux/list.h>
 
-#include "../../text/errors.h"
+#include "../../text/text.h"
 
 struct kfi_list_entry {
 	struct list_head	node;
@@ -15,8 +16,8 @@ struct kfi_list_entry {
 
 /**
  * struct kfi_list - names of functions in their canonical text, each once
- * @entries: of struct kfi_list_entry, in the order written
- * @by_text: the same entries
+ * @entries: a list of struct kfi_list_entry, in the order written
+ * @by_text: a hash table of the same entries
  */
 struct kfi_list {
 	struct list_head	entries;

@@ -11,7 +11,6 @@
 #include <linux/seq_buf.h>
 #include <linux/slab.h>
 
-#include "../../text/operands.h"
 #include "keyword.h"
 
 static const struct kfi_keyword *find_keyword(const struct kfi_keyword *table,
@@ -107,6 +106,8 @@ static enum kfi_error freeze_seen(struct kfi_parser *parser)
 
 static enum kfi_error prune_seen(struct kfi_parser *parser)
 {
+	if (!IS_ENABLED(CONFIG_KFI_PRUNE))
+		return KFI_ERR_NO_PRUNE;
 	kfi_parser_block(parser)->prune = true;
 	return statement_seen(parser);
 }
@@ -123,7 +124,7 @@ static enum kfi_error reserved_seen(struct kfi_parser *parser)
 
 /*
  * The reserved words. Adding one would change the meaning of lists that name
- * a function so called, so further statements go under one of these.
+ * a function of that name, so further statements go under one of these.
  */
 static const struct kfi_keyword statements[] = {
 	{ "new",	new_seen },
@@ -146,7 +147,7 @@ bool kfi_is_reserved(const char *word)
 	return find_keyword(statements, &(struct kfi_token){ .text = word });
 }
 
-/* Why @token would be wrong where a statement begins, if it is no keyword */
+/* Returns the most helpful error for a word that is no keyword, where a statement must begin. */
 static enum kfi_error diagnose(const struct kfi_token *token, bool after_value)
 {
 	if (kfi_token_is(token, "watch"))
@@ -196,7 +197,7 @@ enum kfi_error kfi_parse_token(struct kfi_parser *parser, const struct kfi_token
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_parse_token);
 
-/* What is read from kfi/config must not be too big to write back. */
+/* The canonical text, which is what kfi/config reads as, must not be too big to write back. */
 static enum kfi_error check_size(const struct kfi_config *config)
 {
 	char *text __free(kvfree) = NULL;

@@ -1,28 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The parser of kfi/config */
 #ifndef _KFI_FUNC_PARSE_H
 #define _KFI_FUNC_PARSE_H
 
-#include "../../text/lexer.h"
-#include "../../text/symbols.h"
-#include "config.h"
+#include "namelist.h"
 
+struct kfi_config;
 struct kfi_keyword;
+
+/* The triggers that name a function */
+enum kfi_trigger {
+	KFI_START_ENTRY,
+	KFI_START_EXIT,
+	KFI_STOP_ENTRY,
+	KFI_STOP_EXIT,
+	KFI_STOP_SLOW,
+	KFI_NR_TRIGGERS
+};
 
 /**
  * struct kfi_parser - the grammar of kfi/config, fed a word at a time
  * @config: the statements change its last block
- * @check: says whether a name stands for any function
+ * @check: checks that a name matches some function
  * @operand_of: the keyword that the next word is an operand of
  * @trigger: the trigger that is being read
  * @list: the list that the next word goes into, unless it is reserved
  * @list_empty: the statement has not named a function yet
  * @after_value: the last word was a time or a number
  * @in_block: "begin" or a statement has been seen for the last block
- * @ended: so has "end"
- * @saw_mintime: in this text, as opposed to the config that it amends
- * @saw_maxtime: likewise
+ * @ended: "end" has been seen for that block
+ * @saw_mintime: this text has a mintime, as opposed to the config that it amends
+ * @saw_maxtime: this text has a maxtime
  *
- * The user sets @config and @check. The rest starts as zero.
+ * The caller sets @config and @check. The rest starts as zero.
  */
 struct kfi_parser {
 	struct kfi_config		*config;

@@ -3,7 +3,6 @@
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
-#include "../../text/operands.h"
 #include "keyword.h"
 
 static struct kfi_filters *filters_of(const struct kfi_parser *parser)
@@ -21,7 +20,7 @@ static enum kfi_error take_time(struct kfi_parser *parser, const struct kfi_toke
 	enum kfi_error err = kfi_parse_time(token->text, ns);
 
 	parser->after_value = true;
-	/* A text that amends may yet replace the other bound. */
+	/* When amending a config, the rest of the text may still replace the other bound. */
 	if (err || !parser->saw_mintime || !parser->saw_maxtime)
 		return err;
 	return kfi_check_times(filters_of(parser));

@@ -2,7 +2,6 @@
 /* The "trigger" statements of kfi/config */
 #include <linux/slab.h>
 
-#include "../../text/operands.h"
 #include "keyword.h"
 
 static struct kfi_bounds *bounds_of(const struct kfi_parser *parser)
@@ -19,7 +18,7 @@ static enum kfi_error function_operand(struct kfi_parser *parser, const struct k
 	if (err)
 		return err;
 
-	if (kfi_is_moment(func->text))
+	if (kfi_is_boot_stage(func->text))
 		return parser->trigger == KFI_STOP_SLOW ? KFI_ERR_MOMENT : KFI_OK;
 	return parser->check(parser, &func->name);
 }

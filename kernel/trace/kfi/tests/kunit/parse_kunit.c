@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../../func/config/parse.h"
+#include "../../func/config/config.h"
 
 struct session {
 	struct kfi_lexer	lexer;
@@ -117,7 +117,9 @@ static const struct good_case {
 	  BLOCK("  filter mintime 9\n") BLOCK("") BLOCK("  filter maxtime 1\n") },
 	{ "amend the last block", "begin filter noints end begin end", "filter onlyints",
 	  BLOCK("  filter noints\n") BLOCK("  filter onlyints\n") },
+#ifdef CONFIG_KFI_PRUNE
 	{ "prune outlives an amendment", "prune", "freeze", BLOCK("  freeze\n  prune\n") },
+#endif
 	{ "amend with a block", "freeze", "begin autorepeat end",
 	  BLOCK("  freeze\n") BLOCK("  autorepeat\n") },
 	{ "amend the defaults with a block", "", "begin freeze end", BLOCK("  freeze\n") },

@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/smp.h>
 
-#include "../../func/stats.h"
+#include "../../func/stats/stats.h"
 
 KUNIT_DEFINE_ACTION_WRAPPER(free_stats, kfi_stats_free, struct kfi_stats *);
 KUNIT_DEFINE_ACTION_WRAPPER(free_rows, kvfree, void *);

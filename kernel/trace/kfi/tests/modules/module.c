@@ -13,7 +13,7 @@
 #include <linux/trace_clock.h>
 #include <linux/uaccess.h>
 
-#include "../../func/engine.h"
+#include "../../func/call/call.h"
 #include "calls.h"
 
 /* These keep a slip of the finger from locking the machine up or overflowing the stack. */

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+CFLAGS_targets.o += $(CC_FLAGS_FTRACE)
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-y += calibrate.o targets.o

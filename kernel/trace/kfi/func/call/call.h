@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The hot path, and the calls that are open. Other directories include only this header. */
+#ifndef _KFI_FUNC_CALL_H
+#define _KFI_FUNC_CALL_H
+
+#include <linux/static_call.h>
+
+#include "fgraph.h"
+
+/*
+ * The hot path's only call upward: pass a kept call to the kfi:call event. It runs
+ * with interrupts off and the guard taken; @irq_flags are those of the traced code.
+ */
+typedef void kfi_fire_event_t(struct kfi_engine *engine, const struct kfi_call_entry *call,
+			      unsigned long irq_flags);
+DECLARE_STATIC_CALL(kfi_fire_event, kfi_fire_event_t);
+
+/* A probe of sched_switch, whose data is the engine */
+void kfi_task_leaves(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		     unsigned int prev_state);
+
+/* These log the calls that have not returned. The first two may be called in any context. */
+void kfi_log_current_task(struct kfi_engine *engine);
+void kfi_log_sleeping_tasks(struct kfi_engine *engine);
+void kfi_log_all_tasks(struct kfi_engine *engine);
+
+/* The selftests stall the return callback for this long, to race with rmdir. */
+extern unsigned int kfi_test_stall_ms;
+
+#endif /* _KFI_FUNC_CALL_H */

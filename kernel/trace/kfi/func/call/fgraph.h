@@ -1,0 +1,392 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that kfi knows of fgraph: the layout of the frames on a task's shadow
+ * stack, and the signatures of the callbacks. Both change from one kernel version
+ * to the next, so this is the file to port. No other file touches a
+ * struct ftrace_ret_stack.
+ *
+ * kfi needs one word, the frame data, for each open call:
+ *
+ *	an exclusive frame		any other frame
+ *
+ *	|                  | <- top	|                    | <- top
+ *	| tag: kfi alone   |		| reserved: data     |
+ *	| ftrace_ret_stack | <- base	| tag: several users |
+ *	|   with the data  |		| ftrace_ret_stack   | <- base
+ *
+ * While kfi is fgraph's only user, it takes the word that fgraph zeroes in every
+ * frame, so the entry callback has nothing to do. Otherwise it reserves a word
+ * with fgraph_reserve_data(). The base of a frame is the top of the one below.
+ *
+ * The second half of the file defines the callbacks. call.c includes it again,
+ * with KFI_CREATE_CALLBACKS defined, so that the hot path is inlined into them.
+ */
+#ifndef _KFI_FUNC_FGRAPH_H
+#define _KFI_FUNC_FGRAPH_H
+
+#include <linux/kprobes.h>
+#include <linux/sched/task_stack.h>
+
+#include "../../../fgraph_frame.h"
+#include "../run/run.h"
+
+/* The frame data. This field is the time of the nearest kept calls beneath this one. */
+#define KFI_FRAME_CHILDREN	GENMASK_ULL(59, 0)
+/* Every frame below this one is exclusive, and its call is open. */
+#define KFI_FRAME_ALL_EXCLUSIVE	BIT_ULL(60)
+/*
+ * This call does not count in the depth of its callees. Either only a trigger
+ * wants the call, and then its frame is not exclusive, or its run is over.
+ */
+#define KFI_FRAME_NO_DEPTH	BIT_ULL(61)
+/* This call is to get no record, or has had its record. */
+#define KFI_FRAME_HIDDEN	BIT_ULL(62)
+
+/**
+ * struct kfi_frame - an open call
+ * @base: fgraph's frame
+ * @data: the frame data
+ * @entered: when the call began, whatever the sleep-time option says
+ */
+struct kfi_frame {
+	struct ftrace_ret_stack	*base;
+	u64			*data;
+	u64			entered;
+};
+
+static __always_inline void *kfi_stack_top(const struct task_struct *task)
+{
+	return fgraph_stack_top(task);
+}
+
+/* Is there a frame below @top on the shadow stack of @task? */
+static __always_inline bool kfi_has_frame_below(const struct task_struct *task, const void *top)
+{
+	return top > (void *)task->ret_stack;
+}
+
+static inline bool kfi_task_has_stack(const struct task_struct *task)
+{
+	return task->ret_stack;
+}
+
+/* This may be asked of a task that is running on another CPU. */
+static inline bool kfi_task_has_frames(const struct task_struct *task)
+{
+	return READ_ONCE(task->curr_ret_stack) > 0;
+}
+
+/* When the oldest frame of the current task was pushed. There must be one. */
+static __always_inline u64 kfi_oldest_frame_time(void)
+{
+	return ((struct ftrace_ret_stack *)current->ret_stack)->calltime;
+}
+
+/* The number of the current task's frames below @top, if they are all exclusive */
+static __always_inline unsigned int kfi_count_exclusive_frames(const void *top)
+{
+	return (unsigned int)((unsigned long *)top - current->ret_stack) / (FGRAPH_FRAME_WORDS + 1);
+}
+
+/* A word of the current task's that belongs to @engine, or NULL without a shadow stack */
+static inline unsigned long *kfi_task_var(struct kfi_engine *engine)
+{
+	return kfi_task_has_stack(current) ? fgraph_get_task_var(&engine->gops) : NULL;
+}
+
+static __always_inline unsigned long kfi_frame_func(const struct kfi_frame *frame)
+{
+	return frame->base->func;
+}
+
+/* Is the call on the current task's own stack, and not on that of an interrupt? */
+static inline bool kfi_frame_is_on_task_stack(const struct kfi_frame *frame)
+{
+	return object_is_on_stack(frame->base->retp);
+}
+
+/* Does the frame that ends at @top have @exclusive_tag? This is the usual case. */
+static __always_inline bool kfi_frame_is_exclusive(unsigned long exclusive_tag, const void *top)
+{
+	return likely(((const unsigned long *)top)[-1] == exclusive_tag);
+}
+
+static __always_inline struct kfi_frame kfi_frame_at(struct ftrace_ret_stack *base)
+{
+	return (struct kfi_frame){ .base = base, .data = &base->note, .entered = base->calltime };
+}
+
+/* Read the frame that ends at @top, which is known to be exclusive. */
+static __always_inline struct kfi_frame kfi_frame_exclusive(void *top)
+{
+	return kfi_frame_at((void *)((unsigned long *)top - 1 - FGRAPH_FRAME_WORDS));
+}
+
+/* The current task's newest frame. In the entry callback, it is that of the new call. */
+static __always_inline struct kfi_frame kfi_frame_newest(void)
+{
+	return kfi_frame_at(fgraph_frame_below(fgraph_stack_top(current)));
+}
+
+/*
+ * Read any frame. Returns false if kfi has not accepted its call, or has no data
+ * in it. The base and the entry time are set even then.
+ */
+static inline bool kfi_frame_read(const struct kfi_engine *engine, void *top,
+				  struct kfi_frame *frame)
+{
+	if (kfi_frame_is_exclusive(fgraph_tag_exclusive(&engine->gops), top)) {
+		*frame = kfi_frame_exclusive(top);
+		return true;
+	}
+
+	frame->base = fgraph_frame_below(top);
+	frame->entered = frame->base->calltime - (frame->base->note & ~FGRAPH_NOTE_POSTPONED);
+	if (!(*fgraph_frame_tag(frame->base) & fgraph_tag_user(&engine->gops)))
+		return false;
+	frame->data = fgraph_frame_data(top, &engine->gops, sizeof(*frame->data));
+	return frame->data;
+}
+
+/* After kfi_frame_read() has failed: is the frame still being pushed, and has kfi claimed it? */
+static inline bool kfi_frame_read_pending(const struct kfi_engine *engine, void *top,
+					  struct kfi_frame *frame)
+{
+	if (!fgraph_frame_pending(frame->base))
+		return false;
+	frame->data = fgraph_frame_data(top, &engine->gops, sizeof(*frame->data));
+	return frame->data;
+}
+
+/* If an interrupt has caught @frame while it is being pushed, let its call begin at @now. */
+static inline void kfi_frame_postpone(const struct kfi_frame *frame, u64 now)
+{
+	if (fgraph_frame_pending(frame->base))
+		fgraph_frame_postpone(frame->base, now);
+}
+
+/*
+ * In the entry callback: get the frame data of the new call, or NULL if the shadow
+ * stack is full. With @reserve, the frame does not become exclusive.
+ *
+ * fgraph marks the frame as kfi's only after the callback, and the task may be
+ * preempted before that until the run is over. A start trigger makes that
+ * likely, since it wakes the worker. So the claim shows in the frame at once.
+ */
+static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine, bool reserve)
+{
+	bool shared = kfi_fgraph_is_shared();
+	u64 *data;
+
+	if (!shared && !reserve) {
+		const struct kfi_frame frame = kfi_frame_newest();
+
+		*fgraph_frame_tag(frame.base) = fgraph_tag_exclusive(&engine->gops);
+		return frame.data;
+	}
+
+	/* For the other user, fgraph may take sleep time out of the frame's entry time. */
+	if (shared && READ_ONCE(engine->fast_mintime))
+		WRITE_ONCE(engine->fast_mintime, 0);
+
+	data = fgraph_reserve_data(engine->gops.idx, sizeof(*data));
+	if (data)
+		*data = 0;
+	return data;
+}
+
+/*
+ * Give up the frame of a call that has returned. fgraph pops it later, and an
+ * interrupt that arrives before then must not be taken for a child of the call.
+ */
+static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
+					    const struct kfi_frame *frame)
+{
+	unsigned long *tag = fgraph_frame_tag(frame->base);
+
+	if (frame->data == &frame->base->note)
+		*tag = FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
+	else
+		*tag &= ~fgraph_tag_user(&engine->gops);
+}
+
+/* Returns the return address that a kretprobe has replaced, or 0 if it cannot be found. */
+static __always_inline unsigned long
+kfi_frame_probed_site(struct task_struct *task, const struct kfi_frame *frame, u16 flags)
+{
+	struct llist_node *cursor = NULL;
+	void *key = frame->base->retp;
+
+#if defined(CONFIG_ARM) && defined(CONFIG_KRETPROBES)
+	/*
+	 * On arm, fgraph and kretprobes do not identify a frame by the same address.
+	 * But the call that is returning owns the task's newest kretprobe.
+	 */
+	if ((flags & KFI_CALL_UNFINISHED) || !task->kretprobe_instances.first)
+		return 0;
+	key = llist_entry(task->kretprobe_instances.first, struct kretprobe_instance, llist)->fp;
+#endif
+	return kretprobe_find_ret_addr(task, key, &cursor);
+}
+
+/*
+ * Returns the address that a call came from. After a tail call that is not known,
+ * so this returns the function that jumped, and sets KFI_CALL_TAIL in @flags.
+ */
+static __always_inline unsigned long
+kfi_frame_call_site(struct task_struct *task, const struct kfi_frame *frame, u16 *flags)
+{
+	const void *trampoline = dereference_kernel_function_descriptor(return_to_handler);
+	unsigned long site = frame->base->ret;
+
+	if (unlikely(is_kretprobe_trampoline(site)))
+		site = kfi_frame_probed_site(task, frame, *flags);
+
+	if ((void *)site == trampoline && kfi_has_frame_below(task, frame->base)) {
+		*flags |= KFI_CALL_TAIL;
+		return fgraph_frame_below((void *)frame->base)->func;
+	}
+	return site;
+}
+
+/* Returns the address that a call of the current task returns to, even after a tail call. */
+static inline unsigned long kfi_frame_returns_to(struct kfi_frame frame)
+{
+	for (;; frame.base = fgraph_frame_below((void *)frame.base)) {
+		u16 flags = 0;
+		const unsigned long site = kfi_frame_call_site(current, &frame, &flags);
+
+		if (!(flags & KFI_CALL_TAIL))
+			return site;
+	}
+}
+
+void kfi_fgraph_init(struct kfi_engine *engine);
+int kfi_fgraph_register(struct kfi_engine *engine);
+
+static inline void kfi_fgraph_unregister(struct kfi_engine *engine)
+{
+	unregister_ftrace_graph(&engine->gops);
+}
+
+#endif /* _KFI_FUNC_FGRAPH_H */
+
+#ifdef KFI_CREATE_CALLBACKS
+
+#include <linux/fgraph_shortcut.h>
+
+static __always_inline struct kfi_engine *engine_of(struct fgraph_ops *gops)
+{
+	return container_of(gops, struct kfi_engine, gops);
+}
+
+static int kfi_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+
+	/* A frame that is exclusive needs no claim. */
+	if (likely(accepts_at_once(engine, trace->func) && !kfi_fgraph_is_shared()))
+		return 1;
+	return kfi_enter_call(engine, trace->func);
+}
+
+/* fgraph calls this instead of kfi_entry() when the shadow stack is full, or missing. */
+static void kfi_miss(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	enter_guarded(engine_of(gops), trace->func, false);
+}
+
+static void kfi_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+	void *top = kfi_stack_top(current);
+	const u64 now = trace->rettime;
+
+	/*
+	 * fgraph loads @gops and then makes a static call. A task that is
+	 * preempted in between can arrive with the gops of an earlier user.
+	 */
+	if (IS_ENABLED(CONFIG_HAVE_STATIC_CALL) && unlikely(gops->retfunc != kfi_return))
+		return;
+
+	if (kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) &&
+	    drops_at_once(engine, top, now))
+		return;
+	stall_for_test(now);
+	kfi_return_unpinned(engine, now);
+}
+
+void kfi_fgraph_init(struct kfi_engine *engine)
+{
+	/*
+	 * Without FTRACE_OPS_FL_PID, fgraph never swaps the entry callback for its
+	 * pid filter, which neither counts calls nor swaps back. kfi has its own.
+	 */
+	engine->gops.ops.flags = FTRACE_OPS_GRAPH_STUB;
+	engine->gops.wall_time = true;
+	engine->gops.entryfunc = kfi_entry;
+	engine->gops.retfunc = kfi_return;
+	engine->gops.missfunc = kfi_miss;
+}
+
+/* Returns 0 or an errno. The tag depends on the slot that fgraph gives the engine. */
+int kfi_fgraph_register(struct kfi_engine *engine)
+{
+	int ret = register_ftrace_graph(&engine->gops);
+
+	if (!ret)
+		WRITE_ONCE(engine->exclusive_tag, fgraph_tag_exclusive(&engine->gops));
+	return ret;
+}
+
+#ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
+/*
+ * While kfi is fgraph's only user, the arch calls these instead of fgraph and the
+ * callbacks above. They push and pop the same frames as fgraph does, so a call can
+ * enter by one way and return by the other.
+ */
+bool fgraph_shortcut_suits(const struct fgraph_ops *gops)
+{
+	return gops->retfunc == kfi_return;
+}
+
+static noinline void kfi_enter_by_fgraph(unsigned long func, unsigned long *parent,
+					 unsigned long frame_pointer, struct kfi_engine *engine)
+{
+	if (!refuses_at_once(engine, func))
+		prepare_ftrace_return(func, parent, frame_pointer);
+}
+
+void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			   unsigned long *retp, struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
+
+	if (unlikely(!tag || !accepts_at_once(engine, func) ||
+		     !fgraph_frame_push(tag, func, parent, frame_pointer, retp)))
+		kfi_enter_by_fgraph(func, parent, frame_pointer, engine);
+}
+
+unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+	void *top = kfi_stack_top(current);
+	u64 now;
+
+	if (!kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) ||
+	    unlikely(!fgraph_frame_is_of(kfi_frame_exclusive(top).base, fregs) || test_stalls()))
+		return fgraph_full_return(fregs);
+
+	/* The task stays on this CPU, so the ring buffer can use this reading of the clock. */
+	preempt_disable_notrace();
+	now = sched_clock_noinstr();
+	if (!drops_at_once(engine, top, now))
+		return_pinned(engine, now);
+	preempt_enable_notrace();
+
+	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
+}
+#endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
+
+#endif /* KFI_CREATE_CALLBACKS */

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the hot path calls in the other files here, with interrupts off and the guard taken */
+#ifndef _KFI_FUNC_CALL_INTERNAL_H
+#define _KFI_FUNC_CALL_INTERNAL_H
+
+#include "call.h"
+
+/* callers.c */
+void kfi_charge_caller(const struct kfi_engine *engine, const struct task_struct *task, void *top,
+		       u64 time, u64 now);
+void kfi_pass_on_children(const struct kfi_engine *engine, const struct task_struct *task,
+			  const struct kfi_frame *frame, u64 self, u64 now);
+unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct task_struct *task,
+			       void *top);
+unsigned long kfi_visible_caller(const struct kfi_engine *engine, const struct kfi_frame *frame);
+
+/* unfinished.c */
+void kfi_log_entering_call(struct kfi_engine *engine);
+void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
+			    unsigned long irq_flags);
+void kfi_log_dying_task(struct kfi_engine *engine, struct task_struct *task);
+
+/* stack.c */
+void kfi_log_stacks(struct kfi_engine *engine, const struct kfi_frame *frame, unsigned int context);
+
+#endif /* _KFI_FUNC_CALL_INTERNAL_H */

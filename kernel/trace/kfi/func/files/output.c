@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * kfi's records as text. Tools parse this on targets that have no trace-cmd,
+ * so it must show every field; entries.h has what trace-cmd prints.
+ */
+#include <linux/math64.h>
+
+#include "../../../trace_output.h"
+#include "files.h"
+
+#define INDENT_STEP	2
+#define INDENT_MAX	256
+
+static void print_us(struct trace_seq *s, u64 ns)
+{
+	u32 fraction;
+	u64 us = div_u64_rem(ns, NSEC_PER_USEC, &fraction);
+
+	trace_seq_printf(s, "%8llu.%03u ", us, fraction);
+}
+
+static enum print_line_t print_call(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
+	const u32 options = READ_ONCE(kfi_options.val);
+	struct trace_seq *s = &iter->seq;
+	int indent = 0;
+
+	if (options & KFI_OPT_INDENT)
+		indent = min(call->depth * INDENT_STEP, INDENT_MAX);
+
+	print_us(s, call->duration);
+	print_us(s, call->self);
+	trace_seq_printf(s, "%5u |  %*s", call->depth, indent, "");
+	kfi_print_code(iter, call->func, flags);
+
+	if (options & KFI_OPT_CALLER) {
+		trace_seq_puts(s, " <-");
+		kfi_print_code(iter, call->call_site, flags);
+	}
+	if (call->flags & KFI_CALL_TAIL)
+		trace_seq_puts(s, " (tail call)");
+	if (call->flags & KFI_CALL_UNFINISHED)
+		trace_seq_puts(s, " (unfinished)");
+
+	trace_seq_putc(s, '\n');
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
+					struct trace_event *event)
+{
+	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "%lx %lx %llu %llu %llu %u %x\n", call->func, call->call_site,
+			 call->calltime, call->duration, call->self, call->depth, call->flags);
+	return trace_handle_return(&iter->seq);
+}
+
+/* A start or a stop is logged some time after the call of its trigger, which was at @time. */
+static void print_trigger(struct trace_iterator *iter, unsigned long func, u64 time, int flags)
+{
+	trace_seq_puts(&iter->seq, " func=");
+	if (func)
+		kfi_print_code_at(iter, func, time, flags);
+	else
+		trace_seq_puts(&iter->seq, "0x0");
+}
+
+static enum print_line_t print_start(struct trace_iterator *iter, int flags,
+				     struct trace_event *event)
+{
+	const struct kfi_start_entry *start = (const struct kfi_start_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_start: run=%u block=%u started_at=%llu started_by=%.*s",
+			 start->run, start->block, start->started_at,
+			 (int)sizeof(start->started_by), start->started_by);
+	print_trigger(iter, start->func, start->started_at, flags);
+	trace_seq_printf(s, " mintime=%llu", start->mintime);
+	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
+			 start->cost_kept, start->cost_level, start->cost_inside,
+			 start->cost_dropped);
+	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u\n", start->hides_calls,
+			 start->hooks_schedule);
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_stop_entry *stop = (const struct kfi_stop_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_stop: run=%u block=%u started_at=%llu stopped_at=%llu",
+			 stop->run, stop->block, stop->started_at, stop->stopped_at);
+	trace_seq_printf(s, " stopped_by=%.*s", (int)sizeof(stop->stopped_by), stop->stopped_by);
+	print_trigger(iter, stop->func, stop->stopped_at, flags);
+	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
+		trace_seq_printf(s, " %s=%llu", kfi_counter_name(i), stop->counts.value[i]);
+	trace_seq_putc(s, '\n');
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_module(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	const struct kfi_module_entry *mod = (const struct kfi_module_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_module: name=%.*s text=0x%lx text_size=%u",
+			 (int)sizeof(mod->name), mod->name, mod->text, mod->text_size);
+	trace_seq_printf(&iter->seq, " init_text=0x%lx init_text_size=%u gone=%u\n",
+			 mod->init_text, mod->init_text_size, mod->gone);
+	return trace_handle_return(&iter->seq);
+}
+
+static enum print_line_t print_pruned(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	trace_seq_puts(&iter->seq, "kfi_pruned: func=");
+	kfi_print_code(iter, ((const struct kfi_pruned_entry *)iter->ent)->func, flags);
+	trace_seq_putc(&iter->seq, '\n');
+	return trace_handle_return(&iter->seq);
+}
+
+static enum print_line_t print_blocked(struct trace_iterator *iter, int flags,
+				       struct trace_event *event)
+{
+	const struct kfi_blocked_entry *blocked = (const struct kfi_blocked_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_blocked: state=%c since=%llu duration=%llu",
+			 blocked->state[0], blocked->since, blocked->duration);
+	trace_seq_printf(&iter->seq, " earlier=%u where=%s comm=%.*s\n", blocked->earlier,
+			 blocked->where, (int)sizeof(blocked->comm), blocked->comm);
+	return trace_handle_return(&iter->seq);
+}
+
+static enum print_line_t print_new_pid(struct trace_iterator *iter, int flags,
+				       struct trace_event *event)
+{
+	const struct kfi_new_pid_entry *entry = (const struct kfi_new_pid_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_new_pid: pid=%d old_pid=%d\n", entry->pid,
+			 entry->old_pid);
+	return trace_handle_return(&iter->seq);
+}
+
+/* Each kind of record, and how it is printed without and with the raw option */
+#define PRINTERS(_type, _trace, _raw) \
+	{ .type = _type, .funcs = &(struct trace_event_functions){ .trace = _trace, .raw = _raw } }
+
+static struct trace_event kfi_events[] = {
+	PRINTERS(TRACE_KFI_CALL, print_call, print_call_raw),
+	PRINTERS(TRACE_KFI_START, print_start, print_start),
+	PRINTERS(TRACE_KFI_STOP, print_stop, print_stop),
+	PRINTERS(TRACE_KFI_MODULE, print_module, print_module),
+	PRINTERS(TRACE_KFI_PRUNED, print_pruned, print_pruned),
+	PRINTERS(TRACE_KFI_BLOCKED, print_blocked, print_blocked),
+	PRINTERS(TRACE_KFI_NEW_PID, print_new_pid, print_new_pid),
+};
+
+/* The printers are global, so that a snapshot still reads well under another tracer. */
+int __init kfi_register_printers(void)
+{
+	return kfi_register_events(kfi_events, ARRAY_SIZE(kfi_events));
+}
+
+void kfi_print_header(struct seq_file *m)
+{
+	static const char remark[] =
+		"A call is listed when it returns, so after the calls that it made.";
+
+	if (kfi_print_common_header(m, remark))
+		seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n",
+			   READ_ONCE(kfi_options.val) & KFI_OPT_CALLER ? " <-CALLER" : "");
+}

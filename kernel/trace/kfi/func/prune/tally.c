@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The part of pruning that runs in the hot path, under the rules of call/call.c. It
+ * sees each call that is not far under mintime, and in a sampling window every call.
+ */
+#include <linux/hash.h>
+
+#include "internal.h"
+
+#define TRIES	16
+
+/* A task's variable is only a long, so it holds the time of a preemption shifted by this. */
+#define COARSE_SHIFT	10
+
+/* Interrupts or preemptions count as one if the gap is under mintime divided by this. */
+#define BURST_PART	8
+
+/* Returns NULL if there is no room. Such a function is never pruned. */
+struct kfi_tally *kfi_tally_of(struct kfi_prune *prune, unsigned long func)
+{
+	u32 slot = hash_long(func, KFI_TALLY_BITS);
+
+	for (int try = 0; try < TRIES; try++, slot = (slot + 1) % ARRAY_SIZE(prune->tallies)) {
+		struct kfi_tally *tally = &prune->tallies[slot];
+		unsigned long owner = READ_ONCE(tally->func) ?: cmpxchg(&tally->func, 0, func);
+
+		if (!owner || owner == func)
+			return tally;
+	}
+	return NULL;
+}
+
+/* If the table has no room for an edge, only a search can find what lies beyond it. */
+static void add_edge(struct kfi_prune *prune, const struct kfi_tally *caller,
+		     const struct kfi_tally *callee)
+{
+	const u32 edge = KFI_EDGE_USED | FIELD_PREP(KFI_EDGE_CALLER, caller - prune->tallies) |
+			 FIELD_PREP(KFI_EDGE_CALLEE, callee - prune->tallies);
+	u32 slot = hash_32(edge, KFI_EDGE_BITS);
+
+	for (int try = 0; try < TRIES; try++, slot = (slot + 1) % ARRAY_SIZE(prune->edges)) {
+		u32 there = READ_ONCE(prune->edges[slot]) ?: cmpxchg(&prune->edges[slot], 0, edge);
+
+		if (!there || there == edge)
+			return;
+	}
+}
+
+/* Returns how much of the current task's last interrupt came after @since. */
+static u64 interrupted_since(const struct kfi_cpu *cpu, u64 since)
+{
+	const u64 from = max3(cpu->interrupt_from, cpu->switched_at, since);
+
+	return cpu->interrupt_to - min(cpu->interrupt_to, from);
+}
+
+/*
+ * The current task is leaving its CPU. Keep the time of a preemption in the task's
+ * variable, @preempted_at, if it has one. The interrupt that led to the preemption
+ * counts as part of the time away, since the CPU will not remember it.
+ */
+void kfi_prune_tally_switch(struct kfi_engine *engine, unsigned long *preempted_at, bool preempted)
+{
+	const u64 mintime = engine->filters.mintime, now = fgraph_clock();
+	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
+	const u64 left = now - (now < cpu->interrupt_to + mintime ? interrupted_since(cpu, 0) : 0);
+	const u64 ran = left - cpu->switched_at;
+
+	cpu->switched_at = now;
+	if (!preempted_at)
+		return;
+
+	if (!preempted)
+		*preempted_at = 0;
+	else if (!*preempted_at || ran > mintime / BURST_PART)
+		*preempted_at = left >> COARSE_SHIFT;
+	else
+		*preempted_at += ran >> COARSE_SHIFT;	/* Join the two preemptions. */
+}
+
+/*
+ * Returns the time that a call has lost to its last interrupt and its last preemption.
+ * For a call in an interrupt, this only records when the interrupt ran.
+ */
+static u64 disturbance(struct kfi_engine *engine, u64 entered, u64 now, unsigned long preempted_at)
+{
+	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
+	/* If the task was preempted on its way to the callback, it came back after @now. */
+	const u64 back = min(cpu->switched_at, now);
+	const long away = (unsigned long)(back >> COARSE_SHIFT) - preempted_at;
+	u64 time;
+
+	if (!in_task()) {
+		if (entered > cpu->interrupt_to + engine->filters.mintime / BURST_PART)
+			cpu->interrupt_from = entered;
+		cpu->interrupt_from = min(cpu->interrupt_from, entered);
+		cpu->interrupt_to = now;
+		return 0;
+	}
+
+	time = interrupted_since(cpu, entered);
+	if (preempted_at && away > 0 && back > entered)
+		time += min((u64)away << COARSE_SHIFT, back - entered);
+	return min(time, now - entered);
+}
+
+/*
+ * A call has a large self time, which may be its own or that of a pruned function.
+ * A self time that the function has shown while nothing was pruned explains up to
+ * twice as much. Anything more is unexplained, and wakes the worker.
+ */
+static void judge(struct kfi_engine *engine, struct kfi_tally *tally, u64 entered, u64 self)
+{
+	const bool is_slow = self >= engine->filters.mintime;
+	struct kfi_prune *prune = engine->prune;
+
+	tally->is_culprit |= is_slow && tally->was_pruned;
+	if (entered >= READ_ONCE(prune->unpruned_since)) {
+		tally->explained = max(tally->explained, self);
+		if (tally->is_awaited || (is_slow && tally->was_pruned))
+			WRITE_ONCE(prune->is_found, true);
+	} else if (is_slow && self > 2 * tally->explained && entered > tally->handled_at) {
+		tally->unexplained_at = entered;
+		/* Pairs with kfi_prune_rehook(). */
+		smp_store_release(&prune->has_unexplained, true);
+		kfi_engine_kick(engine);
+	}
+}
+
+static bool is_own_work(const struct kfi_own_work *work, u64 entered)
+{
+	return current->pid == READ_ONCE(work->pid) && entered <= READ_ONCE(work->until);
+}
+
+/* The caller holds the engine's guard. */
+void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call *call)
+{
+	const u64 entered = call->entered, now = call->returned, duration = now - entered;
+	const u64 own = duration - disturbance(engine, entered, now, call->preempted_at);
+	const s64 self = min_t(s64, own, duration - call->children);
+	const u64 mintime = engine->filters.mintime;
+	struct kfi_prune *prune = engine->prune;
+	struct kfi_tally *tally = kfi_tally_of(prune, call->func);
+
+	if (!tally || is_own_work(&prune->worker, entered) || is_own_work(&prune->reader, entered))
+		return;
+
+	if (call->sampled) {
+		const unsigned long func = call->caller;
+		const struct kfi_tally *caller = func ? kfi_tally_of(prune, func) : NULL;
+
+		tally->calls++;
+		tally->outermost += !func;
+		tally->near += own >= mintime / KFI_FAR_UNDER;
+		if (caller)
+			add_edge(prune, caller, tally);
+	}
+
+	if (own >= mintime)
+		tally->held_until = max(tally->held_until, now + KFI_PRUNE_MEMORY);
+	if (self >= (s64)(mintime / 2) && !tally->is_scheduler &&
+	    !(is_idle_task(current) && in_task()))
+		judge(engine, tally, entered, self);
+}

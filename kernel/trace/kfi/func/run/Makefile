@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-y += blocked.o clocks.o counts.o engine.o log.o room.o state.o

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The records of a run other than those of calls, and the room that is left for them */
+#ifndef _KFI_FUNC_LOG_H
+#define _KFI_FUNC_LOG_H
+
+#include "engine.h"
+
+/* The flags of a kfi_call record */
+#define KFI_CALL_UNFINISHED	BIT(0)
+#define KFI_CALL_TAIL		BIT(1)
+
+/* The size of a kfi_call record, without the padding that ends the structure */
+#define KFI_CALL_SIZE		offsetofend(struct kfi_call_entry, flags)
+
+static inline struct trace_buffer *kfi_log_buffer(const struct kfi_engine *engine)
+{
+	return kfi_buffer_of(kfi_engine_tr(engine));
+}
+
+/* These may be called in any context, with interrupts off. */
+bool kfi_logs_by_event(const struct kfi_engine *engine);
+bool kfi_log_is_wanted(const struct kfi_engine *engine);
+void *kfi_log_reserve(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
+		      size_t size);
+bool kfi_log_start(struct kfi_engine *engine);
+void kfi_log_new_pid(struct kfi_engine *engine);
+
+bool kfi_log_is_full(const struct kfi_engine *engine);
+bool kfi_log_is_exhausted(const struct kfi_engine *engine);
+bool kfi_log_take_closing_room(struct kfi_engine *engine, size_t bytes);
+void kfi_log_renew_closing_room(struct kfi_engine *engine);
+
+/* These need kfi_lock. */
+void kfi_log_on_any_cpu(const struct kfi_engine *engine, smp_call_func_t func, void *data);
+void kfi_log_late_start(struct kfi_engine *engine);
+void kfi_log_stop(struct kfi_engine *engine);
+void kfi_log_module(struct kfi_engine *engine, const struct module *mod);
+void kfi_log_blocked_task(struct kfi_engine *engine, struct task_struct *task);
+
+#endif /* _KFI_FUNC_LOG_H */
