@@ -47,10 +47,10 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
 
-find_sources = $(sort $(patsubst $(here)/%,%,$(shell find $(1) -name '*.c')))
-sources := $(call find_sources,$(here)/src)
+find_sources = $(sort $(shell cd $(here) && find $(1) -name '*.c' 2>/dev/null))
+sources := $(call find_sources,src)
 # The tests cover the part of the plugin that needs no KernelShark too.
-tests := $(call find_sources,$(here)/tests $(wildcard $(here)/kshark/model))
+tests := $(call find_sources,tests kshark/model)
 objects := $(sources:%.c=$(out)/obj/%.o)
 test_objects := $(patsubst %.c,$(out)/sanitized/%.o,$(tests) $(filter-out src/main.c,$(sources)))
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Laying out the rows of a scene, and finding the call under a point */
 #include "paint.h"
 
 static int height_of(const struct row *row)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Painting the calls and the flags of a scene with OpenGL */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,7 +21,7 @@ static const struct ksplot_color flag_colours[FLAG_KINDS] = {
 	[FLAG_WATCH] = { 204, 28, 44 },
 };
 
-/* Light enough for dark text, and apart from the colours of the flags */
+/* The colours of calls: light enough for dark text, and distinct from the colours of the flags */
 static const struct ksplot_color palette[] = {
 	{ 141, 190, 235 }, { 250, 184, 120 }, { 150, 212, 150 }, { 242, 158, 158 },
 	{ 194, 172, 228 }, { 240, 214, 112 }, { 126, 210, 204 }, { 236, 172, 210 },
@@ -30,7 +31,7 @@ static const struct ksplot_color palette[] = {
 
 static struct ksplot_font text_font, label_font;
 
-/* NULL if it cannot be loaded, which is tried once */
+/* Returns NULL if the font cannot be loaded. Loading is tried only once. */
 static struct ksplot_font *load_font(struct ksplot_font *font, int size)
 {
 	if (!font->size && !ksplot_init_font(font, (float)size, TT_FONT_FILE))
@@ -43,7 +44,7 @@ struct ksplot_font *paint_label_font(void)
 	return load_font(&label_font, LABEL_SIZE);
 }
 
-/* By the name, so that a function has one colour in every trace */
+/* The colour depends only on the name, so that a function has the same one in every trace. */
 static struct ksplot_color colour_of(const char *name)
 {
 	const size_t hues = sizeof(palette) / sizeof(*palette);
@@ -61,7 +62,7 @@ static struct ksplot_color colour_of(const char *name)
 	return colour;
 }
 
-/* Between glBegin(GL_QUADS) and glEnd() */
+/* Call this between glBegin(GL_QUADS) and glEnd(). */
 static void fill(int left, int top, int right, int bottom, struct ksplot_color colour)
 {
 	glColor3ub(colour.red, colour.green, colour.blue);
@@ -85,7 +86,7 @@ static int width_of(const char *text)
 	return (int)width;
 }
 
-/* As much of @text as fits in @room */
+/* Print as much of @text as fits in @room pixels. */
 static void print(const char *text, int x, int top, int room, const struct ksplot_color *colour)
 {
 	char cut[TEXT_MAX + sizeof("..")];
@@ -108,7 +109,7 @@ static void print(const char *text, int x, int top, int room, const struct ksplo
 	ksplot_print_text(&text_font, colour, (float)x, (float)(top + BASELINE), text);
 }
 
-/* Slanting stripes, and a dark edge where the call was cut off */
+/* Mark an unfinished call with slanting stripes, and with a dark edge where it was cut off. */
 static void mark_unfinished(int left, int top, int right, int bottom)
 {
 	int slant = bottom - top;
@@ -123,7 +124,7 @@ static void mark_unfinished(int left, int top, int right, int bottom)
 	fill(right - left > 2 ? right - 2 : left, top, right, bottom, ink);
 }
 
-/* A call that may not have been running is only an outline. */
+/* A call that may not have been running is drawn as an outline. */
 static void mark_unproven(int left, int top, int right, int bottom)
 {
 	if (right - left > 2 && bottom - top > 2)
@@ -166,7 +167,10 @@ static void paint_calls(const struct row *row, bool is_unproven, int x, int top,
 	}
 }
 
-/* A pole goes through the calls, to show in which it was. Close ones would hide them. */
+/*
+ * A flag's pole runs down through the calls, to show in which call it happened.
+ * Poles that are close together stay short, so that they do not hide the calls.
+ */
 static void paint_poles(const struct row *row, const struct layout *layout, int kind)
 {
 	int top = layout->flags_top + layout->flag_rows[kind], clear_from = 0;
@@ -191,8 +195,10 @@ static int smaller(int a, int b)
 }
 
 /*
- * Paint the banner of the flag @first, which counts those that it covers. Returns the next.
- * Near the right edge it flies to the left, if there is more room from @clear_from on.
+ * Paint the banner of the flag @first, with a count of the flags that it covers.
+ * Returns the index of the next flag to paint. Near the right edge the banner
+ * points left, if there is more room on that side of the pole, starting from
+ * @clear_from.
  */
 static size_t paint_banner(const struct row *row, size_t first, const struct layout *layout,
 			   int kind, int *clear_from)

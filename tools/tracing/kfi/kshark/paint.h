@@ -10,11 +10,11 @@ struct ksplot_font;
 /**
  * struct layout - where a scene goes. The flags are above the plot, and the calls beneath.
  * @left: the x of the first pixel
- * @width: of the plot
+ * @width: the width of the plot
  * @flags_top: the y of the first row of flags
  * @calls_top: the y of depth 0
- * @flag_rows: where each kind of flag begins, from @flags_top; then their whole height
- * @call_rows: where each depth begins, from @calls_top; then their whole height
+ * @flag_rows: the offset of each kind of flag from @flags_top, and then their total height
+ * @call_rows: the offset of each depth from @calls_top, and then their total height
  */
 struct layout {
 	int	left;
@@ -34,7 +34,10 @@ const struct span *layout_call_at(const struct layout *layout, const struct scen
 struct ksplot_font *paint_label_font(void);
 void paint_scene(const struct scene *scene, const struct layout *layout);
 
-/* In pixels: a row with names and one without, a row of flags, and the least room for a name */
+/*
+ * In pixels: the height of a row with names, of one without, and of a row of flags;
+ * and the narrowest box that gets a name
+ */
 #define NAMED_HEIGHT	16
 #define THIN_HEIGHT	3
 #define FLAG_HEIGHT	19

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A scene as one of KernelShark's shapes. Its plots are two lines of text high,
- * which is no room for a stack. But it hands them over from the top down before
- * it draws any, so each can be moved down by what the scenes so far have added.
+ * Adding a scene to a plot as one of KernelShark's shapes.
+ *
+ * KernelShark's plots are two lines of text high, which leaves no room for a call
+ * stack. But it passes all plots to the plugin, from the top down, before it draws
+ * any. So each plot can be moved down by the height that the scenes above it have
+ * added.
  */
 #include <cstdlib>
 #include <limits>
@@ -23,7 +26,7 @@ constexpr int MARGIN = 30;
 
 using Scene = std::unique_ptr<scene, decltype(&scene_free)>;
 
-/* KernelShark deletes all shapes before each frame, and that is how a new one is known. */
+/* KernelShark deletes all shapes before each frame, so a count of 0 marks a new frame. */
 int live_shapes;
 int added_height;
 
@@ -65,7 +68,7 @@ private:
 	mutable const void *_clicked = nullptr;
 };
 
-/* The label of a plot does not follow its base, and must be set up again as it was. */
+/* A plot's label does not move with its base line, so it has to be set up again. */
 struct LabelledGraph : KsPlot::Graph {
 	static void move_down(KsPlot::Graph *graph, int pixels, int stream_id)
 	{
@@ -81,7 +84,7 @@ struct LabelledGraph : KsPlot::Graph {
 	}
 };
 
-/* KernelShark would look a byte that is not ASCII up outside of its font. */
+/* KernelShark would index past the end of its font for a byte that is not ASCII. */
 void escape_label(KsPlot::Graph *graph, int stream_id, int pid)
 {
 	char *task = kshark_comm_from_pid(stream_id, pid);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The KernelShark plugin. Each instance of a trace is a stream there.
+ * The KernelShark plugin. KernelShark calls each instance of a trace a stream.
  *
- *	records.c -> timeline.c -> scene.c -> paint.c
+ * 	records.c -> timeline.c -> scene.c -> paint.c
  *
  * The first two run as the file is loaded, and the others for each plot of each
  * frame. plot.cpp and window.cpp fit the result into KernelShark's C++.
@@ -18,11 +18,11 @@
 
 /**
  * struct instance - a stream that has the plugin
- * @next: in the list of all
- * @stream: that
- * @reader: with the timeline
- * @first_cpu: of the first record that was taken, or -1
- * @first_offset: of that record in the file
+ * @next: the next in the list of all instances
+ * @stream: KernelShark's stream
+ * @reader: reads its records, and holds the timeline
+ * @first_cpu: the CPU of the first record that was read, or -1
+ * @first_offset: the offset of that record in the file
  * @out_of_memory: memory has run out
  */
 struct instance {
@@ -53,7 +53,10 @@ static void take_record(struct kshark_data_stream *stream, void *data, struct ks
 	if (!instance)
 		return;
 
-	/* KernelShark loads a file again without a word, and has freed the old entries. */
+	/*
+	 * KernelShark reloads a file without notice, after freeing the old entries. So
+	 * start afresh when the first record comes again.
+	 */
 	if (instance->first_cpu < 0 ||
 	    (record->cpu == instance->first_cpu && record->offset == instance->first_offset)) {
 		timeline_clear(&instance->reader.timeline);
@@ -108,7 +111,7 @@ bool plugin_has_every_stream(void)
 	return kshark_instance(&context) && context->n_streams == count;
 }
 
-/* A stream with no calls is taken too: its plots must make way for those above them. */
+/* Accept a stream with no calls too, since its plots must move down when those above them grow. */
 int kshark_data_plugin_initializer(struct kshark_data_stream *stream)
 {
 	struct instance *instance;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Between the plugin's C and its C++ */
+/* The interface between the plugin's C and C++ files, and what the plugin exports */
 #ifndef KFI_KSHARK_PLUGIN_H
 #define KFI_KSHARK_PLUGIN_H
 
@@ -10,12 +10,12 @@
 struct kshark_cpp_argv;
 struct kshark_data_stream;
 
-/* KernelShark looks these up. */
+/* KernelShark looks these symbols up. */
 __exported int kshark_data_plugin_initializer(struct kshark_data_stream *stream);
 __exported int kshark_data_plugin_deinitializer(struct kshark_data_stream *stream);
 __exported void *kshark_plugin_menu_initializer(void *main_window);
 
-/* What a plot of a stream shows, or NULL. A test can ask for it without a display. */
+/* Returns what a plot of a stream shows, or NULL. A test can call this without a display. */
 __exported struct scene *kfi_plugin_scene(int stream_id, struct view view);
 __exported void kfi_plugin_free_scene(struct scene *scene);
 

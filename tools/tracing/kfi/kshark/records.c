@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Reading the records of a trace.dat into a timeline, with a function for each kind of record */
 #include <inttypes.h>
 #include <search.h>
 #include <stdio.h>
@@ -55,7 +56,7 @@ static int by_address(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* NULL if memory runs out */
+/* Returns the name of the function at @address, or NULL if memory runs out. */
 static const char *function_at(struct reader *reader, uint64_t address)
 {
 	struct function **found = tfind(&address, &reader->functions, by_address), *function;
@@ -109,7 +110,7 @@ static bool take_start(const struct record *record)
 	       clock_add(&record->reader->timeline.clock, (int64_t)at, record->origin.ts);
 }
 
-/* A red flag, where the recording knew that something is missing */
+/* Add a red flag at a record that reports missing data. */
 static bool flag_loss(const struct record *record, const char *what)
 {
 	char line[TEXT_MAX + 16];
@@ -160,7 +161,7 @@ static struct label value(const struct record *record, int field)
 	uint64_t bits = number(record, field);
 	struct label label;
 
-	/* So large a number is an address, a mask, or negative. */
+	/* A large number is probably an address, a mask or negative, so show it in hexadecimal. */
 	snprintf(label.text, TEXT_MAX, bits > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, bits);
 	return label;
 }

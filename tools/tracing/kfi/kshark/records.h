@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From the records of a trace.dat to a timeline */
+/* Reading the records of a trace.dat into a timeline */
 #ifndef KFI_KSHARK_RECORDS_H
 #define KFI_KSHARK_RECORDS_H
 
@@ -10,7 +10,7 @@
 #define SOURCES_MAX	24
 #define FIELDS_MAX	6
 
-/* An event of the trace that is of use, and its fields in the order of @kind */
+/* An event type that the plugin uses, with its fields in the order that @kind lists them */
 struct source {
 	int				id;
 	const struct record_kind	*kind;
@@ -20,9 +20,9 @@ struct source {
 /**
  * struct reader - the state of one instance
  * @tep: the formats and symbols
- * @sources: the events that the file describes
- * @source_count: of those
- * @functions: a tsearch() tree of the names that calls point to
+ * @sources: the event types of the file that the plugin uses
+ * @source_count: the number of @sources
+ * @functions: a tsearch() tree of function names, which the calls point to
  * @timeline: the result
  */
 struct reader {

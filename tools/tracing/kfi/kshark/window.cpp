@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Room for higher plots. KernelShark has no call for that, so this asks Qt:
+ * Making room for taller plots. KernelShark has no interface for that, so this uses
+ * Qt directly:
  *
- *	QSplitter > KsTraceGraph (the pane) > QScrollArea > KsGLWidget (the canvas)
+ * 	QSplitter > KsTraceGraph (the pane) > QScrollArea > KsGLWidget (the canvas)
  *
- * In a window that is built otherwise, nothing is touched and the plots do not grow.
+ * If the window has another structure, nothing is changed and the plots do not
+ * grow.
  */
 #include <algorithm>
 
@@ -37,7 +39,7 @@ public:
 		});
 	}
 
-	/* A widget must not be resized while it is painted. The last plot has the last word. */
+	/* A widget must not be resized while it is painted, so defer it. The last request wins. */
 	void ask(int height)
 	{
 		_height = height;
@@ -45,7 +47,10 @@ public:
 	}
 
 private:
-	/* At each resize the pane would limit itself to the height of plain plots. */
+	/*
+	 * Swallow resize events, at which the pane would limit itself to the height of
+	 * plain plots.
+	 */
 	bool eventFilter(QObject *, QEvent *event) override
 	{
 		return event->type() == QEvent::Resize;
@@ -56,12 +61,15 @@ private:
 		if (!_area->widgetResizable()) {
 			_pane->installEventFilter(this);
 			_area->setWidgetResizable(true);
-			/* One that came and went would change the scale, and so the height. */
+			/*
+			 * A scroll bar that came and went would change the scale, and so the
+			 * height.
+			 */
 			_area->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
 		}
 		_area->widget()->setMinimumHeight(_height);
 
-		/* The limit is back whenever the user has chosen other plots. */
+		/* KernelShark restores the limit whenever the user chooses other plots. */
 		if (_pane->maximumHeight() != QWIDGETSIZE_MAX || _splitter->height() != _whole) {
 			_whole = _splitter->height();
 			_pane->setMaximumHeight(QWIDGETSIZE_MAX);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The commands. Each is given its own name as argv[0], and returns the exit status. */
+/*
+ * The function of each command. It gets the command's name as argv[0], and returns
+ * the exit status.
+ */
 #ifndef KFI_COMMANDS_H
 #define KFI_COMMANDS_H
 

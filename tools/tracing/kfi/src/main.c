@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kfi program: find the command, by the program's name or by the first argument. */
+/*
+ * The kfi program: runs the command that its name or its first argument selects.
+ *
+ * A trace flows from read/ through analysis/ to write/, and a command in cmd/ puts
+ * those together. To add a command, declare its function in commands.h and add a
+ * row to the table here.
+ */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,9 +16,9 @@
 /**
  * struct command - a subcommand
  * @name: as in "kfi NAME"
- * @link: the name of a link to the program that also runs it, if any
- * @summary: for --help
- * @run: returns the exit status
+ * @link: the name of a symbolic link to the program that runs this command, or NULL
+ * @summary: one line for --help
+ * @run: the command's function, which returns the exit status
  */
 struct command {
 	const char	*name;
@@ -21,6 +27,7 @@ struct command {
 	int		(*run)(int argc, char **argv);
 };
 
+/* The Makefile reads the names of the links from this table, so keep each row on one line. */
 static const struct command commands[] = {
 	{ "record", NULL, "Record a command, or the whole system", record_main },
 	{ "report", NULL, "Show the time of each function", report_main },

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running a command as a user would */
+/* Running a command in a child process, and checking its output */
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -52,7 +52,7 @@ const char *file_of_model(const struct model *model,
 	return path;
 }
 
-/* With a BOM, CRLF and no last line end; to free */
+/* Returns a copy to free, with a byte order mark, CRLF line ends and no final newline. */
 char *as_on_windows(const char *text)
 {
 	char *result = must_have(calloc(2, strlen(text) + 2));
@@ -114,7 +114,7 @@ int run_words(int (*command)(int argc, char **argv), const char *words, const ch
 	return run_argv(command, argv);
 }
 
-/* Standard error has @message in it; NULL means that it is empty. */
+/* Check that standard error contains @message or, if that is NULL, is empty. */
 void assert_said(const char *message)
 {
 	if (message)
@@ -175,7 +175,7 @@ void assert_contains(const char *text, const char *part)
 		fail_msg("'%s' is not in:\n%s", part, text);
 }
 
-/* With each run of blanks as one, and none at either end of a line */
+/* Returns a copy with each run of blanks as one, and with none at either end of a line. */
 static char *squeeze(const char *text)
 {
 	char *result = must_have(malloc(strlen(text) + 1)), *out = result;
@@ -188,7 +188,7 @@ static char *squeeze(const char *text)
 	return result;
 }
 
-/* The whole of standard output, whatever the widths of its columns */
+/* Check all of standard output, ignoring the widths of its columns. */
 void assert_output(const char *expected)
 {
 	assert_int_equal(outcome.status, 0);

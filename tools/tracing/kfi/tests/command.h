@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running a command as a user would. It may exit, so it gets a process of its own. */
+/* Running a command as a user would. A command may exit, so it runs in a process of its own. */
 #ifndef KFI_TEST_COMMAND_H
 #define KFI_TEST_COMMAND_H
 
@@ -15,7 +15,7 @@ extern struct outcome {
 	char	*err;
 } outcome;
 
-/* Each returns the path of a new file, which lasts while the next few are made. */
+/* Each returns the path of a new file. Only the last few files stay open. */
 const char *file_of_bytes(const void *data, size_t size);
 const char *file_of(const char *text);
 const char *file_of_model(const struct model *model,
@@ -27,7 +27,7 @@ char *as_on_windows(const char *text);
 int run_argv(int (*command)(int argc, char **argv), const char **argv);
 int run_words(int (*command)(int argc, char **argv), const char *words, const char *input);
 
-/* It must succeed. The result lasts until the next. */
+/* Run a command with --json, which must succeed. The result is valid until the next one. */
 #define run_json(command, ...) (run(command, __VA_ARGS__, "--json"), outcome_json())
 struct json_object *outcome_json(void);
 

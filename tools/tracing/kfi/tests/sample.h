@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Small traces, written out */
+/* Macros for writing small traces as text, and a sample trace that many tests share */
 #ifndef KFI_SAMPLE_H
 #define KFI_SAMPLE_H
 

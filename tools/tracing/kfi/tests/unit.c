@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* All the tests as one group, so that the report has one plan */
+/* Runs all the tests as one group, so that the report has one plan. */
 #include "tests/unit.h"
 
 static struct CMUnitTest *tests;
@@ -13,6 +13,6 @@ void unit_add(const char *name, CMUnitTestFunction run)
 
 int main(void)
 {
-	/* The macro for this takes only an array of fixed size. */
+	/* cmocka_run_group_tests() takes only an array of fixed size. */
 	return _cmocka_run_group_tests("kfi", tests, count, NULL, NULL) != 0;
 }

@@ -15,11 +15,11 @@
 
 void unit_add(const char *name, CMUnitTestFunction run);
 
-/* Of LeakSanitizer, whose header not every linter has */
+/* From LeakSanitizer, whose header not every linter has */
 void __lsan_disable(void);
 void __lsan_enable(void);
 
-/* Define a test, and have it run. */
+/* Define a test, and register it to be run. */
 #define TEST(name)							\
 	static void test_##name(void **state);				\
 	static __attribute__((__constructor__)) void add_##name(void)	\
@@ -28,7 +28,7 @@ void __lsan_enable(void);
 	}								\
 	static void test_##name(__attribute__((__unused__)) void **state)
 
-/* @text is freed. Either may be NULL. */
+/* Compare two strings, either of which may be NULL. Frees @text. */
 static inline void assert_text(char *text, const char *expected)
 {
 	assert_string_equal(text ?: "(none)", expected ?: "(none)");

@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Each finished call reads both clocks at its return. A line through those
- * readings serves for any clock: one with an offset, one that drifts or jumps,
- * cycles, or a count of records. The line never falls, so calls still nest.
+ * Converting from the local clock to the clock of the trace.
+ *
+ * Each finished call samples both clocks at its return. Interpolating between those
+ * samples works for any trace clock: one with an offset, one that drifts or jumps,
+ * cycles, or a count of records. The mapping never decreases, so calls still nest.
  */
 #include <stdlib.h>
 
 #include "clock.h"
 
-/* How long after its moment a record may be stamped, in ns: at best, as a rule, and a stop */
+/*
+ * How late a timestamp may be, in ns: for the promptest record, for most records,
+ * and for kfi_stop
+ */
 #define BEST_DELAY	100000
 #define USUAL_DELAY	1000000
 #define STOP_DELAY	100000000
@@ -43,7 +48,7 @@ static int by_local(const void *left, const void *right)
 	return (a->local > b->local) - (a->local < b->local);
 }
 
-/* A stamp that is later than that of a later moment was held up, and says nothing. */
+/* Drop each sample whose timestamp is later than that of a later sample, since it was delayed. */
 static void drop_late_samples(struct clock_map *map)
 {
 	size_t kept = 0;
@@ -66,7 +71,7 @@ static bool is_in_step(struct clock_sample first, struct clock_sample last, int6
 	return ticks > ns / 2 && llabs(ticks - ns) < delay + ns / 50;
 }
 
-/* A clock counts ns unless it strays by more than drift and a late stamp can explain. */
+/* Assume that the clock counts ns, unless it deviates by more than drift and delay can explain. */
 static double rate_between(struct clock_sample first, struct clock_sample last, int64_t delay)
 {
 	int64_t ns = last.local - first.local, ticks = last.ts - first.ts;
@@ -76,7 +81,7 @@ static double rate_between(struct clock_sample first, struct clock_sample last, 
 	return (double)ticks / (double)ns;
 }
 
-/* One that does so for most of the time has only jumped, as "boot" does at a suspend. */
+/* A clock that counts ns most of the time has only jumped, as "boot" does at a suspend. */
 static double usual_rate(const struct clock_sample *first, const struct clock_sample *last)
 {
 	int64_t in_step = 0;
@@ -115,7 +120,7 @@ int64_t clock_convert(const struct clock_map *map, int64_t local)
 	if (!count)
 		return local;
 
-	/* The last reading that is not after @local, or else the first */
+	/* Find the last sample that is not after @local, or else the first sample. */
 	while (count > 1) {
 		size_t half = count / 2;
 

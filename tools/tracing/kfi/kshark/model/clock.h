@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* From the local clock, which a call's times are on, to the clock of the trace */
+/* Converting from the local clock, on which a call's times are, to the clock of the trace */
 #ifndef KFI_KSHARK_CLOCK_H
 #define KFI_KSHARK_CLOCK_H
 
 #include "lane.h"
 
-/* A moment on the local clock, and the stamp of the record that was written just after it */
+/* A time on the local clock, and the timestamp of the record that was written just after it */
 struct clock_sample {
 	int64_t	local;
 	int64_t	ts;
 };
 
 /**
- * struct clock_map - what the records say of the two clocks
- * @samples: after clock_fit(), rising on both clocks; none if the clocks are one
- * @count: of those
- * @stop: the last kfi_stop, which is written long after its moment
- * @rate: stamps for each ns, before the first reading and after the last
+ * struct clock_map - how the two clocks relate
+ * @samples: the samples; after clock_fit() they rise on both clocks, and there are none if the
+ *	clocks are the same
+ * @count: the number of @samples
+ * @stop: the sample of the last kfi_stop, whose record is written long after the stop
+ * @rate: the trace clock's ticks per ns, used before the first sample and after the last
  */
 struct clock_map {
 	struct clock_sample	*samples;

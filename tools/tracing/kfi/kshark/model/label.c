@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Formatting names and durations as printable ASCII */
 #include <stdio.h>
 #include <string.h>
 
 #include "label.h"
 
-/* Up to a NUL, without a final newline, and with \xNN for what cannot be shown */
+/* Copy @bytes up to a NUL, without a final newline. Unprintable bytes become \xNN. */
 struct label label_of_bytes(const char *bytes, size_t size)
 {
 	struct label label = {};

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Text for KernelShark's font, which has only printable ASCII and does not check */
+/* Text for KernelShark's font, which has only printable ASCII and does not check its input */
 #ifndef KFI_KSHARK_LABEL_H
 #define KFI_KSHARK_LABEL_H
 

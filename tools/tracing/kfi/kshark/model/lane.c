@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Adding spans to a lane, sorting it and searching it */
 #include <stdlib.h>
 
 #include "lane.h"
 
-/* Let the array that @array points to, which has @count elements, take one more. */
+/* Make room for one more element in the array that @array points to, which has @count of them. */
 bool make_room(void *array, size_t count, size_t size)
 {
 	void **elements = array, *larger;
 
-	/* It is full when its count is a power of two. */
+	/* The array is full when its count is a power of two. */
 	if (count & (count - 1))
 		return true;
 	larger = reallocarray(*elements, count ? count * 2 : 1, size);
@@ -40,7 +41,7 @@ void lane_sort(struct lane *lane)
 		qsort(lane->spans, lane->count, sizeof(*lane->spans), by_end);
 }
 
-/* The first span from @first on that ends at @time or later, or the count if there is none */
+/* Returns the index of the first span from @first on that ends at @time or later, or the count. */
 size_t lane_find(const struct lane *lane, size_t first, int64_t time)
 {
 	size_t past = lane->count;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Spans that follow one another in time, and so can be searched */
+/* A lane is an array of spans in the order of time, which allows a binary search. */
 #ifndef KFI_KSHARK_LANE_H
 #define KFI_KSHARK_LANE_H
 
@@ -7,17 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A record with a later time is damaged. A few times can be added without an overflow. */
+/* A record with a later time is damaged. The limit lets a few times be added without overflow. */
 #define TIME_MAX	(INT64_C(1) << 61)
 
 /**
- * struct span - a call, a task's turn on a CPU, or a flag, which has no length
- * @start: on the trace's clock; for a call, on the local one until timeline_finish()
- * @end: likewise
- * @duration: of a call, in ns, as recorded
- * @text: the function or the flag's words, in printable ASCII
- * @entry: KernelShark's row
- * @task: see task_key()
+ * struct span - a call, a task's time slice on a CPU, or a flag, which has no length
+ * @start: its start on the trace's clock; a call's is on the local clock until timeline_finish()
+ * @end: its end, on the same clock
+ * @duration: for a call, the recorded duration in ns
+ * @text: the function's name or the flag's text, in printable ASCII
+ * @entry: KernelShark's entry for the record
+ * @task: the task's key; see task_key()
  * @unfinished: the call had not returned
  */
 struct span {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Once a pixel of a row is taken, a binary search skips to the next. So the work
- * goes with the size of the plot, and not with the number of records.
+ * Choosing the spans that a plot shows. Once a pixel of a row is taken, a binary
+ * search skips to the next pixel. So the work depends on the size of the plot, and
+ * not on the number of records.
  */
 #include <stdlib.h>
 
@@ -89,7 +90,7 @@ static void choose_slices(struct scene *scene, const struct timeline *timeline,
 	}
 }
 
-/* The result points into @timeline, which must be finished. NULL if memory runs out. */
+/* Returns NULL if memory runs out. The scene points into @timeline, which must be finished. */
 struct scene *scene_choose(const struct timeline *timeline, const struct view *view)
 {
 	const struct track *track;

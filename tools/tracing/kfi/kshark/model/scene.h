@@ -6,13 +6,13 @@
 #include "timeline.h"
 
 /**
- * struct view - a plot
- * @is_cpu: it is a CPU's, not a task's
+ * struct view - the part of a timeline that one plot shows
+ * @is_cpu: the plot is of a CPU, not of a task
  * @id: the CPU or the pid
  * @from: the time at its left edge
- * @step: the time of a pixel
- * @width: in pixels
- * @is_hidden: says if a filter hides an entry; may be NULL
+ * @step: the time that one pixel stands for
+ * @width: the width in pixels
+ * @is_hidden: tests whether a filter hides an entry; may be NULL
  */
 struct view {
 	bool	is_cpu;
@@ -24,10 +24,10 @@ struct view {
 };
 
 /**
- * struct box - a span as it is seen
- * @span: that
+ * struct box - a span as it appears in a plot
+ * @span: the span
  * @left: its first pixel
- * @right: the one after its last
+ * @right: the pixel after its last
  * @count: for a flag, how many fall on the pixel
  */
 struct box {
@@ -37,7 +37,7 @@ struct box {
 	size_t			count;
 };
 
-/* From left to right, and no two on one pixel */
+/* Boxes from left to right, no two of which share a pixel */
 struct row {
 	struct box	*boxes;
 	size_t		count;

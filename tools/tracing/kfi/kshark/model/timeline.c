@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Building the tracks of the tasks and the CPUs from calls, context switches and flags */
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,9 +37,9 @@ static struct track *track_get(void **tree, int32_t key)
 }
 
 /*
- * A record shows that its task has the CPU, and it is taken to have had it since
- * the record before. That is exact where the switches are recorded. The record
- * of an unfinished call may be written for a task that sleeps, so it is not @sure.
+ * Note that the task @pid has the CPU. It is assumed to have had it since the
+ * previous record, which is exact if context switches are recorded. @sure is false
+ * for an unfinished call, whose record may be written for a task that sleeps.
  */
 static bool note_slice(struct timeline *timeline, const struct origin *origin, int pid, bool sure)
 {
@@ -143,7 +144,7 @@ static bool has_calls(const struct timeline *timeline, const struct span *slice)
 	return false;
 }
 
-/* Of the turns in one pixel only the first is drawn, so none may be empty. */
+/* Drop the slices that have no calls, since only the first slice in each pixel is drawn. */
 static void finish_cpu(const void *node, VISIT visit, void *timeline)
 {
 	struct lane *slices = &(*(struct track * const *)node)->slices;

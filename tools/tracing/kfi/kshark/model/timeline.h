@@ -13,10 +13,10 @@ enum flag_kind { FLAG_MARK, FLAG_WATCH, FLAG_KINDS };
 /**
  * struct track - a task or a CPU
  * @key: task_key(), or the number of the CPU
- * @calls: of a task, a lane for each depth
- * @depths: the number of those
- * @slices: of a CPU, which task ran when
- * @flags: a lane for each kind. A CPU owns their texts.
+ * @calls: for a task, a lane for each depth
+ * @depths: the number of lanes in @calls
+ * @slices: for a CPU, which task ran when
+ * @flags: a lane for each kind of flag; the CPU's track owns their texts
  */
 struct track {
 	int32_t		key;
@@ -27,12 +27,12 @@ struct track {
 };
 
 /**
- * struct timeline - all zeros is an empty one
- * @tasks: a tsearch() tree of tracks
- * @cpus: likewise
- * @clock: for timeline_finish()
- * @has_switches: without them, it is a guess when a task had a CPU
- * @finished: that has been called
+ * struct timeline - the tracks of one instance; a zeroed one is empty
+ * @tasks: a tsearch() tree of the tasks' tracks
+ * @cpus: a tsearch() tree of the CPUs' tracks
+ * @clock: the samples that timeline_finish() converts the times with
+ * @has_switches: the trace has context switches; without them, the slices are guesses
+ * @finished: timeline_finish() has been called
  */
 struct timeline {
 	void			*tasks;
@@ -56,7 +56,7 @@ static inline int32_t task_key(int pid, int cpu)
 	return pid ? pid : -1 - cpu;
 }
 
-/* The records of a CPU must come in their order. These return false if memory runs out. */
+/* Add the records of each CPU in order. These return false if memory runs out. */
 bool timeline_add_call(struct timeline *timeline, const struct origin *origin, struct span call,
 		       unsigned int depth);
 bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid);

@@ -2,17 +2,17 @@
 /*
  * Following one call down to where its time went.
  *
- * The calls beneath it are merged by path, so that a thousand short calls of a
- * function outweigh one longer call of another. From the top, the path takes
- * the heaviest branch, as long as that outweighs the function's own time and
- * is a fair part of the whole.
+ * The calls beneath it are merged by path, so that a thousand short calls of one
+ * function outweigh one longer call of another. From the top, the path follows the
+ * heaviest branch, as long as that branch outweighs its parent's self time and is a
+ * fair part of the whole.
  */
 #include <string.h>
 
 #include "analysis/explain.h"
 #include "analysis/profile.h"
 
-/* A branch with less than one part in so many of the whole explains nothing. */
+/* The path ends before a branch that has less than 1/LEAST_PART of the whole time. */
 #define LEAST_PART	5
 
 static uint64_t self_time_in(const struct branch *branch, bool awake)
@@ -20,7 +20,7 @@ static uint64_t self_time_in(const struct branch *branch, bool awake)
 	return branch->self - (awake ? branch->slept : 0);
 }
 
-/* Returns NULL if the function itself outweighs them all. */
+/* Returns NULL if the self time, or the time of lost calls, outweighs every child. */
 static const struct branch *heaviest_child(const struct branch *branch, bool awake)
 {
 	uint64_t most = max_u64(self_time_in(branch, awake), branch->missing);
@@ -35,7 +35,7 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 	return heaviest;
 }
 
-/* Its caller is the one that knows what for. */
+/* Does @func do nothing but wait? Then its caller is the function that explains the wait. */
 bool only_waits(const struct func *func)
 {
 	switch (func->role) {
@@ -50,7 +50,10 @@ bool only_waits(const struct func *func)
 	}
 }
 
-/* That schedule() slept is no news, so a wait is put down to @waiter, which called for it. */
+/*
+ * Find the largest part of the time of @end. A wait is attributed to @waiter, the
+ * function that asked for it, since it is no news that schedule() slept.
+ */
 static void find_cause(struct explanation *result, const struct branch *end,
 		       const struct branch *waiter, bool in_interrupt, bool awake)
 {
@@ -67,7 +70,7 @@ static void find_cause(struct explanation *result, const struct branch *end,
 		{ "unknown", end->missing, false },
 		{ "spread", heaviest_child(end, awake) ? time_in(end, awake) : 0, false },
 	};
-	/* Even a call that took no time is not said to have run without proof. */
+	/* Begin with "unproven" if no running time is proven, even for a call of zero duration. */
 	size_t most = !parts[0].time && !in_interrupt;
 
 	for (size_t i = 1; i < ARRAY_SIZE(parts); i++) {
@@ -80,7 +83,10 @@ static void find_cause(struct explanation *result, const struct branch *end,
 	};
 }
 
-/* A helper that is called from everywhere can take the most time, and be on no heavy path. */
+/*
+ * Find a function that has the most self time but is on no heavy path, like a
+ * widely used helper.
+ */
 static void find_most_self(struct explanation *result, const struct paths *paths,
 			   const struct branch *end, bool awake)
 {

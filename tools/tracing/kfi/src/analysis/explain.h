@@ -33,7 +33,7 @@ struct explanation {
 	struct finding		most_self;
 };
 
-/* The time of a branch; with @awake, without its sleep */
+/* Returns the time of a branch, without its sleep if @awake is set. */
 static inline uint64_t time_in(const struct branch *branch, bool awake)
 {
 	return branch->total - (awake ? branch->sleeping : 0);

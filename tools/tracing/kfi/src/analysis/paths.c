@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Trees merged into one, with a branch for each path from a root */
+/* Merging trees into one, with a branch for each call path */
 #include <string.h>
 
 #include "analysis/paths.h"
 
-/* @owner and @key, which is an aligned pointer with flags in its low bits, tell branches apart. */
+/*
+ * Find or make a child of @parent, identified by @owner and @key. @key is an
+ * aligned pointer with flags in its low bits.
+ */
 static struct branch *child_of(struct paths *paths, struct branch *parent, const void *owner,
 			       uintptr_t key)
 {
@@ -61,7 +64,7 @@ struct branch *paths_add(struct paths *paths, struct branch *parent, const struc
 	return branch;
 }
 
-/* For a visitor whose data is a struct paths */
+/* The enter() of a visitor whose data is a struct paths */
 bool paths_enter(void *paths, struct visit *visit)
 {
 	const struct visit *parent = visit->selected_parent;
@@ -87,7 +90,7 @@ static void sort_children(struct branch *branch)
 		qsort(branch->children, branch->child_count, sizeof(struct branch *), by_total);
 }
 
-/* The heaviest first */
+/* Sort the children of every branch, with the largest total first. */
 void paths_sort(struct paths *paths)
 {
 	void **branches __free(free) = map_values(&paths->branches);

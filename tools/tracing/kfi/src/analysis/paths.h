@@ -1,30 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Trees merged into one, with a branch for each path from a root */
+/* Merging trees into one, with a branch for each call path */
 #ifndef KFI_PATHS_H
 #define KFI_PATHS_H
 
 #include "analysis/walk/walk.h"
 
 /**
- * struct branch - the calls that have one path. Times are sums of those of struct node.
- * @func: NULL for the trunk, and for a task
- * @task: for a branch that stands for a task; else NULL
- * @named_at: a time at which that task had the name that the branch is for
- * @children: in no order, until paths_sort()
- * @child_count: their number
- * @is_interrupt: it interrupted its parent
- * @has_unknown_callers: calls between it and its parent have no record
- * @count: of the calls
- * @unfinished: those of them that did not return; their time so far is in the sums
- * @total: of the durations
- * @self: see struct node, as for the rest
- * @slept: in @self
- * @preempted: in @self
- * @unproven: in @self
- * @sleeping: in @total
- * @interrupted: in @total
- * @unknown: in @total
- * @missing: in @total
+ * struct branch - all calls that have the same path. The times are sums of those in struct node.
+ * @func: the function; NULL for the trunk and for a task
+ * @task: the task, if the branch stands for one; else NULL
+ * @named_at: a time at which that task had the name that this branch stands for
+ * @children: the branches beneath, unordered until paths_sort()
+ * @child_count: the number of @children
+ * @is_interrupt: the calls interrupted their parent
+ * @has_unknown_callers: there are unrecorded calls between these and their parent
+ * @count: the number of calls
+ * @unfinished: how many of them did not return; their time so far is in the sums
+ * @total: the sum of their durations
+ * @self: the sum of their self times
+ * @slept: the part of @self in which the task slept
+ * @preempted: the part of @self in which it was preempted
+ * @unproven: the part of @self that may have been running or waiting
+ * @sleeping: the part of @total in which the task slept
+ * @interrupted: the part of @total spent in interrupts or preempted
+ * @unknown: the part of @total that the trace cannot classify
+ * @missing: the time of children whose records are lost
  */
 struct branch {
 	const struct func	*func;
@@ -48,10 +48,10 @@ struct branch {
 };
 
 /**
- * struct paths - all zeros is an empty one. It must not move once it has branches.
- * @trunk: its children are the roots
- * @by_task: or the tasks, whose children are the roots
- * @branches: all but the trunk, by parent and function
+ * struct paths - a merged tree; it starts zeroed, and must not move once it has branches
+ * @trunk: the top; its children are the outermost calls
+ * @by_task: put a branch for each task between the trunk and the calls
+ * @branches: every branch but the trunk, by parent and function
  */
 struct paths {
 	struct branch	trunk;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sums of calls */
+/* Sums of calls, keyed by a function or by a pair of functions */
 #include "analysis/profile.h"
 
 struct tally *profile_tally(struct profile *profile, const struct func *func,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Sums of calls, by whatever the caller sorts them by: a function, or a pair of them */
+/* Sums of calls, keyed by a function or by a pair of functions */
 #ifndef KFI_PROFILE_H
 #define KFI_PROFILE_H
 
@@ -8,21 +8,21 @@
 
 /**
  * struct tally - the sums of one row. Times are in nanoseconds.
- * @func: what the row is called
- * @other: the rest of its key, or NULL
- * @durations: of the calls that returned, as are the next six
- * @sum: their plain sum
- * @self: that of their self times
- * @total: the sum of those that were not inside another of them
- * @sleeping: a part of @total
- * @interrupted: another
- * @unknown: the part that may have been any of those, or running
+ * @func: the function that names the row
+ * @other: the second half of the key, or NULL
+ * @durations: the durations of the calls that returned; the sums cover only those calls
+ * @sum: the sum of the durations
+ * @self: the sum of the self times
+ * @total: like @sum, but a recursive call inside another call of this row adds nothing
+ * @sleeping: the part of @total in which the task slept
+ * @interrupted: the part of @total spent in interrupts or preempted
+ * @unknown: the part of @total that the trace cannot classify
  * @overhead: the tracer's own time in @total, in picoseconds
- * @self_overhead: the same in @self
- * @uncosted: the calls for which those are not known
- * @unfinished: the calls that did not return
+ * @self_overhead: the tracer's own time in @self, in picoseconds
+ * @uncosted: the number of calls for which the tracer's time is not known
+ * @unfinished: the number of calls that did not return
  * @unfinished_total: their time so far, counted as @total is
- * @open: the calls that the walk is in, of both kinds
+ * @open: how many calls of this row the walk is inside: finished ones, and unfinished ones
  */
 struct tally {
 	const struct func	*func;
@@ -42,7 +42,7 @@ struct tally {
 	unsigned int		open[2];
 };
 
-/* All zeros is an empty one. */
+/* A struct tally for each key. A zeroed profile is empty. */
 struct profile {
 	struct map	tallies;
 };
@@ -52,7 +52,7 @@ struct tally *profile_tally(struct profile *profile, const struct func *func,
 void tally_enter(struct tally *tally, const struct node *node);
 void tally_leave(struct tally *tally, const struct node *node);
 
-/* For a visitor whose data is a profile by function */
+/* The callbacks of a visitor whose data is a profile by function */
 bool profile_enter(void *profile, struct visit *visit);
 void profile_leave(void *profile, struct visit *visit);
 

@@ -49,7 +49,7 @@ static int ascending(const void *a, const void *b)
 	return descending(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-/* The least value that @percent of all are not above; 0 if there is none */
+/* Returns the smallest value that @percent of the values do not exceed, or 0 if there are none. */
 uint64_t quantiles_get(struct quantiles *quantiles, unsigned int percent)
 {
 	uint64_t rank = max_u64((quantiles->count * percent + 99) / 100, 1), seen = 0;

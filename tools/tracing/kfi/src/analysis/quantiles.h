@@ -5,16 +5,16 @@
 
 #include "util/util.h"
 
-/* Up to so many are kept as they are. Past that a result is within 1%. */
+/* Up to this many values are kept exactly. With more, a percentile is within 1%. */
 #define QUANTILES_EXACT	1024
 
 /**
- * struct quantiles - all zeros is an empty one
- * @count: of the values
- * @min: the least
- * @max: the greatest
- * @values: while they are few
- * @octaves: then, for each power of two that occurs, the counts of its equal parts
+ * struct quantiles - a distribution; a zeroed one is empty
+ * @count: the number of values
+ * @min: the smallest value
+ * @max: the largest value
+ * @values: the values themselves, up to QUANTILES_EXACT of them
+ * @octaves: beyond that, a histogram for each power of two that occurs
  */
 struct quantiles {
 	uint64_t	count;

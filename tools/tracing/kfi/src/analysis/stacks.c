@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Self times by the names of the calls around them */
+/* Self times by call stack, for one trace or for two that are compared */
 #include <string.h>
 
 #include "analysis/stacks.h"
@@ -46,7 +46,7 @@ static struct stack *base_of(struct stacks *stacks, const struct visit *visit)
 			STACK_TASK);
 }
 
-/* Returns the time that it has taken. */
+/* Give a wait its own frame on top of @frame, if that is wanted. Returns the time moved there. */
 static uint64_t add_wait(struct stacks *stacks, struct stack *frame, enum stack_kind kind,
 			 uint64_t time)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Self times by the names of the calls around them, of one trace or of two. The
- * sum for a function is its self time in kfi report.
+ * Self times by call stack, for one trace or for two that are compared. Flame
+ * graphs are made of these. The sum for a function equals its self time in kfi
+ * report.
  */
 #ifndef KFI_STACKS_H
 #define KFI_STACKS_H
@@ -10,24 +11,24 @@
 
 enum stack_kind {
 	STACK_CALL,
-	STACK_INTERRUPT,	/* or a call in one */
+	STACK_INTERRUPT,	/* an interrupt, or a call inside one */
 	STACK_TASK,
 	STACK_SLEEPING,
 	STACK_PREEMPTED,
 };
 
 /**
- * struct stack - a frame on top of those of its parent. Each array has a value for each trace.
- * @name: any bytes
- * @kind: what it stands for
- * @children: by name, after stacks_sum()
- * @child_count: their number
- * @count: of the calls
- * @self: in ns
+ * struct stack - one frame on top of its parent's stack. Each array has one value for each trace.
+ * @name: the name, which may hold any bytes
+ * @kind: what the frame stands for
+ * @children: the frames on top of it, sorted by name after stacks_sum()
+ * @child_count: the number of @children
+ * @count: the number of calls
+ * @self: the self time in ns
  * @unproven: the part of @self in which the trace cannot tell running from waiting
- * @total: @self and that of all above, after stacks_sum(), like the next two
+ * @total: @self plus the totals of the children; stacks_sum() sets this and the next two
  * @waiting: the part of @total in which the task slept
- * @width: like @total, but of the larger @self of each frame
+ * @width: like @total, but each frame contributes the larger of its two self times
  */
 struct stack {
 	const char	*name;
@@ -43,18 +44,19 @@ struct stack {
 };
 
 /**
- * struct stacks - zeros but for the first five is an empty one
- * @by_task: each task is a frame under its calls
- * @awake: sleep does not count
- * @with_unfinished: the self time of calls that did not return counts too
- * @with_waits: sleep and preemption are frames of their own
- * @is_comparison: pids, and the numbers of the compiler's clones, do not tell frames apart
- * @has_unproven: some frame has such time
- * @root: all
- * @side: the trace that is being read
- * @frames: by parent and name
- * @labels: the name of each function of that trace
- * @names: those
+ * struct stacks - a tree of stacks; set the first five members and zero the rest
+ * @by_task: begin each stack with a frame for its task
+ * @awake: leave out the time for which tasks slept
+ * @with_unfinished: include the self time of calls that did not return
+ * @with_waits: give sleep and preemption frames of their own
+ * @is_comparison: ignore pids and the suffixes of the compiler's clones, which differ between
+ *	traces
+ * @has_unproven: some frame has unproven time
+ * @root: the frame beneath all others
+ * @side: the index of the trace that is being read
+ * @frames: every frame but the root, by parent and name
+ * @labels: a cache of the frame name for each function of that trace
+ * @names: holds the names of the frames
  */
 struct stacks {
 	bool		by_task;

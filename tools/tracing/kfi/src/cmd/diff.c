@@ -19,7 +19,7 @@ static const char * const keys[MEASURES][3] = {
 	{ "count_before", "count_after", "count_change" },
 };
 
-/* Addresses differ from boot to boot, so functions go by name. */
+/* The measures of one function in both traces. Functions match by name, since addresses change. */
 struct change {
 	const char	*name;
 	uint64_t	values[2][MEASURES];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi view: become KernelShark, with the plugin */
+/* kfi view: runs KernelShark on a trace, with the plugin */
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -55,7 +55,7 @@ static void check_trace(const char *path)
 		die("KernelShark opens only a file whose name ends in .dat; rename %s", path);
 }
 
-/* KernelShark tells only of overruns, so say first all that the trace lacks. */
+/* KernelShark reports only overruns, so warn first about everything that the trace lacks. */
 static void warn_of_losses(const char *path)
 {
 	struct trace *trace = trace_open(&(struct io_options){ .input = path });
@@ -65,7 +65,10 @@ static void warn_of_losses(const char *path)
 	trace_close(trace);
 }
 
-/* From the program's own place, so that an installed tree can be moved; then as in the build */
+/*
+ * Where the plugin may be, relative to the program so that an installed tree can be
+ * moved. The second is its place in the build directory.
+ */
 static const char * const directories[] = { LIBDIR_FROM_BINDIR, "../lib" };
 
 static char *find_plugin(void)

@@ -20,7 +20,7 @@ static size_t read_some(const struct trace *trace, char *data, size_t size)
 	return got;
 }
 
-/* Readers seek, and read twice. */
+/* Copy the input to a temporary file, since the readers seek and read more than once. */
 static void spool(struct trace *trace)
 {
 	char *data __free(free) = must_have(malloc(COPY_SIZE));
@@ -29,7 +29,7 @@ static void spool(struct trace *trace)
 
 	interrupt_catch();
 	for (size_t got; (got = read_some(trace, data, COPY_SIZE)); size += got) {
-		/* No trace begins so, and /dev/zero has no end. */
+		/* No trace begins with a block of zeros, and /dev/zero would never end. */
 		if (!size && got == COPY_SIZE && !*data && !memcmp(data, data + 1, got - 1))
 			die("%s is not a trace: it begins with nothing but zeros",
 			    trace->facts.path);
@@ -65,7 +65,7 @@ void open_input(struct trace *trace, const struct io_options *io)
 	if (S_ISREG(file.st_mode) && is_same_file(&file, io->output))
 		die("the output would overwrite the trace %s", io->output);
 
-	/* The files of tracefs have no size, and change from one reading to the next. */
+	/* The files of tracefs report no size, and change from one read to the next. */
 	trace->size = file.st_size;
 	if (!S_ISREG(file.st_mode) || !file.st_size || lseek(trace->fd, 0, SEEK_CUR))
 		spool(trace);

@@ -4,7 +4,7 @@
 
 #include "read/read.h"
 
-/* Not "", which a shell makes of an unset variable */
+/* The top level is written "/" and not "", since an unset shell variable would give "". */
 const char *take_instance(void *target, const char *value)
 {
 	*(const char **)target = strcmp(value, "/") ? value : "";

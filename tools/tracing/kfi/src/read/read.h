@@ -16,11 +16,11 @@
 #include "read/stream/stream.h"
 
 /**
- * struct io_options - what every command that reads a trace takes
+ * struct io_options - the options of every command that reads a trace
  * @input: the file; NULL is trace.dat, and "-" is standard input
- * @output: NULL is standard output
- * @instance: read only this one, if not NULL; "" is the top level
- * @json: print that instead of text
+ * @output: the file for the result; NULL is standard output
+ * @instance: the only instance to read, or NULL for all; "" is the top level
+ * @json: print JSON instead of text
  */
 struct io_options {
 	const char	*input;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Opening a trace, and telling its format by its content */
+/* Opening a trace with the reader that fits its content, and reading it into a sink */
 #include <string.h>
 
 #include "read/dat/dat.h"
@@ -68,7 +68,7 @@ struct trace *trace_open(const struct io_options *io)
 	return trace;
 }
 
-/* It may be read again. */
+/* Pass every record to @sink. A trace may be read any number of times. */
 void trace_read(struct trace *trace, const struct sink *sink)
 {
 	struct trace_facts *facts = &trace->facts;
@@ -119,7 +119,10 @@ void trace_note_incomplete(struct trace *trace, uint64_t calls)
 	trace->facts.incomplete = calls;
 }
 
-/* After the reading: what was logged later than @time is not what the report is about. */
+/*
+ * After a reading, shorten the trace's time span to end at @time, for a report on
+ * its first part.
+ */
 void trace_end_at(struct trace *trace, uint64_t time)
 {
 	trace->facts.last = max_u64(trace->facts.first, min_u64(trace->facts.last, time));

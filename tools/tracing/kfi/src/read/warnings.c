@@ -16,7 +16,7 @@ bool trace_is_partial(const struct trace *trace)
 	       facts->incomplete || facts->too_deep || facts->switched_off;
 }
 
-/* On standard error */
+/* Print a warning on standard error for each thing that the trace is known to lack. */
 void trace_warn(const struct trace *trace)
 {
 	const struct trace_facts *facts = trace_facts(trace);

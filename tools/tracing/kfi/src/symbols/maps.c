@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files of code in /proc/PID/maps */
+/* Parsing /proc/PID/maps for the files that a process has mapped as code */
 #include <string.h>
 #include <sys/sysmacros.h>
 
@@ -38,7 +38,7 @@ static bool parse_code_line(char *line, struct mapping *mapping)
 
 /**
  * maps_parse - list each file that has an executable mapping, once
- * @text: is cut into lines, which the paths point into
+ * @text: the content of the maps file; it is modified, and the paths point into it
  * @mappings: receives an array to free
  *
  * Return: its length.

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The symbols of a program or a shared library, and their places in its file */
+/* Listing the symbols of a program or a shared library, with their offsets in its file */
 #include <gelf.h>
 #include <string.h>
 
@@ -8,9 +8,9 @@
 #define VERSION_INDEX	0x7fff
 
 /**
- * struct object - an open file
- * @elf: for libelf
- * @header: of the file
+ * struct object - an open ELF file
+ * @elf: the handle of libelf
+ * @header: the ELF header
  * @versyms: the index of each dynamic symbol's version, or NULL
  * @verdefs: the section that names the versions, or NULL
  */
@@ -56,7 +56,10 @@ static const char *version_of(const struct object *object, int index)
 	return NULL;
 }
 
-/* By the segments, which hold for a program at a fixed address as for one that moves */
+/*
+ * Convert an address to a file offset. Using the segments works for fixed and
+ * relocatable programs.
+ */
 static bool find_code(Elf *elf, uint64_t address, uint64_t *offset)
 {
 	GElf_Phdr segment;
@@ -71,7 +74,7 @@ static bool find_code(Elf *elf, uint64_t address, uint64_t *offset)
 	return false;
 }
 
-/* Returns false for what is not a definition. */
+/* Set the kind and the offset of @symbol. Returns false if @entry is not a definition. */
 static bool classify(const struct object *object, const GElf_Sym *entry, struct symbol *symbol)
 {
 	int type = GELF_ST_TYPE(entry->st_info);
@@ -143,7 +146,7 @@ bool object_each_symbol(int fd, symbol_fn visit, void *data)
 	return is_elf;
 }
 
-/* A copy that the compiler made, which is called as the function is; .cold code is not. */
+/* Does @suffix mark a compiler's clone that is called like the function? .cold code is not. */
 static bool is_clone_suffix(const char *suffix)
 {
 	static const char * const kinds[] = { ".isra.", ".constprop.", ".part.", ".lto_priv." };

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Listing the symbols of a program or a shared library */
 #ifndef KFI_OBJECT_H
 #define KFI_OBJECT_H
 
@@ -13,10 +14,10 @@ enum symbol_kind {
 
 /**
  * struct symbol - a definition in an ELF file
- * @name: without the version
- * @version: NULL if it has none
- * @kind: what it is
- * @offset: of a function, in the file
+ * @name: the name without its version
+ * @version: the version, or NULL if it has none
+ * @kind: function, data and so on
+ * @offset: for a function, its offset in the file
  */
 struct symbol {
 	const char		*name;
@@ -25,7 +26,7 @@ struct symbol {
 	uint64_t		offset;
 };
 
-/* @symbol lasts only for the call. */
+/* @symbol is valid only during the call. */
 typedef void (*symbol_fn)(const struct symbol *symbol, void *data);
 
 bool object_each_symbol(int fd, symbol_fn visit, void *data);

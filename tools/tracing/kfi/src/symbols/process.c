@@ -18,9 +18,9 @@ static const char * const objections[] = {
 };
 
 /**
- * struct wanted - what is known of one name
- * @name: as the user gave it
- * @seen: for each kind of symbol, the first file in which the name is one
+ * struct wanted - a name that is being searched for
+ * @name: the name as the user gave it
+ * @seen: for each kind of symbol, the first file that has the name as that kind
  */
 struct wanted {
 	const char	*name;
@@ -28,13 +28,13 @@ struct wanted {
 };
 
 /**
- * struct search - a walk through the files of a process
- * @wanted: the names
- * @count: their number
- * @found: the result so far
- * @shown: the file being read, as the process knows it
- * @path: the same, as it can be opened
- * @unread: a file that could not be opened
+ * struct search - the state of a search through the files of a process
+ * @wanted: the names to find
+ * @count: the number of names
+ * @found: the functions found so far
+ * @shown: the name of the current file as the process knows it, for messages
+ * @path: a path by which we can open the current file
+ * @unread: a file that could not be opened, or NULL
  */
 struct search {
 	struct wanted		*wanted;
@@ -47,7 +47,7 @@ struct search {
 
 static void add_function(struct functions *found, const char *path, const struct symbol *symbol)
 {
-	/* It may be in both tables, and have several names. */
+	/* A function may be in both symbol tables, and may have several names. */
 	for (size_t i = 0; i < found->count; i++) {
 		if (found->list[i].offset == symbol->offset && !strcmp(found->list[i].path, path))
 			return;
@@ -101,7 +101,7 @@ static char *path_to(pid_t pid, const struct mapping *mapping)
 			*link = '\0';
 	}
 
-	/* To open a device may have an effect. */
+	/* Accept only a regular file, since opening a device can have side effects. */
 	if (*link && S_ISREG(mapped.st_mode)) {
 		if (can_be_quoted(mapping->path) && !stat(mapping->path, &named) &&
 		    named.st_dev == mapped.st_dev && named.st_ino == mapped.st_ino) {
@@ -152,11 +152,11 @@ static char *judge(const struct search *search, const struct wanted *wanted, pid
 }
 
 /**
- * process_find_functions - resolve names
+ * process_find_functions - find the functions that have the given names
  * @pid: the process
- * @names: as symbol_matches() takes them; each means every function so called
- * @count: their number
- * @found: is added to; the caller frees it, even after a failure
+ * @names: in the form that symbol_matches() takes; each selects every function of that name
+ * @count: the number of names
+ * @found: receives the functions; the caller frees it, even after a failure
  *
  * Return: NULL, or a message to free.
  */

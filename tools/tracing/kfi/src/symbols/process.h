@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Finding functions by name in a running process */
 #ifndef KFI_PROCESS_H
 #define KFI_PROCESS_H
 
@@ -9,8 +10,9 @@
 /**
  * struct function - a function of a running process
  * @name: its symbol
- * @path: leads us to its file, in at most 512 bytes with no quote or control character
- * @offset: in that file
+ * @path: a path by which we can open its file: at most 512 bytes, with no quote or control
+ *	character
+ * @offset: its offset in that file
  */
 struct function {
 	char		*name;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What every file uses: messages, the ways to fail, and memory */
+/* Messages, fatal errors and memory allocation */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -23,7 +23,11 @@ void show_version(void)
 	puts("kfi " KFI_VERSION);
 }
 
-/* With standard error closed, messages would go to the next file opened. */
+/*
+ * Open /dev/null on each standard descriptor that is closed. Otherwise the next
+ * file that is opened would get that descriptor, and messages would be written into
+ * it.
+ */
 void reserve_standard_fds(void)
 {
 	int fd;
@@ -35,7 +39,7 @@ void reserve_standard_fds(void)
 		close(fd);
 }
 
-/* Output is checked once, here. A reader that has seen enough is no error to tell of. */
+/* Check for errors on standard output. A closed pipe ends the program without a message. */
 void finish_output(void)
 {
 	if (!fflush(stdout) && !ferror(stdout))
@@ -45,7 +49,7 @@ void finish_output(void)
 	die("cannot write to standard output: %m");
 }
 
-/* In one write, since a traced command shares the terminal */
+/* Print the message in one write, since a traced command may be writing to the same terminal. */
 static __printf(2, 0) void show(const char *kind, const char *text, va_list args)
 {
 	char *line;
@@ -75,7 +79,7 @@ void warning(const char *text, ...)
 	va_end(args);
 }
 
-/* What has been changed is put back on the way out; see undo.c. */
+/* The exit handlers of the recorder restore whatever it has changed. */
 void die(const char *text, ...)
 {
 	va_list args;
@@ -104,7 +108,10 @@ void *must_have(void *memory)
 	return memory;
 }
 
-/* Make room for one more item in an array of @count that only this has allocated. */
+/*
+ * Make room for one more item in an array of @count items. The array doubles when
+ * @count is a power of two, so it must have been allocated by this function alone.
+ */
 void *grow_array(void *array, size_t count, size_t size)
 {
 	if (count & (count - 1))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What every file uses: messages, the ways to fail, and memory */
+/* What every file uses: messages, fatal errors, memory and a little arithmetic */
 #ifndef KFI_BASE_H
 #define KFI_BASE_H
 
@@ -43,7 +43,7 @@ static inline uint64_t excess(uint64_t a, uint64_t b)
 	return a > b ? a - b : 0;
 }
 
-/* For qsort(): the larger first */
+/* Compares two numbers for qsort(), so that the larger comes first. */
 static inline int descending(uint64_t a, uint64_t b)
 {
 	return (a < b) - (a > b);
@@ -54,7 +54,7 @@ void show_version(void);
 void reserve_standard_fds(void);
 void finish_output(void);
 
-/* Each is a line on standard error, after the command's name. */
+/* Each prints one line on standard error, after the command's name. */
 __printf(1, 2) void say(const char *text, ...);
 __printf(1, 2) void warning(const char *text, ...);
 __printf(1, 2) __noreturn void die(const char *text, ...);
@@ -65,7 +65,7 @@ static inline const char *plural(uint64_t count)
 	return count == 1 ? "" : "s";
 }
 
-/* These die if memory runs out. */
+/* These exit with a message if memory runs out. */
 __attribute__((__returns_nonnull__)) void *must_have(void *memory);
 void *grow_array(void *array, size_t count, size_t size);
 __printf(1, 2) char *format(const char *text, ...);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whole files. A failure leaves its reason in errno. */
+/* Reading and writing whole files, and temporary files */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 #include "util/file.h"
 
-/* Keeps errno. */
+/* close(), without changing errno */
 void close_quietly(int fd)
 {
 	int error = errno;
@@ -18,8 +18,8 @@ void close_quietly(int fd)
 
 /**
  * read_fd - read to the end of a file
- * @fd: need not be one that knows its size
- * @limit: more bytes than this are EFBIG
+ * @fd: may be a pipe, or a file that reports no size
+ * @limit: a file with more bytes than this fails with EFBIG
  * @size: receives the number of bytes, unless it is NULL
  *
  * Return: the bytes with a NUL after them, or NULL.
@@ -89,7 +89,7 @@ bool write_file(const char *path, int flags, const void *data, size_t size)
 	return false;
 }
 
-/* Not /tmp first, which is often in memory */
+/* Prefer /var/tmp, since /tmp is often in memory. */
 static const char *scratch_directory(void)
 {
 	const char *given = getenv("TMPDIR");
@@ -97,7 +97,7 @@ static const char *scratch_directory(void)
 	return given && *given ? given : access("/var/tmp", W_OK) ? "/tmp" : "/var/tmp";
 }
 
-/* Returns an empty file that has no name. */
+/* Returns the descriptor of an empty temporary file that is already unlinked. */
 int open_scratch(void)
 {
 	char *path __free(free) = format("%s/kfi.XXXXXX", scratch_directory());

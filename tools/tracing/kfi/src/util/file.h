@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whole files. A failure leaves its reason in errno. */
+/* Reading and writing whole files. A failure leaves its reason in errno. */
 #ifndef KFI_FILE_H
 #define KFI_FILE_H
 
@@ -11,7 +11,7 @@ bool write_fd(int fd, const void *data, size_t size);
 bool write_file(const char *path, int flags, const void *data, size_t size);
 void close_quietly(int fd);
 
-/* These die with the reason. */
+/* Temporary files. These exit with a message on failure. */
 int open_scratch(void);
 void write_scratch(int fd, const void *data, size_t size, uint64_t offset);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading a stream that has no end but Ctrl-C.
+ * Reading a stream, such as trace_pipe, that only Ctrl-C ends.
  *
  * The terminal signals the writer of a pipe too, which may still have something
  * to write. So reading goes on to the end of the stream, for two seconds at
@@ -36,7 +36,7 @@ void interrupt_catch(void)
 	sigaction(SIGALRM, &action, &old_alarm);
 }
 
-/* As read(), but after Ctrl-C it soon returns 0. */
+/* Like read(), but returns 0 soon after Ctrl-C. */
 ssize_t interrupt_read(int fd, void *data, size_t size)
 {
 	while (!is_over) {
@@ -48,7 +48,7 @@ ssize_t interrupt_read(int fd, void *data, size_t size)
 	return 0;
 }
 
-/* Ctrl-C acts as before from now on. Returns whether there has been one. */
+/* Restore the previous signal handlers. Returns whether Ctrl-C was pressed. */
 bool interrupt_release(void)
 {
 	sigaction(SIGINT, &old_interrupt, NULL);

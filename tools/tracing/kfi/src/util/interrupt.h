@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reading a stream that has no end but Ctrl-C */
+/* Reading a stream, such as trace_pipe, that only Ctrl-C ends */
 #ifndef KFI_INTERRUPT_H
 #define KFI_INTERRUPT_H
 

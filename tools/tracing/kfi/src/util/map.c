@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A hash table from two numbers to a pointer, with linear probing */
+/* A hash table from a pair of numbers to a pointer, with linear probing */
 #include "util/map.h"
 
 static void grow(struct map *map)
@@ -15,7 +15,7 @@ static void grow(struct map *map)
 	free(old.slots);
 }
 
-/* @value is not NULL. It replaces any that the key has. */
+/* Set the value of a key, replacing any earlier one. @value must not be NULL. */
 void map_put(struct map *map, uint64_t a, uint64_t b, void *value)
 {
 	struct map_slot *slot;
@@ -27,7 +27,7 @@ void map_put(struct map *map, uint64_t a, uint64_t b, void *value)
 	*slot = (struct map_slot){ { a, b }, value };
 }
 
-/* A new key gets @size bytes of zeros. */
+/* Returns the value of a key. A new key gets a zeroed allocation of @size bytes as its value. */
 void *map_get_or_make(struct map *map, uint64_t a, uint64_t b, size_t size)
 {
 	void *value = map_get(map, a, b);
@@ -63,7 +63,7 @@ void *map_remove(struct map *map, uint64_t a, uint64_t b)
 	return value;
 }
 
-/* Returns an array to free: the values in no order, and a NULL. */
+/* Returns the values in no particular order, followed by NULL. The caller frees the array. */
 void **map_values(const struct map *map)
 {
 	void **values = must_have(calloc(map->count + 1, sizeof(*values)));
@@ -75,7 +75,7 @@ void **map_values(const struct map *map)
 	return values;
 }
 
-/* It is empty afterwards. @free_value may be NULL. */
+/* Empty the map, which can then be used again. @free_value may be NULL. */
 void map_free(struct map *map, void (*free_value)(void *value))
 {
 	for (size_t i = 0; free_value && i < map->size; i++) {

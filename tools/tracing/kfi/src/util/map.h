@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A hash table from two numbers to a pointer. It is used for each record, so it is inline. */
+/*
+ * A hash table from a pair of numbers to a pointer. Lookups are inline, since each
+ * record needs some.
+ */
 #ifndef KFI_MAP_H
 #define KFI_MAP_H
 
@@ -11,10 +14,10 @@ struct map_slot {
 };
 
 /**
- * struct map - all zeros is an empty one
- * @slots: those with a value of NULL are free
- * @size: their number, a power of two
- * @count: those in use
+ * struct map - a hash table; a zeroed one is empty
+ * @slots: the array; a slot whose value is NULL is free
+ * @size: the number of slots, a power of two
+ * @count: the number of slots in use
  */
 struct map {
 	struct map_slot	*slots;
@@ -29,7 +32,7 @@ static inline size_t map_home(const struct map *map, uint64_t a, uint64_t b)
 	return (hash ^ hash >> 32) & (map->size - 1);
 }
 
-/* The key's slot, or the free one where it would go */
+/* Returns the slot that holds the key, or the free slot where the key would go. */
 static inline struct map_slot *map_slot(const struct map *map, uint64_t a, uint64_t b)
 {
 	for (size_t at = map_home(map, a, b); ; at = (at + 1) & (map->size - 1)) {

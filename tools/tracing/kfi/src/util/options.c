@@ -177,7 +177,7 @@ static size_t add_rows(struct option_row *all, size_t count, const struct option
 	return count;
 }
 
-/* Returns the operands, up to a NULL. It exits after --help, --version and wrong usage. */
+/* Returns the operands, followed by NULL. Exits after --help, --version or wrong usage. */
 char **parse_options(const struct usage *usage, int argc, char **argv)
 {
 	struct option_row all[OPTIONS_MAX + 1] = {};

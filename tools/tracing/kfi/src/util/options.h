@@ -5,17 +5,17 @@
 
 #include "util/base.h"
 
-/* Returns NULL, or what the option wanted instead of @value: "a number". */
+/* Parses @value into @target. Returns NULL, or what was expected instead, such as "a number". */
 typedef const char *(*option_fn)(void *target, const char *value);
 
 /**
- * struct option_row - an option. A row of zeros ends a table.
+ * struct option_row - one option; a zeroed row ends a table
  * @letter: its short form, or 0
  * @name: its long form, or NULL
  * @value: what --help calls its value, or NULL if it takes none
- * @take: stores it; NULL makes the row a heading
- * @target: for @take
- * @help: one line, or the heading
+ * @take: parses and stores the value; NULL makes the row a heading
+ * @target: where @take stores the value
+ * @help: one line for --help, or the text of the heading
  */
 struct option_row {
 	char		letter;
@@ -28,7 +28,7 @@ struct option_row {
 
 #define OPTION_HEADING(text)	{ .help = (text) }
 
-/* Words in their order. The caller frees @list. */
+/* A list of strings, in the order in which they were added. The caller frees @list. */
 struct words {
 	const char	**list;
 	size_t		count;
@@ -45,9 +45,9 @@ const char *take_duration(void *target, const char *value);	/* uint64_t, in ns *
 const char *take_size_kb(void *target, const char *value);	/* uint64_t */
 
 /**
- * struct choice - one of several words
- * @names: those, up to a NULL
- * @index: of the one that was given
+ * struct choice - an option whose value is one of several words
+ * @names: the words, followed by NULL
+ * @index: the index of the word that was given
  */
 struct choice {
 	const char * const	*names;
@@ -57,12 +57,12 @@ struct choice {
 const char *take_choice(void *target, const char *value);
 
 /**
- * struct usage - a command
- * @synopsis: lines, without "usage: "
- * @about: a paragraph
- * @options: the table; --help and --version are added
+ * struct usage - the command line of one command
+ * @synopsis: one or more lines, without "usage: "
+ * @about: a paragraph that describes the command
+ * @options: the table of options; --help and --version are added to it
  * @more_options: a second table, which several commands share; or NULL
- * @examples: indented lines
+ * @examples: indented lines for --help
  * @runs_command: the first operand ends the options
  */
 struct usage {

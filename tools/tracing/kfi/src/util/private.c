@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A trace has kernel addresses and other users' paths, so only its owner may
- * read it. Under sudo the owner is the user who called.
+ * Files that only their owner may read.
+ *
+ * A trace holds kernel addresses and the paths of other users' files, so it is made
+ * private. Under sudo the owner is the user who ran sudo.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -44,7 +46,7 @@ void redirect_private(const char *path)
 	close(fd);
 }
 
-/* Move an earlier file out of the way of a new one. Returns false, with errno, if it cannot. */
+/* Rename an existing file to PATH.old. Returns false, with errno set, on failure. */
 bool keep_as_old(const char *path)
 {
 	char *old __free(free) = format("%s.old", path);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One line on standard error that says how long work is going, if that is a terminal */
+/* A progress line on standard error, shown only if that is a terminal */
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -12,7 +12,10 @@
 
 static bool is_shown;
 
-/* Not at the first call, so that quick work shows nothing, and never in the background */
+/*
+ * Returns whether it is time to update the line. The first update is delayed, so
+ * that quick work shows nothing. A background process never shows the line.
+ */
 bool progress_is_due(void)
 {
 	static uint64_t due;
@@ -41,7 +44,7 @@ void progress_show(const char *text, ...)
 	is_shown = true;
 }
 
-/* Messages do this by themselves. */
+/* Erase the line. say(), warning() and die() call this themselves. */
 void progress_clear(void)
 {
 	if (is_shown)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One line on standard error that says how long work is going, if that is a terminal */
+/* A progress line on standard error, shown only if that is a terminal */
 #ifndef KFI_PROGRESS_H
 #define KFI_PROGRESS_H
 

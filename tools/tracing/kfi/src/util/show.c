@@ -6,7 +6,7 @@
 
 #include "util/show.h"
 
-/* Three decimals of the unit that suits it, rounded down: "1.234 ms" */
+/* Format a duration in the unit that suits it, rounded down to three decimals: "1.234 ms" */
 struct shown show_duration(uint64_t ns)
 {
 	static const char * const units[] = { "us", "ms", "s" };
@@ -29,7 +29,7 @@ struct shown show_change(int64_t ns)
 	return shown;
 }
 
-/* In seconds, as ftrace shows a timestamp */
+/* Format a timestamp in seconds, as ftrace does. */
 struct shown show_timestamp(uint64_t ns)
 {
 	struct shown shown;
@@ -39,7 +39,7 @@ struct shown show_timestamp(uint64_t ns)
 	return shown;
 }
 
-/* Returns the length of the UTF-8 character at @text, and sets @code; or 0 if there is none. */
+/* Decode one UTF-8 character into @code. Returns its length, or 0 if the bytes are not valid. */
 static size_t decode(const unsigned char *text, uint32_t *code)
 {
 	static const uint32_t lowest[] = { 0, 0, 0x80, 0x800, 0x10000 };
@@ -81,13 +81,16 @@ static char *escape(const char *text, bool controls, const char *special)
 	return result;
 }
 
-/* Returns a copy to free, with \xNN for bytes that are not UTF-8 and, if asked, for @controls. */
+/*
+ * Returns a copy of @text for the caller to free. Bytes that are not UTF-8 become
+ * \xNN, and so do control characters if @controls is true.
+ */
 char *escape_text(const char *text, bool controls)
 {
 	return escape(text, controls, "");
 }
 
-/* The same for controls, and for the characters in @special */
+/* Like escape_text() with @controls, and the characters in @special are escaped too. */
 char *escape_also(const char *text, const char *special)
 {
 	return escape(text, true, special);

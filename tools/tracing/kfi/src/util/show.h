@@ -5,7 +5,7 @@
 
 #include "util/base.h"
 
-/* Returned by value, so that one printf() can have several */
+/* A short string. It is returned by value, so that one printf() can use several. */
 struct shown {
 	char	text[32];
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Numbers as users type them, and the "key: value" lines of the kernel's files */
+/* Parsing numbers as users type them, and the "key: value" lines of the kernel's files */
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 
 #include "util/text.h"
 
-/* The kernel turns it into bytes, in a long that may have 32 bits. */
+/* The kernel converts a buffer size to bytes in a long, which may have 32 bits. */
 #define SIZE_KB_MAX	(SIZE_MAX / 2 / 1024)
 
 /* Returns what follows the digits, or NULL. Unlike strtoull(), it takes no sign or blank. */
@@ -52,8 +52,8 @@ bool parse_size_kb(const char *text, uint64_t *kb)
 
 /**
  * scan_decimal - read a number that may have a fraction, with no rounding error
- * @text: begins with a digit
- * @unit: what 1 stands for, a power of ten. Digits that are finer than it are dropped.
+ * @text: the number, which must begin with a digit
+ * @unit: the value of 1, a power of ten; any finer digits are dropped
  * @value: receives the number times @unit
  *
  * Return: what follows it, or NULL if there is no number or it is too large.

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Parsing numbers, sizes, times and "key: value" lines */
 #ifndef KFI_TEXT_H
 #define KFI_TEXT_H
 

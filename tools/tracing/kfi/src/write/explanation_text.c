@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The explanation of a call, in a few lines */
+/* Printing the explanation of a call as a few lines of text */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static size_t end_of_line(const json_object *path, size_t first)
 	return end;
 }
 
-/* The first step, and as many of the last as fit. How a wait comes about is left out. */
+/* Print the first step, and as many of the last as fit. The inner steps of a wait are left out. */
 static void print_line(const json_object *path, size_t first, size_t end)
 {
 	const json_object *step = step_at(path, first);
@@ -63,7 +63,7 @@ static void print_line(const json_object *path, size_t first, size_t end)
 	putchar('\n');
 }
 
-/* A long path loses lines from its middle. */
+/* A path of more than LINES_MAX lines is shortened in the middle. */
 static void print_path(const json_object *path)
 {
 	size_t length = json_object_array_length(path), lines = 0, line = 0;
@@ -87,7 +87,7 @@ static char *finding_in_words(const json_object *finding, const char *verb)
 		      text_at(finding, "percent"), number_at(finding, "count") > 1 ? calls : "");
 }
 
-/* @words are freed. */
+/* Frees @words. */
 static void print_finding(const char *label, char *words)
 {
 	printf("   %s: %s", label, style(STYLE_BOLD));
@@ -114,7 +114,7 @@ static const char *verb_of(const char *kind)
 	return "took";
 }
 
-/* Returns one line to free. */
+/* Returns the cause as one line, for the caller to free. */
 char *cause_in_words(const struct json_object *call)
 {
 	const json_object *cause = member(call, "cause");

@@ -24,7 +24,7 @@ json_object *add_array(json_object *parent, const char *key)
 	return add(parent, key, must_have(json_object_new_array()));
 }
 
-/* JSON is UTF-8, and a task's name need not be. A @text of NULL is null. */
+/* Bytes that are not UTF-8, as in a task's name, are escaped. A @text of NULL becomes null. */
 void add_text(json_object *parent, const char *key, const char *text)
 {
 	char *valid __free(free) = text ? escape_text(text, false) : NULL;
@@ -47,7 +47,7 @@ void add_flag(json_object *parent, const char *key, bool flag)
 	add(parent, key, must_have(json_object_new_boolean(flag)));
 }
 
-/* As "task", "pid" and, if it is not the top level, "instance" */
+/* Add "task", "pid" and, unless it is the top level, "instance". */
 void add_task(json_object *parent, const struct task *task)
 {
 	add_text(parent, "task", task->name);
@@ -56,7 +56,7 @@ void add_task(json_object *parent, const struct task *task)
 		add_text(parent, "instance", task->instance);
 }
 
-/* In percent, to one decimal */
+/* Add @part as a percentage of @whole, with one decimal. */
 void add_share(json_object *parent, const char *key, uint64_t part, uint64_t whole)
 {
 	double percent = whole ? 100.0 * (double)part / (double)whole : 0;
@@ -92,19 +92,19 @@ static const char *text_of(json_object *object, int flags)
 	return must_have((char *)json_object_to_json_string_ext(object, flags));
 }
 
-/* A whole result */
+/* Print a whole result, indented. */
 void print_json(json_object *object)
 {
 	puts(text_of(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED));
 }
 
-/* One item of a result that is too long to build, with no line end */
+/* Print one item of a result that is too large to build in memory, with no newline. */
 void put_json(json_object *object)
 {
 	fputs(text_of(object, JSON_C_TO_STRING_PLAIN), stdout);
 }
 
-/* An object that is not empty, and then the start of an array. The caller ends both with "]}". */
+/* Print a non-empty object, left open, and begin an array @key in it. The caller prints "]}". */
 void put_json_up_to(json_object *object, const char *key)
 {
 	const char *text = text_of(object, JSON_C_TO_STRING_PLAIN);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Building a result. A table is printed from the same objects, so the two cannot disagree. */
+/* Building a result as JSON objects, reading it back, and printing it */
 #ifndef KFI_JSON_H
 #define KFI_JSON_H
 
@@ -7,7 +7,7 @@
 
 #include "read/read.h"
 
-/* Each adds to @parent, which is an array if @key is NULL. Keys are kept, not copied. */
+/* Each adds a value to @parent, which is an array if @key is NULL. @key is not copied. */
 struct json_object *add_object(struct json_object *parent, const char *key);
 json_object *add_array(json_object *parent, const char *key);
 void add_text(json_object *parent, const char *key, const char *text);
@@ -27,7 +27,7 @@ void print_json(json_object *object);
 void put_json(json_object *object);
 void put_json_up_to(json_object *object, const char *key);
 
-/* "json_object *result __free(json)" */
+/* For "json_object *result __free(json)" */
 static inline void cleanup_json(json_object **object)
 {
 	json_object_put(*object);

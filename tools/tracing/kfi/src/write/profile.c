@@ -4,7 +4,7 @@
 
 #include "write/write.h"
 
-/* "name", and "address" where only that tells it from another function */
+/* Add "name", and "address" if another function has the same name. */
 void add_func(json_object *object, const struct func *func)
 {
 	char *address __free(free) = func->has_twin ? format("0x%" PRIx64, func->address) : NULL;
@@ -37,7 +37,7 @@ static void add_tally(json_object *row, struct tally *tally)
 	add_number(row, "unfinished_ns", tally->unfinished_total);
 }
 
-/* A calibration is a mean, so a short call can come out under nothing. */
+/* The tracer's cost is an average, so it can exceed a short call. The result is then 0. */
 static void add_correction(json_object *row, const struct tally *tally)
 {
 	add_number(row, "corrected_ns", excess(tally->total, tally->overhead / PSEC_PER_NSEC));
@@ -57,7 +57,7 @@ json_object *profile_rows(const struct profile *profile, const struct trace_fact
 		struct tally *tally = tallies[i];
 
 		add_tally(row, tally);
-		/* Nothing says beneath which calls those others were. */
+		/* Calls that were too deep or paused had a cost too, beneath unknown callers. */
 		if (tally->durations.count && !tally->uncosted &&
 		    !facts->too_deep && !facts->paused)
 			add_correction(row, tally);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How times, names and colours look on standard output */
+/* Standard output: colours, untrusted text, and redirection to a file */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "write/style.h"
 
-/* A name from a trace must not be able to steer the terminal. */
+/* Print @text escaped, so that a name from a trace cannot control the terminal. */
 void put_text(const char *text)
 {
 	char *safe __free(free) = escape_text(text, true);
@@ -14,7 +14,7 @@ void put_text(const char *text)
 	fputs(safe, stdout);
 }
 
-/* Returns what switches to a style: nothing, unless the output is a terminal. */
+/* Returns the escape sequence for a style, or "" unless the output is a terminal. */
 const char *style(enum style which)
 {
 	static const char * const codes[] = {
@@ -32,7 +32,7 @@ const char *style(enum style which)
 	return wanted ? codes[which] : "";
 }
 
-/* For -o FILE, before any output. NULL and "-" leave it as it is. */
+/* Send standard output to @path, unless it is NULL or "-". Call this before any output. */
 void redirect_output(const char *path)
 {
 	if (path && strcmp(path, "-") != 0 && !freopen(path, "w", stdout))

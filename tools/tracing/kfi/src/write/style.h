@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How times, names and colours look on standard output */
+/* Standard output: colours, untrusted text, and redirection to a file */
 #ifndef KFI_STYLE_H
 #define KFI_STYLE_H
 

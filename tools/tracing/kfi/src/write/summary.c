@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Telling the user, unasked, what a trace is and what it lacks */
+/* The summary of a trace that heads every report, as JSON and as a line of text */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,7 +20,7 @@ static void describe_pruned(const struct trace_facts *facts, json_object *array)
 		add_text(array, NULL, names[i]);
 }
 
-/* Add "trace" to a result. */
+/* Add "partial" and "trace" to a result. */
 void trace_describe(const struct trace *trace, json_object *result)
 {
 	const struct trace_facts *facts = trace_facts(trace);
@@ -49,7 +49,10 @@ void trace_describe(const struct trace *trace, json_object *result)
 	describe_pruned(facts, add_array(object, "pruned"));
 }
 
-/* Returns one line to free, which stays with a result when the warnings do not. */
+/*
+ * Returns a one-line summary for the caller to free. It repeats whether the trace
+ * is partial, since the warnings are lost when a result is saved.
+ */
 char *trace_summary(const struct trace *trace)
 {
 	const struct trace_facts *facts = trace_facts(trace);

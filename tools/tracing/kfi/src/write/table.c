@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An array of JSON objects as columns of text */
+/* Printing an array of JSON objects as a table */
 #include <stdio.h>
 #include <string.h>
 
@@ -20,7 +20,7 @@ void print_comment(const char *text)
 	printf("%s# %s%s\n", style(STYLE_FAINT), text, style(STYLE_PLAIN));
 }
 
-/* So that the decimal points line up */
+/* Pad the unit "s" to two characters, so that the decimal points line up. */
 static char *pad_unit(struct shown time)
 {
 	return format("%s%s", time.text, strstr(time.text, " s") ? " " : "");
@@ -79,7 +79,7 @@ static enum style style_of(const struct column *column, json_object *value)
 	return change > 0 ? STYLE_BAD : change < 0 ? STYLE_GOOD : STYLE_PLAIN;
 }
 
-/* A @row of NULL is the titles. Blanks are owed until text follows, so no line ends in one. */
+/* A NULL @row prints the titles. Padding waits for the next text, so no line ends in a blank. */
 static void print_row(const struct column *columns, const int *widths, const json_object *row)
 {
 	int owed = 0;
@@ -120,7 +120,7 @@ void print_table(const struct column *columns, const json_object *rows)
 		print_row(columns, widths, json_object_array_get_idx(rows, i));
 }
 
-/* json-c gives the comparison no argument of ours. */
+/* The sort keys are global, since json-c passes no context to the comparison. */
 static const char *sort_keys[2], *sort_name_key;
 
 static int compare_rows(const void *a, const void *b)
@@ -137,7 +137,10 @@ static int compare_rows(const void *a, const void *b)
 	return strcmp(text_at(first, sort_name_key), text_at(second, sort_name_key));
 }
 
-/* The largest @key first, then the largest @tie_key, unless NULL; then by the text at @name_key */
+/*
+ * Sort by @key and then by @tie_key, the largest first, and then by the text at
+ * @name_key. @tie_key may be NULL.
+ */
 void sort_rows(json_object *rows, const char *key, const char *tie_key, const char *name_key)
 {
 	sort_keys[0] = key;
@@ -146,7 +149,7 @@ void sort_rows(json_object *rows, const char *key, const char *tie_key, const ch
 	json_object_array_sort(rows, compare_rows);
 }
 
-/* A @count of 0 keeps all. */
+/* Keep the first @count rows, or all if @count is 0. */
 void limit_rows(json_object *rows, uint64_t count)
 {
 	size_t length = json_object_array_length(rows);

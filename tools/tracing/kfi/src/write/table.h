@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Printing an array of JSON objects as a table */
 #ifndef KFI_TABLE_H
 #define KFI_TABLE_H
 
@@ -14,10 +15,10 @@ enum column_kind {
 };
 
 /**
- * struct column - a row of zeros ends a list of them
- * @title: in capitals
- * @key: in each row's object; a row without it shows "-"
- * @kind: how it is shown
+ * struct column - one column of a table; a zeroed one ends a list
+ * @title: the heading, in capitals
+ * @key: the key of the value in each row's object; a row without it shows "-"
+ * @kind: how the value is formatted
  * @optional: leave the column out if it is 0 or empty in every row
  */
 struct column {

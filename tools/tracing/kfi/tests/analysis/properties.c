@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What must hold of any run. A failure names its seed; KFI_SEED=N tries others. */
+/*
+ * Properties that must hold for any run, checked on random ones. A failure prints
+ * its seed, and KFI_SEED=N tries others.
+ */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -16,7 +19,7 @@ static uint64_t first_seed(void)
 
 typedef void (*write_fn)(const struct model *model, FILE *file);
 
-/* A walk, held against the model call by call */
+/* The state of a walk that is compared with the model call by call */
 struct check {
 	const struct model	*model;
 	uint64_t		seed;
@@ -64,7 +67,10 @@ static uint64_t missing_of(const struct model *model, const struct model_call *c
 	return missing;
 }
 
-/* Within what a timestamp resolves of the truth, inside its parent and after the call before */
+/*
+ * Is the call's start right to within a timestamp's resolution, inside its parent
+ * and after the previous call?
+ */
 static bool is_in_place(struct check *check, const struct visit *visit,
 			const struct model_call *call)
 {
@@ -121,13 +127,13 @@ static void check_walk(const struct model *model, uint64_t seed, write_fn write,
 		.leave = check_return,
 		.data = &check,
 		.in_order = seed & 1,
-		/* For some seeds so little that nearly every page is on disk */
+		/* For some seeds, allow so little memory that nearly every page is on disk. */
 		.memory = seed % 3 == 0,
 	};
 	struct trace *trace = trace_open(&(struct io_options){ .input = path });
 	int console = dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY);
 
-	/* Losses are warned of. */
+	/* Hide the warnings about lost records. */
 	dup2(null, STDERR_FILENO);
 	forest_walk(trace, &visitor);
 	dup2(console, STDERR_FILENO);
@@ -208,7 +214,10 @@ TEST(after_a_loss_no_call_has_a_wrong_parent_and_the_missing_time_is_exact)
 	}
 }
 
-/* After the echo of the command and the end of a line, with messages anywhere */
+/*
+ * Returns the trace as a serial console would show it: after the echoed command,
+ * and with kernel messages at random places.
+ */
 static const char *over_a_console(struct model *model, const char *path)
 {
 	char *clean __free(free) = must_have(read_file(path, SIZE_MAX, NULL));

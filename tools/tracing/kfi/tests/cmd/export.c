@@ -67,7 +67,7 @@ static uint64_t time_at(const json_object *event, const char *key)
 	return ns;
 }
 
-/* Of two slices on a track, the later begins after the earlier or lies inside it. */
+/* Check that of any two slices on a track, the later begins after the earlier or lies inside it. */
 static void assert_nested(const json_object *result, const struct model *model)
 {
 	struct map tracks = {};

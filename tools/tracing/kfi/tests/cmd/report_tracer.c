@@ -22,7 +22,7 @@ TEST(the_correction_takes_off_each_call_beneath_by_its_depth)
 	const char *path = file_of(START(1.000000, "run=1 hides_calls=0") TREE);
 
 	assert_corrected("top 90000 50000;middle 31000 22000;leaf 18000 18000;", path);
-	/* Calls that a report leaves out have had their cost all the same. */
+	/* Calls that a filter of the report leaves out still had their cost. */
 	assert_corrected("top 90000 50000;", path, "-f", "top");
 	run(report, path);
 	assert_contains(outcome.out, "# CORRECTED is TOTAL less the tracer's own time, about 2");

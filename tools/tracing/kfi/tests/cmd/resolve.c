@@ -130,7 +130,10 @@ static void make_kernel(struct symtab *symtab, unsigned int seed)
 	symtab_finish(symtab);
 }
 
-/* Returns the error of placing @count functions of @traced, moved by @offset, in @resolver. */
+/*
+ * Give @resolver @count functions of @traced, moved by @offset. Returns
+ * resolver_place()'s error.
+ */
 static char *place(struct resolver *resolver, const struct symtab *traced, uint64_t offset,
 		   int count, unsigned int *seed)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi tree */
+/* kfi tree: the listing of calls, and the tree merged by path */
 #include "tests/command.h"
 #include "tests/sample.h"
 

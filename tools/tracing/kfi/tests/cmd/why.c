@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi why */
+/* kfi why: which calls it chooses, and which cause it names */
 #include "tests/command.h"
 #include "tests/sample.h"
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A model as a trace.dat, also of machines that no guest stands for. See trace-cmd.dat.v6(5). */
+/*
+ * Writing a model as a trace.dat, also for machines that no test guest covers. See
+ * trace-cmd.dat.v6(5).
+ */
 #include <string.h>
 
 #include "tests/model/model.h"
@@ -27,7 +30,7 @@ static void put_name(const struct machine *machine, const char *name)
 	fwrite(name, 1, strlen(name) + 1, machine->file);
 }
 
-/* @text is freed. */
+/* Write @text after its length. Frees @text. */
 static void put_sized(const struct machine *machine, unsigned int size, char *text)
 {
 	put(machine, size, strlen(text));
@@ -37,7 +40,10 @@ static void put_sized(const struct machine *machine, unsigned int size, char *te
 
 #define FIELD(declaration)	"\tfield:" declaration ";\toffset:%u;\tsize:%u;\tsigned:0;\n"
 
-/* In another order than the kernel's, and with a field of a later release: they go by name. */
+/*
+ * The fields are in another order than the kernel's, and there is an unknown one,
+ * to check that the reader finds them by name.
+ */
 static char *call_format(unsigned int word)
 {
 	return format("name: kfi_call\nID: %d\nformat:\n" FIELD("unsigned short common_type")
@@ -123,8 +129,8 @@ static void put_call(const struct machine *machine, const struct model_call *cal
 }
 
 /*
- * Records with one timestamp have no order across CPUs, so each stamp is later than the last,
- * as a real clock's is. Returns the end of the CPU's pages.
+ * Records with one timestamp have no order across CPUs, so each timestamp is later
+ * than the last, as a real clock's is. Returns the end of the CPU's pages.
  */
 static off_t put_pages(const struct machine *machine, const struct model *model, unsigned int cpu,
 		       off_t page)
@@ -186,7 +192,7 @@ void write_dat_be32(const struct model *model, FILE *file)
 	put_file(&(struct machine){ file, true, 4 }, model, PAGE);
 }
 
-/* The file is nearly all hole. */
+/* The file is sparse, so it takes almost no space. */
 void write_dat_past_4gib(const struct model *model, FILE *file)
 {
 	put_file(&(struct machine){ file, false, 8 }, model, ((off_t)1 << 32) - PAGE);

@@ -41,7 +41,7 @@ const char *model_comm(unsigned int task)
 	return task < MODEL_CPUS ? "<idle>" : names[task - MODEL_CPUS];
 }
 
-/* Mostly less than the microsecond that a timestamp in text resolves */
+/* Returns a random time, mostly below the microsecond that a timestamp in text resolves. */
 static uint64_t some_time(struct model *model)
 {
 	return model->unit * (1 + model_random(model, model_random(model, 8) ? 300 : 30000));

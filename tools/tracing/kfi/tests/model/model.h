@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Made-up runs whose right answer is known, and the files that a kernel would write of them */
+/* Random runs whose right answer is known, and the files that a kernel would write for them */
 #ifndef KFI_MODEL_H
 #define KFI_MODEL_H
 
@@ -14,7 +14,7 @@
 #define MODEL_ADDRESS(func)	(0xc0100000 + (func) * 0x100)
 
 struct model_call {
-	struct model_call	*parent;	/* the nearest that was kept */
+	struct model_call	*parent;	/* the nearest caller that was kept */
 	unsigned int		task, func, caller, cpu, depth, level;
 	enum context		context;
 	uint64_t		start, duration, self;
@@ -25,7 +25,7 @@ struct model_call {
 struct model {
 	/* Set before model_make() */
 	uint64_t		random;		/* the seed */
-	uint64_t		unit;		/* of every time, in ns */
+	uint64_t		unit;		/* every time is a multiple of this many ns */
 	bool			all_return;
 
 	struct model_call	**by_entry;	/* within a task */
@@ -33,7 +33,7 @@ struct model {
 	size_t			count;
 	uint64_t		stop;
 
-	/* The filters, which are drawn too */
+	/* The filters of the run, which are random too */
 	uint64_t		mintime, maxtime;
 	unsigned int		unhooked, depth;
 	bool			noints;
@@ -45,7 +45,7 @@ void model_free(struct model *model);
 int model_pid(unsigned int task);
 const char *model_comm(unsigned int task);
 
-/* model_text.c */
+/* text.c */
 void write_columns(const struct model *model, FILE *file);
 void write_raw(const struct model *model, FILE *file);
 void write_events(const struct model *model, FILE *file);
@@ -53,7 +53,7 @@ void write_graph(const struct model *model, FILE *file);
 void write_graph_exits(const struct model *model, FILE *file);
 void write_kft(const struct model *model, FILE *file);
 
-/* model_dat.c: version 6 */
+/* dat.c, which writes version 6 */
 void write_dat(const struct model *model, FILE *file);
 void write_dat_be32(const struct model *model, FILE *file);
 void write_dat_past_4gib(const struct model *model, FILE *file);

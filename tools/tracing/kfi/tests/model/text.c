@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A model as each kind of text */
+/* Writing a model in each format of text */
 #include <inttypes.h>
 
 #include "tests/model/model.h"
@@ -120,7 +120,7 @@ void write_graph(const struct model *model, FILE *file)
 	}
 }
 
-/* As with tracing_thresh */
+/* Only the exit records, as with tracing_thresh */
 void write_graph_exits(const struct model *model, FILE *file)
 {
 	for (size_t i = 0; i < model->count; i++)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Files that are not whole, not clean, or not traces */
+/* Files that are truncated, damaged, or not traces at all */
 #include <unistd.h>
 
 #include "tests/command.h"
@@ -134,7 +134,7 @@ TEST(text_in_utf16_is_read)
 	assert_int_equal(fact(run_json(report, file_of_bytes(wide, sizeof(wide))), "calls"), 8);
 }
 
-/* With its default options: no stamps, and the task only in a banner */
+/* With its default options: no timestamps, and the task only in a banner */
 TEST(function_graph_follows_a_task_to_another_cpu)
 {
 	const char *path = file_of("# tracer: function_graph\n"

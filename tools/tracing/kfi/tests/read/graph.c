@@ -2,7 +2,7 @@
 /* function_graph: interrupts next to an entry or an exit, CPUs, clocks and comments */
 #include "tests/command.h"
 
-/* From the microsecond within the tenth second, in one task */
+/* A line of one task, at the microsecond @us after 10 seconds */
 #define AT(us, rest)	"10.000" #us " |   0)    demo-100    | " rest "\n"
 #define OPEN		"              |  "
 #define FIELDS(us, kind, rest)	"demo-100 [000] 10.000" #us ": funcgraph_" #kind ": func=" rest "\n"
@@ -145,7 +145,7 @@ TEST(the_stamps_of_a_counter_are_not_taken_for_times)
 	assert_null(member(member(result, "trace"), "first_ns"));
 	assert_contains(outcome.err, "its timestamps are not used");
 
-	/* This one may have been held up before its entry record. */
+	/* This call may have been delayed before its entry record. */
 	run(report, file_of(call));
 	assert_string_equal(outcome.err, "");
 }

@@ -61,7 +61,7 @@ TEST(a_row_of_kft_that_has_lost_its_exit_holds_only_its_own_callees)
 			    "send 70000\nsend;transmit 30000\ntimer_tick 50000\n");
 }
 
-/* The names are aligned to the right, and a mark of a loss takes the name from its record. */
+/* Instance names are aligned to the right, and appear before a loss mark instead of its record. */
 TEST(trace_cmd_names_the_instance_of_each_record_and_of_each_loss)
 {
 #define FIELDS	": kfi_call: call_site=x calltime=1 duration=5 self=5 depth=0 func="

@@ -40,7 +40,7 @@ static void see_call(void *data, const struct call *call)
 	seen->calls[seen->count++] = *call;
 }
 
-/* Each call as FUNCTION:TASK:N, where N is the number of that task's first call. */
+/* @expected lists each call as FUNCTION:TASK:N, where N is the number of that task's first call. */
 static void assert_calls(const char *text, const char *expected)
 {
 	struct trace *trace = trace_open(&(struct io_options){ .input = file_of(text) });
@@ -145,7 +145,7 @@ TEST(a_bare_address_is_in_the_module_that_had_it_then)
 		     "before:0x10:x:0 0xc0000010:x:0 one.init:0x4:x:0 one:0x10:x:0 two:0x10:x:0");
 }
 
-/* Returns how many calls are left, with @count bytes of @value at @offset. */
+/* Overwrite @count bytes at @offset with @value. Returns how many calls can still be read. */
 static uint64_t calls_in_damaged(const char *data, size_t size, size_t offset, int value,
 				 size_t count)
 {

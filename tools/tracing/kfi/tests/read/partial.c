@@ -8,7 +8,7 @@
 #define STOP(rest)	LINE("x-1", 0, 1.000200, "kfi_stop: run=1 block=1 " rest)
 #define ONE_CALL	CALL("x-1", 0, 1.000100, 50, 50, 0, "probe_bus <-kernel_init")
 
-/* A command's words, and what its output has if the trace is partial */
+/* The arguments of a command, and what its output contains if the trace is partial */
 static const struct {
 	int		(*command)(int argc, char **argv);
 	const char	*words;

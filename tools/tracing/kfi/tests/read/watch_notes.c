@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a report makes of the notes of ksym_tracer */
+/* What a report says about the ksym_note records of a trace */
 #include "tests/command.h"
 #include "tests/sample.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Finding functions in ELF files and in a running process */
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
@@ -122,7 +123,7 @@ static size_t count_in(const char *bytes, size_t size)
 	return count;
 }
 
-/* The sanitizers judge what is read on the way. */
+/* The sanitizers catch any bad read. */
 TEST(a_damaged_library_is_read_safely)
 {
 	char *bytes __free(free) = NULL;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Parsing numbers, sizes and keys, and reading whole files */
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -2,24 +2,24 @@
 /*
  * Finding the calls beneath a call.
  *
- * They are the last trees in its task's pile, and deeper. But depth alone does
- * not say how many: before them may lie others whose own caller was filtered
- * out, or lost. Time would, but text has only microseconds, and the clocks of
- * two CPUs may differ. What is exact in every format is the sum: the nearest
- * calls beneath add up to the duration minus the self time. Time decides only
- * where no such sum is found, which means that records are missing.
+ * A call's children are the last trees in its task's array that are deeper than it.
+ * But depth alone does not say how many, since they may be preceded by trees whose
+ * own caller was filtered out or lost. Timestamps would say, but text has only
+ * microseconds, and the clocks of two CPUs may differ. The sum is exact in every
+ * format: the children add up to the duration minus the self time. Timestamps
+ * decide only if no such sum is found, which means that records are missing.
  */
 #include "analysis/nodes/nodes.h"
 
 static bool began_inside(const struct node *child, const struct node *node)
 {
-	/* A start that is worked back from a stamp is a little late. */
+	/* A start that was computed from the record's timestamp is a little late. */
 	if (!(node->flags & CALL_EXACT_START))
 		return child->start + child->duration >= node->start;
 	return child->start >= node->start;
 }
 
-/* Returns where the trees begin that add up to @wanted, or NO_NODE. */
+/* Returns the first index of the trailing trees whose durations add up to @wanted, or NO_NODE. */
 static uint32_t find_by_sum(struct store *store, struct node_array *nodes, const struct node *node,
 			    uint64_t wanted)
 {

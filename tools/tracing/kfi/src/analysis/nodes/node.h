@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A call as a node in its tree */
 #ifndef KFI_NODE_H
 #define KFI_NODE_H
 
@@ -8,30 +9,30 @@
 
 /**
  * struct node - a call in its tree. Times are in nanoseconds.
- * @func: as in struct call, like the fields that are not described here
- * @caller: or NULL
- * @start: in a walk, such that calls nest and those of one task do not overlap
- * @duration: what is left after @sleeping, @interrupted and @unknown was spent running
- * @self: with @slept, @preempted and @unproven in it
- * @slept: the part of @self for which the task chose to wait
- * @preempted: the part for which it had to
- * @unproven: the part in which the trace cannot tell running from waiting
- * @sleeping: @slept, and that of the calls beneath
- * @interrupted: @preempted, that of the calls beneath, and the interrupts among them
- * @unknown: @unproven and @missing, and those of the calls beneath
+ * @func: the function that was called
+ * @caller: the function with the call site, or NULL
+ * @start: its entry; a walk adjusts it so that calls nest and never overlap within a task
+ * @duration: its time; the part not in @sleeping, @interrupted or @unknown was spent running
+ * @self: its self time, which includes @slept, @preempted and @unproven
+ * @slept: the part of @self in which the task slept
+ * @preempted: the part of @self in which the task was preempted
+ * @unproven: the part of @self in which the trace cannot tell running from waiting
+ * @sleeping: the sum of @slept over this call and the calls beneath
+ * @interrupted: the same sum of @preempted, plus the interrupts among those calls
+ * @unknown: the same sum of @unproven and @missing
  * @missing: the time of calls beneath whose records are not in the trace
  * @overhead: with CALL_COSTED, the tracer's own time in @duration, in picoseconds
- * @self_overhead: the part of that in @self
- * @cost_outside: in picoseconds too
- * @first_child: its place among the task's nodes, or NO_NODE
- * @next: the same, of the next call of its caller
- * @size: the nodes in its tree, which are those up to its own place
- * @run: its number
- * @cpu: on which it returned
- * @depth: as recorded
+ * @self_overhead: the part of @overhead that is in @self
+ * @cost_outside: the tracer's time for this call that is in its caller's @self, in picoseconds
+ * @first_child: the index of its first child in the task's array, or NO_NODE
+ * @next: the index of its next sibling, or NO_NODE
+ * @size: the number of nodes in its subtree, which fill the array up to its own index
+ * @run: the number of its run
+ * @cpu: the CPU on which it returned
+ * @depth: the depth that the kernel recorded
  * @flags: CALL_*
  * @context: an enum context
- * @may_lack_switches: even if the trace has switches, some of this call's may be missing
+ * @may_lack_switches: some context switches during this call may be missing from the trace
  * @is_wait_by_name: @slept or @preempted comes from the function's role, not from switches
  */
 struct node {

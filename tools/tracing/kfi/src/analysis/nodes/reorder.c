@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Putting a call before the trees that were logged ahead of it, but ran after
- * its return. function_graph logs an interrupt at a function's return so; see
- * trace/graph_frame.c.
+ * Inserting a call before the trees that were logged ahead of it but ran after its
+ * return. function_graph logs an interrupt in that order if it arrives just as a
+ * function returns; see read/graph/frame.c.
  */
 #include "analysis/nodes/nodes.h"
 
-/* Hide those trees at the end of @nodes, while @call looks for its callees. Returns their nodes. */
+/*
+ * Hide the trees that were logged ahead of @call, so that nest() does not make them
+ * its children. Returns the number of hidden nodes.
+ */
 uint32_t reorder_begin(struct store *store, struct node_array *nodes, const struct call *call)
 {
 	uint32_t count = nodes->count;
@@ -21,7 +24,7 @@ uint32_t reorder_begin(struct store *store, struct node_array *nodes, const stru
 	return count - nodes->count;
 }
 
-/* Push @node, and the @hidden nodes after it. They move up a level, to stand beside it. */
+/* Push @node, and then the @hidden nodes. They move up one level, and become its siblings. */
 void reorder_end(struct store *store, struct node_array *nodes, const struct node *node,
 		 uint32_t hidden)
 {

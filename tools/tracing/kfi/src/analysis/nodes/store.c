@@ -2,8 +2,9 @@
 /*
  * Arrays of nodes that together take a bounded amount of memory.
  *
- * A call's record comes after those of all the calls beneath it, and one call
- * can span a whole trace. What does not fit goes to a temporary file.
+ * A call's record comes after those of all the calls beneath it, and one call can
+ * span a whole trace. So the pages of nodes that do not fit in memory are swapped
+ * to a temporary file.
  */
 #include <unistd.h>
 
@@ -78,7 +79,7 @@ void store_push(struct store *store, struct node_array *nodes, const struct node
 	*store_at(store, nodes, nodes->count++) = *node;
 }
 
-/* The caller frees the pile's array of pages in the end. */
+/* Empty an array. Its table of pages is kept for reuse, and the caller frees it in the end. */
 void store_clear(struct store *store, struct node_array *nodes)
 {
 	for (size_t i = 0; i < ((uint64_t)nodes->count + PAGE_NODES - 1) / PAGE_NODES; i++) {

@@ -10,11 +10,11 @@
 struct node_array;
 
 /**
- * struct frame - memory for a page of nodes
- * @owner: the pile whose page it holds, or NULL
- * @page: which of them
- * @next_free: if it has no owner
- * @nodes: the page
+ * struct frame - memory that holds one page of nodes
+ * @owner: the array whose page it holds, or NULL
+ * @page: the index of that page in the array
+ * @next_free: the next frame in the free list
+ * @nodes: the content of the page
  */
 struct frame {
 	struct node_array	*owner;
@@ -24,9 +24,9 @@ struct frame {
 };
 
 /**
- * struct page - of a pile
- * @frame: where it is in memory, or NULL
- * @slot: where it is in the file, counted from 1; or 0
+ * struct page - where one page of an array is
+ * @frame: the frame that holds it, or NULL if it is not in memory
+ * @slot: its slot in the temporary file, counted from 1; or 0
  */
 struct page {
 	struct frame	*frame;
@@ -34,10 +34,11 @@ struct page {
 };
 
 /**
- * struct node_array - one array, which must not move; all zeros is an empty one
- * @pages: those in use
- * @page_room: the length of that
- * @count: of its nodes
+ * struct node_array - an array of nodes; it starts zeroed, and must not move since frames point to
+ *	it
+ * @pages: the table of its pages
+ * @page_room: the allocated length of @pages
+ * @count: the number of nodes
  */
 struct node_array {
 	struct page	*pages;
@@ -46,16 +47,17 @@ struct node_array {
 };
 
 /**
- * struct store - zeros but for @frames_max is an empty one
+ * struct store - the memory and the file that all arrays share; it starts zeroed except for
+ *	@frames_max
  * @frames_max: the most pages to keep in memory
- * @frames: all that are allocated
- * @frame_count: their number
- * @hand: the next to be taken from its owner
- * @free_frames: a list
- * @fd: the file, if @slot_count is not 0
- * @slot_count: its length in pages
- * @free_slots: those not in use
- * @free_slot_count: their number
+ * @frames: every allocated frame
+ * @frame_count: the number of @frames
+ * @hand: selects the next frame to evict, round-robin
+ * @free_frames: the list of unused frames
+ * @fd: the temporary file, which exists if @slot_count is not 0
+ * @slot_count: the length of the file in pages
+ * @free_slots: the unused slots of the file
+ * @free_slot_count: the number of @free_slots
  */
 struct store {
 	size_t		frames_max;
@@ -74,7 +76,7 @@ void store_push(struct store *store, struct node_array *nodes, const struct node
 void store_clear(struct store *store, struct node_array *nodes);
 void store_free(struct store *store);
 
-/* The pointer lasts until the next use of the store. */
+/* Returns a node. The pointer is valid only until the next use of the store, which may evict it. */
 static inline struct node *store_at(struct store *store, struct node_array *nodes, uint32_t index)
 {
 	struct frame *frame = nodes->pages[index / PAGE_NODES].frame;

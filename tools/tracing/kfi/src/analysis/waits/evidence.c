@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which waits a trace would show.
+ * Whether a trace would show a wait.
  *
  * Time in which no wait is seen was spent running only if a wait would have left
  * a record: a context switch, or a call of schedule(). A kfi_start record says
@@ -16,11 +16,11 @@
 
 /**
  * struct instance_evidence - what all the records of one instance show
- * @name: of the instance
- * @has_switches: of either kind
- * @has_sched_switch: of the kind that kptrace cannot pause
- * @is_paused: kptrace, which alone logs the switches, is not logging
- * @gaps: the losses that may have hit any CPU
+ * @name: the name of the instance
+ * @has_switches: it has context switches, from sched_switch or from kptrace
+ * @has_sched_switch: it has sched_switch records, which a pause of kptrace does not stop
+ * @is_paused: kptrace is the only source of switches, and is paused
+ * @gaps: the number of losses that may have hit any CPU
  */
 struct instance_evidence {
 	const char	*name;
@@ -32,11 +32,11 @@ struct instance_evidence {
 
 /**
  * struct run_evidence - what the records of one run show
- * @instance: whose run it is
- * @number: 0 for the calls that are in no known run
- * @has_schedule: it was hooked
- * @has_no_depth_limit: according to kfi_start
- * @mintime: calls of this length were kept
+ * @instance: the instance of the run
+ * @number: the number of the run; 0 for the calls that are in no known run
+ * @has_schedule: schedule() was hooked
+ * @has_no_depth_limit: kfi_start shows that the run had no limit on depth
+ * @mintime: calls of at least this duration are known to have been kept
  * @deepest: the largest depth of a call
  */
 struct run_evidence {
@@ -49,10 +49,10 @@ struct run_evidence {
 };
 
 /**
- * struct cpu_evidence - of one CPU's buffer
- * @gaps: those of the instance at its last record
- * @is_broken: it has lost records since that one
- * @since: its first record after the last loss
+ * struct cpu_evidence - the losses of one CPU's buffer
+ * @gaps: the instance's number of gaps at this CPU's last record
+ * @is_broken: the CPU has lost records since its last one
+ * @since: the time of its first record after the last loss
  */
 struct cpu_evidence {
 	uint64_t	gaps;
@@ -146,7 +146,7 @@ void evidence_take_gap(struct evidence *evidence, const struct gap *gap)
 		cpu_of(evidence, gap->instance, gap->cpu)->is_broken = true;
 }
 
-/* Since when has the CPU of the latest record lost no switch? */
+/* Returns the time since which the CPU of the current record has lost no switch. */
 uint64_t evidence_unbroken_since(struct evidence *evidence, const struct origin *origin)
 {
 	const struct instance_evidence *instance = instance_of(evidence, origin->task->instance);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which waits a trace would show, and so where the absence of one proves that a task ran */
+/* Whether a trace would show a wait, and so whether seeing none proves that a task ran */
 #ifndef KFI_EVIDENCE_H
 #define KFI_EVIDENCE_H
 
@@ -9,12 +9,12 @@
 #define WAIT_MIN	(5 * NSEC_PER_USEC)
 
 /**
- * struct evidence - zeros but for @facts is an empty one
- * @facts: of the trace, so far
- * @instances: a struct instance_evidence for each name
+ * struct evidence - what the trace has shown so far; it starts zeroed except for @facts
+ * @facts: the facts of the trace
+ * @instances: a struct instance_evidence for each instance
  * @runs: a struct run_evidence for each instance and run
  * @cpus: a struct cpu_evidence for each instance and CPU, once records have been lost
- * @last_run: the one that was looked up last, or NULL
+ * @last_run: a cache of the last lookup in @runs, or NULL
  */
 struct evidence {
 	const struct trace_facts	*facts;
@@ -26,7 +26,7 @@ struct evidence {
 
 /**
  * struct proof - what the trace can prove about one call
- * @has_switches: it has every switch of the task during the call
+ * @has_switches: the trace has every context switch of the task during the call
  * @has_schedule: schedule() was hooked, though a filter may have dropped calls of it
  * @has_every_wait: each call of schedule() beneath this call has a record
  */

@@ -2,15 +2,15 @@
 /*
  * How much of a call's self time its task was off the CPU.
  *
- * The context switches say. A stretch belongs to the innermost call around it,
- * which is the first such call to return.
+ * The context switches give the spans off the CPU. A span belongs to the innermost
+ * call around it, which is the first such call to return.
  */
 #include "analysis/waits/off_cpu.h"
 #include "analysis/waits/switches.h"
 
 #define SPANS_MAX	1024
 
-/* A task's last records on a CPU follow the record of its switch by no more than this. */
+/* A task's last records on a CPU may follow the record of its switch by up to this time. */
 #define SWITCH_MAX	NSEC_PER_MSEC
 
 /* The task that was last seen on a CPU, and when */
@@ -26,9 +26,9 @@ static struct holder *holder_of(struct map *holders, const struct origin *origin
 }
 
 /*
- * The task has written a record on a CPU that has lost none since @unbroken_since.
- * If another task had that CPU, a switch is not in the trace, as when the events
- * have a narrower pid filter than the calls.
+ * Note that a task wrote a record on a CPU that has lost no records since
+ * @unbroken_since. If another task was last seen on that CPU, the trace lacks a
+ * switch. That happens when the events have a narrower pid filter than the calls.
  */
 void off_cpu_see(struct map *holders, struct off_cpu *off_cpu, const struct origin *origin,
 		 uint64_t unbroken_since)
@@ -57,7 +57,7 @@ static void switch_out(struct off_cpu *off_cpu, const struct event *event)
 	off_cpu->is_preempted = switch_leaves_runnable(event);
 }
 
-/* No call has claimed so many, so they are very likely of one call, or of none. */
+/* Halve the list. So many unclaimed spans very likely belong to one call, or to none. */
 static void merge_pairs(struct off_cpu *off_cpu)
 {
 	off_cpu->count /= 2;
@@ -101,12 +101,12 @@ void off_cpu_switch(struct map *holders, struct off_cpu *prev, struct off_cpu *n
 	*holder_of(holders, &event->origin) = (struct holder){ next, event->origin.time };
 }
 
-/* Set the node's @slept, @preempted and @may_lack_switches. */
+/* Assign the spans inside @call to it: set the node's @slept, @preempted and @may_lack_switches. */
 void off_cpu_claim(struct off_cpu *off_cpu, const struct call *call, struct node *node)
 {
 	uint64_t start = excess(call->origin.time, call->duration), slept = 0, preempted = 0;
 
-	/* The task is still out, or the record of its return to a CPU is lost. */
+	/* Either the task is still off its CPU, or the record of its return to one is lost. */
 	if (off_cpu->is_out && (call->flags & CALL_UNFINISHED)) {
 		switch_in(off_cpu, call->origin.time);
 	} else if (off_cpu->is_out && call->origin.time > off_cpu->since + SWITCH_MAX) {

@@ -4,7 +4,7 @@
 
 #include "analysis/waits/switches.h"
 
-/* The low bits of sched_switch's prev_state; a higher one only marks a preemption. */
+/* The low bits of sched_switch's prev_state are the state. A higher bit only marks a preemption. */
 #define STATE_MASK	0xff
 
 /* The last switch of a CPU */
@@ -29,8 +29,8 @@ bool switch_leaves_runnable(const struct event *event)
 
 /**
  * switch_is_repeated - is this the second record of one switch?
- * @last_switches: empty at first; to be freed with map_free() and free()
- * @event: each whole switch of the trace in turn
+ * @last_switches: starts empty; free it with map_free() and free()
+ * @event: the next switch for which switch_is_whole() is true
  *
  * With both sched_switch and kptrace's point on, each switch is logged by both.
  */

@@ -3,27 +3,27 @@
  * Dividing the time of a call into sleep, preemption, running, and what the
  * trace cannot tell.
  *
- * The switches in a call, which absence.c has given to it, always count. Where
- * the trace may lack some, the self time of the scheduler's functions is a wait
- * too. The rest was spent running only if evidence.c finds that a wait would
- * have been recorded. Otherwise it is unproven.
+ * The context switches in a call, which off_cpu.c has assigned to it, always count.
+ * Where the trace may lack switches, the self time of the scheduler's functions
+ * counts as a wait too. The remaining time counts as running only if evidence.c
+ * finds that a wait would have been recorded. Otherwise it is unproven.
  */
 #include "analysis/waits/waits.h"
 
-/* A function that only may wait, and that takes this long by itself, has waited. */
+/* If a function that only sometimes waits has this much self time, it has waited. */
 #define WAIT_CERTAIN	NSEC_PER_MSEC
 
 /**
- * struct callees - the nearest calls beneath one
- * @have_waited: the task left its CPU in one of them
- * @have_switch: one is a part of a context switch, so the task left its CPU in the caller
+ * struct callees - what the children of a call show
+ * @have_waited: the task left its CPU in one of the children
+ * @have_switch: a child is part of a context switch, so the task left its CPU in the parent
  */
 struct callees {
 	bool	have_waited;
 	bool	have_switch;
 };
 
-/* Does a function call the scheduler only for a task that could go on running? */
+/* Does @func call the scheduler only for a task that is still runnable? */
 static bool preempts(const struct func *func)
 {
 	return func && (func->role == ROLE_PREEMPT || func->role == ROLE_MAY_PREEMPT ||
@@ -98,11 +98,11 @@ static bool is_proven(const struct node *node, struct callees callees, struct pr
 	return proof.has_every_wait || (proof.has_schedule && node->func->role == ROLE_SPIN);
 }
 
-/* Set the node's waits and their sums. The calls beneath it must have had their turn. */
+/* Set the waits of a node, and their sums. Its children must have been processed already. */
 void waits_divide(struct store *store, struct node_array *nodes, uint32_t index,
 		  struct evidence *evidence, const struct task *task)
 {
-	/* A copy, since the store may move the node while the children are read */
+	/* Work on a copy, since reading the children may evict the node from memory. */
 	struct node node = *store_at(store, nodes, index);
 	struct callees callees = sum_callees(store, nodes, &node);
 	struct proof proof = evidence_for(evidence, task, &node);

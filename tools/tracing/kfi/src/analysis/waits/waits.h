@@ -1,4 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Dividing the time of calls into running and waiting. Other directories include
+ * only this header.
+ */
 #ifndef KFI_WAITS_H
 #define KFI_WAITS_H
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The calls of a trace as trees.
+ * Building trees from the calls of a trace, and walking them.
  *
- * Each task has a pile of the calls that wait for their caller, in the order of
- * return. A call at depth 0 ends the wait: its tree is walked and forgotten, so
- * memory does not grow with the trace. Only the first trees wait a while, since
- * what follows them may show how to read them; see evidence.c.
+ * Each task has an array of the calls whose caller has not returned yet, in the
+ * order of return. A call at depth 0 completes a tree, which is then walked and
+ * discarded, so memory does not grow with the trace. Only the first trees are held
+ * back for a while, since later records may show how to interpret their waits; see
+ * waits/evidence.c.
  */
 #include <string.h>
 
@@ -14,18 +15,18 @@
 
 #define DEFAULT_MEMORY	(48UL << 20)
 
-/* No tree is walked until so many calls have been read, or all. */
+/* No tree is walked until this many calls have been read, or the trace has ended. */
 #define LOOKAHEAD	32768
 
-/* More than any kernel's. It bounds the recursion of the walk. */
+/* Deeper than any kernel's call stack. It bounds the recursion of the walk. */
 #define DEPTH_MAX	1024
 
 /**
- * struct task_calls - what is kept of a task
- * @task: which
+ * struct task_calls - the state of one task
+ * @task: the task
  * @nodes: its calls
- * @finished: those of them whose trees have been taken
- * @off_cpu: its times off the CPU
+ * @finished: the number of nodes at the start of @nodes whose trees have been walked
+ * @off_cpu: its spans off the CPU
  * @walked_to: the end of its last tree that has been walked
  */
 struct task_calls {
@@ -37,10 +38,10 @@ struct task_calls {
 };
 
 /**
- * struct bounds - where the next of some calls that follow each other can lie
- * @from: the end of the one before
- * @to: the end of the last
- * @needed: the durations of all that are to come
+ * struct bounds - the time in which the remaining children of a call must fit
+ * @from: the end of the previous child
+ * @to: the end of the parent
+ * @needed: the sum of the durations of the remaining children
  */
 struct bounds {
 	uint64_t	from;
@@ -48,38 +49,38 @@ struct bounds {
 	uint64_t	needed;
 };
 
-/* A whole tree, or a gap if @calls is NULL, that waits for its turn */
+/* With @in_order, a complete tree that waits to be visited, or a gap if @calls is NULL */
 struct root {
 	uint64_t		start;
 	struct task_calls	*calls;
 	uint32_t		index;
 };
 
-/* A whole tree of the look-ahead, which ends before the node @end */
+/* A complete tree that is held back by the look-ahead. It ends before the index @end. */
 struct held_tree {
 	struct task_calls	*calls;
 	uint32_t		end;
 };
 
 /**
- * struct forest - a walk
+ * struct forest - the state of a walk
  * @names: the functions and tasks of the trace
- * @facts: of the trace, so far
+ * @facts: the facts of the trace, so far
  * @visitor: the analysis
- * @store: of the piles
- * @evidence: of waits
+ * @store: the memory of all nodes
+ * @evidence: which waits the trace would show
  * @last_switches: for switch_is_repeated()
- * @holders: of the CPUs, for absence.c
- * @tasks: by task
- * @last: the lane of the last call, or NULL
- * @held: the trees of the look-ahead, in the order of their return
- * @held_count: their number
- * @roots: the trees to visit
- * @root_count: their number
- * @visited: those that are done
- * @gaps: those that wait for their turn
- * @gap_count: their number
- * @incomplete: the calls that have calls missing beneath them
+ * @holders: the task on each CPU, for waits/off_cpu.c
+ * @tasks: a struct task_calls for each task
+ * @last: a cache of the last lookup in @tasks, or NULL
+ * @held: the trees that the look-ahead holds back, in the order of their return
+ * @held_count: the number of @held
+ * @roots: with @in_order, the trees and gaps to visit
+ * @root_count: the number of @roots
+ * @visited: how many of @roots have been visited
+ * @gaps: with @in_order, the gaps that @roots refers to
+ * @gap_count: the number of @gaps
+ * @incomplete: the number of calls that have calls missing beneath them
  */
 struct forest {
 	struct names			*names;
@@ -112,9 +113,9 @@ static struct task_calls *calls_of(struct forest *forest, const struct task *tas
 }
 
 /*
- * Durations are exact, but a start may be worked back from a timestamp, or come
- * from another CPU's clock. Move it as little as makes the calls nest, and
- * return the end.
+ * Durations are exact, but a start may be computed from a timestamp, or come from
+ * another CPU's clock. Move the start as little as is needed for the calls to nest.
+ * Returns the end of the call.
  */
 static uint64_t fit_node(struct node *node, struct bounds *bounds)
 {
@@ -164,7 +165,7 @@ static uint32_t walk_tree(struct forest *forest, struct task_calls *calls, uint3
 {
 	struct bounds bounds = { .from = calls->walked_to, .to = UINT64_MAX };
 
-	/* The clock has begun anew, as in two logs that were joined. */
+	/* The clock has restarted, as in two logs that were joined. */
 	if (bounds.from > store_at(&forest->store, &calls->nodes, index)->start + NSEC_PER_SEC / 10)
 		  bounds.from = 0;
 	index = walk(forest, calls, index, NULL, &bounds);
@@ -178,7 +179,10 @@ static void add_root(struct forest *forest, struct root root)
 	forest->roots[forest->root_count++] = root;
 }
 
-/* Nothing more can come for the trees among the first @count nodes of the pile. */
+/*
+ * The trees in the first @count nodes of the task are complete. Divide their time,
+ * and walk them or, with @in_order, queue them.
+ */
 static void finish_trees(struct forest *forest, struct task_calls *calls, uint32_t count)
 {
 	uint64_t start = UINT64_MAX;
@@ -197,7 +201,7 @@ static void finish_trees(struct forest *forest, struct task_calls *calls, uint32
 		root->next = first;
 		first = end - 1;
 		end -= root->size;
-		/* Within a task, the order of the records is surer than their times. */
+		/* Within a task, the order of the records is more reliable than their times. */
 		start = min_u64(start, root->start);
 		if (forest->visitor->in_order)
 			add_root(forest, (struct root){ start, calls, first });
@@ -302,7 +306,7 @@ static void take_event(void *data, const struct event *event)
 	evidence_take_event(&forest->evidence, event);
 	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
 		take_switch(forest, event);
-	/* function_graph shows that the task has left its CPU, and no switch has said when. */
+	/* A banner of function_graph shows that the task left its CPU, at an unknown time. */
 	else if (!strcmp(event->kind, "graph_switch"))
 		off_cpu_of(forest, event, "prev_pid")->known_from = event->origin.time;
 	if (forest->visitor->event)
@@ -345,7 +349,10 @@ static int by_entry(const void *a, const void *b)
 	       descending(second->index, first->index);
 }
 
-/* With @in_order, a visitor may use these two to take another tree in the middle of one. */
+/*
+ * With @in_order, a visitor can use these two functions to visit a tree in the
+ * middle of another.
+ */
 bool forest_has_tree_before(const struct forest *forest, uint64_t time)
 {
 	return forest->visited < forest->root_count && forest->roots[forest->visited].start < time;
@@ -370,7 +377,7 @@ static void free_calls(void *data)
 	free(calls);
 }
 
-/* Read the trace, and warn of what it lacks. */
+/* Read the trace, warn about what it lacks, and show its calls to @visitor. */
 void forest_walk(struct trace *trace, const struct visitor *visitor)
 {
 	void **tasks __free(free) = NULL;

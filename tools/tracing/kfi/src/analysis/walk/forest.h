@@ -8,16 +8,16 @@
 /**
  * struct visit - a call, while the calls beneath it are walked
  * @node: the call
- * @task: whose
+ * @task: the task that made it
  * @parent: the nearest call around it, or NULL
- * @end: of the call, or of its parent where a clock that jumped puts that earlier
- * @tree_end: of its root. The tree goes by the name that the task had then, so that
- *	an exec belongs to the new program.
+ * @end: the end of the call, clamped to its parent's end in case the clock jumped
+ * @tree_end: the end of its root. A tree is shown under the name that the task had then, so that an
+ *	exec belongs to the new program.
  * @level: the number of calls around it
- * @is_selected: for selection.c, like the next two
+ * @is_selected: it passes the visitor's selection
  * @is_under: it is a function that --under names, or beneath one
  * @selected_parent: the nearest call around it that is selected, or NULL
- * @state: the visitor's own; NULL at first
+ * @state: for the visitor's own use; NULL at first
  */
 struct visit {
 	struct node		node;
@@ -32,7 +32,7 @@ struct visit {
 	void			*state;
 };
 
-/* A copy of @task, for showing it under the name that it had at @time */
+/* Returns a copy of @task with the name that it had at @time. */
 static inline struct task task_at(const struct task *task, uint64_t time)
 {
 	struct task then = *task;
@@ -46,7 +46,7 @@ static inline bool is_interrupt(const struct visit *visit)
 	return visit->node.context > (visit->parent ? visit->parent->node.context : CONTEXT_TASK);
 }
 
-/* Are there calls between it and its parent, or above a root, that have no record? */
+/* Are there unrecorded calls between this call and its parent, or above a root? */
 static inline bool has_unknown_callers(const struct visit *visit)
 {
 	return visit->node.depth > (visit->parent ? visit->parent->node.depth + 1 : 0);
@@ -56,17 +56,17 @@ struct forest;
 struct selection;
 
 /**
- * struct visitor - an analysis. Only @enter is needed.
- * @enter: for each selected call; returns whether to go on beneath it, and then to @leave
- * @leave: after the calls beneath
- * @event: for each record that is not a call, while the trace is read
- * @gap: for each loss; with @in_order, at its place among the trees
- * @begin: with @in_order, when the trace has been read and before the first tree
- * @data: for those
- * @selection: or NULL for all calls
- * @in_order: trees come in the order of their entry, not as soon as they are whole
- * @is_quiet: do not warn of what the trace lacks, since another walk will
- * @memory: the most bytes for calls that wait for their tree; 0 is the default
+ * struct visitor - an analysis; only @enter is required
+ * @enter: is called for each selected call; returning false skips its subtree and @leave
+ * @leave: is called after the subtree
+ * @event: is called for each record that is not a call, while the trace is read
+ * @gap: is called for each loss; with @in_order, at its place among the trees
+ * @begin: is called once the trace is read; with @in_order that is before the first tree
+ * @data: is passed to the callbacks
+ * @selection: the calls to visit, or NULL for all
+ * @in_order: visit the trees in the order of entry, not as soon as each is complete
+ * @is_quiet: do not warn about what the trace lacks, since another walk will
+ * @memory: the limit in bytes for calls that are held in memory; 0 is the default
  */
 struct visitor {
 	bool			(*enter)(void *data, struct visit *visit);

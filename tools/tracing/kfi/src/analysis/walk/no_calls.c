@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Saying why a trace has no calls, and which command can use it */
+/* Refusing a trace that has no calls, with the reason and with the command that can read it */
 #include <inttypes.h>
 
 #include "analysis/walk/forest.h"

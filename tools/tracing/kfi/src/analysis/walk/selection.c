@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which calls an analysis is to look at */
+/* The filters that select the calls of an analysis, and their command-line options */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -37,7 +37,7 @@ const char *take_time_limit(void *target, const char *value)
 	return "a timestamp such as 12.345678, or a time from the start such as +5ms";
 }
 
-/* For the @more_options of a struct usage. The table lasts until the next call. */
+/* Returns a table for the @more_options of a struct usage. It is valid until the next call. */
 const struct option_row *selection_options(struct selection *selection)
 {
 	const struct option_row rows[] = {
@@ -72,7 +72,10 @@ static bool ranges_have(const struct ranges *ranges, uint64_t number)
 	return !ranges->count;
 }
 
-/* As in kfi/config, a name finds the compiler's copies too, and sys_read any arch's entry. */
+/*
+ * As in kfi/config, a name also matches the compiler's clones, and sys_read matches
+ * the entry point of that system call on any architecture.
+ */
 static bool glob_matches(const char *glob, const char *name)
 {
 	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
@@ -116,7 +119,7 @@ void patterns_free(struct patterns *patterns)
 	map_free(&patterns->matches, NULL);
 }
 
-/* A name may look like a glob, or like a pid. */
+/* Try each word as an exact name, a glob and a pid, since a name may look like either. */
 static bool is_task_named(const struct words *names, const char *name, int task_pid)
 {
 	uint64_t pid;
@@ -152,7 +155,7 @@ static uint64_t time_of(const struct time_limit *limit, uint64_t trace_start)
 	return limit->time + (limit->is_relative ? trace_start : 0);
 }
 
-/* The parts that apply to any record. Its task goes by the name that it had at @named_at. */
+/* Apply the filters that fit any record. The task's name is the one that it had at @named_at. */
 bool selection_has_record(struct selection *selection, const struct origin *origin,
 			  uint64_t named_at, uint64_t trace_start)
 {
@@ -195,7 +198,7 @@ bool selection_is_given(const struct selection *selection)
 	       selection->min;
 }
 
-/* Before it is used on another trace */
+/* Reset the caches and the count, before the selection is used on another trace. */
 void selection_forget(struct selection *selection)
 {
 	map_free(&selection->funcs.matches, NULL);
@@ -204,7 +207,7 @@ void selection_forget(struct selection *selection)
 	selection->passed = 0;
 }
 
-/* When the trace has been read */
+/* Once the trace is read, exit if it has no calls or lacks what the filters need. */
 void selection_check_trace(const struct selection *selection, const struct trace *trace)
 {
 	const struct trace_facts *facts = trace_facts(trace);
@@ -217,7 +220,7 @@ void selection_check_trace(const struct selection *selection, const struct trace
 	require_calls(trace);
 }
 
-/* After the walk: an empty result must not pass for an answer. */
+/* After the walk, also warn if no call was selected, so that an empty result is not misread. */
 void selection_check(const struct selection *selection, const struct trace *trace)
 {
 	selection_check_trace(selection, trace);

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which calls an analysis is to look at */
+/* The filters that select the calls of an analysis, such as --func and --task */
 #ifndef KFI_SELECTION_H
 #define KFI_SELECTION_H
 
 #include "analysis/walk/forest.h"
 
 /**
- * struct time_limit - an end of a range of time
- * @is_given: else there is no such end
- * @is_relative: it counts from the start of the trace
- * @time: in ns
+ * struct time_limit - the value of --from or --to
+ * @is_given: the option was given
+ * @is_relative: @time counts from the start of the trace
+ * @time: the limit in ns
  */
 struct time_limit {
 	bool		is_given;
@@ -18,9 +18,9 @@ struct time_limit {
 };
 
 /**
- * struct ranges - "0,2-3"; none is every number
- * @list: the first and last of each
- * @count: of those
+ * struct ranges - a list of numbers such as "0,2-3"; an empty list matches every number
+ * @list: the first and the last number of each range
+ * @count: the number of ranges
  */
 struct ranges {
 	uint64_t	(*list)[2];
@@ -28,9 +28,9 @@ struct ranges {
 };
 
 /**
- * struct patterns - globs for functions; none matches nothing
- * @words: as given; each may have several, between commas
- * @matches: by function, for those that have been tried
+ * struct patterns - globs for the names of functions; an empty list matches nothing
+ * @words: the values of the option; each may hold several globs, separated by commas
+ * @matches: a cache of the result for each function
  */
 struct patterns {
 	struct words	words;
@@ -38,20 +38,21 @@ struct patterns {
 };
 
 /**
- * struct selection - all zeros is every call. A call must pass each part that is given.
- * @tasks: globs for the name, or a pid
- * @pids: of the task
- * @cpus: on which it returned
- * @runs: their numbers
- * @funcs: the function
- * @under: it, or a call around it
+ * struct selection - the filters; a zeroed one selects every call. A call must pass each filter
+ *	that is set.
+ * @tasks: globs for the name of the task, or pids
+ * @pids: the pids of the tasks
+ * @cpus: the CPUs on which the call returned
+ * @runs: the numbers of the runs
+ * @funcs: the function of the call
+ * @under: the function of the call, or of a call around it
  * @from: the earliest entry
  * @to: the latest
- * @min: the least duration
- * @last_pid: of the last task that was held against @tasks
- * @last_name: its name then
- * @last_passed: the result
- * @passed: the calls that have
+ * @min: the shortest duration
+ * @last_pid: a cache: the pid of the last task that was tested against @tasks
+ * @last_name: the name that this task had
+ * @last_passed: the result of that test
+ * @passed: the number of calls that have been selected
  */
 struct selection {
 	struct words		tasks;

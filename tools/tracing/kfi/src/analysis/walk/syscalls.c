@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which functions "sys_NAME" stands for: the entry points of that call in any
- * ABI of any architecture. The names of the variants are those that kfi/config
+ * Matching "sys_NAME" against the entry points of that system call, in any ABI of
+ * any architecture. The variants are the same as the kernel's config language
  * knows, in kernel/trace/kfi/text/syscalls.c.
  */
 #include <fnmatch.h>
@@ -12,7 +12,7 @@
 static const char * const prefixes[] = { "ia32_", "aarch32_", "old_" };
 static const char * const suffixes[] = { "_time32", "_time64", "32", "16" };
 
-/* A variant that no rule gives, and its native call */
+/* The variants that no prefix or suffix explains, each with its native call */
 static const char * const variants[][2] = {
 	{ "fadvise64_64", "fadvise64" }, { "fcntl64", "fcntl" }, { "fstat64", "newfstat" },
 	{ "fstatat64", "newfstatat" }, { "fstatfs64", "fstatfs" }, { "ftruncate64", "ftruncate" },
@@ -44,7 +44,7 @@ static bool native_name_matches(const char *glob, const char *name)
 	return !fnmatch(glob, name, 0);
 }
 
-/* @func has no suffix of a clone. */
+/* The caller has removed any suffix such as ".isra.0" from @func. */
 bool syscall_matches(const char *glob, const char *func)
 {
 	const char *wrapped = skip_prefix(func, "__") ? strstr(func, "_sys_") : NULL;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi boot: the command line, and which of the chart and the summary goes where */
+/* kfi boot: the command line, and where the chart and the summary are written */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,7 +52,10 @@ static void print_summary(const struct trace *trace, const json_object *result)
 	boot_print(result);
 }
 
-/* The summary goes where the chart does not: to standard output, or else to standard error. */
+/*
+ * Draw the chart. The summary goes to standard output, or to standard error if the
+ * chart is there.
+ */
 static void draw_and_print(const struct request *request, const struct boot *boot,
 			   const struct trace *trace, const json_object *result)
 {

@@ -16,12 +16,12 @@ enum step_kind {
 extern const char * const step_kind_names[];
 
 /**
- * struct boot_call - a call that is kept
- * @visit: first, so that its parent is a struct boot_call too
- * @index: its place among the calls
- * @after: the place after the last call beneath it
- * @step: what it is, or NULL
- * @has_initcalls: they ran beneath it
+ * struct boot_call - a call, kept in memory for the whole analysis
+ * @visit: comes first, so that its parent pointer is also a pointer to a struct boot_call
+ * @index: its index in the boot's calls
+ * @after: the index after the last call beneath it
+ * @step: the step that this call is, or NULL
+ * @has_initcalls: initcalls ran beneath it
  */
 struct boot_call {
 	struct visit	visit;
@@ -33,15 +33,15 @@ struct boot_call {
 
 /**
  * struct step - something that the boot did
- * @kind: what
+ * @kind: an initcall, a probe and so on
  * @name: the function or, for a probe, the device if that is known
- * @task: where
- * @start: when
- * @end: or that of the boot
- * @is_unfinished: it had not ended by then
+ * @task: the task that ran it
+ * @start: when it began
+ * @end: when it ended, or the end of the boot if it is unfinished
+ * @is_unfinished: it had not ended by the end of the boot
  * @has_result: an event or a message gave @result
  * @result: what it returned
- * @call: NULL if it was too short to be kept
+ * @call: its call, or NULL if that was too short to be recorded
  */
 struct step {
 	enum step_kind		kind;
@@ -55,29 +55,29 @@ struct step {
 	const struct boot_call	*call;
 };
 
-/* A line of printk, or a phase that lasts until the next */
+/* A printk message, or a phase that lasts until the next phase begins */
 struct timed_text {
 	uint64_t	time;
 	const char	*text;
 };
 
 /**
- * struct boot - all zeros is an empty one
- * @start: of the trace
- * @end: of the boot's run; 0 until that is known
- * @block: of the last run that belongs to the boot, or 0
- * @is_over: a run has begun that does not belong to it
+ * struct boot - a boot; it starts zeroed
+ * @start: the start of the trace
+ * @end: the end of the boot's run; 0 until that is known
+ * @block: the config block of the last run that belongs to the boot, or 0
+ * @is_over: any further run does not belong to the boot
  * @init_at: when the kernel said that it runs init, or 0
- * @calls: each before those beneath it, and in the order of entry within a task
- * @call_count: their number
- * @steps: by their start, once it has been read
- * @step_count: their number
+ * @calls: the calls, each before the calls beneath it, in the order of entry within a task
+ * @call_count: the number of @calls
+ * @steps: the steps, sorted by start once the trace is read
+ * @step_count: the number of @steps
  * @phases: the levels of initcalls, and what came before and after
- * @phase_count: their number
- * @messages: but for those of initcall_debug
- * @message_count: their number
- * @open: by task, the initcall that has begun
- * @names: the texts of events
+ * @phase_count: the number of @phases
+ * @messages: the printk messages, except those of initcall_debug
+ * @message_count: the number of @messages
+ * @open: for each task, the initcall that has begun and not ended
+ * @names: holds the strings that were copied from events
  */
 struct boot {
 	uint64_t		start;

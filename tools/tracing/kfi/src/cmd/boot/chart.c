@@ -14,7 +14,10 @@
 #define SLOWEST_ROWS	8
 #define GAP		6
 
-/* A call that hands so many percent of its time on to one other takes no row, unless to wait. */
+/*
+ * A call that spends this percentage of its time in one child gets no row of its
+ * own, unless that child is the beginning of a wait.
+ */
 #define PASSED_ON	95
 
 static const uint32_t step_colours[] = {
@@ -26,13 +29,13 @@ static const uint32_t step_colours[] = {
 };
 
 /**
- * struct chart - it is laid out twice, first to learn its height
- * @boot: what it shows
- * @picture: its frame
- * @rows: the most of a lane
- * @is_drawing: this is the second time
+ * struct chart - the state of the layout, which runs twice: to measure the height, and to draw
+ * @boot: the boot to show
+ * @picture: the frame of the picture
+ * @rows: the most rows in a lane
+ * @is_drawing: this is the second pass
  * @y: the top of the next row or lane
- * @bottom: of the lowest box in this lane
+ * @bottom: the bottom of the lowest box in the current lane
  */
 struct chart {
 	const struct boot	*boot;
@@ -43,7 +46,7 @@ struct chart {
 	int			bottom;
 };
 
-/* @box has times of the trace, and a row in the lane for its @y. */
+/* The start of @box is on the trace's clock, and its @y is a row number within the lane. */
 static void put_box(struct chart *chart, struct box box)
 {
 	box.y = chart->y + box.y * ROW_HEIGHT;
@@ -141,7 +144,10 @@ static uint64_t lane_of(const struct step *step)
 	return (step->task->pid > 1 ? step->task->id + 1ULL : 0) << 1 | (step->kind == STEP_PROBE);
 }
 
-/* @first is the lane's first step. One that lies inside another is among that one's calls. */
+/*
+ * Draw the lane whose first step is @first. A step inside another is drawn among
+ * that step's calls.
+ */
 static void put_lane(struct chart *chart, size_t first)
 {
 	char *label __free(free) = task_label(chart->boot->steps[first]->task);
@@ -198,7 +204,7 @@ static void put_phases(struct chart *chart)
 	}
 }
 
-/* They take turns with the rows, and each has the room up to the next in its row. */
+/* The messages use the rows in rotation, and each has the room up to the next one in its row. */
 static void put_messages(struct chart *chart)
 {
 	const struct boot *boot = chart->boot;
@@ -245,7 +251,10 @@ static void lay_out(struct chart *chart, const json_object *slowest)
 	put_slowest(chart, slowest);
 }
 
-/* @source says what was read; @rows of 0 is any number; @result is from boot_describe(). */
+/*
+ * @source is the summary of the trace, @rows is 0 for no limit, and @result is from
+ * boot_describe().
+ */
 void boot_draw(const struct boot *boot, const char *source, uint64_t rows,
 	       const struct json_object *result)
 {

@@ -71,7 +71,7 @@ static void cut_steps(struct boot *boot)
 	boot->step_count = kept;
 }
 
-/* Whole trees only, which are those of later runs */
+/* Drop the trees that begin after the boot, which belong to later runs. */
 static void cut_calls(struct boot *boot)
 {
 	size_t kept = 0;
@@ -106,7 +106,7 @@ static void cut_texts(struct timed_text *list, size_t *count, uint64_t end)
 	*count = kept;
 }
 
-/* When the trace has been read: set the end, and leave out what came after it. */
+/* Once the trace is read, set the end of the boot and drop everything after it. */
 void boot_cut(struct boot *boot, const struct trace_facts *facts)
 {
 	uint64_t end = boot->end ?: boot->init_at ?: last_activity(boot);

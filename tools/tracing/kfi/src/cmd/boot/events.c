@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the events of initcalls and the lines of printk add to a boot's calls */
+/* Collecting a boot's steps, phases and messages from the initcall and printk events */
 #include <string.h>
 
 #include "cmd/boot/boot.h"
@@ -27,7 +27,7 @@ static void begin_initcall(struct boot *boot, const struct event *event)
 	};
 	struct step *open = map_get(&boot->open, step.task->id, 0);
 
-	/* The record of that one's end is lost. It lasted no longer than until now. */
+	/* The end of the previous initcall was lost. It ended no later than now. */
 	if (open) {
 		open->end = max_u64(open->start, step.start);
 		open->is_unfinished = false;
@@ -59,7 +59,7 @@ static bool take_probe(struct boot *boot, const char *text, const struct origin 
 		return false;
 	name = must_have(strndup(device, at - device));
 
-	/* The driver core has turned an error's sign. */
+	/* The driver core prints an error with its sign inverted. */
 	scan_literal(&at, "returned");
 	scan_literal(&at, "-");
 	if (!scan_number(&at, &error) || !scan_literal(&at, "after") ||
@@ -90,7 +90,7 @@ static void take_message(struct boot *boot, const char *text, const struct origi
 		add_timed_text(boot, &boot->messages, &boot->message_count, origin->time, text);
 }
 
-/* The level "console" is only a moment in start_kernel(), not a phase. */
+/* The initcall level "console" is only a short part of start_kernel(), not a phase. */
 void boot_take_event(void *data, const struct event *event)
 {
 	const char *level = strcmp(event->kind, "initcall_level") ? "" : event_text(event, "level");

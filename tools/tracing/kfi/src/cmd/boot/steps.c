@@ -2,9 +2,9 @@
 /*
  * Finding the steps of a boot.
  *
- * Events know every initcall and probe, however short, with its result. Where
- * there are none, those that were long enough to be kept are known by their
- * place among the calls.
+ * The events report every initcall and probe, however short, with its result.
+ * Without events, the steps that were long enough to be recorded are recognised by
+ * their place among the calls.
  */
 #include <string.h>
 
@@ -13,7 +13,7 @@
 #define PROBE_FUNCTION	"really_probe"
 #define PROBE_CALLER	"__driver_probe_device"
 
-/* A timestamp in text is rounded by up to so much. */
+/* A timestamp in text is rounded by up to this much. */
 #define SLACK		NSEC_PER_USEC
 
 const char * const step_kind_names[] = { "initcall", "probe", "async", "wait", "other" };
@@ -42,7 +42,7 @@ static struct boot_call *parent_of(const struct boot_call *call)
 	return (struct boot_call *)call->visit.parent;
 }
 
-/* Or one of the compiler's copies of that */
+/* Is @call a call of the function @name, or of a compiler's clone of it? */
 static bool is_named(const struct boot_call *call, const char *name)
 {
 	const char *rest = call ? skip_prefix(call->visit.node.func->name, name) : NULL;
@@ -50,7 +50,7 @@ static bool is_named(const struct boot_call *call, const char *name)
 	return rest && (!*rest || *rest == '.');
 }
 
-/* The longest call of its function that ends in the step, and lies mostly in it */
+/* Returns the longest call of the step's function that ends in the step and lies mostly in it. */
 static struct boot_call *find_by_span(const struct boot *boot, const struct step *step)
 {
 	struct boot_call *found = NULL;
@@ -72,8 +72,9 @@ static struct boot_call *find_by_span(const struct boot *boot, const struct step
 }
 
 /*
- * Until the kernel has a clock source, the time that it prints for a probe is in
- * whole ticks. But the line comes from the caller of the probe, just after it.
+ * Find the call of a probe by who printed its message. Until the kernel has a clock
+ * source, the printed duration is in whole ticks, and too coarse to use. But the
+ * probe's caller prints the message just after the probe returns.
  */
 static struct boot_call *find_by_printer(const struct boot *boot, const struct step *step)
 {
@@ -104,7 +105,10 @@ static void find_call(struct boot *boot, struct step *step)
 	step->end = found->visit.end;
 }
 
-/* The driver's function: the last probe that takes most of the time of the one before */
+/*
+ * Returns the name of the driver's probe function. Descend through the calls with
+ * "probe" in their names, as long as each takes at least half of its parent's time.
+ */
 static const char *probe_name(const struct boot *boot, const struct boot_call *call)
 {
 	const struct boot_call *last = call;
@@ -134,7 +138,7 @@ static void add_call_as(struct boot *boot, struct boot_call *call, enum step_kin
 	});
 }
 
-/* Is it what @runner was called to run, rather than a helper or an interrupt? */
+/* Is @call the function that @runner was asked to run, rather than a helper or an interrupt? */
 static bool is_run_by(const struct boot_call *call, const char *runner)
 {
 	const struct boot_call *parent = parent_of(call);
@@ -177,7 +181,10 @@ static void add_known_steps(struct boot *boot, bool has_initcall_events)
 	}
 }
 
-/* The rest of the two tasks that run the boot, so that little of it is in no step */
+/*
+ * Make steps of the remaining calls of the first idle task and of init, to cover
+ * most of the boot.
+ */
 static void add_other_steps(struct boot *boot)
 {
 	for (size_t i = 0; i < boot->call_count; i++) {
@@ -204,7 +211,7 @@ static int by_start(const void *a, const void *b)
 	       strcmp(first->name, second->name);
 }
 
-/* Around the levels that the events have named; or around the initcalls, as one */
+/* Add the phases before and after the initcalls. If no event named a level, they form one phase. */
 static void complete_phases(struct boot *boot)
 {
 	struct timed_text *phases = must_have(calloc(boot->phase_count + 3, sizeof(*phases)));

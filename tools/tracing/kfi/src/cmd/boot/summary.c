@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a boot went: its phases, its slowest steps, and why they were slow */
+/* The summary of a boot: its phases, its slowest steps, and why they were slow */
 #include <stdio.h>
 #include <string.h>
 
 #include "cmd/boot/boot.h"
 
-/* Of the steps in the table, so many get their path too. */
+/* This many of the slowest steps are also explained with their call path. */
 #define PATHS_SHOWN	3
 
 static void add_phases(const struct boot *boot, json_object *rows)

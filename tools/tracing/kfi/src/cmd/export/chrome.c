@@ -7,11 +7,11 @@
 #include "cmd/export/export.h"
 #include "write/write.h"
 
-/* Tracks that are no thread have numbers above PID_MAX_LIMIT. */
+/* Tracks that are not threads have numbers above PID_MAX_LIMIT. */
 #define WATCHES_TRACK	5000000
 #define FIRST_TRACK	(WATCHES_TRACK + 1)
 
-/* Records that are a moment with a text. A mark is drawn across all tracks. */
+/* The records that become instant events with a text. A mark is drawn across all tracks. */
 static const struct {
 	const char *kind, *field, *category, *scope;
 } text_records[] = {
@@ -22,11 +22,11 @@ static const struct {
 };
 
 /**
- * struct chrome - while it is written
+ * struct chrome - the state of the export
  * @export: the command line
- * @tasks: those that have had an event; they are named at the end, when that is known
- * @has_watches: there is a counter
- * @untimed: the events that could not be placed
+ * @tasks: the tasks that have an event; their tracks are named at the end, once names are final
+ * @has_watches: a counter for a watch has been written
+ * @untimed: the number of events that were left out for lack of a time
  */
 struct chrome {
 	struct export	*export;
@@ -55,7 +55,7 @@ static void put_time(const char *key, uint64_t ns)
 	       (unsigned int)(ns % NSEC_PER_USEC));
 }
 
-/* The caller adds any more, and the closing brace. */
+/* Begin an event. The caller adds any further members, and the closing brace. */
 static void begin_event(struct chrome *chrome, char phase, const char *name, uint64_t track)
 {
 	fputs(export_begin(chrome->export) ? "{\"traceEvents\":[\n{\"name\":" : ",\n{\"name\":",
@@ -96,7 +96,7 @@ static void put_instant(struct chrome *chrome, const struct origin *origin, cons
 	fputs("}}", stdout);
 }
 
-/* The value as a counter, and who touched it as a moment of that task */
+/* Write the hit of a watch as a counter with the value, and as an instant event of the task. */
 static void put_access(struct chrome *chrome, const struct event *event)
 {
 	char *text __free(free) = format("%s %s by %s", event_text(event, "name"),
@@ -138,7 +138,10 @@ static void take_gap(void *data, const struct gap *gap)
 	printf(",\"s\":\"g\",\"args\":{\"cpu\":%d,\"lost\":%" PRIu64 "}}", gap->cpu, gap->count);
 }
 
-/* Perfetto shows nothing of otherData beside the tracks. */
+/*
+ * Mark a partial trace with an instant event, since Perfetto does not show
+ * otherData by the tracks.
+ */
 static void mark_partial(struct chrome *chrome)
 {
 	char *summary __free(free) = trace_summary(chrome->export->trace);

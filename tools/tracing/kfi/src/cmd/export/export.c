@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi export: the command line */
+/* kfi export: the command line, and the table of formats */
 #include <stdio.h>
 
 #include "cmd/export/export.h"
@@ -18,13 +18,14 @@ static void (* const writers[FORMATS])(struct export *export) = {
 };
 
 /*
- * Before each piece of output; returns true for the first. So a trace that
- * turns out to have nothing leaves an earlier file alone.
+ * Call this before each piece of output; it returns true the first time. The file
+ * is opened only then, so a trace with nothing to export leaves an existing file
+ * alone.
  */
 bool export_begin(struct export *export)
 {
 	if (export->has_begun) {
-		/* With SIGPIPE ignored, the whole trace would be read for nobody. */
+		/* If SIGPIPE is ignored, stop here once the reader of the pipe has gone. */
 		if (ferror(stdout))
 			finish_output();
 		return false;

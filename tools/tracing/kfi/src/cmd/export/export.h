@@ -6,13 +6,13 @@
 #include "analysis/analysis.h"
 
 /**
- * struct export - the command line
- * @io: the files
- * @selection: the calls
- * @stacks: empty, with the options of folded stacks
- * @limit: the functions in a graph; 0 is all
+ * struct export - the options and the state of the command
+ * @io: the input and the output
+ * @selection: the calls to export
+ * @stacks: holds the options for folded stacks
+ * @limit: the most functions in a graph; 0 is all
  * @trace: the input
- * @is_partial: the whole of it is known to be, for a format that must say so early
+ * @is_partial: the trace is partial; set by a first pass for a format that says so in each row
  * @has_begun: the output is open
  */
 struct export {

@@ -25,7 +25,7 @@ void export_folded(struct export *export)
 	stacks_read(&export->stacks, 0, export->trace, &export->selection);
 	stacks_sum(&export->stacks);
 	export_begin(export);
-	/* The format has no comments, but a stack with no time is drawn by no tool. */
+	/* The format has no comments, so use a stack with no time, which no tool draws. */
 	if (trace_is_partial(export->trace))
 		puts("[partial] 0");
 	fold(&export->stacks.root, "");

@@ -9,10 +9,10 @@
 #include "write/write.h"
 
 /**
- * struct graph - the calls that returned
- * @functions: as in kfi report
- * @edges: by callee, with the caller as @other. The @total of those into a
- *	function add up to its own, so a call inside another of it adds nothing.
+ * struct graph - the call graph of the calls that returned
+ * @functions: a tally for each function, as in kfi report
+ * @edges: a tally for each callee and caller. The totals of the edges into a function add up to the
+ *	function's total, so a recursive call adds nothing.
  */
 struct graph {
 	struct profile	functions;
@@ -59,7 +59,7 @@ static int by_total(const void *a, const void *b)
 	       descending(second->other->id, first->other->id);
 }
 
-/* The heaviest first */
+/* Returns the tallies with the largest total first. The caller frees the array. */
 static void **sorted(const struct profile *profile)
 {
 	void **tallies = map_values(&profile->tallies);
@@ -87,7 +87,7 @@ static void write_graph(struct export *export,
 	profile_free(&graph.edges);
 }
 
-/* Each name has a number before it, so that none can be taken for one. */
+/* Always print an id in parentheses before the name, so that no name is mistaken for an id. */
 static void put_callgrind_name(const char *key, const struct func *func)
 {
 	printf("%s=(%u) ", key, func->id + 2);

@@ -7,7 +7,7 @@
 #include "cmd/export/export.h"
 #include "write/write.h"
 
-/* An apostrophe keeps a spreadsheet from running it as a formula. */
+/* Print a quoted cell. A leading apostrophe keeps a spreadsheet from running it as a formula. */
 static void put_cell(const char *text)
 {
 	char *safe __free(free) = escape_text(text, true);
@@ -19,8 +19,8 @@ static void put_cell(const char *text)
 }
 
 /*
- * The task comes first. A spreadsheet that splits at semicolons heeds quotes
- * only there, and the other names cannot have one.
+ * The task is the first column. A spreadsheet that splits at semicolons honours
+ * quotes only there, and the other names cannot contain a semicolon.
  */
 static void begin_csv(struct export *export)
 {
@@ -72,7 +72,7 @@ void export_csv(struct export *export)
 	begin_csv(export);
 }
 
-/* After the rule, the original kd takes every line for a row. */
+/* The original kd takes every line after the dashes for a row, so all remarks come before them. */
 static void begin_kft(void *data, struct forest *forest)
 {
 	struct export *export = data;
@@ -90,7 +90,7 @@ static void begin_kft(void *data, struct forest *forest)
 	     "-------- -------- -------- ----------------                 ------------");
 }
 
-/* The ends are rounded, not the duration, so that calls still nest. */
+/* Round the start and the end, not the duration, so that calls still nest. */
 static bool put_kft_row(void *data, struct visit *visit)
 {
 	const struct node *node = &visit->node;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Stacks as a flame graph: callers below, and side by side in the order of their names */
+/* Drawing stacks as a flame graph, with callers below and siblings sorted by name */
 #include <inttypes.h>
 
 #include "cmd/flame/draw.h"
@@ -88,7 +88,7 @@ static void draw(const struct flame *flame, const struct stack *frame, uint64_t 
 	}
 }
 
-/* @source says what was read. */
+/* @source is the summary of the trace, for the subtitle. */
 void draw_flame(const struct stacks *stacks, const char *title, const char *source)
 {
 	char *subtitle __free(free) = NULL;

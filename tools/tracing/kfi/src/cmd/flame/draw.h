@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Drawing stacks as a flame graph */
 #ifndef KFI_FLAME_DRAW_H
 #define KFI_FLAME_DRAW_H
 

@@ -56,7 +56,7 @@ static void read_options(struct request *request, int argc, char **argv)
 	stacks->with_waits = true;
 }
 
-/* Returns what to say of it. */
+/* Read one trace into the stacks. Returns its summary, for the caller to free. */
 static char *read_side(struct request *request, unsigned int side, const char *path)
 {
 	struct io_options io = request->io;

@@ -10,14 +10,14 @@
 
 /**
  * struct kd - the command line
- * @io: the files
- * @columns: their letters
- * @sort: a letter
- * @limit: of the rows; 0 is none, as for the next three
- * @threshold: the least total, in ns
- * @depth: the levels of a tree
- * @name_width: names are cut to this
- * @interleave: trees that overlap in time
+ * @io: the input and the output
+ * @columns: the letters of the columns to show
+ * @sort: the letter of the column to sort by
+ * @limit: the most rows to show, or 0 for all
+ * @threshold: the smallest total time to show, in ns
+ * @depth: the most levels of a tree, or 0 for all
+ * @name_width: names are cut to this length, unless it is 0
+ * @interleave: interleave the trees that overlap in time
  */
 struct kd {
 	struct io_options	io;

@@ -7,7 +7,7 @@
 #include "cmd/kd/kd.h"
 #include "write/write.h"
 
-/* In the order of KD_TABLE_COLUMNS. A negative width is to the left. */
+/* In the order of KD_TABLE_COLUMNS. A negative width aligns the column to the left. */
 static const struct {
 	const char	*title;
 	int		width;
@@ -17,11 +17,11 @@ static const struct {
 };
 
 /**
- * struct row - a function
- * @tally: its calls
- * @callees: the nearest calls beneath them, by function, the most time first
- * @callee_count: their number
- * @key: what the rows are sorted by
+ * struct row - the row of one function
+ * @tally: the sums of its calls
+ * @callees: the tallies of the functions that it called, the most time first
+ * @callee_count: the number of @callees
+ * @key: the value by which the rows are sorted
  */
 struct row {
 	const struct tally	*tally;
@@ -106,7 +106,7 @@ static void print_cell(const struct row *row, char letter, int width)
 	printf("%*s", width, text);
 }
 
-/* With no @row, the titles or the @rule under them */
+/* If @row is NULL, print the titles or, with @rule, the dashes under them. */
 static void print_line(const char *letters, const struct row *row, bool rule)
 {
 	for (; *letters; letters++) {
@@ -137,7 +137,7 @@ static int by_function(const void *a, const void *b)
 			  (*(struct tally * const *)b)->func->id);
 }
 
-/* Names too are in descending order, as they were. */
+/* Names sort in descending order too, as in the original kd. */
 static int by_key(const void *a, const void *b)
 {
 	const struct row *first = a, *second = b;

@@ -7,22 +7,22 @@
 #include "cmd/kd/kd.h"
 #include "write/write.h"
 
-/* Interleaved trees take turns with these. */
+/* Interleaved trees are indented with these characters in rotation. */
 #define INDENT_MARKS	"|!@[#;("
 
-/* Past so many trees inside one another, the rest wait until one has ended. */
+/* At most this many trees interrupt one another. The others wait until one has ended. */
 #define NESTED_MAX	16
 
 /* In the order of KD_TREE_COLUMNS; each is as wide as its title. */
 static const char * const titles[] = { " Entry    ", " Duration ", " Local    ", "  Pid  " };
 
 /**
- * struct tree - the listing
+ * struct tree - the state of the listing
  * @kd: the command line
  * @trace: the input
- * @forest: for interleaving
- * @trees: those that have begun
- * @nested: those that have cut in and not ended
+ * @forest: the walk, which interleaving takes further trees from
+ * @trees: the number of trees that have begun
+ * @nested: the number of trees that have interrupted another and not ended
  */
 struct tree {
 	const struct kd		*kd;

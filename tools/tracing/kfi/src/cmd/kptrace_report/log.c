@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records, a line each, in words that are the same for a trace.dat and for text */
+/* kptrace report --log: a line for each record, worded the same for a trace.dat and for text */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 
 #define TASK_WIDTH	22
 
-/* The kernel's own, for a call that a signal has interrupted */
+/* The kernel's internal error codes for a system call that a signal has interrupted */
 #define RESTART_FIRST	512
 #define RESTART_LAST	516
 
@@ -46,12 +46,12 @@ static const struct {
 };
 
 /**
- * struct log - while it is printed
+ * struct log - the state of the listing
  * @system: the trace and the selection
- * @json: not text
- * @lines: so far
- * @sched_switches: by instance and CPU, the number of the last such record
- * @repeats: by number, the sched_switch records whose switch kptrace has logged too
+ * @json: print JSON instead of text
+ * @lines: the number of lines so far
+ * @sched_switches: by instance and CPU, the record number of the last sched_switch
+ * @repeats: the record numbers of the sched_switch records that kptrace has logged too
  */
 struct log {
 	struct system	*system;
@@ -61,12 +61,12 @@ struct log {
 	struct map	repeats;
 };
 
-/* The recorders add these so that each task has its name. kptrace has its own points for them. */
+/* The recorder enables these events only to name the tasks. kptrace has its own points for them. */
 static const char * const task_events[] = {
 	"task_newtask", "task_rename", "sched_process_exec", "sched_process_exit",
 };
 
-/* Text does not say how many there are, so the zeros at the end are left out. */
+/* Text does not say how many arguments there are, so trailing zeros are left out. */
 static void put_arguments(FILE *out, const struct event *event)
 {
 	static const char * const names[] = { "arg0", "arg1", "arg2", "arg3", "arg4", "arg5" };
@@ -220,7 +220,7 @@ static void print_object(const struct event *event)
 	put_json(object);
 }
 
-/* Not before the first record, so that a trace with none leaves no output */
+/* The header is printed with the first record, so that a trace with none leaves no output. */
 static void begin_line(struct log *log)
 {
 	if (log->json)
@@ -231,7 +231,7 @@ static void begin_line(struct log *log)
 	log->lines++;
 }
 
-/* The first reading finds the instance, the recorder, and what is in the trace twice. */
+/* The first reading finds the instance, the recorder, and the switches that are logged twice. */
 static void prescan_event(void *data, const struct event *event)
 {
 	const struct origin *origin = &event->origin;
@@ -270,7 +270,7 @@ static bool is_listed(struct log *log, const struct event *event)
 		system->ignored++;
 		return false;
 	}
-	/* A switch from the recorder is also one to another task. */
+	/* Keep a switch away from the recorder, since it is also a switch to another task. */
 	if (is_switch(event) && !selection_is_given(&system->selection))
 		return true;
 	return system_selects(system, &event->origin);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The allocations that the trace does not see freed, by who made them */
+/* The allocations that have no free in the trace, summed by caller */
 #include <string.h>
 
 #include "cmd/kptrace_report/system.h"
 
-/* kfree() takes the object of a cache too, so only pages have pointers of their own. */
+/* kfree() can also free a cache's object, so only pages have a separate set of pointers. */
 static const struct action {
 	const char	*point;
 	bool		frees;
@@ -24,12 +24,12 @@ static const struct action {
 
 /**
  * struct block - an allocation, or the sum of those of one caller
- * @action: what made it
- * @caller: NULL if the record has none
- * @count: of allocations
- * @bytes: in all
- * @time: of the oldest
- * @unproven: those of them that may have been freed with no record
+ * @action: the allocator
+ * @caller: the function that allocated, or NULL if the record does not say
+ * @count: the number of allocations
+ * @bytes: their total size
+ * @time: the time of the oldest
+ * @unproven: how many of them may have been freed with no record
  */
 struct block {
 	const struct action	*action;
@@ -49,7 +49,10 @@ static const struct action *action_of(const char *point)
 	return NULL;
 }
 
-/* Any task's free counts. So does a second allocation, since a trace may lack frees. */
+/*
+ * A free by any task ends an allocation. So does a second allocation of the same
+ * pointer, since a trace may lack frees.
+ */
 void memory_take(struct system *system, const struct event *event, bool is_selected)
 {
 	const struct action *action = action_of(event_text(event, "name"));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts and times of what has an entry and a return: system calls, interrupts and functions */
+/* Counts and times of the points with an entry and a return: system calls, interrupts, functions */
 #include <string.h>
 
 #include "cmd/kptrace_report/system.h"
@@ -8,11 +8,11 @@
 
 /**
  * struct family - a kind of point
- * @entry: the record of the entry
- * @leave: the record of the return
- * @table: its key in the result
- * @type: what the rows of that table call it, or NULL
- * @field: what tells one from another
+ * @entry: the name of the entry record
+ * @leave: the name of the return record
+ * @table: the key of its table in the result
+ * @type: its value in the "type" column of that table, or NULL
+ * @field: the field that has the name of the point
  */
 static const struct family {
 	const char	*entry;
@@ -41,7 +41,7 @@ struct point {
 	uint64_t		max;
 };
 
-/* As programs and strace know it */
+/* Returns the name of a system call as programs and strace know it. */
 const char *syscall_name(const char *point)
 {
 	static const char * const renamed[][2] = {

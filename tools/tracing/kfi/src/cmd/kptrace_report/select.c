@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Which records count.
+ * Selecting the records that kptrace report counts.
  *
- * The recorder's own work does not, though the interrupts that it took do. With
- * --task, a program begins at the entry of its execve(), as it does for strace.
- * Where a trace has only a thread's last name, the records before that were made
- * by another program.
+ * The recorder's own work is left out, but the interrupts that it took are counted.
+ * With --task, a program begins at the entry of its execve(), as it does for
+ * strace. If a trace has only a thread's last name, the records before the exec
+ * bear that name too, although another program made them.
  */
 #include <string.h>
 
 #include "cmd/kptrace_report/system.h"
 
 /**
- * struct exec - a thread's last one. Records are numbered, since stamps can be equal.
- * @task: the thread, during the first reading
+ * struct exec - a thread's last exec. It uses record numbers, since timestamps can be equal.
+ * @task: the thread; valid only during the first reading
  * @name: its name at the end of the trace
- * @entry: the record of an execve() that has not returned, or 0
- * @first: the first record of the last program
- * @time: at which the exec was done
+ * @entry: the number of the record of an execve() that has not returned, or 0
+ * @first: the number of the first record of the last program
+ * @time: when the exec completed
  */
 struct exec {
 	const struct task	*task;
@@ -52,7 +52,7 @@ static void find_exec(void *data, const struct event *event)
 		exec->entry = 0;
 }
 
-/* Before the trace is read; with --task, this reads it too. */
+/* Call this before the trace is read. With --task, it reads the trace once to find the execs. */
 void system_prepare_selection(struct system *system)
 {
 	void **execs __free(free) = NULL;
@@ -83,7 +83,7 @@ bool system_is_recorder(const struct system *system, const struct task *task)
 	return map_get(&system->recorders, task->id, 0);
 }
 
-/* While the trace is read, of its current record */
+/* Does the record that is being read pass the filters? */
 bool system_selects(struct system *system, const struct origin *origin)
 {
 	const struct exec *exec = map_get(&system->execs, origin->task->id, 0);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the records of kptrace to a result, through the parts that count them */
+/* The statistics of kptrace report: passing each record to its counters, and building the result */
 #include <inttypes.h>
 #include <string.h>
 
@@ -19,7 +19,7 @@ static void take_mark(struct system *system, const struct event *event)
 	add_text(row, "text", event_text(event, "text"));
 }
 
-/* sched_switch stands in for kptrace's own point, once the instance is known. */
+/* Once the instance is known, sched_switch counts like kptrace's own switch point. */
 static bool is_counted(struct system *system, const struct event *event)
 {
 	if (!skip_prefix(event->kind, "kptrace_") &&
@@ -78,7 +78,11 @@ void system_read(struct system *system)
 	system->marks = must_have(json_object_new_array());
 	trace_read(system->trace, &sink);
 
-	/* The switches of a trace of calls are often only those of the tasks that it follows. */
+	/*
+	 * With no records of kptrace, count the context switches alone. Do not do so in
+	 * a trace of calls, which often has only the switches of the tasks that it
+	 * follows.
+	 */
 	if (!system->instance && system->switch_instance && !trace_facts(system->trace)->calls) {
 		system->instance = system->switch_instance;
 		system->has_gap = false;
@@ -87,7 +91,7 @@ void system_read(struct system *system)
 	}
 }
 
-/* Once, after system_read(). A @limit of 0 is none. */
+/* Build the result. Call this once, after system_read(). A @limit of 0 shows all rows. */
 void system_describe(struct system *system, json_object *result, uint64_t limit)
 {
 	static const char * const tables[] = {

@@ -1,46 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* kptrace report: what the system did. Each part takes the records, and then adds its tables. */
+/*
+ * kptrace report: what the system did. threads.c, points.c and memory.c each count
+ * their records, and then add their tables to the result.
+ */
 #ifndef KFI_SYSTEM_H
 #define KFI_SYSTEM_H
 
 #include "analysis/waits/waits.h"
 #include "write/write.h"
 
-/* The log has them all. */
+/* The statistics list this many marks. --log shows all of them. */
 #define MARKS_MAX	1000
 
 /**
- * struct system - all zeros but for @trace is a new one
- * @trace: what is read
- * @selection: which records count
- * @execs: a struct exec for each task that has had one, if @selection names tasks
- * @names: that outlast their records
- * @instance: the one that is counted, once that is known
- * @switch_instance: the first that has a switch
+ * struct system - the state of the report; it starts zeroed except for @trace
+ * @trace: the input
+ * @selection: the filters on records
+ * @execs: a struct exec for each task that has called exec, if @selection names tasks
+ * @names: holds the strings that were copied from records
+ * @instance: the instance that is counted, once it is known
+ * @switch_instance: the first instance that has a context switch
  * @last_switches: for switch_is_repeated()
  * @recorders: the tasks that made the recording, by id
- * @ignored: records of kptrace in other instances
- * @damaged: records that lack a field
- * @counted: records of @instance
- * @selected: those that count
+ * @ignored: the number of kptrace's records in other instances
+ * @damaged: the number of records that lack a field
+ * @counted: the number of records of @instance
+ * @selected: how many of those pass the filters
  * @points: a struct point for each system call, interrupt and function
- * @cpus: a struct cpu for each
+ * @cpus: a struct cpu for each CPU
  * @threads: a struct thread for each task
  * @first: the time of the first record
- * @last: and of the last
- * @has_switches: so there are CPU times
+ * @last: the time of the last record
+ * @has_switches: the trace has context switches, so CPU times are known
  * @lacks_switches: a task left a CPU that no switch had given it, though no record is lost
  * @recorder_time: the CPU time of the recorders
- * @has_gap: records have been lost, so a CPU is known only from its next one
- * @paused_at: when logging stopped, while it is
- * @is_paused: it is
- * @paused: the time for which it was
+ * @has_gap: records were lost, so the task on a CPU is known only from the CPU's next record
+ * @paused_at: when the current pause of logging began
+ * @is_paused: logging is paused
+ * @paused: the total time for which logging was paused
  * @blocks: a struct block for each allocation that has not been freed
  * @frees_known_from: no record of a free is missing after this time
  * @has_memory: there are records of allocations
- * @unknown_pointers: allocations whose pointer the text does not show
- * @marks: the first MARKS_MAX
- * @mark_count: of all
+ * @unknown_pointers: the number of allocations whose pointer the text hides
+ * @marks: the rows of the first MARKS_MAX marks
+ * @mark_count: the number of all marks
  */
 struct system {
 	struct trace		*trace;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The statistics as text */
+/* Printing the statistics of kptrace report as tables */
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * CPU time and switches. The time between two records of a CPU belongs to the
- * task that was left running by the first, if the second agrees.
+ * The CPU time and the context switches of each task. The time between two records
+ * of a CPU belongs to the task that was running after the first, provided that the
+ * same task wrote the second.
  */
 #include <string.h>
 
@@ -9,13 +10,13 @@
 
 /**
  * struct thread - a task, which may be known only from a switch to it
- * @task: which
- * @named_at: the last time at which it was selected
- * @time: on a CPU, interrupts included
- * @switches: away from it
- * @preempted: those that left it runnable
- * @is_selected: it has a row
- * @lacks_switches: it has come or gone with no record, so its time is not known
+ * @task: the task
+ * @named_at: the last time at which it passed the filters; it is shown under its name then
+ * @time: its time on a CPU, including interrupts
+ * @switches: the number of switches away from it
+ * @preempted: how many of those left it runnable
+ * @is_selected: it gets a row
+ * @lacks_switches: it came to a CPU or left one with no record, so its time is not known
  */
 struct thread {
 	const struct task	*task;
@@ -28,11 +29,11 @@ struct thread {
 };
 
 /**
- * struct cpu - what runs there
- * @number: which one
- * @thread: NULL if that is not known
- * @switched_to: by its last switch; NULL if another may have been lost since
- * @since: its time has been counted up to here
+ * struct cpu - the state of one CPU
+ * @number: the CPU's number
+ * @thread: the running task, or NULL if that is not known
+ * @switched_to: the task that the last switch put on it; NULL if a switch may have been lost
+ * @since: its time has been counted up to this timestamp
  */
 struct cpu {
 	uint16_t	number;
@@ -75,7 +76,7 @@ static void forget_thread(struct cpu *cpu)
 	cpu->switched_to = NULL;
 }
 
-/* What runs on a CPU goes on to the end, or to a pause, with no record. */
+/* At the end of the trace or at a pause, credit each running task with the time until @now. */
 static void stop_cpus(struct system *system, uint64_t now)
 {
 	void **cpus __free(free) = map_values(&system->cpus);
@@ -146,7 +147,7 @@ void threads_take(struct system *system, const struct event *event)
 		forget_thread(cpu);
 }
 
-/* @cpu is -1 for any. */
+/* Records of @cpu were lost, or of any CPU if it is -1. */
 void threads_lose(struct system *system, int cpu)
 {
 	void **cpus __free(free) = map_values(&system->cpus);
@@ -189,7 +190,7 @@ static void add_thread(const struct system *system, json_object *rows, const str
 	add_number(row, "preempted", thread->preempted);
 }
 
-/* At the end of the trace */
+/* Finish the counts at the end of the trace, and add a row for each task. */
 void threads_describe(struct system *system, json_object *rows)
 {
 	void **threads __free(free) = map_values(&system->threads);
@@ -197,7 +198,7 @@ void threads_describe(struct system *system, json_object *rows)
 	stop_cpus(system, system->last);
 	take_pause(system, false, system->last);
 
-	/* Those hidden switches go to and from the idle tasks too. */
+	/* The switches that a pid filter hides also go to and from the idle tasks. */
 	for (size_t i = 0; system->lacks_switches && threads[i]; i++) {
 		struct thread *thread = threads[i];
 
@@ -209,7 +210,10 @@ void threads_describe(struct system *system, json_object *rows)
 	for (size_t i = 0; system->has_switches && threads[i]; i++) {
 		const struct thread *thread = threads[i];
 
-		/* A flight recorder's first mark may have been overwritten. */
+		/*
+		 * In a ring buffer the recorder's first mark may be overwritten, so it was
+		 * counted as a task.
+		 */
 		if (system_is_recorder(system, thread->task))
 			system->recorder_time += thread->time;
 		else if (thread->is_selected)

@@ -2,7 +2,7 @@
 /* A closer look at one function: who calls it, what it calls, and how long it takes */
 #include "cmd/report/focus.h"
 
-/* The call site says, even if the caller was not hooked. Not every format has it. */
+/* Prefer the call site, which names even a caller that was not hooked. Not every format has it. */
 static const struct func *caller_of(const struct visit *visit)
 {
 	static const struct func unknown = { .name = "(unknown)" };
@@ -23,7 +23,7 @@ static void count(struct focus *focus, const struct visit *visit,
 		step(profile_tally(&focus->callees, node->func, NULL), node);
 }
 
-/* Returns whether the call is of a function that is looked at. */
+/* Returns whether the call is of a function that one of the options names. */
 bool focus_enter(struct focus *focus, const struct visit *visit)
 {
 	const struct node *node = &visit->node;

@@ -6,13 +6,13 @@
 #include "cmd/report/histogram.h"
 
 /**
- * struct focus - all zeros asks for nothing
- * @callers_of: as the options say, like the next two
- * @callees_of: functions
- * @histogram_of: functions
+ * struct focus - the options --callers, --callees and --histogram; a zeroed one asks for nothing
+ * @callers_of: the functions whose callers are wanted
+ * @callees_of: the functions whose callees are wanted
+ * @histogram_of: the functions whose durations are wanted
  * @callers: the calls of @callers_of, by the function that made them
- * @callees: the nearest calls beneath those of @callees_of
- * @histogram: of the calls of @histogram_of that returned
+ * @callees: the children of the calls of @callees_of, by function
+ * @histogram: the durations of the calls of @histogram_of that returned
  */
 struct focus {
 	struct patterns		callers_of;

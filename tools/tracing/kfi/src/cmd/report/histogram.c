@@ -30,7 +30,7 @@ void histogram_add(struct histogram *histogram, uint64_t ns)
 	histogram->sums[bucket] += ns;
 }
 
-/* From the first bucket in use to the last */
+/* Add a row for each bucket, from the first one in use to the last. */
 void histogram_describe(const struct histogram *histogram, json_object *rows)
 {
 	unsigned int first = 0, end = HISTOGRAM_BUCKETS;

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* A histogram of durations, in steps of 1, 2 and 5 */
 #ifndef KFI_HISTOGRAM_H
 #define KFI_HISTOGRAM_H
 
 #include "write/write.h"
 
-/* 0, and 1, 2 and 5 of each power of ten */
+/* One bucket from 0, and three for each power of ten: from 1, 2 and 5 times that power */
 #define HISTOGRAM_BUCKETS	(1 + 3 * 19)
 
-/* All zeros is an empty one. */
+/* A zeroed histogram is empty. */
 struct histogram {
 	uint64_t	counts[HISTOGRAM_BUCKETS];
 	uint64_t	sums[HISTOGRAM_BUCKETS];

@@ -123,7 +123,7 @@ static void add_table(const struct report *report, const struct profile *profile
 	char *sort_key __free(free) = format("%s%s", name, strcmp(name, "count") ? "_ns" : "");
 	json_object *rows = profile_rows(profile, trace_facts(report->trace), result, key);
 
-	/* Where no running is proven, what may have been running comes first. */
+	/* Break ties in running time by the unknown time, which may have been running. */
 	sort_rows(rows, strcmp(name, "name") ? sort_key : NULL,
 		  strcmp(name, "running") ? NULL : "unknown_ns", "name");
 	limit_rows(rows, report->limit);
@@ -210,7 +210,7 @@ int report_main(int argc, char **argv)
 	read_options(&report, argc, argv);
 	report.trace = trace_open(&report.io);
 	forest_walk(report.trace, &visitor);
-	/* A watch that was blind may have had no hit, and that too is a result. */
+	/* A trace of watches with no hits is a result too, since a watch may have been paused. */
 	if (!report.watches.accessors.count && !only_watches(&report))
 		selection_check(&report.selection, report.trace);
 	else if (!report.watches.accessors.count && report.hits && !focus_is_wanted(&report.focus))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the tracer itself did to the figures of a report: its own time, and what it pruned */
+/* How the tracer itself affected the figures of a report: its own time, and what it pruned */
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the tracer itself did to the figures of a report */
+/* How the tracer itself affected the figures of a report */
 #ifndef KFI_REPORT_TRACER_H
 #define KFI_REPORT_TRACER_H
 
 #include "write/write.h"
 
-/* After the "functions" of @result have been added */
+/* Add "overhead" to @result, which must already have its "functions". */
 void tracer_describe(const struct trace_facts *facts, struct json_object *result);
 
 void tracer_print_cost(json_object *result);

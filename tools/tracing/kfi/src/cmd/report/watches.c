@@ -1,23 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The hits of ksym_tracer's watches, by who made them and by the value that they left */
+/*
+ * The hits of ksym_tracer's watches, by the function that made them and by the
+ * value that it left
+ */
 #include <inttypes.h>
 #include <string.h>
 
 #include "cmd/report/watches.h"
 
-/* For each accessor. A counter has as many values as hits. */
+/* The most values that are listed for one accessor, since a counter has a new one at each hit */
 #define VALUES_MAX	32
 
 /**
  * struct accessor - a function that touched a watched variable
  * @watch: the variable
  * @name: the function
- * @reads: hits that were, or may have been
- * @writes: the same
- * @hits: in all
- * @changes: those that changed the value
+ * @reads: some hit was a read, or may have been
+ * @writes: some hit was a write, or may have been
+ * @hits: the number of hits
+ * @changes: how many of them changed the value
  * @values: how many of its values have a row
- * @other_values: the hits with a value that has none
+ * @other_values: the number of hits whose value has no row
  */
 struct accessor {
 	const char	*watch;
@@ -126,7 +129,7 @@ static void add_values(const struct watches *watches, json_object *rows)
 	}
 }
 
-/* Add "watch_accessors" and "watch_values". A @limit of 0 is none. */
+/* Add "watch_accessors" and "watch_values". A @limit of 0 shows all rows. */
 void watches_describe(const struct watches *watches, json_object *result, uint64_t limit)
 {
 	json_object *accessors = add_array(result, "watch_accessors");

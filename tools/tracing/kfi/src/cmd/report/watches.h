@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The hits of ksym_tracer's watches, by who made them and by the value that they left */
+/*
+ * The hits of ksym_tracer's watches, by the function that made them and by the
+ * value that it left
+ */
 #ifndef KFI_WATCHES_H
 #define KFI_WATCHES_H
 
 #include "write/write.h"
 
 /**
- * struct watches - all zeros is none
- * @names: the texts in the keys
- * @accessors: by watch and function
- * @values: by accessor and new value
+ * struct watches - the sums of all hits; a zeroed one is empty
+ * @names: holds the strings in the keys
+ * @accessors: a struct accessor for each watch and function
+ * @values: a struct value for each accessor and new value
  */
 struct watches {
 	struct names	names;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a line of a log has addresses of code */
+/* Finding the code addresses in a line of a log */
 #include <ctype.h>
 #include <string.h>
 
 #include "cmd/resolve/addresses.h"
 #include "read/text/formats/formats.h"
 
-/* The fields of events that hold code */
+/* The fields of events that hold a code address */
 static const struct {
 	const char	*label;
 	bool		is_entry;
@@ -15,12 +15,13 @@ static const struct {
 	{ " caller=", false },
 };
 
-/* Records that are a user's text, and fields after which the line is */
+/* Records whose whole body is a user's text */
 static const char * const text_records[] = {
 	"kptrace_print:", "kptrace_mark:", "kptrace_pause:", "kptrace_restart:",
 	"tracing_mark_write:", "print:", "bprint:", "bputs:",
 };
 
+/* From one of these fields on, the line may be a user's text. */
 static const char * const text_fields[] = { " path=", " text=", " comm=", " prev_comm=" };
 
 /* Move past the function at *@at, and add it if it is an address. Returns whether it was. */
@@ -36,7 +37,7 @@ static bool take_symbol(struct address_refs *refs, const char **at, bool is_entr
 	if (!scan_hex(&end, &address) || !address)
 		return false;
 
-	/* With the option sym-addr it is there twice. */
+	/* With the option sym-addr the address is printed twice. Replace both. */
 	if (*end != '+')
 		end = *at;
 	refs->list[refs->count++] =
@@ -64,7 +65,7 @@ static void find_in_kft(const char *line, struct address_refs *refs)
 		return;
 	}
 
-	/* Entry, Delta, which may be "no exit", and PID */
+	/* Skip Entry, Delta (which may be "no exit") and PID. */
 	scan_number(&at, &entry);
 	for (int fields = scan_literal(&at, "no exit") ? 1 : 2; fields; fields--) {
 		at += strspn(at, BLANKS);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a line of a log has addresses of code. Arguments, names and marks are none. */
+/* Finding the code addresses in a line of a log. Arguments, names and marks are left alone. */
 #ifndef KFI_ADDRESSES_H
 #define KFI_ADDRESSES_H
 
@@ -12,8 +12,8 @@
  * @start: its first character
  * @end: just after its last
  * @address: its value
- * @is_entry: it stands for a function, and is not just somewhere in one
- * @is_column: it is the Function of a KFT log, which is aligned to the right
+ * @is_entry: it is a function's entry address, not just somewhere in a function
+ * @is_column: it is in the Function column of a KFT log, which is aligned to the right
  */
 struct address_ref {
 	const char	*start;
@@ -24,10 +24,10 @@ struct address_ref {
 };
 
 /**
- * struct address_refs - those of a line, from left to right
- * @list: them
- * @count: their number
- * @claimed: where the record names the function of the first, up to a blank; or NULL
+ * struct address_refs - the addresses in one line
+ * @list: the addresses, from left to right
+ * @count: the number of addresses
+ * @claimed: the name that the record gives the first address, ended by a blank; or NULL
  */
 struct address_refs {
 	struct address_ref	list[REFS_MAX];

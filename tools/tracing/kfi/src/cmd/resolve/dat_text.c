@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Resolving a trace.dat: its records as the text of tracefs, in a form that the readers take */
+/* Resolving a trace.dat: printing its records like tracefs's text, which kfi can read back */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,10 @@
 #define INDENT_STEP	2
 #define INDENT_MAX	256
 
-/* A name can hold anything, so a reader knows its end by the field that the kernel prints next. */
+/*
+ * These fields are printed first, in the kernel's order. A name can hold anything,
+ * so the reader finds its end by the field that follows it.
+ */
 static const char * const leading_fields[] = {
 	"name", "comm", "pid", "value", "prev_comm", "prev_pid", "prev_prio", "prev_state",
 	"next_comm", "next_pid", "next_prio", NULL
@@ -33,7 +36,7 @@ static bool is_among(const char * const *names, const char *name)
 	return *names;
 }
 
-/* For want of a symbol, the reader calls a function 0xADDRESS or MODULE:0xOFFSET. */
+/* The reader names a function that has no symbol 0xADDRESS or MODULE:0xOFFSET. */
 static bool is_unnamed(const char *name, uint64_t address)
 {
 	return address && (skip_prefix(name, "0x") || strstr(name, ":0x"));
@@ -102,7 +105,7 @@ void collect_from_dat(struct resolver *resolver, struct trace *trace)
 	trace_read(trace, &sink);
 }
 
-/* For a log in text, whose sites are found line by line */
+/* Collect only the modules. For a log in text, the sites are then found line by line. */
 void collect_owners(struct resolver *resolver, struct trace *trace)
 {
 	collect_from_dat(resolver, trace);
@@ -141,7 +144,7 @@ static void print_us(uint64_t ns)
 	printf("%8" PRIu64 ".%03" PRIu64 " ", ns / NSEC_PER_USEC, ns % NSEC_PER_USEC);
 }
 
-/* The stamp is the exact end, since a reader works the start back from it. */
+/* Print the exact end as the timestamp, since the reader computes the start from it. */
 static void print_call(void *data, const struct call *call)
 {
 	const struct func *func = call->func, *caller = call->caller;
@@ -177,7 +180,7 @@ static void print_stack(const struct resolver *resolver, const struct event *eve
 	}
 }
 
-/* sched_switch has bits where its text has a letter. */
+/* Print the bits of sched_switch's prev_state as the letter that the kernel would print. */
 static void print_state(uint64_t state)
 {
 	if (state & 0xff)
@@ -275,7 +278,7 @@ void print_dat(struct resolver *resolver, struct trace *trace)
 	puts("DURATION(us)     SELF(us) DEPTH    FUNCTION <-CALLER");
 	trace_read(trace, &sink);
 
-	/* So that whoever reads this knows that it is partial */
+	/* Add a mark of lost records, so that a reader of the output knows that it is partial. */
 	if (trace_facts(trace)->damage)
 		print_gap(NULL, &(struct gap){});
 }

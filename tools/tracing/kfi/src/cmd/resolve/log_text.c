@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Resolving a log in text: each line again, with names for its addresses */
+/* Resolving a log in text: printing each line again, with names in place of its addresses */
 #include <ctype.h>
 #include <string.h>
 

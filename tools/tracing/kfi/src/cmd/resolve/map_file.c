@@ -11,10 +11,10 @@
 #include "cmd/resolve/symtab.h"
 #include "read/lines/lines.h"
 
-/* Room for a vmlinux with its DWARF, and an end to a pipe that has none */
+/* Enough for a vmlinux with DWARF, but it stops a pipe that never ends. */
 #define PIPE_SIZE_MAX	(1024UL * 1024 * 1024)
 
-/* The letter that nm would print, as far as symtab_add() cares */
+/* Returns the type letter that nm would print, as far as symtab_add() needs it. */
 static char type_of(Elf *elf, const GElf_Sym *entry)
 {
 	GElf_Shdr section;
@@ -73,12 +73,12 @@ static const char *parse_head(const char *at, uint64_t *address, char *type)
 {
 	const char *start;
 
-	/* The rest of UTF-16 is NULs, which the lines have lost. */
+	/* Skip a UTF-16 byte order mark. lines_next() has already dropped the NUL bytes. */
 	at = skip_prefix(at, "\xff\xfe") ?: skip_prefix(at, "\xfe\xff") ?: at;
 	start = at + strspn(at, BLANKS);
 	if (!scan_hex(&at, address) || !isblank((unsigned char)*at))
 		return NULL;
-	/* Any other width has been cut. */
+	/* An address of any other width has been truncated. */
 	start = skip_prefix(start, "0x") ?: start;
 	if (at - start != 8 && at - start != 16)
 		return NULL;
@@ -128,7 +128,7 @@ static bool is_harmless(const char *line)
 	return !*line || *line == '#' || (strchr("Uvw", *line) && line[1] == ' ');
 }
 
-/* Lines before the first symbol and after the last are a terminal's. */
+/* Lines before the first symbol and after the last are a terminal's output, and are not errors. */
 static void read_text(struct symtab *symtab, int fd)
 {
 	uint64_t good = 0, bad = 0, pending = 0, first_bad = 0;
@@ -162,7 +162,7 @@ static void read_text(struct symtab *symtab, int fd)
 			symtab->path, bad, plural(bad), first_bad);
 }
 
-/* The readers seek, so a pipe is copied. */
+/* A pipe is copied to a temporary file, since the parsers seek. */
 static int open_map(const char *path)
 {
 	char *data __free(free) = NULL;

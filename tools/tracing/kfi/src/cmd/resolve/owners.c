@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Which module each address of a trace was in. A map has one name for an address,
- * so one that was not in the same module all through the trace is left as it is.
+ * so an address that belonged to different modules during the trace is left
+ * unresolved.
  */
 #include <string.h>
 
 #include "cmd/resolve/resolver.h"
 
 /**
- * struct owner - of an address
- * @module: where the first record with it puts it, or NULL
- * @is_ambiguous: another record disagrees
+ * struct owner - the module of one address
+ * @module: the module that the first record with this address names, or NULL
+ * @is_ambiguous: another record names a different module
  */
 struct owner {
 	const char	*module;
@@ -35,7 +36,7 @@ void resolver_note_owner(struct resolver *resolver, const char *name, uint64_t a
 	owner->is_ambiguous |= owner->module != module;
 }
 
-/* After the trace has been read, and its sites noted */
+/* Copy the modules to the sites. Call this once the trace is read and its sites are collected. */
 void resolver_apply_owners(struct resolver *resolver, struct trace *trace)
 {
 	void **sites __free(free) = map_values(&resolver->sites);

@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Where the traced kernel was, and whether the map is of that kernel.
+ * Finding the KASLR offset of the traced kernel, and checking that the map is of
+ * that kernel.
  *
  * At the right offset, the address of every traced function is the start of a
- * symbol. At a wrong one, or in another build, about one in ten is.
+ * symbol. At a wrong offset, or with the map of another build, only about one in
+ * ten is.
  */
 #include <inttypes.h>
 #include <string.h>
 
 #include "cmd/resolve/resolver.h"
 
-/* KASLR's step on x86-64 and arm64. Elsewhere it can be a page, which takes more proof. */
+/*
+ * KASLR moves x86-64 and arm64 kernels in steps of 2 MiB. Elsewhere the step can be
+ * a page, and so many more candidates need more matches as proof.
+ */
 #define USUAL_STEP	(2UL * 1024 * 1024)
 #define PAGE_STEP	4096
 #define PAGE_STEP_PROOF	8
@@ -19,7 +24,10 @@
 #define PROOF		4
 #define FIT_PERCENT	95
 
-/* Each offset that one of PIVOTS functions allows is tried on SAMPLES of them. */
+/*
+ * The candidates are the offsets that fit one of PIVOTS functions. Each is tried on
+ * SAMPLES functions.
+ */
 #define PIVOTS		16
 #define SAMPLES		256
 
@@ -34,11 +42,11 @@ struct entries {
 };
 
 /**
- * struct fit - how the traced functions lie in a map
- * @offset: at which
- * @inside: those that are in its code
- * @hits: those that are at the start of a symbol
- * @score: the same, but one whose record has that symbol's name is proof by itself
+ * struct fit - how well the traced functions match a map at one offset
+ * @offset: the offset
+ * @inside: the number of functions that fall inside the map's code
+ * @hits: how many of those are at the start of a symbol
+ * @score: like @hits, but a function whose record has the symbol's name counts as PROOF
  * @is_tied: another offset has the same score
  */
 struct fit {
@@ -119,7 +127,11 @@ static struct entries list_entries(const struct resolver *resolver)
 	return entries;
 }
 
-/* Only the boot that the map is from has its modules there, and then the offset is 0. */
+/*
+ * Decide whether to use the map's modules, and remove the addresses of modules from
+ * @entries. Module addresses hold only for the boot that the map is from, whose
+ * offset is 0.
+ */
 static void place_modules(struct resolver *resolver, struct entries *entries)
 {
 	const struct ksyms *modules = &resolver->symtab.modules;
@@ -147,7 +159,7 @@ static size_t count_sites_in(const struct resolver *resolver, const struct ksyms
 	return count;
 }
 
-/* The trace has none of the kernel's own functions, though it may have addresses inside them. */
+/* The trace has no entry address of a kernel function, so the offset cannot be measured. */
 static char *assume_no_offset(struct resolver *resolver)
 {
 	const struct symtab *symtab = &resolver->symtab;
@@ -177,7 +189,7 @@ static char *find_offset(struct resolver *resolver, const struct entries *entrie
 			fit = fine;
 	}
 
-	/* A few that fit among many that lie outside have done so by chance. */
+	/* If only a few functions fit while many lie outside the map, they fit by chance. */
 	if (!is_good(&fit) || (fit.offset && fit.score < PROOF && fit.hits < entries->count))
 		return format("%s is of another build, or incomplete: %zu of %zu functions fit; %s",
 			      resolver->symtab.path, fit.hits, entries->count,
@@ -199,7 +211,10 @@ static char *place_kernel(struct resolver *resolver, const struct entries *entri
 	struct fit fit = measure(kernel, entries, resolver->offset, 1);
 	char *error = NULL;
 
-	/* A panic's offset is from the System.map, and a console's log may have several boots. */
+	/*
+	 * Check an offset from a panic before trusting it: it is relative to
+	 * System.map, and a console's log may have several boots.
+	 */
 	if (!resolver->is_forced && !(resolver->is_logged && (is_good(&fit) || !entries->count))) {
 		resolver->offset = 0;
 		error = entries->count ? find_offset(resolver, entries) :

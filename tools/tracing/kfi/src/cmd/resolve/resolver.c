@@ -14,7 +14,7 @@ struct site *resolver_note(struct resolver *resolver, uint64_t address, bool is_
 	return site;
 }
 
-/* Sets @address to the site's, as the map would have it. */
+/* Returns the symbol of @site, or NULL. @address receives the site's address in the map's terms. */
 static const struct ksym *look_up(const struct resolver *resolver, const struct site *site,
 				  uint64_t *address)
 {
@@ -32,7 +32,10 @@ static const struct ksym *look_up(const struct resolver *resolver, const struct 
 	return ksym && (!site->module || site->module == ksym->module) ? ksym : NULL;
 }
 
-/* A namesake has its address, with no blank, so that a row of a KFT log keeps its five fields. */
+/*
+ * Returns the name to print, or NULL. A name that several functions share gets its
+ * address appended with no blank, so that a row of a KFT log keeps its five fields.
+ */
 static char *text_of(const struct resolver *resolver, const struct site *site)
 {
 	uint64_t address, inside;
@@ -48,7 +51,7 @@ static char *text_of(const struct resolver *resolver, const struct site *site)
 	return format("%s", ksym->name);
 }
 
-/* After resolver_place() */
+/* Name every site. Call this after resolver_place(). */
 void resolver_name_sites(struct resolver *resolver)
 {
 	void **sites __free(free) = map_values(&resolver->sites);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * From the addresses of a trace to names. The trace is read twice: first for
- * the addresses, which show where the kernel was, and then to be printed.
+ * Turning the addresses of a trace into names. The first reading of the trace
+ * collects the addresses, which show where the kernel was loaded. The second prints
+ * the trace with names.
  */
 #ifndef KFI_RESOLVER_H
 #define KFI_RESOLVER_H
@@ -9,13 +10,13 @@
 #include "cmd/resolve/symtab.h"
 
 /**
- * struct site - an address of code in the trace
- * @address: as the trace has it
- * @is_entry: it stands for a function, and is not just somewhere in one
+ * struct site - a code address in the trace
+ * @address: the address as the trace has it
+ * @is_entry: it is a function's entry address, not just somewhere in a function
  * @claimed: the name that a record gives the function, or NULL
- * @module: the module that the trace says was there, or NULL
- * @is_ambiguous: other code had the address too, at some time in the trace
- * @text: what it is printed as; NULL if it stays an address
+ * @module: the module that the trace places at this address, or NULL
+ * @is_ambiguous: other code had the same address at some time in the trace
+ * @text: the name to print, or NULL if it stays an address
  */
 struct site {
 	uint64_t	address;
@@ -27,15 +28,15 @@ struct site {
 };
 
 /**
- * struct resolver - all zeros is an empty one
- * @symtab: the map
- * @sites: by address and @is_entry
- * @owners: by address, what the records say of its module
- * @offset: what the running kernel's addresses have over the map's
+ * struct resolver - the state of the command; it starts zeroed
+ * @symtab: the symbols of the map
+ * @sites: a struct site for each address and @is_entry
+ * @owners: for each address, the module that the records place there
+ * @offset: the KASLR offset: an address in the trace minus the same address in the map
  * @is_logged: the log states @offset, as a panic does
- * @is_forced: the user does
+ * @is_forced: the user gave --offset
  * @use_kernel: the map's symbols of the kernel fit the trace
- * @use_modules: those of the modules do
+ * @use_modules: the map's symbols of the modules fit the trace
  */
 struct resolver {
 	struct symtab	symtab;

@@ -5,7 +5,7 @@
 
 #include "cmd/resolve/symtab.h"
 
-/* A map has no sizes. */
+/* A map has no sizes, so assume that no function is larger than this. */
 #define FUNCTION_SIZE_MAX	(256 * 1024UL)
 
 /* ftrace's hook follows a landing pad, or on a 32-bit machine the prologue. */
@@ -102,7 +102,7 @@ static void sort_and_mark(struct ksyms *ksyms, struct map *by_name)
 	ksyms->count = kept;
 }
 
-/* After the last symtab_add() */
+/* Sort the symbols, and mark the names that repeat. Call this after the last symtab_add(). */
 void symtab_finish(struct symtab *symtab)
 {
 	struct map by_name = {};
@@ -132,7 +132,7 @@ const struct ksym *ksyms_find(const struct ksyms *ksyms, uint64_t address)
 	return ksym->is_code && address - ksym->address < FUNCTION_SIZE_MAX ? ksym : NULL;
 }
 
-/* Whether a tracer could give @address for a call of this function */
+/* Could a tracer have recorded @address for a call of this function? */
 bool ksym_is_entry(const struct ksym *ksym, uint64_t address)
 {
 	return address - ksym->address <=

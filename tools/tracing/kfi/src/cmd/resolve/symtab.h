@@ -7,11 +7,11 @@
 
 /**
  * struct ksym - a symbol
- * @address: as the map has it
- * @name: from names_text()
- * @module: the same, or NULL for the kernel's own
- * @is_code: else it only ends the function before it
- * @is_weak: another name for the address is preferred
+ * @address: its address in the map
+ * @name: its name, from names_text()
+ * @module: its module, from names_text(), or NULL for the kernel itself
+ * @is_code: it is a function; any other symbol only marks the end of the previous function
+ * @is_weak: it is weak, so another name for the address is preferred
  * @has_twin: another function has the same name
  */
 struct ksym {
@@ -29,11 +29,11 @@ struct ksyms {
 };
 
 /**
- * struct symtab - all zeros is an empty one
- * @path: for messages
- * @kernel: KASLR moves these as one
- * @modules: these hold for one boot
- * @names: of both
+ * struct symtab - the symbols of a map; a zeroed one is empty
+ * @path: the name of the file, for messages
+ * @kernel: the kernel's symbols, which KASLR moves together
+ * @modules: the modules' symbols, which are valid for one boot only
+ * @names: holds the names of all symbols
  */
 struct symtab {
 	const char	*path;
@@ -50,7 +50,7 @@ const struct ksym *ksyms_find(const struct ksyms *ksyms, uint64_t address);
 bool ksym_is_entry(const struct ksym *ksym, uint64_t address);
 void symtab_free(struct symtab *symtab);
 
-/* map_file.c; it dies with the cause. */
+/* map_file.c; this exits with a message on failure. */
 void symtab_load(struct symtab *symtab, const char *path);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each call, in the order of entry. The listing can be as long as the trace, so it streams. */
+/*
+ * Listing each call in the order of entry. The output can be as long as the trace,
+ * so it is streamed.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -9,12 +12,12 @@
 #define MARGIN	42
 
 /**
- * struct listing - while it is printed
+ * struct listing - the state of the listing
  * @options: the command line
  * @trace: the input
- * @level: the calls that are open in it
- * @task: that of the last call, or NULL
- * @name: the name under which that task stood
+ * @level: the number of listed calls that the walk is inside
+ * @task: the task of the last call, or NULL
+ * @name: the name in the last heading
  * @needs_comma: in JSON, an item has just ended
  */
 struct listing {
@@ -122,7 +125,7 @@ static bool enter(void *data, struct visit *visit)
 		print_call(listing, visit);
 	listing->level++;
 
-	/* With SIGPIPE ignored, there would be no end to it. */
+	/* If SIGPIPE is ignored, stop here once the reader of the pipe has gone. */
 	if (ferror(stdout))
 		finish_output();
 	return true;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi tree: the calls as a tree */
+/* kfi tree: the command line, and the printing that both listings share */
 #include <stdarg.h>
 #include <stdio.h>
 

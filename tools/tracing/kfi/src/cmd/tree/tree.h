@@ -7,11 +7,11 @@
 
 /**
  * struct tree_options - the command line
- * @io: the files
- * @selection: the calls
- * @depth: the levels to show; 0 is all
- * @merged: by path
- * @by_task: and by task
+ * @io: the input and the output
+ * @selection: the calls to show
+ * @depth: the number of levels to show; 0 is all
+ * @merged: merge the calls by path
+ * @by_task: merge by path, with a tree for each task
  */
 struct tree_options {
 	struct io_options	io;
@@ -21,7 +21,7 @@ struct tree_options {
 	bool			by_task;
 };
 
-/* In front of a call whose caller is not the one above it, and in place of missing calls */
+/* Printed before a call whose caller is not the call above it, and in place of missing calls */
 #define GAP_MARK	"... "
 
 void list_calls(struct tree_options *options, struct trace *trace);

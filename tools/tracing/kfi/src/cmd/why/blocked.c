@@ -10,11 +10,11 @@
 #define ARROW	" > "
 
 /**
- * struct blocked_task - one record
- * @origin: of the record
+ * struct blocked_task - one kfi_blocked record
+ * @origin: the task and the time of the record
  * @duration: how long the task had been asleep at the stop, within the run
- * @is_earlier: it blocked before the run
- * @state: as ps shows it
+ * @is_earlier: it blocked before the run began
+ * @state: its state letter, as ps shows it
  * @stack: its functions, the innermost first, with "<" between them
  */
 struct blocked_task {
@@ -65,7 +65,7 @@ static int by_interest(const void *left, const void *right)
 	return b->origin.task->pid - a->origin.task->pid;
 }
 
-/* When the trace has been read. --func and --under look at the stack. */
+/* Once the trace is read, filter, sort and limit the tasks. --func and --under match the stack. */
 void blocked_choose(struct blocked_tasks *tasks, struct selection *selection,
 		    const struct trace *trace, size_t limit)
 {

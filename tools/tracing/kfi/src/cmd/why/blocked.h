@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tasks that were asleep at the stop of a run, in no call that it had seen begin */
+/* The tasks that were asleep at the stop of a run, in a call whose entry the run did not see */
 #ifndef KFI_BLOCKED_H
 #define KFI_BLOCKED_H
 
 #include "write/write.h"
 
 /**
- * struct blocked_tasks - all zeros is none
- * @list: in the order of the trace, until they have been chosen from
- * @count: of those
- * @left_out: those that were chosen, and were over the limit
+ * struct blocked_tasks - the blocked tasks; a zeroed one is empty
+ * @list: the tasks, in the order of the trace until blocked_choose() sorts them
+ * @count: the length of @list
+ * @left_out: the number of tasks that passed the filters but were over the limit
  */
 struct blocked_tasks {
 	struct blocked_task	*list;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi why: choosing the slowest calls */
+/* kfi why: choosing the slowest calls, and printing an explanation of each */
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 #define DEFAULT_CALLS	5
 #define CALLS_MAX	1000
 
-/* One of the slowest so far. Its task may have its name only at the end. */
+/* One of the slowest calls so far. The name of its task may be known only at the end. */
 struct slow_call {
 	uint64_t		weight;
 	const struct task	*task;
@@ -20,18 +20,18 @@ struct slow_call {
 };
 
 /**
- * struct why - the command
- * @io: the files
- * @selection: the calls that compete. Beneath one, all calls count.
- * @wanted: how many to show
- * @awake: sleep does not count
- * @with_unfinished: those compete too
+ * struct why - the options and the state of the command
+ * @io: the input and the output
+ * @selection: the calls that are candidates; beneath a candidate, every call counts
+ * @wanted: how many calls to show
+ * @awake: leave out the time for which tasks slept
+ * @with_unfinished: unfinished calls are candidates too
  * @trace: the input
- * @slowest: the slowest first
- * @count: of those
- * @unfinished: the calls that were passed over for being so
+ * @slowest: the slowest calls so far, the slowest first
+ * @count: the number of @slowest
+ * @unfinished: the number of calls that were skipped for being unfinished
  * @blocked: the tasks that slept in no call of the trace
- * @paths: of the call that is being walked
+ * @paths: the merged tree of the candidate that is being walked
  */
 struct why {
 	struct io_options	io;
@@ -82,7 +82,7 @@ static uint64_t weight_of(const struct why *why, const struct node *node)
 	return node->duration - (why->awake ? node->sleeping : 0);
 }
 
-/* These only hand a system call or an exception on, and say nothing of what was asked for. */
+/* These functions only dispatch a system call or an exception, and do not say which one. */
 static const char * const dispatchers[] = {
 	"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
 	"invoke_syscall*",
@@ -97,7 +97,10 @@ static bool is_dispatcher(const struct func *func)
 	return false;
 }
 
-/* An idle CPU is not slow, but its interrupts can be. */
+/*
+ * Look beneath the idle loop and the dispatchers, unless --func is given. An idle
+ * CPU is not slow, but its interrupts can be.
+ */
 static bool is_passed_over(const struct why *why, const struct node *node)
 {
 	return !why->selection.funcs.words.count &&
@@ -105,7 +108,7 @@ static bool is_passed_over(const struct why *why, const struct node *node)
 		(node->self < node->duration / 2 && is_dispatcher(node->func)));
 }
 
-/* The outermost calls that pass compete. */
+/* The outermost calls that pass the filters are the candidates. */
 static bool enter(void *data, struct visit *visit)
 {
 	const struct node *node = &visit->node;

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Damage in the data of a trace.dat that libtracecmd does not report.
+ * Detecting damage in the data of a trace.dat that libtracecmd does not report.
  *
- * The library takes a chunk that it cannot unpack, or a page of an impossible
- * length, for the end of that CPU's data, and passes over a page of zeros. So
- * what it gave is compared with what the file's index says there is. If such a
- * chunk or page is a CPU's first, it refuses the whole file instead.
+ * libtracecmd 1.3.0 to 1.5.5 treat a chunk that cannot be unpacked, or a page of an
+ * impossible length, as the end of that CPU's data. They also skip a page of zeros.
+ * So what the library returned is compared with the file's index. If a CPU's first
+ * chunk or page is the bad one, the library refuses the whole file, and a copy
+ * without that CPU is read instead.
  */
 #include <unistd.h>
 
@@ -13,7 +14,7 @@
 
 #define COPY_SIZE	(1024 * 1024UL)
 
-/* A page begins with a time and its length, whose high bits tell of lost records. */
+/* A page begins with a timestamp and a length, whose high bits flag lost records. */
 #define PAGE_TIME_SIZE		8
 #define PAGE_LENGTH_MASK	((1U << 27) - 1)
 
@@ -21,7 +22,7 @@
 #define CHUNK_COUNT_SIZE	4
 #define CHUNK_HEAD_SIZE		8
 
-/* The kernel gives a page that has no record a time all the same. */
+/* Even an empty page from the kernel has a timestamp, so a page with neither is damaged. */
 static bool are_pages_sound(const struct dat_index *index, const struct dat_extent *extent)
 {
 	for (uint64_t at = 0; at < extent->size; at += extent->page) {
@@ -35,7 +36,7 @@ static bool are_pages_sound(const struct dat_index *index, const struct dat_exte
 	return true;
 }
 
-/* Returns the bytes of all chunks when unpacked, or UINT64_MAX if they are not as indexed. */
+/* Returns the unpacked size of all chunks, or UINT64_MAX if they do not match the index. */
 static uint64_t unpacked_size(const struct dat_index *index, const struct dat_extent *extent)
 {
 	const uint64_t end = extent->offset + extent->size;
@@ -53,7 +54,7 @@ static uint64_t unpacked_size(const struct dat_index *index, const struct dat_ex
 	return chunks || at < end ? UINT64_MAX : size;
 }
 
-/* @progress is what the library has given of @extent. */
+/* Has the library returned all of @extent? @progress is what it has returned. */
 bool dat_is_read_whole(const struct dat_index *index, const struct dat_extent *extent,
 		       const struct dat_progress *progress)
 {

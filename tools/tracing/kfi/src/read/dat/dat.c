@@ -1,5 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a trace.dat */
+/*
+ * The reader of trace.dat.
+ *
+ * libtracecmd reads the file, and decode/ turns each record into a call or an
+ * event. The other files here work around the library, and no other directory calls
+ * it:
+ *
+ *   iterate.c, mappings.c   its memory grows with the file, and it cannot rewind
+ *   guard.c                 it can crash on a damaged file
+ *   file.c                  it prints on standard output
+ *   repair.c                it refuses a truncated file
+ *   damage.c                it does not report damaged data
+ *   index.c                 it does not say where the data of each CPU is
+ *   prescan.c               it is too slow for an extra pass
+ *
+ * Each file names the versions that need it. Those are from the library's source in
+ * releases 1.3.0 to 1.5.5; a later release may need less.
+ */
 #include "read/dat/dat.h"
 #include "read/dat/library.h"
 
@@ -63,7 +80,7 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 	free(reading.firsts);
 }
 
-/* Returns the descriptor of a mended copy, or -1. */
+/* Open a repaired copy of a file that the library refuses. Returns its descriptor, or -1. */
 static int open_repaired(struct dat_file *file, struct trace *trace)
 {
 	bool renumbered = false;
@@ -91,7 +108,7 @@ static void dat_read(struct trace *trace)
 	struct dat_index extents;
 	int repaired = -1;
 
-	/* The library keeps the size of a file in a size_t. */
+	/* libtracecmd 1.3.0 to 1.5.5 keep the size of a file in a size_t. */
 	if (trace->size != (size_t)trace->size)
 		die("%s has 4 GiB or more, which only a 64-bit libtracecmd can read",
 		    trace->facts.path);

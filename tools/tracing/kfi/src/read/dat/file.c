@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Opening a trace.dat with libtracecmd */
+/* Opening and closing a trace.dat with libtracecmd */
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -21,7 +21,11 @@ void dat_close(struct dat_file *file)
 	*file = (struct dat_file){};
 }
 
-/* The library prints some complaints itself, even on standard output. Ours say more. */
+/*
+ * Silence the library while it opens a file. libtracecmd 1.3.0 to 1.5.5 print some
+ * errors whatever the log level is, such as "File possibly truncated" on standard
+ * output.
+ */
 static void mute(int saved[2])
 {
 	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
@@ -57,7 +61,7 @@ static void open_handles(void *data)
 			tracecmd_buffer_instance_handle(file->top, file->count);
 }
 
-/* Returns whether all of it can be read. */
+/* Returns whether every instance could be opened. Call dat_close() in either case. */
 bool dat_open(struct dat_file *file, int fd)
 {
 	bool whole;

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Surviving libtracecmd, which trusts the sizes and offsets in a file */
+/*
+ * Recovering from a crash inside libtracecmd.
+ *
+ * The library trusts many of the sizes and offsets in a file. For example, 1.3.0 to
+ * 1.5.5 do not check a record's size against its page, and follow a null pointer
+ * when they give up on a truncated file of version 6. So each call that reads the
+ * file runs with handlers for the fault signals.
+ */
 #include <setjmp.h>
 #include <signal.h>
 
@@ -17,7 +24,7 @@ static void restore_actions(void)
 		sigaction(faults[i], &saved[i], NULL);
 }
 
-/* On a return, the fault happens again and takes its usual course. */
+/* For a fault in our own code, restore the handlers and return, so that it happens again. */
 static void take_fault(int number)
 {
 	(void)number;
@@ -26,7 +33,7 @@ static void take_fault(int number)
 	restore_actions();
 }
 
-/* Returns false if the library crashed. */
+/* Run @work, which calls the library. Returns false if the library crashed. */
 bool guard_run(void (*work)(void *data), void *data)
 {
 	const struct sigaction action = { .sa_handler = take_fault };

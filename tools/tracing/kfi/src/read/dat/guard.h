@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Surviving libtracecmd, which trusts the sizes and offsets in a file */
+/* Recovering from a crash inside libtracecmd */
 #ifndef KFI_GUARD_H
 #define KFI_GUARD_H
 
@@ -9,7 +9,7 @@
 
 extern atomic_bool guard_is_in_library;
 
-/* A callback clears it while it runs, since a crash of our own is not the file's fault. */
+/* A callback clears the flag while it runs, so that a crash in our own code is not hidden. */
 static inline void guard_set_in_library(bool is_in)
 {
 	atomic_signal_fence(memory_order_seq_cst);

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding each CPU's data in a trace.dat. See trace-cmd.dat.v6(5) and .v7(5). */
+/*
+ * Finding each CPU's data in a trace.dat; see trace-cmd.dat.v6(5) and .v7(5).
+ *
+ * libtracecmd 1.3.0 to 1.5.5 have no public function for this, so the headers are
+ * parsed here too.
+ */
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,9 +18,9 @@
 enum { OPTION_DONE = 0, OPTION_BUFFER = 3 };
 
 /**
- * struct cursor - a place in the file. Past its end there are zeros.
- * @index: what is being filled in
- * @at: the next byte
+ * struct cursor - a position in the file; reading past the end gives zeros
+ * @index: the index that is being filled in
+ * @at: the offset of the next byte
  * @end: the size of the file
  */
 struct cursor {
@@ -49,7 +54,7 @@ static uint64_t take(struct cursor *cursor, unsigned int size)
 	return value;
 }
 
-/* Returns whether the text has any letter. */
+/* Skip a NUL-terminated string. Returns false if it is empty. */
 static bool skip_text(struct cursor *cursor)
 {
 	bool has_any = false;
@@ -70,7 +75,7 @@ static bool take_label(struct cursor *cursor, const char word[10])
 	return true;
 }
 
-/* The cursor is at the offset and the size, and @extent has the rest. */
+/* Read the offset and the size of @extent, whose other members are set, and add it to the index. */
 static void take_extent(struct cursor *cursor, struct dat_extent extent)
 {
 	struct dat_index *index = cursor->index;
@@ -104,7 +109,7 @@ static void load_v6(struct cursor *cursor)
 {
 	uint64_t cpus, id;
 
-	/* header_page and header_event, ftrace's formats, and those of each system */
+	/* Skip header_page and header_event, ftrace's formats, and the formats of each system. */
 	for (int i = 0; i < 2; i++) {
 		skip_text(cursor);
 		skip(cursor, take(cursor, 8));
@@ -115,7 +120,7 @@ static void load_v6(struct cursor *cursor)
 		skip_formats(cursor);
 	}
 
-	/* The symbols, the formats of trace_printk(), and the names of the tasks */
+	/* Skip the symbols, the formats of trace_printk(), and the names of the tasks. */
 	skip(cursor, take(cursor, 4));
 	skip(cursor, take(cursor, 4));
 	skip(cursor, take(cursor, 8));
@@ -143,7 +148,7 @@ static void take_v7_buffer(struct cursor *cursor)
 		.is_compressed = flags & SECTION_COMPRESSED,
 	};
 
-	/* The clock */
+	/* Skip the name of the clock. */
 	skip_text(cursor);
 	extent.page = take(cursor, 4);
 	for (uint64_t cpus = min_u64(take(cursor, 4), CPUS_MAX); cpus; cpus--) {
@@ -152,12 +157,12 @@ static void take_v7_buffer(struct cursor *cursor)
 	}
 }
 
-/* Each section of options ends with the place of the next. */
+/* Each section of options ends with the offset of the next one. */
 static void load_v7(struct cursor *cursor)
 {
 	uint64_t section, id;
 
-	/* The name and the version of the compression */
+	/* Skip the name and the version of the compression. */
 	skip_text(cursor);
 	skip_text(cursor);
 
@@ -176,7 +181,10 @@ static void load_v7(struct cursor *cursor)
 	}
 }
 
-/* What cannot be understood is left out. Free @index->extents. */
+/*
+ * Parse the headers of the file, leaving out what cannot be parsed. The caller
+ * frees the extents.
+ */
 void dat_index_load(struct dat_index *index, int fd)
 {
 	struct cursor cursor = { index, strlen(DAT_MAGIC), 0 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Where a trace.dat says that each CPU's data is, which libtracecmd does not tell */
+/* The location of each CPU's data in a trace.dat */
 #ifndef KFI_DAT_INDEX_H
 #define KFI_DAT_INDEX_H
 
@@ -7,13 +7,13 @@
 
 /**
  * struct dat_extent - the data of one CPU in one instance
- * @instance: its place among the instances; -1 is the top level
- * @cpu: its number
- * @offset: in the file
- * @size: its bytes there
- * @size_at: where the file has @size, in 8 bytes
- * @page: the bytes of one of its pages
- * @is_compressed: it is a count and so many chunks, not pages
+ * @instance: the index of the instance; -1 is the top level
+ * @cpu: the CPU's number
+ * @offset: the offset of the data in the file
+ * @size: the size of the data in the file
+ * @size_at: the offset of the 8 bytes in the file that hold @size
+ * @page: the size of a page
+ * @is_compressed: the data is a count and that many compressed chunks, not plain pages
  */
 struct dat_extent {
 	int		instance;
@@ -26,14 +26,14 @@ struct dat_extent {
 };
 
 /**
- * struct dat_index - all zeros is an empty one
+ * struct dat_index - the layout of a file; a zeroed one is empty
  * @fd: the file
- * @big_endian: its byte order
- * @word: the bytes of a long
- * @page: those of a page
- * @instances: how many there are, besides the top level
- * @extents: those that are not empty
- * @count: their number
+ * @big_endian: the file is big-endian
+ * @word: the size of a long on the traced machine
+ * @page: the size of a page
+ * @instances: the number of instances besides the top level
+ * @extents: the extents that are not empty
+ * @count: the number of @extents
  */
 struct dat_index {
 	int			fd;

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reading a trace.dat with libtracecmd.
+ * Iterating over the records of one instance, in bounded memory.
  *
- * The library keeps all that has been read: the pages of a plain file stay
- * mapped, and up to version 1.3 the chunks of a compressed one are never freed.
- * Past 2 GiB on one CPU each page takes a mapping, of which a process has 65530.
- * So a large file is read in stretches, each through a handle of its own.
+ * libtracecmd holds on to the data that it has read:
  *
- * The first reading of an instance begins with a survey of it; see survey.c.
+ *  - 1.3.0 to 1.5.5 never unmap the pages of a version 6 file.
+ *  - 1.3.0 to 1.5.0 leak the chunks of a compressed file. Commit 1571b67c3ca2
+ *    ("libtracecmd: Fix free_zpage() offset") fixed that in 1.5.1.
+ *  - 1.3.0 to 1.5.5 keep the size of a mapping in an int. With 2 GiB or more on one
+ *    CPU that overflows, and each page gets a mapping of its own. By default a
+ *    process may have only 65530.
+ *
+ * So a large file is read in batches, each through a new handle.
  */
 #include <errno.h>
 
@@ -19,12 +23,12 @@
 #define RECORD_SIZE_MAX	(1024 * 1024)
 
 /**
- * struct position - the last record of a CPU that has been read
- * @cpu: the library's number for it, which may leave out those with no data
- * @number: its real one
- * @progress: where its records were
- * @time: its stamp
- * @out_of_memory: the library had no memory for the record after it
+ * struct position - how far one CPU has been read
+ * @cpu: the library's index for the CPU; the indices may skip CPUs that have no data
+ * @number: the CPU's real number
+ * @progress: the offsets of its records so far
+ * @time: the timestamp of its last record
+ * @out_of_memory: the library had no memory for the next record
  */
 struct position {
 	int			cpu;
@@ -34,6 +38,7 @@ struct position {
 	bool			out_of_memory;
 };
 
+/* The first record of a CPU, which a rewind has read and which is still to be passed on */
 struct first_record {
 	struct tep_record	*record;
 	int			cpu;
@@ -54,7 +59,10 @@ static void pass_on(struct dat *dat, const struct tep_record *record)
 
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
-	/* It has looked ahead by one, and takes a failure for the end. */
+	/*
+	 * The library has already read the next record, and treats a failure to do so
+	 * as the end.
+	 */
 	const bool out_of_memory = errno == ENOMEM;
 	struct position *pos = map_get(&reading->positions, cpu, 0) ?:
 			       map_get_or_make(&reading->positions, cpu, 0, sizeof(*pos));
@@ -86,7 +94,10 @@ static void take_any_record(struct reading *reading, const struct tep_record *re
 		emit_damage(reading->dat.trace, "the file is damaged");
 		return;
 	}
-	/* A size that leads out of the file's pages is the library's fault too. */
+	/*
+	 * Touch the record's last byte while still guarded, since a bad size may point
+	 * outside the file.
+	 */
 	if (record->size)
 		__atomic_load_n((const char *)record->data + record->size - 1, __ATOMIC_RELAXED);
 
@@ -136,7 +147,11 @@ static int by_falling_time(const void *a, const void *b)
 	       descending(first->cpu, second->cpu);
 }
 
-/* The library can go back only by reading each CPU's first record, which it then leaves out. */
+/*
+ * Rewind the handle. libtracecmd before 1.5.0 has no tracecmd_iterate_reset(), and
+ * can go back only by reading each CPU's first record. The iterator then skips
+ * those records, so they are kept here and passed on at their time.
+ */
 static void rewind_handle(void *data)
 {
 	struct reading *reading = data;
@@ -184,7 +199,7 @@ static void seek_to_positions(void *data)
 	free(positions);
 }
 
-/* If a new handle cannot go on from here, the old one does. */
+/* Switch to a new handle at the same positions. If that fails, keep the old handle. */
 static void reopen(struct reading *reading, struct dat_file *file, int index)
 {
 	char *mappings __free(free) = list_mappings();
@@ -195,7 +210,7 @@ static void reopen(struct reading *reading, struct dat_file *file, int index)
 	reading->handle = handle_of(&other, index);
 	if (reading->handle && guard_run(seek_to_positions, reading) && reading->is_positioned) {
 		dat_close(file);
-		/* Closing leaves them. */
+		/* Closing the handle does not unmap its pages; see mappings.c. */
 		unmap_file_of(mappings, reading->last);
 		*file = other;
 	} else {
@@ -244,7 +259,10 @@ void dat_read_all(struct reading *reading, struct dat_file *file, int index)
 	}
 }
 
-/* To open a small file again would take longer than to read it, for its symbols and formats. */
+/*
+ * Go back to the start. A small file is rewound and not opened again, since parsing
+ * its symbols and formats takes longer than reading its records.
+ */
 void dat_rewind(struct reading *reading, struct dat_file *file, int index)
 {
 	if (reading->batches > 1 || !guard_run(rewind_handle, reading) || !reading->is_positioned) {

@@ -10,11 +10,11 @@
 #include "read/dat/index.h"
 
 /**
- * struct dat_file - an open file
- * @fd: the caller closes it
- * @top: the top-level instance
- * @instances: the others; NULL where one cannot be read
- * @count: of those
+ * struct dat_file - the library's handles for an open file
+ * @fd: the file, which the caller closes
+ * @top: the handle of the top-level instance
+ * @instances: the handles of the other instances; NULL for one that cannot be read
+ * @count: the number of @instances
  */
 struct dat_file {
 	int			fd;
@@ -23,24 +23,24 @@ struct dat_file {
 	int			count;
 };
 
-/* An @index of -1 is the top level. */
+/* Returns the handle of an instance, or NULL. An @index of -1 is the top level. */
 static inline struct tracecmd_input *handle_of(const struct dat_file *file, int index)
 {
 	return index < 0 ? file->top : index < file->count ? file->instances[index] : NULL;
 }
 
 /**
- * struct reading - of one instance
- * @dat: what the records need
- * @handle: that of this stretch
- * @positions: by CPU
- * @page: the bytes of one, a power of two
- * @last: where the library had the last record
- * @bytes: those of the file in this stretch
- * @is_positioned: a new handle has been brought to @positions
- * @batches: how many have been read
- * @firsts: each CPU's first record, if a rewind has taken it; the latest comes first
- * @first_count: those that have yet to be passed on
+ * struct reading - the state of reading one instance
+ * @dat: the state of the decoder
+ * @handle: the handle of the current batch
+ * @positions: a struct position for each CPU
+ * @page: the size of a page, a power of two
+ * @last: the address of the last record, which is inside a mapping of the library
+ * @bytes: how many bytes of the file the current batch has covered
+ * @is_positioned: the last seek or rewind has succeeded
+ * @batches: the number of batches so far
+ * @firsts: each CPU's first record after a rewind, sorted with the latest first
+ * @first_count: how many of @firsts have yet to be passed on
  */
 struct reading {
 	struct dat		dat;
@@ -56,10 +56,10 @@ struct reading {
 };
 
 /**
- * struct dat_progress - what the library has given of an extent
+ * struct dat_progress - how much of an extent the library has returned
  * @first: the offset of the first record, as the library counts; 0 if there was none
- * @last: that of the last
- * @pages: how many had a record
+ * @last: the offset of the last record
+ * @pages: the number of pages that had a record
  */
 struct dat_progress {
 	uint64_t	first;

@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Undoing the mappings that a library has left behind */
+/*
+ * Unmapping the pages that a closed handle has left mapped.
+ *
+ * In libtracecmd 1.3.0 to 1.5.5, tracecmd_close() frees its list of the mappings of
+ * a version 6 file without unmapping them. They are found in /proc/self/maps
+ * instead.
+ */
 #include <string.h>
 #include <sys/mman.h>
 
 #include "read/dat/library.h"
 
 /*
- * The next line of /proc/self/maps, or false at its end. @file is what follows
- * the offset: the device, the inode and the name. It is "" unless the mapping is
- * a read-only one of a file.
+ * Parse the next line of /proc/self/maps; returns false at the end. For a read-only
+ * mapping of a file, @file receives the device, the inode and the name. Otherwise
+ * it receives "".
  */
 static bool next_mapping(const char **rest, char **start, size_t *size, const char **file)
 {
@@ -35,7 +41,7 @@ char *list_mappings(void)
 	return lines;
 }
 
-/* Of @mappings, undo those of the file that was mapped at @address, if one was. */
+/* If a file was mapped at @address, unmap every mapping of that file that @mappings lists. */
 void unmap_file_of(const char *mappings, const void *address)
 {
 	const char *ours = "", *file;

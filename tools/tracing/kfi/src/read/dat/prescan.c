@@ -1,22 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A quick survey of a trace.dat of our own recorders, straight from its pages.
+ * A fast prescan of a trace.dat from our own recorder, straight from its pages.
  *
- * Through libtracecmd a survey takes nearly half as long as a report. These files
- * need no unpacking, and have no options that would make the library shift their times.
+ * libtracecmd 1.3.0 to 1.5.5 allocate a struct tep_record for every record, and a
+ * prescan through the library takes nearly half as long as a report. Our own files
+ * are not compressed and have no options that shift timestamps, so their pages can
+ * be parsed directly.
  */
 #include <kbuffer.h>
 #include <unistd.h>
 
 #include "read/dat/library.h"
 
-/* A multiple of every size of page */
+/* A multiple of every page size */
 #define BLOCK_SIZE	(1024 * 1024UL)
 
-/* The library may read the header of a record that begins at the very end of a page. */
+/* kbuffer may read the header of a record that begins at the very end of a page. */
 #define SLACK		16
 
-/* A record that the survey wants */
+/* A record that the prescan needs */
 struct match {
 	uint64_t	time;
 	uint64_t	offset;
@@ -24,14 +26,14 @@ struct match {
 };
 
 /**
- * struct scan - of one instance
- * @dat: what the records need
+ * struct scan - the state of the prescan of one instance
+ * @dat: the state of the decoder
  * @fd: the file
- * @extent: that is being read
- * @kbuffer: the library's parser of pages
+ * @extent: the extent that is being read
+ * @kbuffer: libtraceevent's parser of pages
  * @block: the pages that were read last
- * @matches: so far
- * @count: their number
+ * @matches: the records found so far
+ * @count: the number of @matches
  */
 struct scan {
 	struct dat		*dat;
@@ -114,7 +116,7 @@ static bool can_scan(const struct dat *dat, const struct dat_index *index)
 	return index->count && dat->symbols_time != UINT64_MAX;
 }
 
-/* Survey an @instance, as struct dat_extent numbers them. Returns false if it is not possible. */
+/* Prescan the instance with this index. Returns false if the file needs the library for that. */
 bool dat_prescan_pages(struct dat *dat, const struct dat_index *index, int instance)
 {
 	struct scan scan = { .dat = dat, .fd = index->fd };

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Making a truncated trace.dat fit for libtracecmd, which refuses all of one.
+ * Repairing a truncated trace.dat, of which libtracecmd 1.3.0 to 1.5.5 read
+ * nothing.
  *
- * Only the index of the CPUs' data is touched, in a copy. In version 6 it comes
- * before the data, and is shortened. In version 7 it comes after, so it has
- * gone, and is made anew from the pages. See trace-cmd.dat.v6(5) and .v7(5).
+ * Only the index of the CPUs' data is changed, in a copy of the file. In version 6
+ * the index precedes the data, and its sizes are reduced. In version 7 it follows
+ * the data, so it is lost and is rebuilt from the pages. See trace-cmd.dat.v6(5)
+ * and .v7(5).
  */
 #include <string.h>
 #include <sys/mman.h>
@@ -21,12 +23,12 @@
 enum { ID_OPTIONS = 0, ID_DONE = 0, ID_BUFFER = 3 };
 
 /**
- * struct cut_file - a file and its copy
- * @data: the file
- * @size: its bytes
- * @big_endian: its byte order
- * @page: the size of one
- * @copy: the descriptor, or -1 to change nothing
+ * struct cut_file - a truncated file and its repaired copy
+ * @data: the content of the file, mapped
+ * @size: the size of the file
+ * @big_endian: the file is big-endian
+ * @page: the size of a page
+ * @copy: the descriptor of the copy, or -1 to write nothing
  */
 struct cut_file {
 	const unsigned char	*data;
@@ -41,7 +43,7 @@ static bool has(const struct cut_file *file, uint64_t at, uint64_t size)
 	return at <= file->size && size <= file->size - at;
 }
 
-/* Past the end there are zeros. */
+/* Read a number from the file. Past the end it is 0. */
 static uint64_t get(const struct cut_file *file, uint64_t at, unsigned int size)
 {
 	uint64_t value = 0;
@@ -51,7 +53,7 @@ static uint64_t get(const struct cut_file *file, uint64_t at, unsigned int size)
 	return value;
 }
 
-/* Returns the place after it. */
+/* Write a number to the copy. Returns the offset after it. */
 static uint64_t put(const struct cut_file *file, uint64_t at, unsigned int size, uint64_t value)
 {
 	unsigned char bytes[8];
@@ -81,7 +83,10 @@ static uint64_t page_up(const struct cut_file *file, uint64_t at)
 	return (at + file->page - 1) / file->page * file->page;
 }
 
-/* Each instance has an index of offsets and sizes, one CPU's data right after another's. */
+/*
+ * Each instance has an index of offsets and sizes, and the CPUs' data is
+ * contiguous. Returns whether any size had to be reduced.
+ */
 static bool repair_v6(const struct cut_file *file)
 {
 	const uint64_t end = file->size / file->page * file->page;
@@ -106,7 +111,7 @@ static bool repair_v6(const struct cut_file *file)
 	return cut;
 }
 
-/* Returns the end of the whole chunks of one CPU, whose number is corrected. */
+/* Returns the end of one CPU's complete chunks, and corrects their count in the copy. */
 static uint64_t scan_chunks(const struct cut_file *file, uint64_t start, bool *is_cut)
 {
 	uint64_t chunks = get(file, start, 4), at = start + 4, whole = 0;
@@ -120,7 +125,7 @@ static uint64_t scan_chunks(const struct cut_file *file, uint64_t start, bool *i
 	return at;
 }
 
-/* Returns the end of one CPU's pages. Each begins with a time, which goes back at the next CPU. */
+/* Returns the end of one CPU's pages. The next CPU begins where the pages' timestamps go back. */
 static uint64_t scan_pages(const struct cut_file *file, uint64_t at, uint64_t limit)
 {
 	for (uint64_t time = 0; at + file->page <= limit && get(file, at, 8) >= time;
@@ -166,7 +171,7 @@ static bool has_options(const struct cut_file *file, uint64_t at)
 	       has(file, at + SECTION_HEAD, get(file, at + 8, 8));
 }
 
-/* Each section of options ends with the place of the next, and the data lies between them. */
+/* Each section of options ends with the offset of the next, and the data lies between them. */
 static bool repair_v7(const struct cut_file *file, uint64_t link, bool *renumbered)
 {
 	uint64_t end = 0, index = page_up(file, file->size);
@@ -188,7 +193,7 @@ static bool repair_v7(const struct cut_file *file, uint64_t link, bool *renumber
 	return *renumbered || has_top;
 }
 
-/* Returns the version, or 0. Sets @header to the place after the size of a page. */
+/* Map the file. Returns its version or 0, and sets @header to the offset after the page size. */
 static int begin(struct cut_file *file, const struct trace *trace, uint64_t *header)
 {
 	const uint64_t version = strlen(DAT_MAGIC);
@@ -208,7 +213,11 @@ static void finish(const struct cut_file *file)
 		munmap((void *)file->data, file->size);
 }
 
-/* The library crashes on such a file, where it only refuses one of version 7. */
+/*
+ * Test this before the library sees the file. libtracecmd 1.3.0 to 1.5.5 crash on a
+ * truncated file of version 6, since tracecmd_close() then walks a list that was
+ * never initialised.
+ */
 bool dat_is_cut_v6(const struct trace *trace)
 {
 	struct cut_file file;
@@ -219,7 +228,10 @@ bool dat_is_cut_v6(const struct trace *trace)
 	return is_cut;
 }
 
-/* Returns a copy that has some records, or -1. @renumbered: the numbers of its CPUs are made up */
+/*
+ * Returns the descriptor of a repaired copy, or -1 if no records are left.
+ * @renumbered is set if the real numbers of the CPUs are lost.
+ */
 int dat_repair(const struct trace *trace, bool *renumbered)
 {
 	struct cut_file file;

@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From a reader to the sink: what is the same in every format, such as runs and losses */
+/* Passing records from a reader to the sink, and keeping the totals of runs, costs and losses */
 #include <inttypes.h>
 #include <string.h>
 
 #include "read/emit/missed.h"
 #include "read/emit/watches.h"
 
-/* A record is stamped within this of its return, so a smaller offset means the same clock. */
+/*
+ * A record gets its timestamp within this time of the return. So if the trace's
+ * clock and the local clock seem to differ by less, they are the same clock.
+ */
 #define SAME_CLOCK	NSEC_PER_MSEC
 
-/* As in a kfi_start record: in picoseconds, and 0 if not known */
+/* The tracer's costs from a kfi_start record, in picoseconds; 0 if they are not known */
 struct cost {
 	uint32_t	kept;
 	uint32_t	level;
@@ -19,21 +22,21 @@ struct cost {
 };
 
 /**
- * struct instance_state - what the records of one instance have said so far
- * @run: the current one, or 0
- * @cost: of tracing a call in that run
- * @calls: in all
- * @calls_before: those before the last kfi_stop
- * @marked_lost: the records that the gaps have counted
- * @counted_lost: those that the kfi_stop records have, which are mostly the same
- * @offset: from the local clock to the trace's
- * @has_offset: it is known
- * @is_apart: the last call did not fit its stamp
- * @first_time: the stamp from which it is known
- * @is_boot: the current run began with the kernel
- * @may_be_frozen: it has had a watch's hit, or a pause of kptrace that has not ended
+ * struct instance_state - what the records of one instance have shown so far
+ * @run: the number of the current run, or 0
+ * @cost: the cost of tracing a call in that run
+ * @calls: the number of calls so far
+ * @calls_before: the value of @calls at the last kfi_stop
+ * @marked_lost: the lost records that the gaps have counted
+ * @counted_lost: the lost records that kfi_stop has counted, which are mostly the same ones
+ * @offset: what to add to the local clock to get the trace's clock
+ * @has_offset: @offset is known
+ * @is_apart: the times of the last call were far from its timestamp
+ * @first_time: the timestamp at which @offset was measured
+ * @is_boot: the current run began at start_kernel()
+ * @may_be_frozen: a watch's hit or a pause of kptrace may have turned tracing off on purpose
  * @missed: what kptrace's probes have missed
- * @watches: what the notes of ksym_tracer have said
+ * @watches: the state of each watch, from the ksym_note records
  */
 struct instance_state {
 	uint32_t	run;
@@ -83,8 +86,10 @@ static void learn_offset(struct instance_state *state, uint64_t time, uint64_t l
 }
 
 /*
- * Clocks that run apart stay apart. If the calls fit their stamps again, the one
- * that did not had only moved between CPUs whose local clocks differ.
+ * Mark the trace as untimed while the times of calls are far from their timestamps.
+ * Clocks that really diverge never meet again. So if a later call fits, the earlier
+ * one had only moved between CPUs whose local clocks differ, and the mark is
+ * removed.
  */
 static void note_drift(struct trace *trace, struct instance_state *state, uint64_t time,
 		       uint64_t end)
@@ -98,9 +103,11 @@ static void note_drift(struct trace *trace, struct instance_state *state, uint64
 }
 
 /*
- * A call's exact times are on the local clock, and its stamp on the trace's.
- * One offset for all keeps the times exact among themselves. Where the two
- * clocks run apart, as a counter of events or of cycles does, that is noted.
+ * Returns the start of @call on the trace's clock.
+ *
+ * @calltime and the duration are on the local clock. Using one offset for all calls
+ * keeps their times exact relative to each other. If the trace's clock counts
+ * events or cycles, the two clocks diverge, and note_drift() detects that.
  */
 uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime)
 {
@@ -113,7 +120,7 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 	if (!(call->flags & CALL_UNFINISHED))
 		note_drift(trace, state, time, end);
 
-	/* A record can be stamped late, as kfi_start often is, but never early. */
+	/* A timestamp can be late, as that of kfi_start often is, but never early. */
 	if (!state->calls && state->offset && time < end) {
 		learn_offset(state, time, calltime + call->duration);
 		end = calltime + call->duration + state->offset;
@@ -156,7 +163,7 @@ static uint64_t count_filtered(const struct event *stop)
 	return count - event_number(stop, "filtered_traceoff");
 }
 
-/* A boot run gets its "trigger stop full" unasked. Any other run was told to stop there. */
+/* A boot run has "trigger stop full" by default. In any other run the user asked for that stop. */
 static void note_early_stop(struct trace *trace, const struct instance_state *state,
 			    const char *cause)
 {
@@ -166,7 +173,10 @@ static void note_early_stop(struct trace *trace, const struct instance_state *st
 		emit_loss(trace, "the buffer was full before the boot had ended");
 }
 
-/* The counts of the run show a loss even where the marks have gone, as after "trace-cmd split". */
+/*
+ * The run's counters reveal a loss even if the marks in the buffer are gone, as
+ * after "trace-cmd split".
+ */
 static void note_stop(struct trace *trace, struct instance_state *state, const struct event *stop)
 {
 	uint64_t logged = event_number(stop, "kept") + event_number(stop, "unfinished");
@@ -177,7 +187,10 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 	trace->facts.too_deep += event_number(stop, "too_deep");
 	trace->facts.paused +=
 		event_number(stop, "filtered_cpumask") + event_number(stop, "filtered_traceoff");
-	/* After a watch or a stopon has ended the trace, a recorder turns it on for this record. */
+	/*
+	 * Do not count calls as lost if a watch or a stopon turned tracing off on
+	 * purpose. The recorder turned it on again only to write this record.
+	 */
 	if (!state->may_be_frozen || strcmp(event_text(stop, "stopped_by"), "tracing_on") != 0)
 		trace->facts.switched_off += event_number(stop, "filtered_traceoff");
 	state->may_be_frozen = false;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the readers of the formats share */
+/* What a reader works with: the open trace, and the functions that pass its records to the sink */
 #ifndef KFI_EMIT_H
 #define KFI_EMIT_H
 
@@ -9,16 +9,16 @@
 
 /**
  * struct trace - an open trace
- * @facts: of the last reading
+ * @facts: what the current or the last reading has found
  * @reader: the reader of its format
- * @fd: a regular file
- * @size: its bytes
+ * @fd: the file, which is a regular one; text in it is UTF-8
+ * @size: the size of the file in bytes
  * @was_interrupted: Ctrl-C ended the pipe that it was read from
- * @only_instance: or NULL
- * @names: they last from one reading to the next
- * @sink: of this reading
- * @instances: a struct instance_state for each name
- * @layout: of a log in text
+ * @only_instance: the only instance to read, or NULL for all
+ * @names: the functions and tasks, which are kept from one reading to the next
+ * @sink: the sink of the current reading
+ * @instances: a struct instance_state for each instance
+ * @layout: the text reader's own state, or NULL
  */
 struct trace {
 	struct trace_facts	facts;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Counting what kptrace's probes missed, and reporting it as a loss */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static struct missed_counts total_of(const struct missed *missed)
 	};
 }
 
-/* Each record has the totals so far. Those of two CPUs may be out of order. */
+/* Each record has running totals. Records of two CPUs may be out of order, so keep the maximum. */
 void missed_take(struct missed *missed, const struct event *event)
 {
 	const char *point = event_text(event, "name");

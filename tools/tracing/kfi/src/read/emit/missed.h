@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the probes of kptrace missed, from the kptrace_missed records of one instance */
+/* Counting what kptrace's probes missed, from the kptrace_missed records of one instance */
 #ifndef KFI_MISSED_H
 #define KFI_MISSED_H
 
 #include "read/emit/emit.h"
 
 /**
- * struct missed_counts - as in a kptrace_missed record
+ * struct missed_counts - the counters of a kptrace_missed record
  * @calls: calls that were not seen at all
- * @returns: returns that were not seen, of calls whose entries were
- * @disarmed: points that were taken out while the recording went on
+ * @returns: returns that were not seen although their entries were
+ * @disarmed: points that were disarmed during the recording
  */
 struct missed_counts {
 	uint64_t	calls;
@@ -18,9 +18,9 @@ struct missed_counts {
 };
 
 /**
- * struct missed - the totals of an instance, which start as zeroes
- * @closed: up to the last closing record, after which the kernel counts from 0
- * @open: since that record
+ * struct missed - the totals of one instance; it starts zeroed
+ * @closed: the totals up to the last closing record, after which the kernel counts from 0
+ * @open: the counters since that record
  * @point: the first point that a record names
  * @has_others: other points are named too
  */

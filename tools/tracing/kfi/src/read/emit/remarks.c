@@ -6,7 +6,7 @@
 
 #include "read/emit/emit.h"
 
-/* The first cause is the one that is told. */
+/* Say why a part of the file cannot be read. Only the first cause is kept. */
 void emit_damage(struct trace *trace, const char *text, ...)
 {
 	va_list args;
@@ -44,7 +44,7 @@ void emit_loss(struct trace *trace, const char *text, ...)
 	va_end(args);
 }
 
-/* Say something about the trace that leaves its reports whole. */
+/* Add a message that does not make the reports partial. */
 void emit_note(struct trace *trace, const char *text, ...)
 {
 	va_list args;
@@ -54,7 +54,7 @@ void emit_note(struct trace *trace, const char *text, ...)
 	va_end(args);
 }
 
-/* Free all that the last reading has found out. */
+/* Reset the facts of the last reading, and free their memory. */
 void emit_forget(struct trace *trace)
 {
 	struct trace_facts *facts = &trace->facts;

@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * From ksym_note records to the remarks that make a report partial.
+ * Reporting when a watch could not see accesses, from the ksym_note records.
  *
- * A pause has a note at its start and one at its end, and either may have been
- * overwritten. When the buffer is switched off, the kernel says again what such
- * a trace might lack: that a watch has been disarmed, and its whole blind time.
+ * A pause has one ksym_note at its start and one at its end, and either may have
+ * been overwritten. So when tracing is switched off, the kernel repeats whether
+ * each watch was disarmed, and the total time for which it was paused.
  */
 #include <inttypes.h>
 #include <string.h>
 
 #include "read/emit/watches.h"
 
-/* In a record, the name of memory that has no symbol */
+/* The name that a record has for memory with no symbol */
 #define NO_NAME	"-"
 
 /**
- * struct watch_state - what the notes have said of one watch
- * @name: of its variable, fit to print
- * @blind_ns: the length of the pauses that are over
+ * struct watch_state - what the records have said about one watch
+ * @name: the name of the watched variable, escaped for printing
+ * @blind_ns: the total length of the pauses that have ended
  * @paused_at: when the present pause began
- * @is_paused: the last note began a pause
- * @was_paused: some note told of a pause
+ * @is_paused: the last record began a pause
+ * @was_paused: some record reported a pause
  * @end: why the watch was first disarmed, or NULL
  */
 struct watch_state {
@@ -32,7 +32,7 @@ struct watch_state {
 	char		*end;
 };
 
-/* The kernel prints no reason, but a text. These are the starts of the texts. */
+/* In text the kernel prints a sentence instead of the field "reason". These are the beginnings. */
 static const struct {
 	const char *reason, *text;
 } kinds[] = {
@@ -46,7 +46,10 @@ static const struct {
 	{ "register",	"disarmed: it could not get a debug register" },
 };
 
-/* In the kernel's text, the field "name" holds the name, a blank and the text of the note. */
+/*
+ * Returns an index into kinds[], or its size if no row fits. In a log in text, the
+ * field "name" holds the name, a space and the sentence.
+ */
 static size_t kind_of(const struct event *note)
 {
 	const char *text = strchrnul(event_text(note, "name"), ' ');
@@ -89,7 +92,7 @@ void watch_notes_take(struct trace *trace, struct map *watches, const struct eve
 		watch->is_paused = true;
 		watch->was_paused = true;
 	} else if (!strcmp(reason, "resume") || !strcmp(reason, "blind")) {
-		/* Both have the blind time since the watch was armed. */
+		/* Both records have the total paused time since the watch was armed. */
 		watch->blind_ns = max_u64(watch->blind_ns, blind_ns);
 		watch->is_paused = false;
 		watch->was_paused = true;

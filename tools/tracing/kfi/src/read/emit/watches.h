@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the ksym_note records of a trace say about the times when a watch saw nothing */
+/* Reporting when a watch could not see accesses, from the ksym_note records of a trace */
 #ifndef KFI_WATCH_NOTES_H
 #define KFI_WATCH_NOTES_H
 

@@ -12,10 +12,10 @@
  */
 #include "read/graph/frame.h"
 
-/* Text rounds a timestamp by up to this. */
+/* A timestamp in text is rounded by up to this much. */
 #define ROUNDING		NSEC_PER_USEC
 
-/* No interrupt at B ends longer before the entry record than this. */
+/* An interrupt at B ends at most this long before the entry record. */
 #define ENTRY_DELAY_MAX		(100 * NSEC_PER_USEC)
 
 uint64_t time_of_callees(const struct callee *callees, size_t from, size_t to)
@@ -53,13 +53,14 @@ static size_t count_late(const struct graph_frame *frame, const struct call *cal
 	}
 
 	/*
-	 * Text has only the timestamps of the records. They also lie too far apart
-	 * with nosleep-time, or on a faster clock, so the callees must fill the delay.
+	 * Text has only the timestamps of the records. With nosleep-time or a faster
+	 * clock, those also lie further apart than the duration. So believe the result
+	 * only if the late callees roughly account for the difference.
 	 */
 	return is_exact || (time >= delay / 3 * 2 && time <= 2 * delay) ? late : 0;
 }
 
-/* Did this callee, one of the first, run at A, or at D of the call before? */
+/* Did this callee, one of the first in its frame, run at A, or at D of the previous call? */
 static bool is_early(const struct graph_frame *frame, const struct call *call,
 		     const struct callee *callee, size_t index, bool overflows)
 {
@@ -78,9 +79,9 @@ static bool is_early(const struct graph_frame *frame, const struct call *call,
 }
 
 /*
- * @call is the exit of @frame. Where the times do not tell, the sum does: the
- * calls inside cannot have taken longer than the call. If the result's time is
- * still the longer, the call's own duration is at fault.
+ * Find the callees that ran inside @call, the exit of @frame. Where the timestamps
+ * do not decide, the sum does, since the callees cannot take longer than the call.
+ * If the result's time still exceeds the call's duration, that duration is wrong.
  */
 struct inside find_inside(const struct graph_frame *frame, const struct call *call,
 			  const struct callee *callees, size_t count, bool is_timed)

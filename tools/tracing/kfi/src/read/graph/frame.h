@@ -9,12 +9,12 @@
 #define INTERRUPT_CALLS_MAX	16UL
 
 /**
- * struct callee - a call that has returned, and waits for its caller's exit
+ * struct callee - a call that has returned, while its caller is still open
  * @start: when it was entered
- * @duration: its time
- * @cpu: on which it returned
+ * @duration: its duration
+ * @cpu: the CPU on which it returned
  * @context: an enum context
- * @is_exact: @start is the kernel's own calltime
+ * @is_exact: @start is the calltime that the kernel recorded
  */
 struct callee {
 	uint64_t	start;
@@ -26,11 +26,11 @@ struct callee {
 
 /**
  * struct graph_frame - an open call
- * @func: or NULL if it had no entry
+ * @func: the function, or NULL if there was no entry record
  * @start: the time of its entry, or of the first record beneath it
- * @first: the index of its first callee among those of its task
+ * @first: the index of its first callee in the task's list
  * @early: how many of its callees were logged before its entry
- * @cpu: of its entry
+ * @cpu: the CPU of its entry record
  * @unsure: records have been lost since it began
  */
 struct graph_frame {
@@ -43,9 +43,9 @@ struct graph_frame {
 };
 
 /**
- * struct inside - which of the callees that are logged in a frame ran inside the call
- * @from: the first that did
- * @to: the one after the last
+ * struct inside - the range of a frame's callees that really ran inside the call
+ * @from: the index of the first
+ * @to: the index after the last
  * @time: the sum of their durations
  */
 struct inside {

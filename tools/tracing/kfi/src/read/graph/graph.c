@@ -1,35 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Making calls of function_graph's entries and exits.
+ * Pairing the entry and exit records of function_graph into calls.
  *
- * An exit has all that a call needs but its self time, so each task has a stack
- * of frames, and a list of the calls that have returned in them. Entries are
- * needed only for the calls that never return, and with tracing_thresh there are
- * none. A level that had no entry has a frame all the same, with no function. A
- * frame that gets no exit leaves its callees to the frame above.
+ * An exit record has everything that a call needs except its self time. To compute
+ * that, each task has a stack of frames and a list of the calls that have returned
+ * inside them. Entry records are needed only for calls that never return, and with
+ * tracing_thresh there are none. A level with no entry record still gets a frame,
+ * without a function. If a frame gets no exit record, its callees pass to the frame
+ * above it.
  */
 #include <string.h>
 
 #include "read/graph/frame.h"
 #include "read/graph/graph.h"
 
-/* When a frame has this many callees, all but those at its ends are summed into one. */
+/* When a frame has this many callees, those in the middle are merged into one to save memory. */
 #define CALLEES_MAX	256
 
-/* The lead that the calls against the trace's clock must have */
+/* The timestamps are distrusted when mismatches outnumber matches by this many. */
 #define CLOCK_VOTES	3
 
 /**
- * struct stack - of one task
- * @last: the stamp of its last record
- * @frames: one for each depth
- * @count: those that are open
- * @room: those that are allocated
- * @callees: of all the open frames, in the order of time
- * @callee_count: their number
- * @callee_room: those that are allocated
- * @gaps: the trace's count of them at that record
- * @overruns: the task's calls that the shadow stack had no room for
+ * struct stack - the open calls of one task
+ * @last: the origin of the task's last record
+ * @frames: one frame for each depth
+ * @count: the number of open frames
+ * @room: the number of allocated frames
+ * @callees: the callees of all open frames, in the order of time
+ * @callee_count: the number of callees
+ * @callee_room: the number of allocated callees
+ * @gaps: the trace's number of gaps at the task's last record
+ * @overruns: the number of the task's calls that did not fit on the shadow stack
  */
 struct stack {
 	struct origin		last;
@@ -43,7 +44,10 @@ struct stack {
 	uint64_t		overruns;
 };
 
-/* After a loss, what was open may have ended, and other calls may be open in its place. */
+/*
+ * If records were lost since the task's last one, its open calls may have ended and
+ * others may have begun. Mark its frames as unsure.
+ */
 static void apply_gaps(const struct graph *graph, struct stack *stack)
 {
 	if (stack->gaps == graph->trace->facts.gaps)
@@ -84,7 +88,7 @@ static struct stack *stack_for(struct graph *graph, const struct call *call)
 	return stack;
 }
 
-/* @entry has a stamp, a function, a start and a depth. */
+/* Open a frame. @entry must have an origin, a function, a start and a depth. */
 void graph_enter(struct graph *graph, const struct call *entry)
 {
 	struct stack *stack = stack_for(graph, entry);
@@ -114,7 +118,7 @@ static void fold_callees(struct stack *stack, size_t first)
 	stack->callee_count = from + 1 + INTERRUPT_CALLS_MAX;
 }
 
-/* Put @call in the place of the callees from @from to @to, which it has made. */
+/* Replace the callees from @from to @to, which ran inside @call, by @call itself. */
 static void replace_callees(struct stack *stack, size_t from, size_t to, const struct call *call)
 {
 	size_t after = stack->callee_count - to;
@@ -136,7 +140,10 @@ static void replace_callees(struct stack *stack, size_t from, size_t to, const s
 		fold_callees(stack, stack->frames[stack->count - 1].first);
 }
 
-/* @call had no entry. Is that open on another CPU, where one of the two tasks is not known? */
+/*
+ * @call has no entry record. Is that entry open on another CPU, where the task is
+ * unknown on one of the two? Then the call has migrated, and appears as two halves.
+ */
 static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 {
 	void **stacks __free(free) = map_values(&graph->stacks);
@@ -155,8 +162,9 @@ static bool has_changed_cpu(const struct graph *graph, const struct call *call)
 }
 
 /*
- * Text prints the ticks of any trace clock as if they were nanoseconds. A call may
- * also have been held up between the clock and its record, so no single one decides.
+ * Check whether the timestamps count nanoseconds, since text prints the ticks of
+ * any trace clock as if they did. A single mismatch may only mean that a record was
+ * delayed, so the calls vote.
  */
 static void check_clock(struct graph *graph, const struct graph_frame *frame,
 			const struct call *call)
@@ -178,7 +186,11 @@ static void check_clock(struct graph *graph, const struct graph_frame *frame,
 	}
 }
 
-/* @call has a duration too, and may lack the function. Returns false if that cannot be known. */
+/*
+ * Close a frame and emit its call. @call needs what graph_enter() needs and a
+ * duration, but may lack the function. Returns false if the function cannot be
+ * found.
+ */
 bool graph_leave(struct graph *graph, struct call *call)
 {
 	struct trace_facts *facts = &graph->trace->facts;
@@ -215,7 +227,7 @@ bool graph_leave(struct graph *graph, struct call *call)
 	return true;
 }
 
-/* @count is the task's total so far, as each of its exit records has it. */
+/* Count the calls that were too deep. @count is the task's running total, from an exit record. */
 void graph_note_overruns(struct graph *graph, const struct task *task, uint64_t count)
 {
 	struct stack *stack = count ? map_get(&graph->stacks, (uintptr_t)task, 0) : NULL;
@@ -245,7 +257,7 @@ static void end_open_calls(struct graph *graph, struct stack *stack)
 		stack->callee_count = frame->first;
 		if (!frame->func || frame->unsure)
 			continue;
-		/* With no stamps, there is no telling how long it has been open. */
+		/* Without timestamps, the time for which the call has been open is unknown. */
 		call.duration = graph->trace->facts.untimed ? 0 : excess(graph->now, frame->start);
 		call.duration = max_u64(call.duration, callees);
 		call.self = call.duration - callees;
@@ -262,7 +274,7 @@ static int by_task(const void *a, const void *b)
 			  (*(struct stack * const *)a)->last.task->id);
 }
 
-/* What is still open is unfinished. The graph is then as new. */
+/* Emit the calls that are still open as unfinished, and reset @graph. */
 void graph_finish(struct graph *graph)
 {
 	void **stacks __free(free) = map_values(&graph->stacks);

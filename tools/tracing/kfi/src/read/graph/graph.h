@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Making calls of function_graph's entries and exits */
+/* Pairing the entry and exit records of function_graph into calls */
 #ifndef KFI_GRAPH_H
 #define KFI_GRAPH_H
 
@@ -9,12 +9,13 @@
 #define GRAPH_DEPTH_MAX	1024
 
 /**
- * struct graph - zeros but for @trace is a new one
- * @trace: where the calls go
- * @stacks: of each task
- * @now: the latest time so far
+ * struct graph - the state of the pairing; it starts zeroed except for @trace
+ * @trace: the trace that receives the calls
+ * @stacks: a struct stack for each task
+ * @now: the latest timestamp so far
  * @has_unknown_entries: a call was entered by a task that is not known
- * @clock_votes: the calls whose timestamps match their duration, less the long ones whose do not
+ * @clock_votes: the number of calls whose timestamps match their duration, minus the number of long
+ *	calls whose timestamps do not
  */
 struct graph {
 	struct trace	*trace;

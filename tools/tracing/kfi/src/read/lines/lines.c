@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The lines of a log, as they were before a serial console had them.
+ * Reading a log line by line, undoing what a serial console did to it.
  *
- * A console changes the line ends, adds stray NULs and a shell's escape
- * sequences, and prints the kernel's messages at any moment, even in the middle
- * of a line. The line then goes on after them.
+ * A console changes the line ends, adds stray NULs and a shell's escape sequences,
+ * and prints the kernel's messages at any moment, even in the middle of a line. The
+ * interrupted line then continues after the messages.
  */
 #include <ctype.h>
 #include <string.h>
@@ -37,6 +37,7 @@ void lines_close(struct lines *lines)
 	free(lines->ahead);
 }
 
+/* Remove escape sequences and byte order marks, and turn no-break spaces into spaces. */
 static void clean(char *text)
 {
 	const char *from, *after;
@@ -98,7 +99,7 @@ static bool is_wanted(const struct lines *lines, const char *text)
 	return lines->begins_record(text) || skip_prefix(text, DUMP_TITLE);
 }
 
-/* Read the next line that is not just some message into @ahead. */
+/* Read the next line into @ahead, skipping the kernel's messages that are not records. */
 static bool read_ahead(struct lines *lines, struct message *message)
 {
 	const char *text;
@@ -112,7 +113,10 @@ static bool read_ahead(struct lines *lines, struct message *message)
 	return true;
 }
 
-/* Cut a message out of the line, and put the line's rest in its place. */
+/*
+ * If a message interrupted the line, replace it with the rest of the line. Returns
+ * whether it did.
+ */
 static bool rejoin(struct lines *lines)
 {
 	char *cut = find_printk_time(lines->text);
@@ -125,7 +129,7 @@ static bool rejoin(struct lines *lines)
 	is_record = lines->begins_record(lines->text);
 	*cut = '[';
 
-	/* As when a dump begins after a prompt */
+	/* The message is the part that matters, as when a dump begins after a shell prompt. */
 	if (!is_record && is_wanted(lines, skip_printk_time(cut, &message))) {
 		drop_until(lines->text, skip_printk_time(cut, &lines->message));
 		return false;
@@ -133,7 +137,7 @@ static bool rejoin(struct lines *lines)
 	if (!read_ahead(lines, &message))
 		return false;
 
-	/* If both are records, the first has quoted a message, as a mark may. */
+	/* If both lines are records, the first one only quotes a message, as a marker may. */
 	if (message.is_message || (is_record && lines->begins_record(lines->ahead))) {
 		lines->has_ahead = true;
 		return false;
@@ -155,7 +159,7 @@ static void split_message(struct lines *lines)
 	*end = '\0';
 }
 
-/* The next line with its prefix and its blanks. A file is read with this or with lines_next(). */
+/* Read the next line with its prefix and blanks. Do not mix this with lines_next() on one file. */
 bool lines_next_as_saved(struct lines *lines)
 {
 	if (lines->has_ahead)
@@ -168,7 +172,7 @@ bool lines_next_as_saved(struct lines *lines)
 	return true;
 }
 
-/* Returns false at the end. Blanks at the end of a line are dropped. */
+/* Read the next line, without its prefix and its trailing blanks. Returns false at the end. */
 bool lines_next(struct lines *lines)
 {
 	size_t size;

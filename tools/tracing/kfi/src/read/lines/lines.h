@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The lines of a log, as they were before a serial console had them */
+/*
+ * Reading a log line by line, undoing what a serial console did to it. Other
+ * directories include only this header.
+ */
 #ifndef KFI_LINES_H
 #define KFI_LINES_H
 
@@ -8,27 +11,27 @@
 #include "read/lines/prefix.h"
 #include "read/lines/scan.h"
 
-/* The kernel announces the dump of a buffer so. */
+/* The kernel begins the dump of a trace buffer with these words. */
 #define DUMP_TITLE	"Dumping ftrace "
 
 /* A record has at most a page of text. The rest of a longer line is dropped. */
 #define LINE_MAX_SIZE	(128 * 1024UL)
 
 /**
- * struct lines - a file that is being read
- * @file: it
- * @begins_record: whether a line begins as a record does
- * @text: the current line; its reader may change it
- * @message: what its prefix said
- * @width: its length in the file, without escape sequences
- * @number: of that, from 1
- * @is_ended: it had a line end
- * @bytes: read so far
- * @limit: the file seems to end after this many
- * @count: lines read so far
- * @ahead: the next line
- * @has_ahead: that has been read already
- * @more: in @ahead, the further lines of the current message; or NULL
+ * struct lines - a file that is being read line by line
+ * @file: the stream
+ * @begins_record: tests whether a line begins like a record
+ * @text: the current line, which the caller may modify
+ * @message: what the prefix of the current line said
+ * @width: the length of the line in the file, without escape sequences
+ * @number: the line number of the current line, from 1
+ * @is_ended: the line was terminated, so the end of the file has not cut it
+ * @bytes: the number of bytes read so far
+ * @limit: stop after this many bytes, as if the file ended there
+ * @count: the number of lines read so far, including @ahead
+ * @ahead: a buffer for the next line
+ * @has_ahead: @ahead holds the next line
+ * @more: the remaining lines of a multi-line message, stored in @ahead; or NULL
  */
 struct lines {
 	FILE		*file;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What a terminal, the kernel and a logger put before a line:
+ * Skipping the prefixes that a terminal, the kernel and a logger put before a line:
  *
  *   [2026-03-01 12:00:00.123] ...			a terminal program, or dmesg -T
  *   <0>[   29.540925][  T128] ...			pstore, dmesg -r, a console
@@ -52,7 +52,7 @@ const char *skip_wall_clock(const char *text)
 	end = memchr(text, ']', strnlen(text, DATE_SIZE_MAX));
 	if (!end || skip_printk_time(text, &message) != text)
 		return text;
-	/* Some count the seconds since the start, or since the line before. */
+	/* Some terminals print the seconds since the start, or since the previous line. */
 	if (find_time_of_day(text + 1) ||
 	    (text + 1 + strspn(text + 1, DIGITS " .+<>") == end && memchr(text, '.', end - text)))
 		return skip_blank(end + 1);
@@ -73,7 +73,7 @@ static const char *skip_caller(const char *text, struct message *message)
 	return end + 1;
 }
 
-/* "[   12.345678]", with dmesg -d's difference in it, and the caller after it */
+/* Skip "[   12.345678]", which may include the delta of dmesg -d and be followed by the caller. */
 const char *skip_printk_time(const char *text, struct message *message)
 {
 	const char *start = *text == '[' ? text + 1 + strspn(text + 1, " ") : "";
@@ -92,7 +92,7 @@ const char *skip_printk_time(const char *text, struct message *message)
 	return skip_blank(skip_caller(end + 1, message));
 }
 
-/* Returns the first stamp anywhere in @text, or NULL. */
+/* Returns the first printk timestamp anywhere in @text, or NULL. */
 char *find_printk_time(const char *text)
 {
 	struct message message;
@@ -148,7 +148,10 @@ static const char *skip_kmsg_header(const char *text, struct message *message)
 	return end + 1;
 }
 
-/* A logger's words, up to "kernel:". A record that quotes them has ": " or a bar before. */
+/*
+ * Skip a logger's prefix, which ends in "kernel:". A record that only quotes such a
+ * prefix has ": " or a bar before it.
+ */
 static const char *skip_logger_tag(const char *text, struct message *message)
 {
 	size_t size = isalnum((unsigned char)*text) ? strnlen(text, TAG_COLUMN_MAX) : 0;
@@ -161,7 +164,7 @@ static const char *skip_logger_tag(const char *text, struct message *message)
 	return skip_printk_prefix(skip_blank(tag + strlen(KERNEL_TAG)), message);
 }
 
-/* @text has no wall clock before it. */
+/* Skip any prefix of a kernel message. Call skip_wall_clock() first. */
 const char *skip_message_prefix(const char *text, struct message *message)
 {
 	const char *end;

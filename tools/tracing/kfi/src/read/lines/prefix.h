@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a terminal, the kernel and a logger put before a line */
+/* Skipping the prefixes that a terminal, the kernel and a logger put before a line */
 #ifndef KFI_LINES_PREFIX_H
 #define KFI_LINES_PREFIX_H
 
@@ -11,7 +11,7 @@
  * @has_time: @time is known
  * @time: the kernel's timestamp
  * @pid: the task that printed it, or 0 if that is not known
- * @newline: what stands for a line end within it, or NULL
+ * @newline: the escape that stands for a newline inside the message, or NULL
  */
 struct message {
 	bool		is_message;

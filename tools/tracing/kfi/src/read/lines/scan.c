@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Taking a line apart */
+/* Parsing the numbers, times, symbols and flags in a line of a log */
 #include <ctype.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 #define HEX_DIGITS	"0123456789abcdefABCDEF"
 
-/* KSYM_NAME_LEN */
+/* The kernel's KSYM_NAME_LEN */
 #define NAME_MAX_SIZE	512
 
 static const char *skip_blanks(const char *at)
@@ -100,7 +100,7 @@ bool scan_context(const char **at, uint8_t *context)
 	if (length < 4 || length > 8 || !strchr(".dDbX", *flags))
 		return false;
 
-	/* The third, but PREEMPT_RT has had one more before it. */
+	/* The context is the third flag. Some PREEMPT_RT kernels print one more flag before it. */
 	*context = CONTEXT_TASK;
 	for (size_t i = 2; i < 4; i++) {
 		if (strchr("zZ", flags[i]))
@@ -113,7 +113,10 @@ bool scan_context(const char **at, uint8_t *context)
 	return move(at, flags + length);
 }
 
-/* Only the address of an entry tells two functions of one name apart. */
+/*
+ * Returns the function that @symbol names. Its address can tell two functions of
+ * one name apart only if it is an entry address, which @is_entry says.
+ */
 const struct func *func_of_symbol(struct trace *trace, const struct symbol_text *symbol,
 				  bool is_entry)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Taking a line apart. Each function skips blanks, and moves *@at past what it
- * has taken. If that is not there, it returns false and moves nothing.
+ * Parsing a line word by word. Each function skips blanks and moves *@at past what
+ * it has parsed. If the text does not match, it returns false and leaves *@at
+ * alone.
  */
 #ifndef KFI_SCAN_H
 #define KFI_SCAN_H
@@ -12,9 +13,9 @@
 
 /**
  * struct symbol_text - a function as the kernel prints it
- * @name: not terminated
- * @length: of @name
- * @address: if that is printed too, or instead; else 0
+ * @name: the start of the name, which is not NUL-terminated
+ * @length: the length of @name; 0 if only an address is printed
+ * @address: the address if it is printed; else 0
  */
 struct symbol_text {
 	const char	*name;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The fields of an event, by name */
+/* Reading and adding the fields of an event, and recognising some kinds of event */
 #include <string.h>
 
 #include "read/stream/records.h"
@@ -27,7 +27,7 @@ uint64_t event_number(const struct event *event, const char *name)
 	return field ? field->number : 0;
 }
 
-/* Nothing is copied. Fields past FIELDS_MAX are left out. */
+/* Add a field. The strings are not copied, and fields beyond FIELDS_MAX are dropped. */
 void event_add(struct event *event, const char *name, const char *text, uint64_t number)
 {
 	if (event->count < FIELDS_MAX)
@@ -39,7 +39,7 @@ bool is_code_field(const char *name)
 	return !strcmp(name, "func") || !strcmp(name, "call_site") || !strcmp(name, "ip");
 }
 
-/* Both kinds have prev_comm, prev_pid, prev_state, next_comm and next_pid. */
+/* Both kinds of switch have the fields prev_comm, prev_pid, prev_state, next_comm and next_pid. */
 bool is_switch(const struct event *event)
 {
 	return !strcmp(event->kind, "sched_switch") || !strcmp(event->kind, "kptrace_switch");

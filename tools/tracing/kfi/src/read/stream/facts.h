@@ -16,9 +16,9 @@ enum trace_format {
 };
 
 /**
- * struct remark - something that every report on a trace says about it
+ * struct remark - a message that every report on the trace prints
  * @text: a sentence without its full stop
- * @is_loss: it tells of something that is missing, which makes the result partial
+ * @is_loss: the message is about missing data, which makes the result partial
  */
 struct remark {
 	char	*text;
@@ -26,39 +26,39 @@ struct remark {
 };
 
 /**
- * struct trace_facts - what is known of a trace once it has been read
- * @path: for messages
+ * struct trace_facts - what is known about a trace once it has been read
+ * @path: the name of the file, for messages
  * @format: detected from the content of the file
  * @format_name: what the JSON output calls the format
- * @calls: read, the unfinished ones too
- * @events: read
- * @runs: the kfi_start records among those
- * @stops: the kfi_stop records
- * @system_events: those that kptrace report sums up: kptrace's own, and switches
- * @watch_events: those of ksym_tracer
- * @first: the earliest time in it
- * @last: the latest
- * @lost: records that are known to be missing
- * @gaps: places where some are missing
- * @too_deep: calls that the kernel had no room to follow
- * @mintime: the largest that a run had
- * @paused: calls that were left out for tracing_on or tracing_cpumask
- * @switched_off: those of them that were left out for tracing_on, before the trace's end
+ * @calls: the number of calls, including unfinished ones
+ * @events: the number of other records
+ * @runs: the number of kfi_start records
+ * @stops: the number of kfi_stop records
+ * @system_events: the number of kptrace's records and of context switches
+ * @watch_events: the number of ksym_tracer's records
+ * @first: the earliest time in the trace
+ * @last: the latest time in the trace
+ * @lost: the number of records that are known to be missing
+ * @gaps: the number of places where records are missing
+ * @too_deep: calls that were nested too deep for the kernel to time
+ * @mintime: the largest mintime filter of any run
+ * @paused: calls that tracing_on or tracing_cpumask kept out of the trace
+ * @switched_off: the part of @paused that tracing_on kept out before the trace's end
  * @filtered: calls that a filter of their run dropped
- * @call_cost: what a call that is kept cost in the last run that says, in picoseconds
- * @dropped: calls under mintime in the runs that say what those cost
- * @dropped_cost: their cost, in nanoseconds
- * @pruned: the names of the functions that were unhooked for a time, each its own key
- * @bad_lines: lines that begin as a record and do not go on as one
- * @first_bad_line: its number
- * @incomplete: calls with calls missing beneath them, if an analysis has looked
- * @instances: those that have calls
- * @untimed: its stamps are not times, or it has none
- * @unknown_tasks: it does not say which task made some calls
- * @unknown_cpus: it does not say on which CPU calls returned
+ * @call_cost: the tracer's time for a kept call, in picoseconds, in the last run that states it
+ * @dropped: calls under mintime, in the runs that state the cost of a dropped call
+ * @dropped_cost: the tracer's time for all of @dropped, in nanoseconds
+ * @pruned: the set of the names of the functions that were unhooked for a time
+ * @bad_lines: lines that begin like a record but cannot be parsed
+ * @first_bad_line: the line number of the first of @bad_lines
+ * @incomplete: calls that have calls missing beneath them; set by forest_walk()
+ * @instances: the number of instances that have calls
+ * @untimed: the trace has no timestamps, or its clock does not count time
+ * @unknown_tasks: the trace does not say which task made some calls
+ * @unknown_cpus: the trace does not say on which CPU calls returned
  * @damage: why only a part could be read, or NULL
- * @remarks: what else the user must know, each once
- * @remark_count: their number
+ * @remarks: other messages for the user, without duplicates
+ * @remark_count: the number of @remarks
  */
 struct trace_facts {
 	const char		*path;

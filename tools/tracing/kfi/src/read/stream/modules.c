@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the records of a trace say about the modules that came and went in it */
+/* The modules that were loaded and unloaded during a trace, as its records show */
 #include <string.h>
 
 #include "read/stream/names.h"
@@ -24,7 +24,7 @@ static void add_change(struct names *names, const struct event *event, const cha
 	};
 }
 
-/* @event is the record of a module. */
+/* Note the changes in @event, which is a kfi_module or kptrace_module record. */
 void modules_prescan(struct names *names, const struct event *event)
 {
 	add_change(names, event, "", "text", "text_size");
@@ -48,7 +48,7 @@ const struct module_change *modules_owner(const struct modules *modules, const c
 
 		if (!covers(change, instance, address))
 			continue;
-		/* One that goes later was there, though the record of its load may be lost. */
+		/* A module that is unloaded later was there, even with no record of its load. */
 		if (change->time > time)
 			return change->is_gone ? change : owner;
 		owner = change->is_gone ? NULL : change;
@@ -56,7 +56,7 @@ const struct module_change *modules_owner(const struct modules *modules, const c
 	return owner;
 }
 
-/* Has a module come to @address, or gone from it, between these two times? */
+/* Was a module loaded at @address, or unloaded from it, between the two times? */
 bool modules_differ(const struct modules *modules, const char *instance, uint64_t address,
 		    uint64_t time, uint64_t other_time)
 {
@@ -70,7 +70,7 @@ bool modules_differ(const struct modules *modules, const char *instance, uint64_
 	return false;
 }
 
-/* The time of the first change after @time, or UINT64_MAX */
+/* Returns the time of the first change after @time, or UINT64_MAX. */
 uint64_t modules_next_change(const struct modules *modules, uint64_t time)
 {
 	uint64_t next = UINT64_MAX;

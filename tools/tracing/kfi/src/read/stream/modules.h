@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the records of a trace say about the modules that came and went in it */
+/* The modules that were loaded and unloaded during a trace, as its records show */
 #ifndef KFI_MODULES_H
 #define KFI_MODULES_H
 
@@ -8,13 +8,13 @@
 struct names;
 
 /**
- * struct module_change - a module's text, or its init text, comes or goes
- * @instance: whose record says so
+ * struct module_change - the text or the init text of a module is loaded or freed
+ * @instance: the instance that has the record
  * @name: "MODULE" or "MODULE.init", from names_text()
- * @start: of the text
- * @size: its bytes
- * @time: of the record
- * @is_gone: it goes
+ * @start: the address of the text
+ * @size: the size of the text in bytes
+ * @time: the timestamp of the record
+ * @is_gone: the text is freed, not loaded
  */
 struct module_change {
 	const char	*instance;
@@ -26,10 +26,10 @@ struct module_change {
 };
 
 /**
- * struct modules - all zeros is an empty one
- * @changes: all that the survey found, in the order of the trace
- * @count: their number
- * @now: the time of the last one that this reading has passed
+ * struct modules - the history of the modules; a zeroed one is empty
+ * @changes: every change that the prescan found, in the order of the trace
+ * @count: the number of @changes
+ * @now: the time of the last change that the current reading has passed
  */
 struct modules {
 	struct module_change	*changes;
@@ -40,7 +40,7 @@ struct modules {
 bool is_module_record(const char *kind);
 void modules_prescan(struct names *names, const struct event *event);
 
-/* An @instance of NULL is any. */
+/* An @instance of NULL matches every instance. */
 const struct module_change *modules_owner(const struct modules *modules, const char *instance,
 					  uint64_t address, uint64_t time);
 bool modules_differ(const struct modules *modules, const char *instance, uint64_t address,

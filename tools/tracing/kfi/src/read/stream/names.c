@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The functions and tasks of a trace, each made once, so that they compare as pointers */
+/* The strings and functions of a trace. Each exists once, so they can be compared as pointers. */
 #include <inttypes.h>
 #include <json-c/linkhash.h>
 #include <string.h>
@@ -11,7 +11,7 @@ static void free_text(struct lh_entry *entry)
 	free(lh_entry_k(entry));
 }
 
-/* Returns the one copy of @text. */
+/* Returns the shared copy of @text, which lives as long as @names. */
 const char *names_text(struct names *names, const char *text)
 {
 	void *kept;
@@ -27,7 +27,10 @@ const char *names_text(struct names *names, const char *text)
 	return kept;
 }
 
-/* For comparing traces: the compiler numbers its copies of a function anew in each build. */
+/*
+ * Returns @name without a suffix such as ".isra.0". Use it to compare traces, since
+ * the compiler numbers the clones of a function differently in each build.
+ */
 const char *names_stable(struct names *names, const char *name)
 {
 	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
@@ -57,7 +60,10 @@ const struct func *names_func(struct names *names, const char *name, uint64_t ad
 	return func;
 }
 
-/* A function with no symbol, in a @module that begins at @start, or in none if that is NULL */
+/*
+ * Returns a function that has no symbol. It is named MODULE:0xOFFSET, where the
+ * module begins at @start, or 0xADDRESS if @module is NULL.
+ */
 const struct func *names_func_in(struct names *names, const char *module, uint64_t start,
 				 uint64_t address)
 {
@@ -67,7 +73,7 @@ const struct func *names_func_in(struct names *names, const char *module, uint64
 	return names_func(names, name, address);
 }
 
-/* The same for a reader of text, in the module that is there at this point of the trace */
+/* Like names_func_in(), with the module that has @address at this point of the reading. */
 const struct func *names_unnamed_func(struct names *names, uint64_t address)
 {
 	const struct module_change *owner =
@@ -76,7 +82,7 @@ const struct func *names_unnamed_func(struct names *names, uint64_t address)
 	return names_func_in(names, owner ? owner->name : NULL, owner ? owner->start : 0, address);
 }
 
-/* Take each event of the trace, before the sink does. */
+/* Update the tasks and the modules. This is called for each event, before the sink gets it. */
 void names_follow_event(struct names *names, const struct event *event)
 {
 	if (!is_module_record(event->kind))

@@ -1,5 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The functions and tasks of a trace, each made once, so that they compare as pointers */
+/*
+ * The strings, functions and tasks of a trace. Each exists once, so they can be
+ * compared as pointers.
+ *
+ * Some facts about tasks and modules are logged only after the records that need
+ * them. So before its first reading, a reader makes a prescan: it passes the events
+ * of the trace to names_follow_event() with @is_prescanning set.
+ */
 #ifndef KFI_NAMES_H
 #define KFI_NAMES_H
 
@@ -9,14 +16,14 @@
 struct lh_table;
 
 /**
- * struct names - all zeros is an empty one
- * @texts: every name
- * @funcs: by name and address
- * @by_name: by name, the first function with an address
- * @tasks: of this reading
- * @modules: those that came and went
- * @is_prescanning: the events are being looked at ahead of the first reading
- * @is_prescanned: that has been done
+ * struct names - the names of one trace; a zeroed one is empty
+ * @texts: the set of all strings
+ * @funcs: each struct func, by name and address
+ * @by_name: for each name, the first function that has an address
+ * @tasks: the tasks of the current reading
+ * @modules: the history of the modules
+ * @is_prescanning: the prescan is running
+ * @is_prescanned: the prescan is done
  */
 struct names {
 	struct lh_table	*texts;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What every reader gives: calls, each after those that it made, and other
- * events, in the order of the trace. Times are in nanoseconds.
+ * The records of the stream. A reader produces calls, other events and gaps in the
+ * order of the trace, so each call comes after the calls that it made. Times are in
+ * nanoseconds.
  */
 #ifndef KFI_RECORDS_H
 #define KFI_RECORDS_H
@@ -24,11 +25,11 @@ enum role {
 enum role role_of(const char *name);
 
 /**
- * struct func - a function, or a variable; one object for each, as long as the trace
- * @name: "0x..." if it has none
- * @address: 0 if the trace gives only names
- * @id: from 0, with no gaps
- * @role: from the name
+ * struct func - a function or a variable; each has one object, which lives as long as the trace
+ * @name: its symbol, or "0x..." if it has none
+ * @address: its address, or 0 if the trace gives only names
+ * @id: a serial number from 0
+ * @role: derived from the name
  * @has_twin: another function in the trace has the same name
  */
 struct func {
@@ -42,13 +43,13 @@ struct func {
 #define PID_UNKNOWN	(-1)
 
 /**
- * struct task - a thread in one instance's records, from its fork to its exit. Each CPU's
- *	idle task is one. It lasts until the trace is read again.
- * @name: as of the last record that has been read, see task_name_at(); any bytes
- * @instance: "" for the top level
- * @pid: or PID_UNKNOWN; it becomes the leader's if the thread calls exec
- * @cpu: which one, for a pid of 0 or PID_UNKNOWN; else -1
- * @id: from 0, with no gaps
+ * struct task - a thread in one instance's records, from its fork to its exit. Each CPU's idle task
+ *	is a separate task. The object is valid until the trace is read again.
+ * @name: its name at the latest record, which may hold any bytes; see task_name_at()
+ * @instance: the name of the instance; "" for the top level
+ * @pid: its pid or PID_UNKNOWN; a thread that calls exec takes its leader's pid
+ * @cpu: its CPU if @pid is 0 or PID_UNKNOWN; else -1
+ * @id: a serial number from 0
  */
 struct task {
 	const char	*name;
@@ -58,7 +59,7 @@ struct task {
 	uint32_t	id;
 };
 
-/* Each can interrupt those before it. */
+/* Each context can interrupt the ones before it. */
 enum context {
 	CONTEXT_TASK,
 	CONTEXT_SOFTIRQ,
@@ -79,9 +80,9 @@ static inline enum context context_of(uint64_t flags)
 
 /**
  * struct origin - where and when a record was written
- * @task: in which
- * @time: on the trace's clock
- * @cpu: on which
+ * @task: the task that was running
+ * @time: the record's timestamp, on the trace's clock
+ * @cpu: the CPU that wrote the record
  * @context: an enum context
  */
 struct origin {
@@ -91,27 +92,28 @@ struct origin {
 	uint8_t			context;
 };
 
-/* The first two are those of the kfi_call record. */
+/* The flags of a call. The first two have the same values as in the kfi_call record. */
 #define CALL_UNFINISHED		0x001
 #define CALL_TAIL		0x002
-#define CALL_UNSURE		0x100	/* lost records may count as its self time */
-#define CALL_EXACT_START	0x200	/* else it is worked back from the stamp, or made up */
+#define CALL_UNSURE		0x100	/* its self time may include lost calls */
+#define CALL_EXACT_START	0x200	/* the kernel recorded the start; it is no estimate */
 #define CALL_COSTED		0x400	/* the tracer's own time in it is known */
 
 /**
  * struct call - one call of a function
- * @origin: just after its return
- * @func: what was called
+ * @origin: that of its record, which is written just after the return
+ * @func: the function that was called
  * @caller: the function with the call site, or NULL if the format has none
  * @start: when it was entered
  * @duration: for an unfinished call, its time so far
- * @self: what the nearest calls beneath it leave of that
- * @cost_inside: the tracer's time for this call alone that is in @duration, in picoseconds
- * @cost_outside: the rest of that, which is in the caller's @self
+ * @self: @duration minus the durations of the nearest recorded calls beneath it
+ * @cost_inside: the part of the tracer's time for this call that is in @duration, in picoseconds
+ * @cost_outside: the other part of the tracer's time, which is in the caller's @self
  * @run: the number of its run, or 0 if the trace does not say
- * @depth: more than that of any call around it, though not always by one
+ * @depth: greater than the depth of every call around it, though not always by one
  * @flags: CALL_*
- * @logged_ahead: how many of its task's latest trees ran after its return, though logged before it
+ * @logged_ahead: how many of the task's latest trees were logged before this call, but ran after
+ *	its return
  */
 struct call {
 	struct origin		origin;
@@ -129,10 +131,10 @@ struct call {
 };
 
 /**
- * struct field - of an event
- * @name: as in the record's format
- * @text: a string, or the function that an address of code is in; else NULL
- * @number: with its sign extended; 0 for a string
+ * struct field - a field of an event
+ * @name: its name in the record's format
+ * @text: a string, or the name of the function for a code address; else NULL
+ * @number: the value, sign-extended; 0 for a string
  */
 struct field {
 	const char	*name;
@@ -143,12 +145,13 @@ struct field {
 #define FIELDS_MAX	32
 
 /**
- * struct event - any other record
- * @origin: when it was written
+ * struct event - any record that is not a call
+ * @origin: where and when it was written
  * @kind: the record's name: "kptrace_syscall", "ksym_access", "sched_switch"
- * @count: of @fields
- * @fields: text has only those that the kernel prints, and hashes pointers.
- *	A "kernel_stack" or "user_stack" has one, "stack", with a frame on each line.
+ * @count: the number of @fields
+ * @fields: the fields; a log in text has only those that the kernel prints, and its pointers are
+ *	hashed. A "kernel_stack" or "user_stack" has one field, "stack", with a frame on each
+ *	line.
  */
 struct event {
 	struct origin	origin;
@@ -167,11 +170,11 @@ bool is_switch(const struct event *event);
 bool is_recorder_mark(const struct event *event);
 
 /**
- * struct gap - records are missing before the next one of a CPU
- * @instance: whose buffer
- * @time: of that next record, or of the last one read if that is not known
- * @count: 0 if it is not known
- * @cpu: -1 for any
+ * struct gap - a place where records of a CPU are missing
+ * @instance: the instance whose buffer lost them
+ * @time: the timestamp of the next record or, if that is not known, of the last one read
+ * @count: the number of lost records, or 0 if it is not known
+ * @cpu: the CPU, or -1 if it may be any
  */
 struct gap {
 	const char	*instance;
@@ -181,11 +184,12 @@ struct gap {
 };
 
 /**
- * struct sink - what takes the stream. Its arguments last only for the call.
- * @call: may be NULL, like the others
- * @event: kfi_start and kfi_stop too
- * @gap: lost records
- * @data: for those
+ * struct sink - the consumer of the stream. Each callback may be NULL, and its record is valid only
+ *	during the call.
+ * @call: receives each call
+ * @event: receives each other record, including kfi_start and kfi_stop
+ * @gap: receives each loss of records
+ * @data: is passed to the callbacks
  */
 struct sink {
 	void	(*call)(void *data, const struct call *call);

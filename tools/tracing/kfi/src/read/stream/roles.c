@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The scheduler's functions and their like, under the names that they have had since Linux 2.4 */
+/* The roles of the scheduler's functions and of delay loops, under their names since Linux 2.4 */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -28,7 +28,10 @@ static const struct {
 
 	{ "schedule", ROLE_SCHEDULE },
 	{ "__schedule", ROLE_SCHEDULE },
-	/* This label has the address of the scheduler's first function, and may lend it a name. */
+	/*
+	 * This label shares its address with the scheduler's first function, and may be
+	 * shown for it.
+	 */
 	{ "__sched_text_start", ROLE_SCHEDULE },
 
 	{ "schedule_timeout*", ROLE_SLEEP },
@@ -78,7 +81,7 @@ static const struct {
 	{ "calibrate_delay*", ROLE_SPIN },
 };
 
-/* A copy that the compiler has made, such as NAME.isra.0, has the role of NAME. */
+/* A compiler's clone, such as NAME.isra.0, has the role of NAME. */
 enum role role_of(const char *name)
 {
 	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));

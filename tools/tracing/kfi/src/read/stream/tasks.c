@@ -2,11 +2,13 @@
 /*
  * Following each task from its fork to its exit.
  *
- * A record has only a pid, and a trace has at most the last name of the last task
- * that had it. The records of forks, renames, execs and exits tell the rest. Two
- * things are logged too late, so a survey of the trace looks for them first: the
- * name of a task that was there before the trace began, and that a thread has taken
- * its leader's pid, which it does early in an exec. Only kfi logs that at the time.
+ * A record has only a pid, and a trace's table of names has at most the last name
+ * of the last task with that pid. The records of forks, renames, execs and exits
+ * give the rest. Two facts are logged too late, so the prescan collects them first:
+ *
+ *  - the name of a task that existed before the trace began;
+ *  - that a thread has taken its leader's pid, which happens early in an exec.
+ *    Only the kfi tracer logs that when it happens.
  */
 #include <string.h>
 
@@ -18,10 +20,10 @@
 /* In sched_switch's prev_state: the task is dead, or a zombie. */
 #define STATE_EXITED	0x30
 
-/* Where a task's name is from. Each overrides those before it. */
+/* Where a task's name came from. Each source overrides the ones before it. */
 enum source {
 	SOURCE_NONE,
-	SOURCE_SWITCH,		/* in a trace that does not say when names change */
+	SOURCE_SWITCH,		/* a context switch, in a trace with no renames */
 	SOURCE_TABLE,		/* the kernel's last name for the pid */
 	SOURCE_RECORD,
 };
@@ -32,17 +34,18 @@ struct former_name {
 };
 
 /**
- * struct task_state - a task
- * @task: what the analyses see; it comes first, so that a cast finds the rest
- * @source: of its name
+ * struct task_state - a task, and what is needed to follow it
+ * @task: the public part; it comes first, so that a cast gives the whole
+ * @source: where its current name came from
  * @former: its earlier names, the oldest first
- * @former_count: their number
- * @last_record: tasks.records at its last one, or 0
- * @last_cpu: where that was
- * @exec_pid: once it has exited, the pid of the thread that is about to take its own; or 0
- * @has_forked: its fork has been passed
- * @has_exited: its exit has
- * @is_dead: so has its last switch
+ * @former_count: the number of earlier names
+ * @last_record: the value of tasks.records at its last record, or 0
+ * @last_cpu: the CPU of its last record
+ * @exec_pid: for a leader that has exited, the pid of the thread that is about to take over the
+ *	leader's pid in an exec; else 0
+ * @has_forked: the record of its fork has been read
+ * @has_exited: the record of its exit has been read
+ * @is_dead: its last context switch has been read
  */
 struct task_state {
 	struct task		task;
@@ -58,9 +61,9 @@ struct task_state {
 };
 
 /**
- * struct lookahead - about a pid, from one exit to the next
- * @name: the first that a rename or the exit shows, or NULL
- * @old_pid: that of a thread which takes this pid in an exec, or 0
+ * struct lookahead - what the prescan found about a pid, between one exit and the next
+ * @name: the first name that a rename or the exit shows, or NULL
+ * @old_pid: the former pid of a thread that takes this pid in an exec, or 0
  */
 struct lookahead {
 	const char	*name;
@@ -68,12 +71,12 @@ struct lookahead {
 };
 
 /**
- * struct coverage - which records an instance has
- * @forks: any of forks
- * @exits: any of exits
- * @renames: any of renames
- * @new_pids: any of a thread that takes its leader's pid
- * @task_events: the kernel's own of renames, which have every byte of a name
+ * struct coverage - which kinds of record an instance has
+ * @forks: it has records of forks
+ * @exits: it has records of exits
+ * @renames: it has records of renames
+ * @new_pids: it has records of threads that take their leader's pid
+ * @task_events: it has the kernel's own task events, whose names are byte for byte exact
  */
 struct coverage {
 	bool	forks;
@@ -86,13 +89,13 @@ struct coverage {
 enum change { CHANGE_FORK, CHANGE_RENAME, CHANGE_PID, CHANGE_EXEC, CHANGE_EXIT };
 
 /**
- * struct change_format - a kind of record of a change to a task
+ * struct change_format - a kind of record that reports a change to a task
  * @kind: the record's name
- * @point: its "name" field, if it is one of kptrace's
- * @change: what it tells of
+ * @point: for a record of kptrace, the value of its "name" field; else NULL
+ * @change: the change that it reports
  * @pid: the field that has the task's pid
- * @comm: the one that has its name up to now
- * @value: the one that has the new name, or the old pid
+ * @comm: the field that has the task's name before the change
+ * @value: the field that has the new name, or the old pid
  */
 static const struct change_format {
 	const char	*kind;
@@ -133,7 +136,10 @@ static const struct change_format *form_of(const struct event *event)
 	return NULL;
 }
 
-/* Returns NULL if the event has no such name. An empty one is a name. */
+/*
+ * Returns the task name in the field @name, which may be empty, or NULL if there is
+ * no such field.
+ */
 static const char *comm_of(struct names *names, const struct event *event, const char *name)
 {
 	const struct field *field = event_field(event, name);
@@ -180,7 +186,7 @@ static struct lookahead look_ahead(const struct tasks *tasks, const char *instan
 	return found ? *found : (struct lookahead){};
 }
 
-/* Take each event of the trace, in a reading before the others. */
+/* Called for each event during the prescan. */
 void tasks_prescan(struct names *names, const struct event *event)
 {
 	const char *instance = event->origin.task->instance;
@@ -209,7 +215,7 @@ void tasks_end_prescan(struct tasks *tasks)
 	map_free(&tasks->exits, free);
 }
 
-/* @cpu counts only where the pid does not tell tasks apart. */
+/* @cpu is part of the key only for the idle tasks and unknown tasks, which share a pid. */
 static uint64_t holder_key(int pid, int cpu)
 {
 	return (uint64_t)(uint32_t)(pid > 0 ? -1 : cpu) << 32 | (uint32_t)pid;
@@ -254,7 +260,7 @@ static struct task_state *holder_of(struct tasks *tasks, const char *instance, i
 	return find_holder(tasks, instance, pid, cpu) ?: new_task(tasks, instance, pid, cpu);
 }
 
-/* As in the kernel, the leader has the thread's old pid for what is left of its exit. */
+/* In an exec a thread and its leader swap pids, as in de_thread(). Returns the thread. */
 static struct task_state *exchange_pids(struct tasks *tasks, struct task_state *leader, int old_pid)
 {
 	struct task_state *thread = holder_of(tasks, leader->task.instance, old_pid, -1);
@@ -267,7 +273,10 @@ static struct task_state *exchange_pids(struct tasks *tasks, struct task_state *
 	return thread;
 }
 
-/* Is a record on @cpu, with the pid of a leader that has exited, already its heir's? */
+/*
+ * A record on @cpu has the pid of @leader, which has exited. Was it written by the
+ * thread that takes over this pid, rather than by the leader?
+ */
 static bool is_after_exec(const struct tasks *tasks, const struct task_state *leader, int cpu)
 {
 	const char *instance = leader->task.instance;
@@ -277,7 +286,7 @@ static bool is_after_exec(const struct tasks *tasks, const struct task_state *le
 	if (running && (running == leader || running == thread))
 		return running == thread;
 
-	/* With no switches to tell, the leader is taken to end on the CPU where it was. */
+	/* Without context switches, assume that the leader finishes on its last CPU. */
 	return cpu != leader->last_cpu ||
 	       (thread && thread->last_cpu == cpu && thread->last_record > leader->last_record);
 }
@@ -295,13 +304,13 @@ struct task *names_task(struct names *names, const char *instance, int pid, int 
 	return &state->task;
 }
 
-/* Would names_set_comm() tell anything new of a task of a trace.dat? */
+/* Could the table of names in a trace.dat give this task a better name than it has? */
 bool task_wants_name(const struct task *task)
 {
 	return task->pid && ((const struct task_state *)task)->source < SOURCE_TABLE;
 }
 
-/* @name is from the kernel's table of names. The last one wins, unless a record knows better. */
+/* Name a task from the kernel's table of names, unless a record has already named it. */
 void names_set_comm(struct names *names, struct task *task, const char *name)
 {
 	struct task_state *state = (struct task_state *)task;
@@ -311,7 +320,7 @@ void names_set_comm(struct names *names, struct task *task, const char *name)
 			  SOURCE_TABLE);
 }
 
-/* A record shows that the task has @name at @time. */
+/* A record shows that the task has @name at @time. Keep its previous name in its history. */
 static void see_name(struct task_state *state, const char *name, uint64_t time)
 {
 	if (name && state->source == SOURCE_RECORD && name != state->task.name) {
@@ -323,7 +332,7 @@ static void see_name(struct task_state *state, const char *name, uint64_t time)
 	set_name(state, name, SOURCE_RECORD);
 }
 
-/* What a task was called at @time. It lasts until the next reading. */
+/* Returns the name that @task had at @time. */
 const char *task_name_at(const struct task *task, uint64_t time)
 {
 	const struct task_state *state = (const struct task_state *)task;
@@ -340,7 +349,7 @@ const char *task_name_at(const struct task *task, uint64_t time)
 	return low < state->former_count ? state->former[low].name : task->name;
 }
 
-/* Returns "NAME-PID" to free, with the CPU or the instance where that is needed to tell it. */
+/* Returns "NAME-PID" for the caller to free, with the CPU or the instance where it is needed. */
 char *task_label(const struct task *task)
 {
 	const char *colon = *task->instance ? ": " : "";
@@ -359,15 +368,16 @@ static struct task_state *task_in_field(struct tasks *tasks, const struct event 
 			 event->origin.cpu);
 }
 
-/* The task that has the pid in a field of the event which is being passed to the sink */
+/* Returns the task whose pid is in a field of @event, which must be the current event. */
 const struct task *event_task(struct names *names, const struct event *event, const char *pid_field)
 {
 	return &task_in_field(&names->tasks, event, pid_field)->task;
 }
 
 /*
- * One fork can have several records. And on a CPU whose clock is behind, the
- * child's own records come before them.
+ * Is the current holder of a pid the child of this fork? It can be: one fork may
+ * have several records, and on a CPU whose clock is behind, the child's own records
+ * come before them.
  */
 static bool is_the_child(const struct task_state *holder, const struct coverage *coverage)
 {
@@ -436,7 +446,7 @@ static bool is_last_switch(const struct event *event)
 			 event_number(event, "prev_state") & STATE_EXITED;
 }
 
-/* With no records of renames, a name in a switch may be out of date by the task's next call. */
+/* Without records of renames, a name from a switch may be stale by the task's next call. */
 static void name_by_switch(struct task_state *state, const char *name,
 			   const struct coverage *coverage, uint64_t time)
 {
@@ -469,7 +479,7 @@ static void take_switch(struct names *names, const struct event *event)
 	map_put(&tasks->running, (uintptr_t)origin->task->instance, origin->cpu, next);
 }
 
-/* Take each event of the trace, before the sink does. */
+/* Called for each event of a reading, before the sink gets it. */
 void tasks_follow(struct names *names, const struct event *event)
 {
 	const struct task *task = event->origin.task;
@@ -496,7 +506,7 @@ void tasks_follow(struct names *names, const struct event *event)
 		take_change(names, event, form);
 }
 
-/* Forget the tasks of the last reading, and keep what the survey found. */
+/* Forget the tasks of the last reading, but keep what the prescan found. */
 void tasks_restart(struct tasks *tasks)
 {
 	for (size_t i = 0; i < tasks->count; i++) {

@@ -9,15 +9,15 @@ struct task_state;
 struct names;
 
 /**
- * struct tasks - all zeros is an empty one
- * @states: every task of this reading, by id
- * @count: their number
- * @holders: by instance, pid and CPU, the task that has the pid now
- * @running: by instance and CPU, the task that the last switch there put on it
- * @records: a count that gives the order of the tasks' last records
- * @exits: by instance and pid, how many exits this reading has passed
- * @lookahead: by instance, pid and that number, what the survey found out
- * @coverage: by instance, which changes to tasks it has records of
+ * struct tasks - the tasks of a trace; a zeroed one is empty
+ * @states: every task of the current reading, indexed by id
+ * @count: the number of tasks
+ * @holders: by instance, pid and CPU, the task that currently has the pid
+ * @running: by instance and CPU, the task that the last context switch put on the CPU
+ * @records: a counter that orders the tasks by their last records
+ * @exits: by instance and pid, the number of exits that the current reading has passed
+ * @lookahead: by instance, pid and number of exits, what the prescan found
+ * @coverage: by instance, a struct coverage
  */
 struct tasks {
 	struct task_state	**states;
@@ -36,7 +36,7 @@ const struct task *event_task(struct names *names, const struct event *event,
 const char *task_name_at(const struct task *task, uint64_t time);
 char *task_label(const struct task *task);
 
-/* For the readers; see names.h too. */
+/* For the readers, which also use the task functions in names.h */
 bool task_wants_name(const struct task *task);
 bool tasks_prescan_wants(const char *kind);
 void tasks_prescan(struct names *names, const struct event *event);

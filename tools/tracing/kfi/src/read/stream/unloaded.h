@@ -2,13 +2,15 @@
 /*
  * How a trace.dat holds the names of code that had been freed when it was saved.
  *
- * The format has no place for symbols that are valid for a time, so they are lines of
- * its kallsyms, at addresses that no machine has. Other tools ignore them there, and
- * "trace-cmd split" and "trace-cmd convert" keep them.
+ * The format has no place for symbols that are valid only for a time. So the
+ * recorder adds them to the file's kallsyms, at addresses that no machine has.
+ * Other tools ignore them there, and "trace-cmd split" and "trace-cmd convert" keep
+ * them.
  *
- * The symbol at slot 0 has the time at which the kallsyms was read. Slots 1 and up
- * are the ranges of tracefs's kfi_unloaded, in its order. The symbol at such a slot
- * describes the range, and its functions follow at UNLOADED_CODE() plus their offset.
+ * The name of the symbol at slot 0 holds the time at which kallsyms was read. Slots
+ * 1 and up are the ranges of tracefs's kfi_unloaded, in the same order. The name of
+ * the symbol at such a slot describes the range, and the range's functions follow
+ * at UNLOADED_CODE() plus their offset.
  */
 #ifndef KFI_UNLOADED_H
 #define KFI_UNLOADED_H
@@ -24,10 +26,13 @@
 /* Followed by START:SIZE:UNTIL:TAKEN:MODULE */
 #define UNLOADED_RANGE		"kfi_unloaded:"
 
-/* The MODULE of a range of which the kernel has kept nothing */
+/* The MODULE of a range whose names the kernel has not kept */
 #define UNLOADED_NO_MODULE	"-"
 
-/* Ends the slots, or a range, since other tools take an address for part of the symbol below. */
+/*
+ * Marks the end of the slots or of a range, since other tools attribute any address
+ * to the nearest symbol below it.
+ */
 #define UNLOADED_END		"unknown_address"
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which kind of log a text is, or why it is none that can be read */
+/* Detecting the format of a log in text, or explaining why it cannot be read */
 #include <string.h>
 
 #include "read/text/private.h"
@@ -8,10 +8,10 @@
 #define SEARCH_MIB	16
 #define ENOUGH_RECORDS	200
 
-/* So few lines among a boot's messages may look like records by chance. */
+/* Up to this many of a boot's messages may look like records by chance. */
 #define STRAY_RECORDS	2
 
-/* So many lines of the greatest length show the edge of a screen. */
+/* This many lines of the maximum length show that a terminal cut or wrapped them. */
 #define EDGE_LINES	5
 
 /* The formats of text. A line belongs to the first one that recognises it. */
@@ -103,7 +103,7 @@ static bool is_boot_message(const char *line)
 	return skip_prefix(line, "Linux version ");
 }
 
-/* What a line that is no record says of a file that has none. The first row that fits counts. */
+/* Lines that explain why a file has no records, with the message for each. Earlier rows win. */
 static const struct reason {
 	bool		(*fits)(const char *line);
 	const char	*text;
@@ -131,7 +131,7 @@ static const struct reason *find_reason(const char *line, const struct reason *b
 	return best;
 }
 
-/* By a vote, since a cut line or a message may look like anything */
+/* Each line votes for a format, since a cut line or a message may look like anything. */
 const struct syntax *text_detect(const struct trace *trace)
 {
 	const struct reason *none = reasons + ARRAY_SIZE(reasons), *reason = none;
@@ -159,7 +159,7 @@ const struct syntax *text_detect(const struct trace *trace)
 	}
 	lines_close(&lines);
 
-	/* A trace is worth more than the messages around it. */
+	/* Choose the kernel log only if there is no real trace among its messages. */
 	if (votes[kernel_log] > votes[best] &&
 	    (!votes[best] || (votes[best] <= STRAY_RECORDS && !has_header)))
 		return syntaxes[kernel_log];

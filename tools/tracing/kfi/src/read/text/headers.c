@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the lines between the records say: headers, the marks of a loss, and the frame of a dump */
+/* The lines between the records: headers, marks of lost records, and the start and end of a dump */
 #include <string.h>
 
 #include "read/text/private.h"
@@ -7,7 +7,7 @@
 #define HEADER_COUNTS	"entries-in-buffer/entries-written:"
 #define DUMP_RULE	"---------------------------------"
 
-/* The kernel, journald and rsyslog say so when they cannot keep up with a dump. */
+/* What the kernel, journald and rsyslog print when they drop messages during a dump */
 static const char * const dropped_messages[] = {
 	" printk messages dropped", "/dev/kmsg buffer overrun", " kernel messages",
 	" messages lost due to rate-limiting", "message repeated ",
@@ -50,8 +50,9 @@ static void take_header(struct text *text, const char *line)
 }
 
 /*
- * "CPU:0 [LOST 5 EVENTS]", or trace-cmd's "CPU:0 [5 EVENTS DROPPED]". That puts
- * the name of an instance before the mark, and then not before the record.
+ * Parse "CPU:0 [LOST 5 EVENTS]", or trace-cmd's "CPU:0 [5 EVENTS DROPPED]".
+ * trace-cmd prints the name of an instance before this mark instead of before the
+ * next record.
  */
 static void take_cpu_mark(struct text *text, const char *line)
 {
@@ -93,7 +94,10 @@ static void take_dump_title(struct text *text, const char *at)
 	}
 }
 
-/* pstore and the kernel's log keep only the newest messages, so a dump often lacks its start. */
+/*
+ * Handle the line of dashes at either end of a dump. pstore and the kernel's log
+ * keep only the newest messages, so a dump often lacks its start.
+ */
 static void take_dump_rule(struct text *text)
 {
 	struct dump *dump = &text->dump;
@@ -112,7 +116,7 @@ void end_dump(struct text *text)
 	text->dump = (struct dump){};
 }
 
-/* @line is no record. */
+/* Called for each line that is not a record. */
 void take_other_line(struct text *text, const char *line)
 {
 	const char *at = line;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Looking ahead, for the changes to tasks and modules that a trace logs after they matter */
+/* A quick test of whether a log has any record that the prescan would need; see stream/names.h */
 #include <string.h>
 #include <unistd.h>
 
@@ -7,12 +7,12 @@
 
 #define BLOCK_SIZE	(256 * 1024UL)
 
-/* Each block begins with so much of the last, so that no word is missed between them. */
+/* Blocks overlap by this many bytes, so that no word is missed at a boundary. */
 #define OVERLAP		32
 
 static const char * const markers[] = { "sched_process_ex", "task_rename", "_module:" };
 
-/* This is far quicker than to parse the text, and most traces have none of these records. */
+/* Searching the bytes is much faster than parsing them, and most logs have no such records. */
 bool text_has_changes(const struct trace *trace)
 {
 	char *block __free(free) = must_have(malloc(BLOCK_SIZE));

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * pstore saves the kernel's log in parts, each with a line like "Oops#1 Part2".
- * Part 1 has the newest messages, and the files may have been joined in any order.
+ * Sorting the parts of a log from pstore.
+ *
+ * pstore saves the kernel's log in parts, each with a header like "Oops#1 Part2".
+ * Part 1 has the newest messages, and the user may have joined the files in any
+ * order.
  */
 #include <string.h>
 #include <unistd.h>
@@ -11,13 +14,13 @@
 #define COPY_SIZE	4096
 
 /**
- * struct part - of the file
+ * struct part - one part of the file
  * @title: a hash of "Oops#1"
- * @dump: the index of the first part in the file that is of the same dump
- * @number: from 1
+ * @dump: the index of the first part in the file that belongs to the same dump
+ * @number: its part number, from 1
  * @start: the offset of its header
- * @body: that of its messages
- * @end: the offset after those
+ * @body: the offset of its messages
+ * @end: the offset after its messages
  */
 struct part {
 	uint64_t	title;
@@ -28,7 +31,7 @@ struct part {
 	uint64_t	end;
 };
 
-/* A part that has come before means that this is the crash of another boot. */
+/* Assign @part to a dump. A part number that repeats begins the dump of another boot. */
 static void assign_dump(struct map *dumps, struct map *seen, struct part *part, size_t index)
 {
 	size_t *dump = map_get(dumps, part->title, 0);
@@ -41,7 +44,7 @@ static void assign_dump(struct map *dumps, struct map *seen, struct part *part, 
 	map_put(seen, *dump, part->number, dump);
 }
 
-/* What comes before the first header is the first part. */
+/* Returns the parts. The text before the first header counts as the first part. */
 static struct part *find_parts(const struct trace *trace, size_t *count)
 {
 	struct part *parts = grow_array(NULL, 0, sizeof(*parts)), part = {};

@@ -1,26 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Undoing what saving a log has done to it as a whole. One quick pass looks for
- * the signs, and only a log that has them is copied or read again.
+ * Undoing the damage that saving a log has done to it as a whole: wrapped lines,
+ * pstore's parts and repeated listings. One quick pass looks for the signs, and
+ * only a log that shows them is copied or read again.
  *
- * A terminal breaks every line at the same column, so in a wrapped log no record
- * is longer than that, and those of just that length go on in the next line.
+ * A terminal wraps every line at the same column. So in a wrapped log no record is
+ * longer than that, and a record of exactly that length continues in the next line.
  */
 #include <string.h>
 #include <unistd.h>
 
 #include "read/text/private.h"
 
-/* So many rests show a wrapped log, whatever they look like. */
+/* This many possible continuation lines show that the log is wrapped. */
 #define ENOUGH_WRAPS	3
 
 /**
- * struct signs - the signs in a log
+ * struct signs - the signs of damage in a log
  * @widest: the length of the longest line that begins a record
- * @wraps: the lines that may be the rest of one of that length
- * @keeps_blanks: one of that length ends in a blank, so the terminal has not dropped those
- * @has_parts: it is from pstore
- * @listings: those that have a record
+ * @wraps: the number of lines that may continue a record of that length; one that clearly does
+ *	counts as ENOUGH_WRAPS
+ * @keeps_blanks: a wrapped line ends in a blank, so the terminal keeps trailing blanks
+ * @has_parts: the log has the part headers of pstore
+ * @listings: the number of listings that have a record
  */
 struct signs {
 	size_t		widest;
@@ -64,7 +66,10 @@ static bool looks_continued(const char *line)
 	return strstr(line, "<-") || strstr(line, "()") || strpbrk(line, "=|}");
 }
 
-/* A message in the middle of a record also sends the rest of that to the next line. */
+/*
+ * Is @line a record with no message in it? A message also moves the rest of a
+ * record to the next line, which must not be taken for wrapping.
+ */
 static bool is_plain_record(const struct syntax *syntax, const char *line)
 {
 	struct message message;
@@ -105,7 +110,7 @@ static struct signs find_signs(const struct trace *trace, const struct syntax *s
 
 		check_width(&signs, syntax, &lines, before);
 		signs.has_parts |= is_pstore_header(lines.text);
-		/* Only with a timestamp is the first line, if it comes again, the same record. */
+		/* If the first record comes again with its timestamp, a new listing begins. */
 		if (begins_listing(text) || (has_first && identity.time && !strcmp(text, first)))
 			has_first = false;
 		if (!has_first && syntax->identify && syntax->identify(text, &identity)) {
@@ -119,7 +124,10 @@ static struct signs find_signs(const struct trace *trace, const struct syntax *s
 	return signs;
 }
 
-/* Does @next go on from a line of @width that ends in @last? The terminal may drop blanks there. */
+/*
+ * Does @next continue a line that is @width long and ends in @last? The terminal
+ * may have dropped blanks at the break.
+ */
 static bool continues(const struct signs *signs, size_t width, char last, const char *next)
 {
 	if (width >= signs->widest || signs->keeps_blanks)
@@ -129,7 +137,7 @@ static bool continues(const struct signs *signs, size_t width, char last, const 
 	return looks_continued(next) && last && strchr("|:0123456789", last);
 }
 
-/* Empty lines take the place of the rests, so that each line keeps its number. */
+/* Join the wrapped lines. Each continuation leaves an empty line, so that line numbers stay. */
 static void unwrap(struct trace *trace, const struct syntax *syntax, const struct signs *signs)
 {
 	int scratch = open_scratch();
@@ -168,7 +176,10 @@ void text_repair(struct trace *trace)
 	const struct syntax *syntax = trace->layout->syntax;
 	struct signs signs = find_signs(trace, syntax);
 
-	/* A kernel log has short lines of interest, among others of any length. */
+	/*
+	 * In a kernel log the records are short lines among longer ones, so their width
+	 * proves nothing.
+	 */
 	trace->layout->was_wrapped = signs.wraps >= ENOUGH_WRAPS && syntax->format != FORMAT_DMESG;
 	trace->layout->widest = signs.widest;
 	if (trace->layout->was_wrapped)

@@ -2,31 +2,32 @@
 /*
  * Finding the listings in a log that repeat others.
  *
- * Reading "trace" leaves the records in the buffer, so a terminal's log may have
- * them several times: the same, with more at the end, with other options, or as a
- * dump. Two listings are of the same records if they share one with its timestamp.
- * Where timestamps cannot be compared, they must share most of their sequences
- * of durations. Of such listings only the longest is read.
+ * A listing is the output of one read of the buffer, from one header to the next.
+ * Reading "trace" leaves the records in the buffer, so a terminal's log may list
+ * them several times: unchanged, with more at the end, with other options, or as a
+ * dump. Two listings overlap if they share a record with the same timestamp. Where
+ * timestamps cannot be compared, they must share most of their sequences of
+ * durations. Of the listings that overlap, only the longest is read.
  */
 #include <string.h>
 
 #include "read/text/private.h"
 
-/* The records in a sequence */
+/* The number of records in a sequence */
 #define SEQUENCE	8
 
 enum key_kind { KEY_RECORD, KEY_SEQUENCE, KEY_KINDS };
 
 /**
  * struct listing - the lines from one header to the next
- * @lines: their numbers
- * @count: the records in them that have an identity
- * @first_time: the earliest timestamp, or 0 if they have none that can be compared
- * @last_time: the latest
+ * @lines: the range of line numbers
+ * @count: the number of its records that have an identity
+ * @first_time: the earliest timestamp, or 0 if its timestamps cannot be compared
+ * @last_time: the latest timestamp
  * @instance: for the dump of an instance a hash of its title, else 0
  * @kept: the listing that is read in its place, or NULL
- * @shared: by kind, the keys that the current listing has in common with it
- * @next_sharer: another listing that has some
+ * @shared: for each kind of key, how many it has in common with the current listing
+ * @next_sharer: the next in the list of listings that share keys with the current one
  */
 struct listing {
 	struct repeat	lines;
@@ -40,11 +41,11 @@ struct listing {
 };
 
 /**
- * struct search - for repeats
- * @listings: those so far; the last is the current one
- * @count: their number
- * @owners: by key and kind, the first listing that had it
- * @sharers: the list of those that have keys in common with the current one
+ * struct search - the state of the search for repeats
+ * @listings: the listings so far; the last is the current one
+ * @count: the number of listings
+ * @owners: by key and kind, the first listing that had the key
+ * @sharers: the list of listings that share keys with the current one
  * @recent: the values of the current listing's last records
  */
 struct search {
@@ -143,7 +144,7 @@ static struct listing *add_listing(struct search *search, const struct lines *li
 	return listing;
 }
 
-/* Fill in the trace's repeats. */
+/* Fill in the repeats of the trace's layout. */
 void find_repeats(struct trace *trace)
 {
 	const struct syntax *syntax = trace->layout->syntax;

@@ -1,15 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading a log in text, line by line, whatever its kind */
+/*
+ * The reader of logs in text.
+ *
+ * When a log is opened, detect.c finds its format and repair.c undoes the damage
+ * that saving it has done. Each reading then passes the lines to that format's
+ * parser in formats/. This file counts the records and the bad lines, and headers.c
+ * reads the lines that are not records.
+ */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "read/text/private.h"
 
-/* So many lines in a row do not look like records of another format by chance. */
+/* This many consecutive lines in another format are taken for a second trace. */
 #define FOREIGN_RECORDS	3
 
-/* So many damaged lines do not end at one column by chance. */
+/* This many damaged lines that end in one column show that a terminal cut them. */
 #define CUT_LINES	3
 
 static void report_layout(struct trace *trace)
@@ -34,7 +41,10 @@ static void report_layout(struct trace *trace)
 	}
 }
 
-/* The kernel's log around a dump is no second trace, nor are function_graph's stack traces. */
+/*
+ * Warn if the log also has calls in another format. Only lines with a bar count,
+ * which excludes kernel messages and the stack traces of function_graph.
+ */
 static void check_other_format(struct text *text, const char *line)
 {
 	const struct syntax *syntax = strchr(line, '|') ? syntax_of_line(line) : NULL;
@@ -45,7 +55,7 @@ static void check_other_format(struct text *text, const char *line)
 		emit_loss(text->trace, "it also has calls in another format, which are left out");
 }
 
-/* Calls that are open at the end of a listing do not go on in the next. */
+/* Calls that are open at the end of one listing do not continue in the next. */
 static void begin_listing(struct text *text)
 {
 	end_dump(text);
@@ -62,7 +72,7 @@ static void take_line(struct text *text, const struct syntax *syntax)
 	unsigned int records_in_line = syntax->format == FORMAT_GRAPH_TEXT ? 2 : 1;
 	enum line_kind kind;
 
-	/* More was to come, so this line may have been cut in the middle of a name. */
+	/* The header promised more records, so this unterminated line may be cut inside a name. */
 	if (!lines->is_ended && text->records + records_in_line < text->expected)
 		return;
 
@@ -70,7 +80,10 @@ static void take_line(struct text *text, const struct syntax *syntax)
 		begin_listing(text);
 	kind = syntax->take(text, lines->text);
 	if (kind == LINE_OTHER) {
-		/* Stack traces and overruns are indented, and joined lines leave empty ones. */
+		/*
+		 * Indented and empty lines belong to the record before them: stack traces,
+		 * overruns, and the places of lines that were unwrapped.
+		 */
 		if (text->last_record + 1 == lines->number && !isgraph((unsigned char)*lines->text))
 			text->last_record++;
 		take_other_line(text, lines->text);
@@ -84,7 +97,7 @@ static void take_line(struct text *text, const struct syntax *syntax)
 	} else if (!lines->is_ended) {
 		emit_damage(text->trace, "the file is truncated in line %" PRIu64, lines->number);
 	} else if (text->records || text->expected || text->listing) {
-		/* Before those, the capture had not quite begun. */
+		/* A bad line before any record or header is only the ragged start of a capture. */
 		facts->first_bad_line = facts->first_bad_line ?: lines->number;
 		facts->bad_lines++;
 		text->at_edge += ends_at_edge(text);

@@ -14,7 +14,7 @@ static uint32_t blend(uint32_t from, uint32_t to, double share)
 	return colour;
 }
 
-/* A warm one, the same in every picture */
+/* Returns a warm colour that depends only on @name, so it is the same in every picture. */
 uint32_t colour_of_name(const char *name)
 {
 	uint32_t hash = 2166136261U;
@@ -31,7 +31,7 @@ uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t sleeping, 
 	return sleeping > total - total / 10 ? COLOUR_ASLEEP : colour_of_name(name);
 }
 
-/* From blue, for a time that has gone, through grey to red, for one that is new */
+/* Returns blue for time that has disappeared, grey for no change, and red for new time. */
 uint32_t colour_of_change(uint64_t before, uint64_t after)
 {
 	double change = (double)(excess(before, after) + excess(after, before));

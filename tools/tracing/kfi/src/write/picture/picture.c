@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An SVG of boxes in rows. It is whole without its script, as in an <img>. */
+/* An SVG of boxes in rows. It displays correctly without its script too, as in an <img>. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +9,10 @@
 
 #define INNER_WIDTH	(PICTURE_WIDTH - 2 * PICTURE_MARGIN)
 
-/* Of the fixed font in viewer.css. viewer.js fits names and chooses ticks by the same rules. */
+/*
+ * For the monospace font in viewer.css. viewer.js fits names and chooses ticks by
+ * the same rules.
+ */
 #define LETTER_WIDTH	6.7
 #define PADDING		3
 #define TICKS_MAX	12
@@ -21,7 +24,7 @@
 EMBED("viewer_css", "write/picture/viewer.css");
 EMBED("viewer_js", "write/picture/viewer.js");
 
-/* At most @letters of @text, which comes from escape_text(). Returns what is left. */
+/* Print at most @letters characters of @text, which comes from escape_text(). Returns the rest. */
 static const char *put_letters(const char *text, size_t letters)
 {
 	for (; *text && ((*text & 0xc0) == 0x80 || letters--); text++) {
@@ -73,7 +76,7 @@ static void put_text_at(double x, int y, const char *attribute, const char *valu
 	puts("</text>");
 }
 
-/* A line at the left margin, in the row whose top is @y */
+/* Print a line of text at the left margin, in the row whose top is @y. */
 void picture_text(int y, const char *class, const char *text)
 {
 	put_text_at(PICTURE_MARGIN, y + 12, "class", class, text);
@@ -89,7 +92,7 @@ static void put_legend(const struct legend *legend)
 	}
 }
 
-/* In seconds, at steps of 1, 2 or 5 */
+/* Draw the time axis in seconds, with steps of 1, 2 or 5 times a power of ten. */
 static void put_axis(const struct picture *picture)
 {
 	uint64_t power = 1, step = 1;
@@ -155,7 +158,7 @@ void picture_end(const struct picture *picture)
 	printf("<script><![CDATA[\n%s]]></script>\n</svg>\n", viewer_js);
 }
 
-/* Where an SVG is of no use. @output is the value of -o, or NULL. */
+/* Would the SVG go to a terminal? @output is the value of -o, or NULL. */
 bool goes_to_terminal(const char *output)
 {
 	return !output && isatty(STDOUT_FILENO);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An SVG of boxes in rows, on standard output. Its script adds hover, zoom and search. */
+/* An SVG of boxes in rows, written to standard output. Its script adds hover, zoom and search. */
 #ifndef KFI_PICTURE_H
 #define KFI_PICTURE_H
 
@@ -8,11 +8,11 @@
 /* In pixels */
 #define PICTURE_WIDTH	1200
 #define PICTURE_MARGIN	10
-#define PICTURE_TOP	84	/* what the title, the legend and the search take */
-#define PICTURE_BOTTOM	30	/* and the line of details */
+#define PICTURE_TOP	84	/* for the title, the legend and the search box */
+#define PICTURE_BOTTOM	30	/* for the line of details */
 #define ROW_HEIGHT	17
 
-/* A box is drawn if it has one part in so many of the width: a pixel, zoomed in a hundredfold. */
+/* A box narrower than 1/NARROWEST of the picture is not drawn: a pixel at a hundredfold zoom. */
 #define NARROWEST	100000
 
 struct legend {
@@ -21,14 +21,14 @@ struct legend {
 };
 
 /**
- * struct picture - all texts may be any bytes
- * @title: in large letters
- * @subtitle: under it
- * @legend: up to one with no text
- * @height: in pixels
- * @span: the width, in ns
- * @axis_end: if not 0, a row of times is at PICTURE_TOP, with lines down to here
- * @origin: the time at its left end
+ * struct picture - the frame of a picture; the texts may hold any bytes
+ * @title: the title
+ * @subtitle: the line under the title
+ * @legend: the entries of the legend, ended by one with no text
+ * @height: the height in pixels
+ * @span: the time that the width stands for, in ns
+ * @axis_end: if not 0, draw a time axis at PICTURE_TOP, with grid lines down to this y
+ * @origin: the time at the left edge
  */
 struct picture {
 	const char		*title;
@@ -41,14 +41,14 @@ struct picture {
 };
 
 /**
- * struct box - something that took time
- * @y: its top
- * @start: in ns from the left end
- * @length: in ns
- * @name: written in it where that fits, and searched
+ * struct box - a rectangle that stands for a span of time
+ * @y: the y of its top edge
+ * @start: its start, in ns from the left edge
+ * @length: its length in ns
+ * @name: is shown inside it if there is room, and is what the search matches
  * @details: what follows the name on hover
  * @colour: 0xRRGGBB
- * @is_marker: it is a moment, and @length only the room for its text
+ * @is_marker: the box marks a point in time, and @length is only the room for its text
  */
 struct box {
 	int		y;
@@ -60,7 +60,7 @@ struct box {
 	bool		is_marker;
 };
 
-/* The files of those names */
+/* The content of viewer.css and viewer.js */
 extern const char viewer_css[], viewer_js[];
 
 void picture_begin(const struct picture *picture);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of the reader of trace.dat */
+/*
+ * Decoding the records of a trace.dat into calls and events, with libtraceevent
+ * alone. Other directories include only this header.
+ */
 #ifndef KFI_DECODE_H
 #define KFI_DECODE_H
 
@@ -10,20 +13,20 @@
 struct dat_range;
 
 /**
- * struct dat - one instance of a trace.dat, while it is read
- * @trace: where the records go
- * @tep: the formats and the symbols
- * @instance: from names_text()
- * @swap: the file has the other byte order
- * @layouts: by the id of a format
- * @sites: the struct func of each address that has been looked up
- * @time: a time for which @sites holds
- * @sites_until: it holds for the records before this one
+ * struct dat - the state of decoding one instance
+ * @trace: the trace that receives the records
+ * @tep: the event formats and the symbols
+ * @instance: the name of the instance, from names_text()
+ * @swap: the file's byte order differs from ours
+ * @layouts: a struct layout for each event id
+ * @sites: a cache of the struct func of each address
+ * @time: a time at which @sites is valid
+ * @sites_until: the time at which @sites becomes stale
  * @symbols_time: when the symbols were saved, or UINT64_MAX
- * @ranges: code that had been freed by then, the oldest first
- * @range_count: their number
- * @last: the stamp of the last record, if that was a call
- * @graph: for function_graph's records
+ * @ranges: the code that had been freed by then, the oldest first
+ * @range_count: the number of @ranges
+ * @last: a cache of the last record's task and CPU; the task is NULL after an event
+ * @graph: pairs the entries and exits of function_graph
  */
 struct dat {
 	struct trace		*trace;

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The records of a trace.dat that are not calls */
+/* Decoding the records of a trace.dat that are not calls */
 #include <stdio.h>
 #include <string.h>
 
 #include "read/dat/decode/decode.h"
 
-/* For the strings of one record, or the names in its stack */
+/* Room for the strings of one record, or for the names in its stack trace */
 #define TEXTS_SIZE		16384
 
-/* Returns the bytes of a string, up to the end of the record at most, and sets @size. */
+/* Returns the start of a string field and sets @size, which never reaches past the record. */
 static const char *find_string(struct dat *dat, const struct tep_format_field *field,
 			       const struct tep_record *record, size_t *size)
 {
@@ -62,7 +62,7 @@ static void add_fields(struct dat *dat, const struct tep_event *format,
 	}
 }
 
-/* The array goes on past its size in the format, to the end of the record. */
+/* The array of callers extends past its declared size, to the end of the record. */
 static void add_stack(struct dat *dat, const struct tep_event *format,
 		      const struct tep_record *record, struct event *event, char *texts)
 {

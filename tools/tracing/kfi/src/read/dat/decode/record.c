@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One record of a trace.dat. This is the hot path, so the fields of calls are looked up once. */
+/* Decoding one record. This is the hot path, so the offsets of fields are looked up only once. */
 #include <byteswap.h>
 #include <string.h>
 
@@ -21,13 +21,13 @@ typedef void (*take_fn)(struct dat *dat, const struct layout *layout,
 			const struct tep_record *record, struct call *call);
 
 /**
- * struct layout - a format of record
- * @format: or NULL if the file lacks it
+ * struct layout - how to decode one type of record
+ * @format: its format, or NULL if the file lacks it
  * @kind: its name in the stream
- * @take: passes a record on, given a call that has only the stamp
- * @prescan_wants: it tells of a change to a task or a module
- * @size: the least that holds all of @slots
- * @slots: where the fields are; a size of 0 if there is no such field
+ * @take: emits a record, given a call in which only the origin is set
+ * @prescan_wants: the record reports a change to a task or a module
+ * @size: the smallest record size that holds all of @slots
+ * @slots: the offset and size of each field; the size is 0 if the field does not exist
  */
 struct layout {
 	const struct tep_event	*format;
@@ -116,7 +116,7 @@ static void take_graph(struct dat *dat, const struct layout *layout,
 static void take_event(struct dat *dat, const struct layout *layout,
 		       const struct tep_record *record, struct call *call)
 {
-	/* An event may give its pid to another task. */
+	/* An event may give the pid to another task, so drop the cached task. */
 	dat->last.task = NULL;
 	dat_take_event(dat, layout->format, layout->kind, record, &call->origin);
 }
@@ -186,13 +186,13 @@ static const struct task *task_of(struct dat *dat, int pid, int cpu)
 
 static inline const struct layout *layout_of(struct dat *dat, const struct tep_record *record)
 {
-	/* The format's id comes first, since nothing else can be read without it. */
+	/* The id of the format is the first field of every record. */
 	int id = record->size >= 2 ? (int)number(dat, record->data, 2) : 0;
 
 	return map_get(&dat->layouts, id, 0) ?: make_layout(dat, id);
 }
 
-/* Does the file have the format of any record that the survey looks for? */
+/* Does the file have the format of any record that the prescan needs? */
 bool dat_needs_prescan(const struct dat *dat)
 {
 	for (int i = 0; i < tep_get_events_count(dat->tep); i++) {

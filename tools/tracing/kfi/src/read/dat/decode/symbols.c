@@ -2,9 +2,10 @@
 /*
  * The names of the addresses in a trace.dat, as they were at each record's time.
  *
- * The file's kallsyms is of one moment, when a module may have gone and another may
- * have its addresses. Our recorders add what the kernel knew of freed code. For other
- * files there are only the records of modules, which give MODULE:OFFSET.
+ * The file's kallsyms is a snapshot. By then a module may have been unloaded, and
+ * another may have its addresses. Our recorder adds what the kernel knew about
+ * freed code; see stream/unloaded.h. For other files only the records of modules
+ * are available, which give MODULE:OFFSET.
  */
 #include <inttypes.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 #include "read/dat/decode/decode.h"
 #include "read/lines/lines.h"
 
-/* The library takes any address for a part of the symbol below it. These are too far. */
+/* libtraceevent attributes any address to the symbol below it. Beyond these offsets we do not. */
 #define ENTRY_OFFSET_MAX	64
 #define FUNCTION_SIZE_MAX	(256 * 1024UL)
 
@@ -20,9 +21,9 @@
  * struct dat_range - code that had been freed when the file was saved
  * @module: "MODULE" or "MODULE.init"
  * @start: its address
- * @size: its bytes
- * @until: it was there up to this time at least
- * @is_taken: another module came there then
+ * @size: its size in bytes
+ * @until: the code was present at least until this time
+ * @is_taken: another module took the addresses at that time
  */
 struct dat_range {
 	const char	*module;
@@ -62,7 +63,7 @@ void dat_load_symbols(struct dat *dat)
 	}
 }
 
-/* The records have reached @time, which is past that for which dat->sites holds. */
+/* The cache of addresses is stale at @time. Empty it, and find when it will next be stale. */
 void dat_advance(struct dat *dat, uint64_t time)
 {
 	map_free(&dat->sites, NULL);
@@ -74,7 +75,10 @@ void dat_advance(struct dat *dat, uint64_t time)
 	}
 }
 
-/* Returns the range that has @address now, or else one that had it and is still vacant. */
+/*
+ * Returns the range that has @address at the current time, or else one that had it
+ * and was not reused.
+ */
 static const struct dat_range *find_range(const struct dat *dat, uint64_t address)
 {
 	const struct dat_range *vacant = NULL;
@@ -110,7 +114,7 @@ static uint64_t find_start(const struct dat *dat, uint64_t address, bool is_entr
 {
 	uint64_t start = tep_find_function_address(dat->tep, address);
 
-	/* The library finds the highest of all symbols only by its exact address. */
+	/* libtraceevent finds the highest symbol only by its exact address. */
 	for (uint64_t back = 1; !start && is_entry && back <= ENTRY_OFFSET_MAX; back++)
 		start = tep_find_function_address(dat->tep, address - back);
 
@@ -143,7 +147,7 @@ static const struct func *look_up(struct dat *dat, uint64_t address, bool is_ent
 	return names_func_in(names, owner ? owner->name : NULL, owner ? owner->start : 0, address);
 }
 
-/* @is_entry: the address is where ftrace hooks a function, not just anywhere in one */
+/* Returns the function at @address. @is_entry says that ftrace hooks a function at this address. */
 const struct func *dat_func(struct dat *dat, uint64_t address, bool is_entry)
 {
 	const struct func *func = map_get(&dat->sites, address, is_entry);

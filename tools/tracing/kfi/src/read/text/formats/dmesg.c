@@ -19,12 +19,12 @@
 /**
  * struct dmesg - the boot that is being read
  * @first_line: the number of the line at which it begins
- * @has_prefix: the kernel's messages have one, so other lines are not of the kernel
- * @has_times: they have the kernel's timestamps
+ * @has_prefix: the kernel's messages have a prefix, so lines without one are not the kernel's
+ * @has_times: the messages have the kernel's timestamps
  * @has_ended: init has been started
- * @has_messages: there have been some that are not about initcalls
+ * @has_messages: the log has messages that are not about initcalls
  * @now: the time of the last message
- * @later: the initcalls after the end, which are those of modules
+ * @later: the number of initcalls after init has started, which are those of modules
  * @open: by function, the struct open_initcall of each initcall that has not returned
  */
 struct dmesg {
@@ -103,7 +103,11 @@ static void emit_start(struct text *text, const struct open_initcall *initcall)
 	emit_event(text->trace, &event);
 }
 
-/* The kernel's own figure leaves out the time that it took to print the first line. */
+/*
+ * Emit the start and the finish of an initcall. The start is computed from the
+ * printed duration, which excludes the time that the kernel took to print the
+ * "calling" line.
+ */
 static void take_return(struct text *text, const char *name, uint64_t result, uint64_t duration)
 {
 	struct dmesg *dmesg = text->state;

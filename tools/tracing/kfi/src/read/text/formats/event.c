@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the text of an event back to its fields: "KIND: [NAME] KEY=VALUE..." */
+/* Parsing the text of an event, "KIND: [NAME] KEY=VALUE...", back into its fields */
 #include <ctype.h>
 #include <string.h>
 
@@ -12,11 +12,14 @@
 enum value_kind {
 	VALUE_ANY,	/* a number if it looks like one */
 	VALUE_TEXT,
-	VALUE_WORD,	/* the same, up to a blank */
+	VALUE_WORD,	/* a text that ends at a blank */
 	VALUE_POINTER,	/* hexadecimal, with no 0x */
 };
 
-/* A user's text may hold anything, so it ends only at what is known to follow it. */
+/*
+ * The keys that need special parsing. A text from a user may hold anything, so it
+ * ends only at a key that is known to follow it.
+ */
 static const struct key {
 	const char	*name;
 	enum value_kind	kind;
@@ -42,7 +45,7 @@ static const struct key {
 	{ "sock", VALUE_POINTER, {} },
 }, any_key = { "", VALUE_ANY, {} }, last_text = { "text", VALUE_TEXT, { "\n" } };
 
-/* These have one text, under this name. */
+/* Records that are a single text: the printed name, the kind in the stream, and the text's field */
 static const struct {
 	const char *printed, *kind, *field;
 } text_records[] = {
@@ -58,7 +61,7 @@ static const struct {
 
 static const struct key *find_key(const struct event *event, const char *name)
 {
-	/* In the record of a module, it is an address. */
+	/* "text" is a string only in kptrace_task. In the record of a module it is an address. */
 	if (!strcmp(name, last_text.name) && !strcmp(event->kind, "kptrace_task"))
 		return &last_text;
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
@@ -73,7 +76,7 @@ static bool is_key(const char *text)
 	return islower((unsigned char)*text) && text[strspn(text, KEY_LETTERS)] == '=';
 }
 
-/* End @text at the blank before the next key, and return that key. */
+/* Terminate @text at the blank before the next key, and return that key. */
 static char *cut_at_key(char *text, const struct key *key)
 {
 	char *blank = *key->until ? NULL : strchr(text, ' ');
@@ -96,7 +99,7 @@ static bool parse_any_number(const char *text, uint64_t *number)
 	const char *decimal = skip_prefix(text, "0x") ? strstr(text, " (-") : NULL;
 	bool negative;
 
-	/* With the option "fields" a number is there twice, and has its sign the second time. */
+	/* With the option "fields" a number is printed twice, and only the second has its sign. */
 	text = decimal ? decimal + 2 : text;
 	negative = scan_literal(&text, "-");
 	if (!(skip_prefix(text, "0x") ? scan_hex(&text, number) : scan_number(&text, number)))
@@ -175,7 +178,10 @@ static bool parse_access(struct trace *trace, char *body, struct event *event)
 	return true;
 }
 
-/* trace-cmd pads a kind to this width, and with -R puts one more blank before the first field. */
+/*
+ * Is this the output of trace-cmd -R? It pads the record's name to a fixed width,
+ * and with -R it adds one more blank before the first field.
+ */
 static bool is_raw(size_t length, size_t blanks)
 {
 	return blanks == 2 + excess(TRACE_CMD_KIND_WIDTH, length);
@@ -192,7 +198,7 @@ static void add_text_field(struct event *event, const char *field, char *text, b
 	event_add(event, field, mark ?: strcmp(text, "-") ? text : "", 0);
 }
 
-/* @body is cut up, and holds the fields. Returns false if it is not of this form. */
+/* Parse @body, which is modified; the fields point into it. Returns false if it is not an event. */
 bool parse_event(struct trace *trace, char *body, struct event *event)
 {
 	size_t length = strcspn(body, BLANKS);
@@ -223,7 +229,10 @@ bool parse_event(struct trace *trace, char *body, struct event *event)
 	}
 	add_pairs(trace, event, text);
 
-	/* After the name, comm and pid, it prints "KEY=VALUE" for the two fields of those names. */
+	/*
+	 * After the name, comm and pid, this record prints its fields "key" and "value"
+	 * as KEY=VALUE.
+	 */
 	if (!strcmp(body, "kptrace_task") && has_name && event->count > 3) {
 		event_add(event, "key", event->fields[3].name, 0);
 		event->fields[3].name = "value";

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of the readers of text */
+/*
+ * The formats of logs in text. Each is a struct syntax in a file of its own. Other
+ * directories include only this header.
+ */
 #ifndef KFI_FORMATS_H
 #define KFI_FORMATS_H
 
@@ -7,10 +10,10 @@
 #include "read/lines/lines.h"
 
 /**
- * struct repeat - lines of a log that list records which it also has elsewhere
- * @from: the number of the first
- * @to: that of the last
- * @has_more: some of their records are nowhere else
+ * struct repeat - a range of lines whose records the log also lists elsewhere
+ * @from: the number of the first line
+ * @to: the number of the last line
+ * @has_more: some of its records are listed nowhere else
  */
 struct repeat {
 	uint64_t	from;
@@ -19,13 +22,13 @@ struct repeat {
 };
 
 /**
- * struct text_layout - what is found out about a log in text when it is opened
+ * struct text_layout - what is found out about a log when it is opened
  * @syntax: the format of the log
  * @widest: the length of the longest line that begins a record
- * @was_wrapped: lines of that length went on in the next, and have been joined
- * @missing_parts: the parts of a dump from pstore that are not in the file
- * @repeats: in the order of the file
- * @repeat_count: their number
+ * @was_wrapped: lines of that length were wrapped, and have been joined again
+ * @missing_parts: the number of parts of a pstore dump that the file lacks
+ * @repeats: the listings to skip, in the order of the file
+ * @repeat_count: the number of @repeats
  */
 struct text_layout {
 	const struct syntax	*syntax;
@@ -37,9 +40,9 @@ struct text_layout {
 };
 
 /**
- * struct dump - the dump of a buffer among the kernel's messages
- * @is_announced: its title has come, and its first rule has not
- * @is_open: that rule has come, and the last one has not
+ * struct dump - the state of a dump of the trace buffer among the kernel's messages
+ * @is_announced: its title has been read, but not yet the opening line of dashes
+ * @is_open: the opening line of dashes has been read, but not yet the closing one
  */
 struct dump {
 	bool	is_announced;
@@ -47,24 +50,24 @@ struct dump {
 };
 
 /**
- * struct text - a log, while it is read
- * @trace: where the records go
+ * struct text - the state of one reading of a log
+ * @trace: the trace that receives the records
  * @lines: the file
- * @instance: the name of that which the lines are of, unless they say otherwise
- * @next_instance: that of the next record alone, or NULL
- * @listing: the listings that have begun; see begins_listing()
- * @expected: the records that the headers have counted
- * @records: those that have come
- * @last_record: the number of the last line that was one, or a part of one
- * @stray_lines: the lines after a header that are neither records nor comments
- * @at_edge: the damaged lines that end where the longest do
- * @foreign_lines: the lines in a row that are records of another format
- * @has_callers: calls name their callers
- * @has_offsets: the lines are of "trace-cmd report --debug"
- * @dump: the state of one
- * @graph: for function_graph's lines
- * @stack: the event whose frames are being collected, if it has a kind
- * @frames: those
+ * @instance: the instance of the records that do not name one
+ * @next_instance: the instance of the next record only, or NULL
+ * @listing: the number of listings that have begun; see begins_listing()
+ * @expected: the number of records that the headers have announced
+ * @records: the number of records that have been read
+ * @last_record: the number of the last line that was a record or a part of one
+ * @stray_lines: the number of lines after a header that are neither records nor comments
+ * @at_edge: the number of damaged lines that are as long as the longest record
+ * @foreign_lines: the number of consecutive lines that are records of another format
+ * @has_callers: the lines of calls name their callers
+ * @has_offsets: the log is the output of "trace-cmd report --debug"
+ * @dump: the state of a dump
+ * @graph: pairs the entries and exits of function_graph
+ * @stack: the stack trace whose frames are being collected; its kind is NULL if none is
+ * @frames: the frames collected so far
  * @state: the format's own, from its begin() to its end()
  */
 struct text {
@@ -89,11 +92,12 @@ struct text {
 };
 
 /**
- * struct identity - what tells a record from others, whichever options it was printed with
+ * struct identity - what identifies a record, whichever options it was printed with
  * @value: a call's duration, or a hash of any other record
- * @kind: a hash of its first word if it is no call, since the rest depends on the printer; else 0
+ * @kind: 0 for a call; else a hash of the record's first word, since the rest depends on the
+ *	program that printed it
  * @time: its timestamp, if that counts from the boot; else 0
- * @cpu: on which it was written
+ * @cpu: the CPU that wrote it
  */
 struct identity {
 	uint64_t	value;
@@ -105,18 +109,18 @@ struct identity {
 enum line_kind {
 	LINE_OTHER,	/* a header, a prompt, a message */
 	LINE_RECORD,
-	LINE_BAD,	/* a part of a record */
+	LINE_BAD,	/* a damaged record */
 };
 
 /**
  * struct syntax - a format of text
  * @name: what the JSON output calls the format
  * @format: FORMAT_OTHER, unless some code treats the format specially
- * @begins_record: a quick test of a line, which changes nothing
- * @identify: returns false for a line that has no identity; or NULL
- * @begin: before the first line, or NULL
- * @take: reads the current line
- * @end: after the last, or NULL
+ * @begins_record: tests quickly, with no side effects, whether a line begins like a record
+ * @identify: finds the identity of a line, or returns false; NULL if listings never repeat
+ * @begin: is called before the first line; may be NULL
+ * @take: parses the current line, and emits its record
+ * @end: is called after the last line; may be NULL
  */
 struct syntax {
 	const char		*name;
@@ -136,13 +140,13 @@ extern const struct syntax dmesg_syntax;
 
 /**
  * struct prefix - the columns that ftrace puts before a record
- * @instance: as trace-cmd names it; else empty
+ * @instance: the instance, if trace-cmd printed one; else empty
  * @comm: the task's name, or empty
- * @pid: the task
- * @origin: with no task
+ * @pid: the task's pid
+ * @origin: the time, CPU and context; its task is not set
  * @untimed: the clock counts something other than time
  * @is_relative: the time counts from the start of the trace
- * @body: what follows
+ * @body: the rest of the line
  */
 struct prefix {
 	char		instance[64];

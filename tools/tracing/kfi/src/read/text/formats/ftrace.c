@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text of tracefs's "trace" and "trace_pipe", of a dump, and of "trace-cmd report" */
+/* ftrace's usual format: tracefs's "trace" and "trace_pipe", a dump, and "trace-cmd report" */
 #include <string.h>
 
 #include "read/text/formats/formats.h"
@@ -19,7 +19,7 @@ static const char *skip_graph_kind(const char *body)
 	       skip_prefix(body, "fgraph_retaddr_entry:");
 }
 
-/* trace-cmd rounds a timestamp as the kernel does, unless it prints nanoseconds. */
+/* Round timestamps to microseconds as the kernel does, since trace-cmd may print nanoseconds. */
 static bool identify(const char *line, struct identity *identity)
 {
 	struct prefix prefix;
@@ -98,7 +98,10 @@ static const struct func *func_of_field(struct trace *trace, const struct field 
 	return field && field->text ? names_func(&trace->names, field->text, field->number) : NULL;
 }
 
-/* The kfi:call event, and kfi_call as trace-cmd prints it. Its last field shows it is whole. */
+/*
+ * Make a call of the kfi:call event, or of kfi_call as trace-cmd prints it. "flags"
+ * is the last field, so a line that has it is complete.
+ */
 static bool call_of_event(struct trace *trace, const struct event *event, struct call *call)
 {
 	const struct field *flags = event_field(event, "flags");
@@ -180,7 +183,10 @@ static enum line_kind take_body(struct text *text, char *body, const struct orig
 			return LINE_BAD;
 		emit_call(trace, &call);
 	} else {
-		/* If this line has lost its last field, calls may have lost their callers. */
+		/*
+		 * If this line lost its last field to a terminal, calls may lose their
+		 * callers too.
+		 */
 		text->has_callers |= !strcmp(event.kind, "kfi_start") && ends_at_edge(text) &&
 				     !event_field(&event, "hides_calls");
 		emit_event(trace, &event);
@@ -188,7 +194,7 @@ static enum line_kind take_body(struct text *text, char *body, const struct orig
 	return LINE_RECORD;
 }
 
-/* The end of a call's line, whose beginning has been lost or had a message put into it */
+/* Is this the tail of a call's line, whose beginning was lost or split off by a message? */
 static bool is_stray_end(const char *line)
 {
 	return *line != '#' && strstr(line, " |  ") && strstr(line, " <-");

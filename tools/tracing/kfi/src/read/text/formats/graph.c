@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The text of function_graph, and of the latency tracers with display-graph.
- * Each column before the duration is an option:
+ * The text of function_graph, and of the latency tracers with display-graph. Each
+ * column before the duration is optional:
  *
  *   4.924774 |   1)   sleep-71   |  d.h1. | + 12.345 us   |    name();
  *
@@ -18,8 +18,8 @@
 
 /**
  * struct comm_pid - a task, as a line names it
- * @pid: or PID_UNKNOWN
- * @comm: the start of its name
+ * @pid: its pid, or PID_UNKNOWN
+ * @comm: its name, which may be truncated
  */
 struct comm_pid {
 	int	pid;
@@ -27,12 +27,12 @@ struct comm_pid {
 };
 
 /**
- * struct columns - those before the duration
- * @origin: with no task
- * @has_time: there is one
- * @is_relative: it is that of a latency tracer
- * @has_cpu: there is one
- * @owner: from the task's column, if there is one
+ * struct columns - the columns before the duration
+ * @origin: the time, CPU and context; its task is not set
+ * @has_time: the line has a time
+ * @is_relative: the time is a latency tracer's, which counts from its start
+ * @has_cpu: the line has a CPU
+ * @owner: the task, if the line has that column
  * @body: the duration, the bar and the function
  */
 struct columns {
@@ -45,9 +45,9 @@ struct columns {
 };
 
 /**
- * struct cpu - in one listing
- * @owner: the task that runs there
- * @left: the pid of the task that a banner has just taken off it, or PID_UNKNOWN
+ * struct cpu - the state of one CPU in one listing
+ * @owner: the task that is running on it
+ * @left: the pid of the task that a banner has just switched out, or PID_UNKNOWN
  * @has_switched: its last record was a context switch
  */
 struct cpu {
@@ -57,10 +57,10 @@ struct cpu {
 };
 
 /**
- * struct cpus - which task each line is of
- * @map: a struct cpu, by listing and number
- * @only: the CPU of the lines that name none: that of the banners
- * @is_mixed: such lines are of several CPUs, as far as they name no task or the idle one
+ * struct cpus - the state of this format, which finds the task of each line
+ * @map: a struct cpu for each listing and CPU number
+ * @only: the CPU of the lines that name none, taken from the banners
+ * @is_mixed: the lines that name no CPU, and no task or the idle one, come from several CPUs
  * @last: the task of the last record
  */
 struct cpus {
@@ -125,7 +125,7 @@ static void parse_columns(const char *at, struct columns *columns)
 	}
 	columns->has_cpu = columns->is_relative || scan_cpu(&at, &columns->origin.cpu);
 
-	/* The name may have a bar of its own. */
+	/* The task's name may itself contain a bar. */
 	for (const char *bar = strchr(at, '|'); bar && bar - at < 24; bar = strchr(bar + 1, '|')) {
 		if (parse_comm_pid(at, bar - at, &columns->owner)) {
 			at = bar + 1;
@@ -160,7 +160,7 @@ static bool begins_record(const char *line)
 	return find_function(&columns, &duration);
 }
 
-/* A line of a call, but with no duration column */
+/* Is this the line of a call, but without the duration column? */
 bool lacks_graph_durations(const char *line)
 {
 	struct symbol_text symbol;
@@ -209,7 +209,10 @@ static struct cpu *cpu_of(struct cpus *cpus, uint64_t listing, uint16_t number)
 	return cpu;
 }
 
-/* On one CPU, each line goes on at the depth at which the one before has left off. */
+/*
+ * Does this line continue at the depth where the previous line ended? The lines of
+ * one CPU always do. Updates @depth.
+ */
 static bool follows_on(const char *function, uint64_t duration, int *depth)
 {
 	int expected = *depth;
@@ -224,13 +227,13 @@ static bool follows_on(const char *function, uint64_t duration, int *depth)
 }
 
 /**
- * struct preview - of the whole text, before it is read
- * @listing: the number of the current one
- * @has_cpus: its lines have the CPU's column
- * @depth: at which the last line with no CPU has left off, or NO_DEPTH
- * @has_banner: there has been one
- * @bare_lines: those with neither a CPU nor a task
- * @cut_lines: those that begin with a CPU, and end before their last bar
+ * struct preview - the state of a first pass over the whole log
+ * @listing: the number of the current listing
+ * @has_cpus: the lines of the current listing have the CPU column
+ * @depth: the depth at which the last line with no CPU ended, or NO_DEPTH
+ * @has_banner: a banner of a context switch has been seen
+ * @bare_lines: the number of lines with neither a CPU nor a task
+ * @cut_lines: the number of lines that begin with a CPU but end before their last bar
  */
 struct preview {
 	uint64_t	listing;
@@ -260,7 +263,7 @@ static void preview_record(struct text *text, struct preview *preview, const cha
 		state_of(text)->is_mixed = true;
 }
 
-/* Only a CPU's first banner says which task its first lines were of. */
+/* The task of a CPU's first lines is known only from the first banner that follows them. */
 static void preview_line(struct text *text, struct preview *preview, const char *line)
 {
 	struct cpus *cpus = text->state;
@@ -319,7 +322,7 @@ static void take_banner_before(struct text *text, struct cpu *cpu, const struct 
 	cpu->has_switched = false;
 }
 
-/* Any other record. One of several lines has no end on its first. */
+/* A comment holds any other record. If that has several lines, the first does not close it. */
 static enum line_kind take_comment(struct text *text, struct cpu *cpu, char *body,
 				   const struct origin *origin)
 {
@@ -334,7 +337,7 @@ static enum line_kind take_comment(struct text *text, struct cpu *cpu, char *bod
 	if (cpu->has_switched && !is_whole)
 		return LINE_BAD;
 
-	/* With the event kfi:call on, function_graph has the same calls itself. */
+	/* Skip the kfi:call event, since function_graph has logged the same calls itself. */
 	if (strcmp(event.kind, "call") != 0)
 		emit_event(text->trace, &event);
 	return LINE_RECORD;
@@ -355,10 +358,13 @@ static enum line_kind take_record(struct text *text, struct cpu *cpu, char *line
 	if (scan_literal(&function, "/*"))
 		return take_comment(text, cpu, line + (function - line), &columns->origin);
 
-	/* A leaf is an entry and an exit. */
+	/* The header counts a leaf as two records, an entry and an exit. */
 	text->records += duration != NO_DURATION && function[strspn(function, " ")] != '}';
 
-	/* A latency tracer marks the ends of its section with leaves of no time at the top. */
+	/*
+	 * A latency tracer marks both ends of its section with a top-level leaf of zero
+	 * duration.
+	 */
 	if (columns->is_relative && !duration && strspn(function, " ") <= GRAPH_INDENT &&
 	    strstr(function, "();"))
 		return LINE_RECORD;

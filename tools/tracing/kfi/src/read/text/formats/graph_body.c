@@ -6,7 +6,7 @@
  *   + 12.345 us   |    name();
  *   ! 123.456 us  |  }
  *
- * Arguments, the caller, the depth and the return value may come with each.
+ * Each form may also have arguments, the caller, the depth and the return value.
  */
 #include <string.h>
 
@@ -21,7 +21,7 @@ const char *skip_graph_duration(const char *at, uint64_t *ns)
 	return scan_literal(&at, "|") ? at : NULL;
 }
 
-/* Does what follows the bar begin as a call, an exit or a comment does? */
+/* Does the text after the bar begin like a call, an exit or a comment? */
 bool is_graph_function(const char *at)
 {
 	struct symbol_text symbol;
@@ -86,7 +86,7 @@ static enum line_kind take_fields(struct text *text, const char *at, struct call
 	struct symbol_text symbol;
 	uint64_t start, end, overruns;
 
-	/* Since 3.3 the address follows the name, and stands alone if there is no name. */
+	/* Since trace-cmd 3.3 the address follows the name, or stands alone if there is no name. */
 	scan_literal(&at, "(");
 	if (!scan_symbol(&at, &symbol) || !scan_depth(&depth, call))
 		return LINE_BAD;
@@ -105,7 +105,7 @@ static enum line_kind take_fields(struct text *text, const char *at, struct call
 	return LINE_RECORD;
 }
 
-/* What follows "}": perhaps the name in a comment */
+/* Parse what follows "}", which may be a comment with the function's name. */
 static enum line_kind take_exit(struct text *text, const char *at, struct call *call)
 {
 	struct symbol_text symbol;
@@ -117,7 +117,7 @@ static enum line_kind take_exit(struct text *text, const char *at, struct call *
 	if (!text->trace->facts.untimed)
 		call->start = excess(call->start, call->duration);
 
-	/* With no name, its entry came before the file begins, or is a damaged line. */
+	/* An exit has no name if its entry came before the file begins, or is a damaged line. */
 	if (!graph_leave(&text->graph, call) && !text->trace->facts.bad_lines)
 		emit_damage(text->trace, "some calls end with no name; set the option %s",
 			    text->trace->facts.format == FORMAT_GRAPH_TEXT ?
@@ -162,7 +162,10 @@ enum line_kind take_graph_body(struct text *text, const char *body, const struct
 		return LINE_BAD;
 	call.depth = excess(indent, GRAPH_INDENT) / GRAPH_INDENT;
 
-	/* The call went to a CPU whose clock is behind, and the difference is printed unsigned. */
+	/*
+	 * The call moved to a CPU whose clock is behind, and its negative duration was
+	 * printed unsigned.
+	 */
 	if (call.duration != NO_DURATION && call.duration > INT64_MAX)
 		call.duration = 0;
 	return scan_literal(&at, "}") ? take_exit(text, at, &call) : take_entry(text, at, &call);

@@ -5,24 +5,26 @@
  *
  *    ENTRY    DELTA  PID[.CPU][i]  FUNCTION  CALLER
  *
- * So each task has a stack, and a call goes on when a row shows that it ended.
+ * The stream needs calls in the order of return. So each task has a stack, and a
+ * call is emitted when a later row shows that it has ended.
  */
 #include <limits.h>
 #include <string.h>
 
 #include "read/text/formats/formats.h"
 
-/* Any more is a file of another kind, or has rows that cannot be told to have ended. */
+/* A deeper stack means that the file is not a KFT log, or that its rows never seem to end. */
 #define DEPTH_MAX	1024
 
 /**
  * struct kft - the run that is being read
  * @started: the time from which its rows count
- * @stopped: its end, or that of its latest row
+ * @stopped: the time of its end, or of the end of its latest row
  * @run: its number
- * @mintime: if the header says, as KFI's does. A Delta of 0 is then an open call.
- * @is_announced: its kfi_start has gone out
- * @stacks: by task
+ * @mintime: the minimum duration, if the header has one as KFI's does; a Delta of 0 then marks an
+ *	open call
+ * @is_announced: its kfi_start event has been emitted
+ * @stacks: a struct stack for each task
  */
 struct kft {
 	uint64_t	started;
@@ -35,11 +37,11 @@ struct kft {
 
 /**
  * struct stack - the open calls of a task
- * @task: whose
- * @calls: until one ends, its self time is that of its callees
- * @count: their number
- * @still_open: the first so many have no exit, and may have been open at the stop. One
- *	with no pid, or beneath a call that returned, is taken to have lost its exit.
+ * @task: the task
+ * @calls: the open calls; until one ends, its self field sums up its callees
+ * @count: the number of open calls
+ * @still_open: how many calls at the bottom have no exit and may have been open at the stop. A call
+ *	with no pid, or beneath one that returned, is assumed to have lost its exit.
  */
 struct stack {
 	const struct task	*task;
@@ -118,7 +120,10 @@ static bool identify(const char *line, struct identity *identity)
 	return begins_record(line);
 }
 
-/* A row with no exit counts until the stop if it was open then, else only for its callees. */
+/*
+ * Emit the innermost open call. If it has no exit, it lasts until the stop if it
+ * was open then, and otherwise only as long as its callees.
+ */
 static void end_top_call(struct text *text, struct stack *stack, bool at_stop)
 {
 	struct call call = stack->calls[--stack->count];
@@ -138,7 +143,7 @@ static void end_top_call(struct text *text, struct stack *stack, bool at_stop)
 	emit_call(text->trace, &call);
 }
 
-/* In the microsecond in which @outer ends, only the call site can tell. */
+/* Is @call inside @outer? In the last microsecond of @outer, only the call site can tell. */
 static bool is_inside(const struct call *outer, const struct call *call)
 {
 	uint64_t end = outer->start + outer->duration;
@@ -153,10 +158,12 @@ static bool is_inside(const struct call *outer, const struct call *call)
 }
 
 /*
- * Returns how many of the stack's calls are around @call. KFT loses the exit of a
- * function that enters or leaves interrupt context, so a row with no exit has
- * ended if a call further out is the caller. One that cannot have lasted until
- * the stop is around only the rows that name it as their caller.
+ * Returns how many of the stack's calls enclose @call.
+ *
+ * KFT loses the exit of a function that enters or leaves interrupt context. So a
+ * row with no exit has ended if a call further out is the caller of @call. A row
+ * that cannot have lasted until the stop encloses only the rows that name it as
+ * their caller.
  */
 static size_t find_level(const struct stack *stack, const struct call *call)
 {
@@ -234,7 +241,10 @@ static enum line_kind take_row(struct text *text, struct row *row)
 	for (size_t level = find_level(stack, call); stack->count > level;)
 		end_top_call(text, stack, false);
 	if (stack->count == DEPTH_MAX) {
-		/* An open call may have ended unseen. The times of another leave no doubt. */
+		/*
+		 * An open call may have ended with no record. A finished one is certain, so
+		 * the row is bad.
+		 */
 		if (!(stack->calls[DEPTH_MAX - 1].flags & CALL_UNFINISHED))
 			return LINE_BAD;
 		end_top_call(text, stack, false);

@@ -4,7 +4,10 @@
 
 #include "read/text/formats/formats.h"
 
-/* May the edge of a screen have cut the current line? A blank there is dropped. */
+/*
+ * Is the current line as long as the longest record, so that a terminal may have
+ * cut it? A trailing blank may have been dropped.
+ */
 bool ends_at_edge(const struct text *text)
 {
 	size_t widest = text->trace->layout->widest;
@@ -20,7 +23,7 @@ static int by_line(const void *number, const void *element)
 	return (line > repeat->to) - (line < repeat->from);
 }
 
-/* As lines_next(), but without the listings that repeat others */
+/* Like lines_next(), but skips the listings that repeat others. */
 bool next_line(const struct trace *trace, struct lines *lines)
 {
 	const struct text_layout *layout = trace->layout;
@@ -56,7 +59,7 @@ bool is_pstore_header(const char *line)
 	return parse_pstore_header(line, &title, &number);
 }
 
-/* The first line of "trace", of a dump, of "trace-cmd report", of a KFT log or from pstore */
+/* Is this the first line of "trace", a dump, "trace-cmd report", a KFT log or a pstore part? */
 bool begins_listing(const char *line)
 {
 	return *line != ' ' &&

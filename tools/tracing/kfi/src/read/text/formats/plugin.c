@@ -11,8 +11,8 @@ struct task_fields {
 };
 
 /*
- * "COMM:PID [PRIO]". A name may hold anything, so the first colon counts that the
- * rest follows. Returns what comes after it all, or NULL.
+ * Parse "COMM:PID [PRIO]". A name may contain colons, so use the first colon that
+ * is followed by a pid and a priority. Returns the text after the bracket, or NULL.
  */
 static char *take_task(char *text, const struct task_fields *names, struct event *event)
 {
@@ -64,7 +64,7 @@ static bool take_wakeup(char *text, struct event *event)
 	return rest;
 }
 
-/* @event has its kind. Returns false, and changes nothing, if @text is in no such form. */
+/* The kind of @event must be set. Returns false, and changes nothing, if @text has another form. */
 bool parse_plugin_event(char *text, struct event *event)
 {
 	if (!strcmp(event->kind, "sched_switch"))

@@ -9,7 +9,8 @@
  *            sleep-71    [000]-0x9    12.345678: (+12)    ...	trace-cmd -R --ts-diff
  *   NAME:     sleep-71    [000]    12.345678: ...	trace-cmd, of an instance
  *
- * A task's name can be any 15 bytes, so the line is parsed from each hyphen.
+ * A task's name can be any 15 bytes, so each hyphen is tried as the end of the
+ * name.
  */
 #include <ctype.h>
 #include <limits.h>
@@ -19,7 +20,7 @@
 
 #define COMM_WIDTH	16
 
-/* Room for a terminal's own stamp, and for an instance */
+/* This leaves room for a terminal's own timestamp, and for the name of an instance. */
 #define HYPHEN_COLUMN_MAX	128
 
 static bool scan_flags(const char **at, uint8_t *context)
