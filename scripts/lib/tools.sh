@@ -84,7 +84,7 @@ make_tools() {
 
 guest_tool_sources() (
 	cd "$TOP" || exit
-	find $TOOLS/{Makefile,kptrace.conf,lib,src} selftests/progs -type f ! -name '.*' ! -name '*~' | sort
+	find $TOOLS/{Makefile,kptrace.conf,kptrace.mk,lib,src} selftests/progs -type f ! -name '.*' ! -name '*~' | sort
 )
 
 # From a copy that is updated by content, so that all clones share the objects
