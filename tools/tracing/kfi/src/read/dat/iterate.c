@@ -59,10 +59,7 @@ static void pass_on(struct dat *dat, const struct tep_record *record)
 
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
-	/*
-	 * The library has already read the next record, and treats a failure to do so
-	 * as the end.
-	 */
+	/* The library takes a failed mapping for the end of the data. Only errno shows it. */
 	const bool out_of_memory = errno == ENOMEM;
 	struct position *pos = map_get(&reading->positions, cpu, 0) ?:
 			       map_get_or_make(&reading->positions, cpu, 0, sizeof(*pos));
