@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kptrace/config */
-#include "kptrace/config/parse.h"
+#include "kptrace/config/config.h"
 #include "language.h"
 
 enum kfi_error parse_and_print(struct writer *writer, struct seq_buf *out)

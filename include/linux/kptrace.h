@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Notes for the log of the kptrace tracer; see Documentation/trace/kptrace.rst.
+ * Lets kernel code add to the log of the kptrace tracer, pause it, and pass time pegs;
+ * see Documentation/trace/kptrace.rst.
  *
- * Each can be called wherever a tracepoint can be, in NMIs and in the scheduler
+ * Each function can be called wherever a tracepoint can, in NMIs and in the scheduler
  * too, and returns at once unless the tracer is in use.
  */
 #ifndef _LINUX_KPTRACE_H

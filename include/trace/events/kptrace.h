@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The records of the kptrace tracer. Tools read fields by name: add them, never
- * rename them. Times are in nanoseconds.
+ * The records of the kptrace tracer. Tools read the fields by name, so a field may be
+ * added, but never renamed. Times are in nanoseconds.
  *
- * A record goes to several places, so it is built once, by
- * kernel/trace/kfi/kptrace/records.c, and an event is a copy of it.
+ * A record can go to several consumers. So it is built once, by
+ * kernel/trace/kfi/kptrace/log/records.c, and each event is assigned as a copy of it.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM kptrace
@@ -22,13 +22,16 @@ struct trace_entry;
 #define KPTRACE_COPY \
 	memcpy((void *)__entry + sizeof(*record), record + 1, size - sizeof(*record))
 
-/* The first string asks for the room of all. The copy then brings their true places. */
+/*
+ * The first string of an event reserves the room for all its strings. KPTRACE_COPY
+ * then overwrites the __data_loc fields with the real locations.
+ */
 #define KPTRACE_TAIL	(size - sizeof(*__entry))
 
-/* Not __print_array(), which older versions of trace-cmd print in decimal */
+/* This avoids __print_array(), which older versions of trace-cmd print in decimal. */
 #define KPTRACE_ARGS	"args={0x%lx,0x%lx,0x%lx,0x%lx,0x%lx,0x%lx}"
 
-/* A string's label, or nothing if it is empty */
+/* The label to print before a string, or nothing if the string is empty */
 #define KPTRACE_LABEL(field, label) (__get_dynamic_array_len(field) > 1 ? label : "")
 
 /* A system call begins. The arguments past nr_args are 0. */
@@ -163,7 +166,7 @@ TRACE_EVENT(kptrace_switch,
 		      __get_str(prev_state), __entry->next_comm, __entry->next_pid,
 		      __entry->next_prio));
 
-/* Something happens to a task. key says what value is. */
+/* Something happens to a task. The field key names the meaning of the field value. */
 TRACE_EVENT(kptrace_task,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
@@ -274,8 +277,8 @@ TRACE_EVENT(kptrace_missed,
 	    TP_printk("%s calls=%llu returns=%llu disarmed=%u closing=%u", __get_str(name),
 		      __entry->calls, __entry->returns, __entry->disarmed, __entry->closing));
 
-/* A call of the API, or the like of it. ip is the caller, if that is in the kernel. */
-DECLARE_EVENT_CLASS(kptrace_note,
+/* A message, or a pause or a restart. ip is the caller, if that is in the kernel. */
+DECLARE_EVENT_CLASS(kptrace_message,
 		    TP_PROTO(KPTRACE_PROTO),
 		    TP_ARGS(record, size),
 		    TP_STRUCT__entry(__field(unsigned long, ip)
@@ -284,10 +287,10 @@ DECLARE_EVENT_CLASS(kptrace_note,
 		    TP_printk("%s%s", __get_str(text),
 			      __get_dynamic_array_len(text) > 1 ? "" : "-"));
 
-DEFINE_EVENT(kptrace_note, kptrace_print, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
-DEFINE_EVENT(kptrace_note, kptrace_mark, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
-DEFINE_EVENT(kptrace_note, kptrace_pause, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
-DEFINE_EVENT(kptrace_note, kptrace_restart, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_message, kptrace_print, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_message, kptrace_mark, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_message, kptrace_pause, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
+DEFINE_EVENT(kptrace_message, kptrace_restart, TP_PROTO(KPTRACE_PROTO), TP_ARGS(record, size));
 
 #endif /* _TRACE_KPTRACE_H */
 

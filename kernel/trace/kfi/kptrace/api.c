@@ -1,41 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* <linux/kptrace.h>. Any context: no lock, no allocation, no sleep. */
+/*
+ * The functions of <linux/kptrace.h>, by which kernel code adds to the log and
+ * controls it. They can be called in any context, and do not lock, allocate or sleep.
+ */
 #include <linux/cleanup.h>
 #include <linux/export.h>
 #include <linux/kptrace.h>
 #include <linux/preempt.h>
 #include <linux/sprintf.h>
 
-#include "api.h"
-#include "pegs.h"
-#include "scratch.h"
-
-static bool is_active(void)
-{
-	/* Pairs with kptrace_plan_publish(): the scratch memory and the pegs are there. */
-	return smp_load_acquire(&kptrace_run.active);
-}
-
-bool kptrace_note(enum kptrace_kind kind, const char *text, unsigned long ip)
-{
-	guard(preempt_notrace)();
-
-	if (!is_active())
-		return false;
-	if (kptrace_is_logging())
-		kptrace_log_note(kind, text, ip);
-	return true;
-}
-
-bool kptrace_set_logging(bool on, const char *cause, unsigned long ip)
-{
-	guard(preempt_notrace)();
-
-	if (!is_active())
-		return false;
-	kptrace_switch_logging(on, cause, ip);
-	return true;
-}
+#include "log/log.h"
 
 /**
  * kpprintf - add a formatted line to the log
@@ -46,14 +20,14 @@ bool kptrace_set_logging(bool on, const char *cause, unsigned long ip)
  */
 void kpprintf(const char *format, ...)
 {
-	/* One more than a record takes, so that a cut is seen and counted */
+	/* One byte more than a record takes, so that a truncation is seen and counted */
 	const unsigned int size = KPTRACE_TEXT_SIZE + 1;
 	va_list args;
 	char *text;
 
 	guard(preempt_notrace)();
 
-	if (!is_active() || !kptrace_is_logging())
+	if (!kptrace_running_points() || !kptrace_is_logging())
 		return;
 
 	text = kptrace_scratch_get(size);
@@ -65,31 +39,31 @@ void kpprintf(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, size, format, args);
 	va_end(args);
-	kptrace_log_note(KPTRACE_RECORD_PRINT, text, _RET_IP_);
+	kptrace_log_message(KPTRACE_RECORD_PRINT, text, _RET_IP_);
 	kptrace_scratch_put(size);
 }
 EXPORT_SYMBOL_GPL(kpprintf);
 
 /**
  * kptrace_write_record - add a line to the log
- * @text: is copied, and is no format
+ * @text: the line. It is copied, and is not a format string.
  */
 void kptrace_write_record(const char *text)
 {
-	kptrace_note(KPTRACE_RECORD_PRINT, text, _RET_IP_);
+	kptrace_post_message(KPTRACE_RECORD_PRINT, text, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(kptrace_write_record);
 
 /**
  * kptrace_write_record_notime - the same as kptrace_write_record()
- * @text: is copied, and is no format
+ * @text: the line. It is copied, and is not a format string.
  *
- * It is for code that must not take the lock of a clock. The ring buffer's
- * default clock has none, so this record has its time too.
+ * This is meant for code that must not take the lock of a clock. The ring buffer's
+ * default clock has no lock, so this record has a timestamp too.
  */
 void kptrace_write_record_notime(const char *text)
 {
-	kptrace_note(KPTRACE_RECORD_PRINT, text, _RET_IP_);
+	kptrace_post_message(KPTRACE_RECORD_PRINT, text, _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(kptrace_write_record_notime);
 
@@ -98,7 +72,7 @@ EXPORT_SYMBOL_GPL(kptrace_write_record_notime);
  */
 void kptrace_mark(void)
 {
-	kptrace_note(KPTRACE_RECORD_MARK, "", _RET_IP_);
+	kptrace_post_message(KPTRACE_RECORD_MARK, "", _RET_IP_);
 }
 EXPORT_SYMBOL_GPL(kptrace_mark);
 
@@ -122,7 +96,7 @@ EXPORT_SYMBOL_GPL(kptrace_restart);
 
 /**
  * kptrace_peg - pass a time peg; see trace_stat/timepegs
- * @name: its first 31 bytes count, and are copied
+ * @name: the name of the peg. Only its first 31 bytes count, and they are copied.
  */
 void kptrace_peg(const char *name)
 {
@@ -130,7 +104,7 @@ void kptrace_peg(const char *name)
 
 	guard(preempt_notrace)();
 
-	pegs = is_active() ? READ_ONCE(kptrace_run.pegs) : NULL;
+	pegs = kptrace_running_points() ? READ_ONCE(kptrace_run.pegs) : NULL;
 	if (pegs)
 		kptrace_pegs_hit(pegs, kptrace_pegs_find(pegs, name));
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/* Creates, extends, copies and frees parsed configs, and defines the default one. */
 #include <kunit/visibility.h>
 #include <linux/jhash.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "../../text/symbols.h"
 #include "config.h"
 
 const char * const kptrace_set_names[KPTRACE_USER + 1] = {
@@ -77,7 +77,7 @@ void kptrace_config_free(struct kptrace_config *config)
 }
 EXPORT_SYMBOL_IF_KUNIT(kptrace_config_free);
 
-/* Find the set of this name, or add one that is on. */
+/* Find the set called @name. If there is none, add one that is switched on. */
 enum kfi_error kptrace_config_set(struct kptrace_config *config, const char *name,
 				  struct kptrace_set **found)
 {
@@ -111,7 +111,7 @@ static bool replaces(const struct kptrace_line *line, const struct kptrace_line 
 {
 	return line->hash == old->hash && line->verb == old->verb &&
 	       !strcmp(line->symbol, old->symbol) &&
-	       (line->verb != KPTRACE_PEG || line->answer == old->answer);
+	       (line->verb != KPTRACE_PEG || line->mode == old->mode);
 }
 
 static void count_line(struct kptrace_config *config, const struct kptrace_line *line, int change)
@@ -123,7 +123,10 @@ static void count_line(struct kptrace_config *config, const struct kptrace_line 
 		config->nr_globs += change;
 }
 
-/* Put a copy of @line at the end of @set. After an error, @config is only good to be freed. */
+/*
+ * Append a copy of @line to @set, and drop an earlier line that it replaces. After an
+ * error, the caller must not use @config except to free it.
+ */
 enum kfi_error kptrace_config_add(struct kptrace_config *config, struct kptrace_set *set,
 				  const struct kptrace_line *line)
 {
@@ -191,10 +194,10 @@ static bool is_default_set(const struct kptrace_set *set)
 
 	return set->id != KPTRACE_USER && set->on == is_on_by_default(set->id) &&
 	       list_is_singular(&set->lines) && line->verb == KPTRACE_TRACEPOINT &&
-	       line->answer == KPTRACE_NO && !strcmp(line->symbol, "*");
+	       line->mode == KPTRACE_NO && !strcmp(line->symbol, "*");
 }
 
-/* This goes by content, since a program that has saved the config will write it back. */
+/* Compare by content, since a program that has saved the default config writes it back. */
 bool kptrace_config_is_default(const struct kptrace_config *config)
 {
 	const struct kptrace_set *set;

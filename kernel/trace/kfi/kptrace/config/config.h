@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A parsed kptrace/config. It says what was asked for; a plan says what that comes to. */
+/*
+ * The language of kptrace/config: its parser, the parsed config, and its canonical
+ * text. A config only says what was asked for. No symbol is looked up here, so this
+ * directory also builds on the host, for the fuzzer.
+ */
 #ifndef _KFI_KPTRACE_CONFIG_H
 #define _KFI_KPTRACE_CONFIG_H
 
@@ -7,12 +11,13 @@
 #include <linux/path.h>
 #include <linux/pid.h>
 
-#include "../../text/errors.h"
+#include "../../text/text.h"
 
+struct kptrace_operand;
 struct seq_buf;
 
-/* The messages in errors.c name these limits. */
-#define KPTRACE_NAME_SIZE	32	/* of a set or a peg */
+/* The messages in text/errors.c quote these limits. */
+#define KPTRACE_NAME_SIZE	32	/* of the name of a set or a peg */
 #define KPTRACE_SETS_MAX	64
 #define KPTRACE_LINES_MAX	4096
 #define KPTRACE_GLOBS_MAX	256
@@ -29,7 +34,7 @@ enum kptrace_set_id {
 	KPTRACE_BLOCK,
 	KPTRACE_MEMORY,
 	KPTRACE_LOCKS,
-	KPTRACE_USER,	/* and any set with a new name */
+	KPTRACE_USER,	/* "user", and any set whose name is not predefined */
 };
 
 enum kptrace_verb {
@@ -39,8 +44,8 @@ enum kptrace_verb {
 	KPTRACE_PEG,
 };
 
-/* The last word of a statement */
-enum kptrace_answer {
+/* The last word of a statement. "yes" and "no" say whether to log a call stack. */
+enum kptrace_mode {
 	KPTRACE_NO,
 	KPTRACE_YES,
 	KPTRACE_ENTRY,
@@ -52,19 +57,19 @@ enum kptrace_answer {
 /**
  * struct kptrace_line - a statement that names a point
  * @node: in its set, in the order in which the lines apply
- * @verb: the statement
- * @answer: its last word
- * @peg: the name of a peg
- * @hash: of @symbol
- * @file: for a point in user space, the file; empty if there is none
- * @offset: the place in that file
- * @label: where in @symbol the name for its records begins
- * @symbol: the point, in its canonical spelling
+ * @verb: the first word of the statement
+ * @mode: the last word of the statement
+ * @peg: for a peg statement, the name of the peg
+ * @hash: of @symbol, to compare lines quickly
+ * @file: for a point in a program, the file; empty if it was not found
+ * @offset: the point's offset in that file
+ * @label: for such a point, where in @symbol the name for its records begins
+ * @symbol: the name of the point, in its canonical spelling
  */
 struct kptrace_line {
 	struct list_head	node;
 	enum kptrace_verb	verb;
-	enum kptrace_answer	answer;
+	enum kptrace_mode	mode;
 	char			peg[KPTRACE_NAME_SIZE];
 	u32			hash;
 	struct path		file;
@@ -76,9 +81,9 @@ struct kptrace_line {
 /**
  * struct kptrace_set - a set that the config mentions
  * @node: in the config, in the order of first mention
- * @lines: its struct kptrace_line
- * @id: which predefined points "*" stands for
- * @on: its lines apply
+ * @lines: the set's struct kptrace_line
+ * @id: says which predefined points "*" stands for
+ * @on: the set's lines apply
  * @name: in lower case
  */
 struct kptrace_set {
@@ -90,14 +95,15 @@ struct kptrace_set {
 };
 
 /**
- * struct kptrace_config - all of a config
+ * struct kptrace_config - a whole config
  * @sets: its struct kptrace_set
- * @nr_lines: in all of them
- * @nr_globs: of those lines, the globs
- * @nr_actions: and the starton, stopon and peg statements
- * @stack_depth: frames in a call stack
- * @pid: the process of the user-space points as the writer knew it, or 0 for all
- * @process: that process, or NULL if there was none
+ * @nr_lines: the number of lines in all sets
+ * @nr_globs: how many of the lines have a glob
+ * @nr_actions: how many of the lines are starton, stopon or peg statements
+ * @stack_depth: the number of frames in a call stack
+ * @pid: points in programs fire only in this process, as numbered in the writer's
+ *	namespace; 0 if they fire in all
+ * @process: that process, or NULL if it did not exist
  * @freeze: a stopon also switches the buffers off
  */
 struct kptrace_config {
@@ -109,6 +115,29 @@ struct kptrace_config {
 	pid_t			pid;
 	struct pid		*process;
 	bool			freeze;
+};
+
+/**
+ * struct kptrace_parser - takes a config word by word
+ * @config: the result so far. The parser's owner supplies the first value.
+ * @check: if the owner sets this, it is called for each line once its point is read
+ * @next: the operand that is expected next, or NULL between statements
+ * @set: the set that new lines go to, or NULL before the first
+ * @line: the statement that is being read
+ * @verb: the first word of that statement
+ * @peg: the name of the peg, if it is a peg statement
+ * @begun: a word has been read, or the owner has set this to amend a config
+ */
+struct kptrace_parser {
+	struct kptrace_config		*config;
+	enum kfi_error			(*check)(const struct kptrace_set *set,
+						 struct kptrace_line *line);
+	const struct kptrace_operand	*next;
+	struct kptrace_set		*set;
+	struct kptrace_line		*line;
+	enum kptrace_verb		verb;
+	char				peg[KPTRACE_NAME_SIZE];
+	bool				begun;
 };
 
 static inline bool kptrace_in_user_space(const struct kptrace_line *line)
@@ -123,7 +152,7 @@ static inline bool kptrace_is_trigger(const struct kptrace_line *line)
 
 extern const char * const kptrace_set_names[KPTRACE_USER + 1];
 
-/* config.c. What returns a pointer returns NULL if it is out of memory. */
+/* config.c. A function that returns a pointer returns NULL if it is out of memory. */
 struct kptrace_config *kptrace_config_new(void);
 struct kptrace_config *kptrace_config_default(void);
 struct kptrace_config *kptrace_config_copy(const struct kptrace_config *config);
@@ -138,7 +167,16 @@ void kptrace_line_free(struct kptrace_line *line);
 
 /* config_text.c */
 extern const char * const kptrace_verbs[KPTRACE_PEG + 1];
-extern const char * const kptrace_answers[KPTRACE_RETURN + 1];
+extern const char * const kptrace_modes[KPTRACE_RETURN + 1];
 void kptrace_config_print(const struct kptrace_config *config, struct seq_buf *out);
+
+/* parse.c */
+bool kptrace_is_reserved(const char *word);
+enum kfi_error kptrace_parse_token(struct kptrace_parser *parser, const struct kfi_token *token);
+enum kfi_error kptrace_parse_end(struct kptrace_parser *parser);
+void kptrace_parser_release(struct kptrace_parser *parser);
+
+/* parse_point.c */
+enum kfi_error kptrace_parse_point(const char *text, struct kptrace_line **line);
 
 #endif /* _KFI_KPTRACE_CONFIG_H */

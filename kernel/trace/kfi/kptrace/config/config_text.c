@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The canonical text of a config */
+/* Prints a config in its canonical form, which parses to the same config. */
 #include <kunit/visibility.h>
 #include <linux/ctype.h>
 #include <linux/export.h>
 #include <linux/seq_buf.h>
 
-#include "parse.h"
+#include "config.h"
 
 const char * const kptrace_verbs[KPTRACE_PEG + 1] = {
 	[KPTRACE_TRACEPOINT]	= "tracepoint",
@@ -14,7 +14,7 @@ const char * const kptrace_verbs[KPTRACE_PEG + 1] = {
 	[KPTRACE_PEG]		= "peg",
 };
 
-const char * const kptrace_answers[KPTRACE_RETURN + 1] = {
+const char * const kptrace_modes[KPTRACE_RETURN + 1] = {
 	[KPTRACE_NO]		= "no",
 	[KPTRACE_YES]		= "yes",
 	[KPTRACE_ENTRY]		= "entry",
@@ -43,8 +43,8 @@ static void print_line(struct seq_buf *out, const struct kptrace_line *line)
 	if (line->verb == KPTRACE_PEG)
 		print_operand(out, line->peg);
 	print_operand(out, line->symbol);
-	if (line->verb != KPTRACE_PEG || line->answer == KPTRACE_RETURN)
-		print_operand(out, kptrace_answers[line->answer]);
+	if (line->verb != KPTRACE_PEG || line->mode == KPTRACE_RETURN)
+		print_operand(out, kptrace_modes[line->mode]);
 	seq_buf_putc(out, '\n');
 }
 
@@ -53,7 +53,7 @@ void kptrace_config_print(const struct kptrace_config *config, struct seq_buf *o
 	const struct kptrace_line *line;
 	const struct kptrace_set *set;
 
-	/* Always, since the text of a config with no set must not be the empty one */
+	/* Always print this, since an empty text would stand for the default config. */
 	seq_buf_printf(out, "stackdepth %u\n", config->stack_depth);
 	if (config->pid)
 		seq_buf_printf(out, "pid %d\n", config->pid);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The grammar of kptrace/config. Documentation/trace/kptrace.rst is its manual.
- * Line ends mean nothing here: a statement ends when it has its operands.
+ * The grammar of kptrace/config, which Documentation/trace/kptrace.rst describes. Line
+ * ends have no meaning: a statement ends when it has all its operands.
  */
 #include <kunit/visibility.h>
 #include <linux/export.h>
@@ -9,45 +9,46 @@
 #include <linux/string_helpers.h>
 #include <linux/threads.h>
 
-#include "../../text/operands.h"
-#include "../../text/symbols.h"
-#include "parse.h"
+#include "config.h"
 
 /**
  * struct kptrace_operand - a word that a statement needs
- * @take: take it, and say in the parser which one is due next
- * @absent: the error if a reserved word, or the end, comes instead
+ * @take: parses the word, and sets the parser's next operand if there is one
+ * @absent: the error if a reserved word, or the end of the text, comes instead
  */
 struct kptrace_operand {
 	enum kfi_error	(*take)(struct kptrace_parser *parser, const struct kfi_token *token);
 	enum kfi_error	absent;
 };
 
-static enum kfi_error end_line(struct kptrace_parser *parser, enum kptrace_answer answer)
+static enum kfi_error end_line(struct kptrace_parser *parser, enum kptrace_mode mode)
 {
 	enum kfi_error err;
 
-	parser->line->answer = answer;
+	parser->line->mode = mode;
 	err = kptrace_config_add(parser->config, parser->set, parser->line);
 	kptrace_line_free(parser->line);
 	parser->line = NULL;
 	return err;
 }
 
-static enum kfi_error take_answer(struct kptrace_parser *parser, const struct kfi_token *token)
+static enum kfi_error take_mode(struct kptrace_parser *parser, const struct kfi_token *token)
 {
-	enum kptrace_answer last = parser->verb == KPTRACE_TRACEPOINT ? KPTRACE_OFF : KPTRACE_YES;
+	enum kptrace_mode last = parser->verb == KPTRACE_TRACEPOINT ? KPTRACE_OFF : KPTRACE_YES;
 
-	for (enum kptrace_answer answer = 0; answer <= last; answer++) {
-		if (!strcasecmp(token->text, kptrace_answers[answer]))
-			return end_line(parser, answer);
+	for (enum kptrace_mode mode = 0; mode <= last; mode++) {
+		if (!strcasecmp(token->text, kptrace_modes[mode]))
+			return end_line(parser, mode);
 	}
 	return KFI_ERR_NEED_YES_NO;
 }
 
-static const struct kptrace_operand answer_operand = { take_answer, KFI_ERR_NEED_YES_NO };
+static const struct kptrace_operand mode_operand = { take_mode, KFI_ERR_NEED_YES_NO };
 
-/* Lines before the first "set" go on with the config that is amended, if its last set is on. */
+/*
+ * A line before the first "set" statement goes to the last set of the config that is
+ * being amended, if that set is on. Otherwise it goes to the set "user".
+ */
 static enum kfi_error choose_set(struct kptrace_parser *parser)
 {
 	struct list_head *sets = &parser->config->sets;
@@ -73,7 +74,7 @@ static enum kfi_error take_point(struct kptrace_parser *parser, const struct kfi
 	if (parser->verb == KPTRACE_PEG)
 		strscpy(parser->line->peg, parser->peg);
 	else
-		parser->next = &answer_operand;
+		parser->next = &mode_operand;
 	return parser->check ? parser->check(parser->set, parser->line) : KFI_OK;
 }
 
@@ -135,7 +136,7 @@ static enum kfi_error take_pid(struct kptrace_parser *parser, const struct kfi_t
 	if (!pid)
 		return KFI_ERR_ZERO_PID;
 
-	/* Now, since the number is the writer's, and may be another process's later. */
+	/* Look the pid up at once: it is in the writer's namespace, and may be reused later. */
 	put_pid(config->process);
 	config->process = find_get_pid(pid);
 	config->pid = pid;
@@ -186,6 +187,7 @@ bool kptrace_is_reserved(const char *word)
 	return find_statement(word);
 }
 
+/* Take the next word of the config. */
 enum kfi_error kptrace_parse_token(struct kptrace_parser *parser, const struct kfi_token *token)
 {
 	const struct statement *statement = token->quoted ? NULL : find_statement(token->text);
@@ -197,9 +199,9 @@ enum kfi_error kptrace_parse_token(struct kptrace_parser *parser, const struct k
 		return statement ? operand->absent : operand->take(parser, token);
 	}
 
-	/* A peg's last word is optional. */
+	/* A peg statement is still open, since its last word, "return", is optional. */
 	if (parser->line) {
-		bool at_return = kfi_token_is(token, kptrace_answers[KPTRACE_RETURN]);
+		bool at_return = kfi_token_is(token, kptrace_modes[KPTRACE_RETURN]);
 		enum kfi_error err = end_line(parser, at_return ? KPTRACE_RETURN : KPTRACE_NO);
 
 		if (err || at_return)
@@ -214,6 +216,7 @@ enum kfi_error kptrace_parse_token(struct kptrace_parser *parser, const struct k
 }
 EXPORT_SYMBOL_IF_KUNIT(kptrace_parse_token);
 
+/* The text has ended. Complete the last statement, or say what it lacks. */
 enum kfi_error kptrace_parse_end(struct kptrace_parser *parser)
 {
 	if (parser->next)

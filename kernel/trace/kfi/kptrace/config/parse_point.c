@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The word that names a point */
+/* Parses the word that names a point: a name in the kernel, or a place in a file. */
 #include <linux/cleanup.h>
 #include <linux/ctype.h>
 #include <linux/slab.h>
 
-#include "../../text/symbols.h"
-#include "parse.h"
+#include "config.h"
 
-/* Not base 0: the digits that nm prints would be taken for octal. */
+/* Refuse a leading 0: nm prints hex digits that way, and base 0 would read them as octal. */
 static bool parse_offset(const char *text, loff_t *offset)
 {
 	bool hex = !strncasecmp(text, "0x", 2);
@@ -17,7 +16,7 @@ static bool parse_offset(const char *text, loff_t *offset)
 	return !kstrtoll(text, hex ? 16 : 10, offset);
 }
 
-/* /PATH:OFFSET[=LABEL] */
+/* Parse /PATH:OFFSET[=LABEL]. */
 static enum kfi_error parse_place(const char *text, struct kptrace_line **line)
 {
 	char *path __free(kfree) = kstrdup(text, GFP_KERNEL);
@@ -68,7 +67,7 @@ static enum kfi_error parse_name(const char *text, struct kptrace_line **line)
 	return *line ? KFI_OK : KFI_ERR_NO_MEMORY;
 }
 
-/* Make a line for the point @text. Nothing is looked up. */
+/* Create a line for the point @text. Neither a symbol nor a file is looked up. */
 enum kfi_error kptrace_parse_point(const char *text, struct kptrace_line **line)
 {
 	return text[0] == '/' ? parse_place(text, line) : parse_name(text, line);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Block I/O, from its submission to its completion */
-#include "../catalog.h"
+/* The set block_events: block I/O, from its submission to its completion */
+#include "sets.h"
 
 #ifdef CONFIG_BLOCK
 #include <linux/blk-mq.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which row of the table of system calls each call of a 32-bit program has */
+/* Maps the system calls of 32-bit programs to the rows of their 64-bit equivalents. */
 #include <linux/nospec.h>
 #include <linux/string.h>
 
@@ -15,7 +15,7 @@ struct compat_function {
 	char	name[38];
 };
 
-/* What a 32-bit kernel calls each number. The header leaves none out. */
+/* The function that a 32-bit kernel has for each number. The header skips no number. */
 static const struct compat_function functions[] __initconst = {
 #ifdef CONFIG_X86
 #include <asm/syscalls_32.h>
@@ -34,7 +34,7 @@ unsigned int kptrace_compat_row(long nr)
 	return rows[array_index_nospec(nr, ARRAY_SIZE(rows))];
 }
 
-/* The row of "sys_" and the first @len bytes of @name, or COMPAT_CALL */
+/* The row whose name is "sys_" and then the first @len bytes of @name, or COMPAT_CALL */
 static unsigned int __init find_row(const char *name, size_t len)
 {
 	for (unsigned int row = 0; row < NR_syscalls; row++) {
@@ -64,7 +64,7 @@ static unsigned int __init row_of_function(const char *name)
 		{ "stat64",		"newstat" },
 		{ "sync_file_range2",	"sync_file_range" },
 	};
-	/* These mark the forms for other sizes of times, user ids and offsets. */
+	/* These mark variants of a call for other sizes of times, user ids and offsets. */
 	static const char suffixes[][12] __initconst = {
 		"", "_time32", "32", "16", "64", "_64", "_wrapper", "64_wrapper",
 	};
@@ -87,7 +87,7 @@ static unsigned int __init row_of_function(const char *name)
 	return row;
 }
 
-/* The rows of the 64-bit calls must have their names. */
+/* The rows of the 64-bit calls must have been given their names already. */
 void __init kptrace_fill_compat_table(void)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

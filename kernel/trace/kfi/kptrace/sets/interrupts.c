@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Interrupts, and the work that they put off */
+/* The points for interrupt handlers and deferred work: softirqs, tasklets and work items */
 #include <linux/interrupt.h>
 #include <linux/workqueue.h>
 #include <trace/events/irq.h>
@@ -10,7 +10,7 @@
 
 #include "callback.h"
 
-/* In task_struct::kptrace_nr; no system call has this number. */
+/* Marks a work item in task_struct::kptrace_nr. No system call has this number. */
 #define WORK_ITEM	INT_MIN
 
 static __always_inline void begins(struct kptrace_point *point, enum kptrace_kind kind, int irq,
@@ -20,19 +20,22 @@ static __always_inline void begins(struct kptrace_point *point, enum kptrace_kin
 
 	if (kptrace_enter(&hit))
 		kptrace_log_interrupt(&hit, kind, irq, name);
-	kptrace_push(&hit, NULL);
+	kptrace_push_handler(&hit, NULL);
 }
 
-/* perf wakes its reader with an irq_work, so a sample of the end of one would cause the next. */
+/*
+ * @skip_perf keeps the record from perf. perf wakes its reader with an irq_work, so a
+ * sample of the end of that interrupt would cause the next one.
+ */
 static __always_inline void ends(struct kptrace_point *point, enum kptrace_kind kind, int irq,
-				 const char *name, int ret, bool spare_perf)
+				 const char *name, int ret, bool skip_perf)
 {
 	struct kptrace_hit hit = kptrace_hit(point);
 
-	if (!kptrace_pop(&hit, NULL))
+	if (!kptrace_pop_handler(&hit, NULL))
 		return;
-	if (spare_perf)
-		hit.duties |= KPTRACE_SPARE_PERF;
+	if (skip_perf)
+		hit.flags |= KPTRACE_SKIP_PERF;
 	kptrace_log_interrupt_return(&hit, kind, irq, name, ret);
 }
 
@@ -48,15 +51,15 @@ static void irq_ends(void *point, int irq, struct irqaction *action, int ret)
 }
 
 #ifdef CONFIG_X86_LOCAL_APIC
-/* The timer and the IPIs, which elsewhere are interrupts like any other, have no number. */
-#define VECTOR_PROBES(name, spare_perf)					\
+/* On x86 the local timer and the IPIs have their own tracepoints, and no irq number. */
+#define VECTOR_PROBES(name, skip_perf)					\
 static void name##_begins(void *point, int vector)				\
 {										\
 	begins(point, KPTRACE_RECORD_IRQ, -1, #name);				\
 }										\
 static void name##_ends(void *point, int vector)				\
 {										\
-	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED, spare_perf); \
+	ends(point, KPTRACE_RECORD_IRQ_RETURN, -1, #name, IRQ_HANDLED, skip_perf); \
 }
 
 VECTOR_PROBES(local_timer, false)
@@ -116,7 +119,7 @@ static void tasklet_ends(void *point, struct tasklet_struct *tasklet, void *func
 	kptrace_callback_ends(point, tasklet);
 }
 
-/* A work item may sleep, unless it is of a BH workqueue. */
+/* A work item may sleep, unless it is on a BH workqueue, so its time is kept in the task. */
 static void work_begins(void *point, struct work_struct *work)
 {
 	struct kptrace_hit hit = kptrace_hit(point);
@@ -124,9 +127,9 @@ static void work_begins(void *point, struct work_struct *work)
 	if (kptrace_enter(&hit))
 		kptrace_log_callback(&hit, work->func, work);
 	if (in_task())
-		kptrace_stamp_task(&hit, WORK_ITEM);
+		kptrace_save_task_entry(&hit, WORK_ITEM);
 	else
-		kptrace_push(&hit, NULL);
+		kptrace_push_handler(&hit, NULL);
 }
 
 static void work_ends(void *point, struct work_struct *work, work_func_t func)
@@ -135,15 +138,16 @@ static void work_ends(void *point, struct work_struct *work, work_func_t func)
 	bool logged;
 
 	if (in_task())
-		logged = kptrace_take_stamp(&hit) && kptrace_leave(&hit, current->kptrace_entered);
+		logged = kptrace_take_task_entry(&hit) &&
+			 kptrace_leave(&hit, current->kptrace_entered);
 	else
-		logged = kptrace_pop(&hit, NULL);
+		logged = kptrace_pop_handler(&hit, NULL);
 	if (logged)
 		kptrace_log_callback_return(&hit, func, work);
 }
 
 static const struct kptrace_def defs[] = {
-	/* Each goes by the function that does its work. */
+	/* A softirq is named after the function that does its work. */
 	[HI_SOFTIRQ]		= { "tasklet_hi_action", KPTRACE_CORE, softirq_hooks, true },
 	[TIMER_SOFTIRQ]		= { "run_timer_softirq", KPTRACE_TIMERS, softirq_hooks, true },
 	[NET_TX_SOFTIRQ]	= { "net_tx_action", KPTRACE_CORE, softirq_hooks, true },

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Locks that sleep. The argument is the lock, and the duration is the wait for it. */
-#include "../catalog.h"
+/*
+ * The set synchronization_events: locks that sleep. The argument is the lock, and the
+ * duration is the time spent waiting for it.
+ */
+#include "sets.h"
 
-/* lockdep gives some of them another name. */
+/* With lockdep, some of the functions exist only in their _nested form. */
 #define LOCK_FUNCTION(name) \
 	{ #name, KPTRACE_LOCKS, .symbols = { #name, #name "_nested" }, .nr_args = 1 }
 

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Allocations and page faults. A free has the pointer that its allocation had. */
+/*
+ * The set memory_events: allocations, frees and page faults. The record of a free has
+ * the same pointer as the record of its allocation.
+ */
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <trace/events/kmem.h>
 #include <trace/kptrace_frees.h>
 
-#include "../catalog.h"
+#include "sets.h"
 
 DEFINE_TRACE(kptrace_free_bulk,
 	     TP_PROTO(unsigned long call_site, void * const *objects, size_t nr),
@@ -36,7 +39,7 @@ static void freed(void *point, unsigned long call_site, const void *ptr)
 		report(point, ptr, 0, 0, call_site);
 }
 
-/* Now, since its batch may be freed seconds later, and by a task that is not traced. */
+/* Log this at once: the real free may come seconds later, in a task that is not traced. */
 static void freed_by_rcu(void *point, unsigned long call_site, const void *ptr)
 {
 	struct kptrace_hit hit = kptrace_hit(point);
@@ -57,7 +60,7 @@ static void object_freed(void *point, unsigned long call_site, const void *ptr,
 	report(point, ptr, kmem_cache_size((struct kmem_cache *)cache), 0, call_site);
 }
 
-/* Each object is a hit. */
+/* Each object counts as one hit. */
 static void objects_freed(void *point, unsigned long call_site, void * const *objects, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++) {

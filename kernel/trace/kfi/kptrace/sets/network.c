@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Packets at the devices, and data at the sockets */
+/* The set network_events: packets at the devices, and data at the sockets */
 #include <linux/netdevice.h>
 #include <net/sock.h>
 #include <trace/events/net.h>
 #include <trace/events/skb.h>
 #include <trace/events/sock.h>
 
-#include "../catalog.h"
+#include "sets.h"
 
 static __always_inline void packet(void *point, const struct sk_buff *skb, const char *device)
 {
@@ -21,7 +21,7 @@ static void at_device(void *point, struct sk_buff *skb)
 	packet(point, skb, skb->dev->name);
 }
 
-/* By now skb->dev may hold something else. */
+/* skb->dev shares a union with other fields, and may no longer be a device here. */
 static void dropped(void *point, struct sk_buff *skb, void *location, enum skb_drop_reason reason,
 		    struct sock *receiver)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of system calls. Made from the kernel's own, it fits any architecture and config. */
+/*
+ * Fills in the catalog's rows for the system calls. They are made from the kernel's
+ * own metadata, so they fit any architecture and config.
+ */
 #include <trace/syscall.h>
 
 #include "syscalls.h"
@@ -17,7 +20,7 @@ static bool __init is_path(const struct syscall_metadata *call, int arg)
 		"specialfile", "to_pathname", "u_name", "uname",
 	};
 
-	/* A name that has a length, as a host's does, need not end in a NUL. */
+	/* A name that is followed by its length, such as a host name, need not end in a NUL. */
 	if (arg + 1 < call->nb_args && !strcmp(call->args[arg + 1], "len"))
 		return false;
 	return strstr(call->types[arg], "char ") &&
@@ -41,7 +44,7 @@ static void __init describe(struct kptrace_def *def, const struct syscall_metada
 		def->quirk = KPTRACE_BY_NAME;
 }
 
-/* arm's are not made with SYSCALL_DEFINE(), so the kernel has no description of them. */
+/* arm does not define these with SYSCALL_DEFINE(), so the kernel has no metadata for them. */
 static void __init describe_sigreturns(void)
 {
 #ifdef CONFIG_ARM
@@ -54,7 +57,8 @@ static void __init describe_sigreturns(void)
 
 extern struct syscall_metadata *__start_syscalls_metadata[], *__stop_syscalls_metadata[];
 
-void __init kptrace_fill_syscall_table(void)
+/* This runs before anything is armed, which is from the postcore initcalls on. */
+static int __init fill_table(void)
 {
 	const struct kptrace_def blank = { NULL, KPTRACE_SYSCALLS, kptrace_syscall_hooks, true,
 					   .nr_args = KPTRACE_NR_ARGS };
@@ -75,4 +79,6 @@ void __init kptrace_fill_syscall_table(void)
 
 	for (unsigned int row = 0; row < NR_ROWS; row++)
 		strscpy(kptrace_syscall_names[row].text, kptrace_syscall_defs[row].name ?: "");
+	return 0;
 }
+core_initcall(fill_table);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The probes that serve all system calls. They run in the task. Preemption
- * is off, as it no longer is for these tracepoints from Linux 6.13 on.
+ * The set syscalls: one probe for the entry of every system call, and one for the
+ * return. They run in the calling task, and rely on the tracepoints to turn preemption
+ * off, which these do only up to Linux 6.12.
  */
 #include <linux/compat.h>
 #include <linux/ftrace.h>
@@ -10,20 +11,22 @@
 #include <trace/events/sched.h>
 #include <trace/events/syscalls.h>
 
-#include "../log.h"
-#include "../scratch.h"
 #include "syscalls.h"
 
-/* One more than a record takes, so that a cut is seen */
+/* One byte more than a record takes, so that a truncation is seen */
 #define PATH_ROOM	(KPTRACE_TEXT_SIZE + 1)
 
-/* In task_struct::kptrace_nr, beside the row: the page of a path was not in memory. */
-#define PATH_IS_OWED	BIT(30)
-/* The same: a 32-bit program made the call, so the row is not its number. */
+/*
+ * task_struct::kptrace_nr holds the row of the call in progress, and two flags. The
+ * first says that a path could not be read at the entry, as when its page is not in
+ * memory, so the return must try again.
+ */
+#define RETRY_PATHS	BIT(30)
+/* The second says that a 32-bit program made the call, so the row is not its number. */
 #define IS_COMPAT	BIT(29)
 #define ROW_MASK	(IS_COMPAT - 1)
 
-/* A system call begins and ends with interrupts and preemption on, and in no handler. */
+/* The context of every record: a task, with interrupts and preemption on */
 #define TASK_CONTEXT	0
 
 #define UNREAD		((struct kptrace_text){ })
@@ -46,7 +49,7 @@ static __always_inline unsigned int row_of(long nr)
 	return likely(kptrace_syscall_names[nr].text[0]) ? nr : UNKNOWN_CALL;
 }
 
-/* The path in the argument @which, from 1. Its size is 0 if it could not be read. */
+/* Copy the path in argument @which, counted from 1, to @room. Returns UNREAD if that fails. */
 static __always_inline struct kptrace_text read_path(char *room, struct pt_regs *regs,
 						     unsigned int which)
 {
@@ -92,7 +95,7 @@ static __always_inline void log_entry(const struct kptrace_hit *hit, unsigned in
 	kptrace_commit(&record, hit);
 }
 
-/* Returns PATH_IS_OWED or 0. */
+/* Returns RETRY_PATHS if a path could not be read, or else 0. */
 static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit, unsigned int row,
 						  int nr, unsigned int nr_args)
 {
@@ -105,7 +108,7 @@ static noinline unsigned int log_entry_with_paths(const struct kptrace_hit *hit,
 	log_entry(hit, row, nr, nr_args, path, path2);
 	if (room)
 		kptrace_scratch_put(2 * PATH_ROOM);
-	return path.size && (path2.size || !which[1]) ? 0 : PATH_IS_OWED;
+	return path.size && (path2.size || !which[1]) ? 0 : RETRY_PATHS;
 }
 
 /* @flags is 0 or IS_COMPAT. */
@@ -123,17 +126,17 @@ static __always_inline void enter(struct kptrace_hit *hit, struct pt_regs *regs,
 		else
 			log_entry(hit, row, nr, nr_args, UNREAD, UNREAD);
 	}
-	kptrace_stamp_task(hit, row | flags);
+	kptrace_save_task_entry(hit, row | flags);
 }
 
-/* The call is a hit of the point of its name, or of compat_syscall if that point is off. */
+/* A 32-bit call hits the point of the same name, or compat_syscall if that point is off. */
 static noinline void compat_entered(struct kptrace_point *points, struct pt_regs *regs, long nr,
 				    unsigned long ip)
 {
 	unsigned int row = kptrace_compat_row(nr);
 	struct kptrace_hit hit;
 
-	if (!READ_ONCE(points[row].duties))
+	if (!READ_ONCE(points[row].flags))
 		row = COMPAT_CALL;
 	hit = kptrace_hit(points + row);
 	hit.ip = ip;
@@ -176,20 +179,24 @@ static __always_inline void log_return(const struct kptrace_hit *hit, unsigned i
 	kptrace_commit(&record, hit);
 }
 
-/* A failure has the paths again, so that a filter on the result shows them. */
-static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int stamped,
+/*
+ * Log a return that may need more than its row: one that failed, or has a flag set, or
+ * whose row is not its number. A failure repeats the paths, so that a filter on the
+ * result shows them.
+ */
+static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned int saved,
 					struct pt_regs *regs, long ret)
 {
 	const struct kptrace_def *def = hit->point->def;
-	const unsigned int row = stamped & ROW_MASK;
+	const unsigned int row = saved & ROW_MASK;
 	struct kptrace_text path = { }, path2 = { };
 	char *room = NULL;
 	int nr = row;
 
-	if (row >= NR_syscalls || (stamped & IS_COMPAT))
+	if (row >= NR_syscalls || (saved & IS_COMPAT))
 		nr = syscall_get_nr(current, regs);
 
-	if (def->paths[0] && (ret < 0 || (stamped & PATH_IS_OWED)) &&
+	if (def->paths[0] && (ret < 0 || (saved & RETRY_PATHS)) &&
 	    (ret || def->quirk != KPTRACE_EXECS)) {
 		room = kptrace_scratch_get(2 * PATH_ROOM);
 		path = read_path(room, regs, def->paths[0]);
@@ -201,31 +208,31 @@ static noinline void log_unusual_return(const struct kptrace_hit *hit, unsigned 
 		kptrace_scratch_put(2 * PATH_ROOM);
 }
 
-static __always_inline void leave(struct kptrace_point *point, unsigned int stamped,
+static __always_inline void leave(struct kptrace_point *point, unsigned int saved,
 				  struct pt_regs *regs, long ret)
 {
 	struct kptrace_hit hit = kptrace_hit(point);
 
-	if (!kptrace_take_stamp(&hit) || !kptrace_leave(&hit, current->kptrace_entered))
+	if (!kptrace_take_task_entry(&hit) || !kptrace_leave(&hit, current->kptrace_entered))
 		return;
 
-	if (unlikely(stamped >= NR_syscalls || ret < 0))
-		log_unusual_return(KPTRACE_HIT_COPY(&hit), stamped, regs, ret);
+	if (unlikely(saved >= NR_syscalls || ret < 0))
+		log_unusual_return(KPTRACE_HIT_COPY(&hit), saved, regs, ret);
 	else
-		log_return(&hit, stamped, stamped, ret, UNREAD, UNREAD);
+		log_return(&hit, saved, saved, ret, UNREAD, UNREAD);
 }
 
-/* The row comes from the entry, since sigreturn and exec do not leave the number as it was. */
+/* Use the row that the entry saved, since sigreturn and exec change the call's number. */
 static void returned(void *points, struct pt_regs *regs, long ret)
 {
-	const unsigned int stamped = current->kptrace_nr, row = stamped & ROW_MASK;
+	const unsigned int saved = current->kptrace_nr, row = saved & ROW_MASK;
 
 	lockdep_assert_preemption_disabled();
 	if (likely(row < NR_ROWS))
-		leave((struct kptrace_point *)points + row, stamped, regs, ret);
+		leave((struct kptrace_point *)points + row, saved, regs, ret);
 }
 
-/* The child has not run yet, and has a copy of its parent's stamp. */
+/* The child has not run yet. It must not take the entry time that it has inherited. */
 static void forked(void *points, struct task_struct *parent, struct task_struct *child)
 {
 	child->kptrace_run = 0;

@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* What the probes of the system calls share with the tables of their names */
 #ifndef _KFI_KPTRACE_SETS_SYSCALLS_H
 #define _KFI_KPTRACE_SETS_SYSCALLS_H
 
 #include <asm/syscall.h>
 #include <asm/unistd.h>
 
-#include "../catalog.h"
-#include "../syscall_records.h"
+#include "sets.h"
 
-/* A system call's row is its number. These come after them. */
+/*
+ * A system call's row is its number. Two more rows follow: one for the numbers that
+ * have no name, and one for the 32-bit calls that no other point takes.
+ */
 enum {
 	UNKNOWN_CALL = NR_syscalls,
 	COMPAT_CALL,

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The life of tasks: switches, births, deaths and signals */
+/* The points for tasks: context switches, wakeups, forks, execs, exits and signals */
 #include <linux/binfmts.h>
 #include <linux/mm_types.h>
 #include <trace/events/sched.h>
 #include <trace/events/signal.h>
 #include <trace/events/task.h>
 
-#include "../catalog.h"
+#include "sets.h"
 
 static void switched(void *point, bool preempt, struct task_struct *prev, struct task_struct *next,
 		     unsigned int prev_state)

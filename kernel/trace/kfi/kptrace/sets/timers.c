@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Timers being set, and expiring */
+/* The set timer_events: timers that are started, and the callbacks of those that expire */
 #include <linux/hrtimer.h>
 #include <linux/jiffies.h>
 #include <linux/sched/signal.h>
@@ -45,7 +45,7 @@ static void hrtimer_ends(void *point, struct hrtimer *timer)
 	kptrace_callback_ends(point, timer);
 }
 
-/* An interval timer has no address to go by, so the record has ITIMER_REAL or its like. */
+/* An interval timer has no address to identify it, so log its kind, such as ITIMER_REAL. */
 static void itimer_set(void *point, int which, const struct itimerspec64 *const value,
 		       unsigned long long expires)
 {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The grammar of kptrace/config */
+/* Unit tests of the parser of kptrace/config, and of its canonical text */
 #include <kunit/test.h>
 #include <linux/seq_buf.h>
 
-#include "../../kptrace/config/parse.h"
+#include "../../kptrace/config/config.h"
 
 #define TEXT_SIZE	SZ_128K
 #define DEPTH		"stackdepth 16 "
@@ -41,7 +41,7 @@ static struct outcome *amend(struct kunit *test, struct kptrace_config *config, 
 	} while (!outcome->err && token.text);
 	outcome->place = text + lex->mark;
 
-	/* Of a copy, so that copying is tested too */
+	/* Print a copy, so that copying is tested too. */
 	config = kptrace_config_copy(parser.config);
 	kptrace_parser_release(&parser);
 	kfi_lexer_free(lex);

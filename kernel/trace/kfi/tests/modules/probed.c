@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Functions to put points on, and things for the predefined points to see */
+/* The work of kptrace_test: functions to put points on, and actions that hit predefined points */
 #include <linux/completion.h>
 #include <linux/delay.h>
 #include <linux/interrupt.h>
@@ -15,7 +15,7 @@
 #include "probed.h"
 #include "spin.h"
 
-/* Called as it is written, with its arguments where the ABI has them */
+/* Keeps a function from being inlined or cloned, so its arguments are where the ABI has them. */
 #if __has_attribute(__noipa__)
 #define probed __attribute__((__noipa__))
 #else
@@ -53,7 +53,7 @@ static probed notrace void kptrace_test_notrace(void)
 	barrier();
 }
 
-/* So that the call before it is no jump, and the stack has the caller */
+/* Keeps the call before it from becoming a tail call, so that the stack has the caller. */
 static int done(void)
 {
 	barrier();
@@ -183,7 +183,7 @@ int kptrace_test_do_release(unsigned int unused)
 	return 0;
 }
 
-/* The log gets the addresses as notes, to compare with those of the records. */
+/* The addresses are also logged as text, so that a test can compare them with the records. */
 probed int kptrace_test_do_memory(unsigned int bytes)
 {
 	struct kmem_cache *cache = kmem_cache_create("kptrace_test", 1016, 0, SLAB_NO_MERGE, NULL);
@@ -244,7 +244,7 @@ static void kptrace_test_let_go(struct work_struct *work)
 
 static DECLARE_WORK(let_go, kptrace_test_let_go);
 
-/* Each kind once. The second down() has to wait for @ms. */
+/* Take each kind of lock once. The second down() has to wait for @ms. */
 int kptrace_test_do_locks(unsigned int ms)
 {
 	int ret;
@@ -313,7 +313,7 @@ static void in_hard_irq(void (*what)(const char *context))
 	hrtimer_cancel(&hrtimer);
 }
 
-/* One after another, and each has returned before the next begins */
+/* Call @what from each kind of context in turn. Each call has returned before the next begins. */
 static void in_each_context(void (*what)(const char *context))
 {
 	in_hard_irq(what);
