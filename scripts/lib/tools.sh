@@ -77,7 +77,7 @@ find_toolchain() {
 }
 
 # make_tools SOURCE OUT ARG..., after find_toolchain. With relative paths, so that
-# make never sees a blank in the name of a folder above.
+# make never sees a blank in the name of a directory above.
 make_tools() {
 	make --no-print-directory -C "$1" -f $TOOLS/Makefile -j"$(nproc)" O="$2" "${TOOLCHAIN[@]}" "${@:3}"
 }
@@ -100,12 +100,13 @@ compile_guest_tools() {
 	done <"$SCRATCH/tool-sources"
 
 	make_tools "$copy" ../out
-	make -C "$copy" -f selftests/progs/progs.mk -j"$(nproc)" CC="${CROSS}gcc" OUTPUT=../out/bin \
+	make -C "$copy" -f selftests/progs/progs.mk -j"$(nproc)" CC="${CROSS}gcc" PROGS_OUTPUT=../out/bin \
 		KPTRACE_LIBS="-I$TOOLS/lib -L../out/lib -lkptrace"
 }
 
-# add_guest_tools ROOT: the tools and the test programs of the guest of set_arch
-add_guest_tools() (
+# Bring the tools and the test programs of the guest of set_arch up to date, in
+# $GUEST_TOOLS. They stay locked, and the user's flags are unset, so use a subshell.
+build_guest_tools() {
 	local inputs
 
 	# The flags of the user's shell are for the host.
@@ -119,7 +120,11 @@ add_guest_tools() (
 		step "building the $GUEST guest's tools" "tools-$GUEST" compile_guest_tools
 		echo "$inputs" >"$GUEST_TOOLS/built"
 	fi
+}
 
+# add_guest_tools ROOT
+add_guest_tools() (
+	build_guest_tools
 	mkdir -p "$1"/{bin,etc,lib}
 	cp -P "$GUEST_TOOLS"/out/bin/* "$1/bin"
 	cp "$GUEST_TOOLS"/out/lib/*.so.* "$1/lib"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash source-path=SCRIPTDIR
 # The tests that run on the host. Each function called test_* is one, and
-# runs under "set -e" in a folder of its own.
+# runs under "set -e" in a directory of its own.
 
 . "${BASH_SOURCE[0]%/*}/../lib/all.sh"
 
@@ -69,12 +69,10 @@ run_tests() {
 	return $failed
 }
 
-# kselftest_tree DIR: as much of a patched tree as "make run_tests" reads
+# kselftest_tree DIR: as much of a patched tree as the selftests' Makefiles read
 kselftest_tree() {
 	local dir=tools/testing/selftests
 
-	printf '%s\n' scripts/subarch.include $dir/{lib.mk,kselftest} | copy_files "$PRISTINE" "$1"
-	changed_files | copy_files "$PRISTINE" "$1"
-	cp "$PRISTINE/Makefile" "$1"
-	"$TOP/scripts/series" apply "$1"
+	printf '%s\n' scripts/subarch.include $dir/{lib.mk,kselftest,run_kselftest.sh} | copy_files "$PRISTINE" "$1"
+	make_overlay "$1"
 }
