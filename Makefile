@@ -7,11 +7,14 @@ export KSRC CROSS_COMPILE DESTDIR
 export PREFIX ?= /usr/local
 
 .DEFAULT_GOAL := help
-.PHONY: demo test test-all lint bench tools install dist apply refresh clean help
+.PHONY: demo check test test-all lint bench tools install dist apply refresh clean help
 .NOTPARALLEL:
 
 demo: ## Build, boot, trace real work and say why it was slow; leaves traces and pictures in out/
 	@scripts/demo $(ARCH)
+
+check: ## The quick tests, for use between edits; about three minutes on a warm cache
+	@scripts/test --quick $(ARCH)
 
 test: ## Lint, check the series, and run the unit tests and kselftests in a guest
 	@scripts/test $(ARCH)
@@ -19,7 +22,7 @@ test: ## Lint, check the series, and run the unit tests and kselftests in a gues
 test-all: ## Every test there is: all guests, stress, fuzzing, other configs, the release; takes hours
 	@scripts/test --all
 
-lint: ## Only checkpatch, shellcheck, sparse, W=1 and clang-tidy
+lint: ## Only checkpatch, shellcheck, sparse, W=1, clang-tidy and the structure of the code
 	@scripts/lint
 
 bench: ## Measure what each tracer adds to a workload, and time kfi report
@@ -49,7 +52,7 @@ clean: ## Remove build/ and out/; the kernels in ~/.cache/kfi stay
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
 	@echo
-	@echo '  ARCH=arm64     the guest of demo, test and bench (default x86_64; also arm)'
+	@echo '  ARCH=arm64     the guest of demo, check, test and bench (default x86_64; also arm)'
 	@echo '  KSRC=DIR       a Linux 6.12.y tree or tarball to use instead of the default'
 	@echo '  CROSS_COMPILE= the prefix of the compiler for tools and install, such as aarch64-linux-gnu-'
 	@echo '  PREFIX=DIR     where install puts the tools (default /usr/local), under DESTDIR if set'

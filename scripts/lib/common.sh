@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# What every script starts with: places, messages, locks and long steps.
+# What every script starts with: paths, messages, locks and long steps.
 # All messages go to standard error, which leaves standard output to results.
 
 set -euo pipefail
@@ -64,6 +64,13 @@ show_help() {
 
 digest() {
 	sha256sum | cut -c1-16
+}
+
+# The files that differ from the last commit, or are new. It fails outside a clone.
+edited_files() {
+	[ -e "$TOP/.git" ] &&
+		git -C "$TOP" diff --name-only --no-renames --diff-filter=d HEAD &&
+		git -C "$TOP" ls-files --others --exclude-standard
 }
 
 # lock PATH: hold the lock for PATH until unlock, or the end of the (sub)shell.

@@ -16,7 +16,7 @@ check() {
 	fi
 }
 
-# explain RESULT FILE: the last that a test has said, before kfitest's dump of tracefs
+# explain RESULT FILE: the last lines that a failed test printed, before kfitest's dump of tracefs
 explain() {
 	RESULT=$1 awk '
 		BEGIN { n = 0 }
@@ -26,7 +26,7 @@ explain() {
 		/^# / && !dump { said[n++] = substr($0, 3) }' "$2"
 }
 
-# tap NAME COMMAND...: count each result that COMMAND prints.
+# tap NAME COMMAND...: count each result that COMMAND prints. Several plans add up.
 tap() {
 	local output=$SCRATCH/tap.$BASHPID start=$SECONDS status=0 planned ok bad=0 line
 
@@ -34,7 +34,7 @@ tap() {
 	"${@:2}" | tee "$output" || status=$?
 	echo "# $1: $((SECONDS - start)) s"
 
-	planned=$(sed -n 's/^1\.\.\([0-9]*\).*/\1/p' "$output")
+	planned=$(awk -F '[. ]+' '/^1\.\.[0-9]/ { sum += $2 } END { print sum }' "$output")
 	ok=$(grep -a '^ok ' "$output" | grep -av '# SKIP' | tee -a "$PASSED" | wc -l) || true
 	while read -r line; do
 		printf '%s\n' "$1: $line" "$(explain "$line" "$output")" >>"$FAILED"
