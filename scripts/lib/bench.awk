@@ -14,8 +14,9 @@ $3 == "spin" { spun += $5; spin_calls += $NF; next }
 	rounds[key] += $4
 	calls[key] += $NF
 
-	# The speed of a virtual machine can change by half from one minute to the next.
-	# So a time is kept in jobs of its own run, and shown at the mean pace of all.
+	# The speed of a virtual machine can change by half from one minute to the next. So each
+	# time is divided by that of the fixed job in the same run, and shown at the mean speed
+	# of all runs.
 	time = $5 / $4
 	if (NF == 7) {
 		time /= $6
@@ -24,7 +25,7 @@ $3 == "spin" { spun += $5; spin_calls += $NF; next }
 		nr_paces++
 	}
 
-	# In order, for the least and the median
+	# Keep the runs sorted, for the minimum and the median.
 	for (i = ++runs[key]; i > 1 && value[key, i - 1] > time; i--)
 		value[key, i] = value[key, i - 1]
 	value[key, i] = time
@@ -37,7 +38,8 @@ function ranked(key, rank) {
 	return (value[key, int(rank)] + value[key, int(rank + 0.5)]) / 2 * (key in is_paced ? paces / nr_paces : 1)
 }
 
-# Of instructions the least, since whatever else the machine does can only add. Of times the median.
+# The minimum of instruction counts, since other work can only add to them, or the
+# median of times
 function typical(kernel, what,    key) {
 	key = kernel SUBSEP what SUBSEP load
 	return ranked(key, unit == "time" ? (runs[key] + 1) / 2 : 1)
@@ -66,7 +68,7 @@ function row(label, peer, ours, target,    ratio) {
 		return
 	if (unit != "instructions" || !is_x86 || load == "boot")
 		target = 1
-	# What is left of a pruned run can be lost in the noise.
+	# The overhead that is left after pruning can be smaller than the noise.
 	ratio = added("patched", ours) > 0 ? sprintf("%.2f", added("stock", peer) / added("patched", ours)) : "-"
 	printf "  %-27s %s %s %7s  %s\n", label, shown("stock", peer), shown("patched", ours), ratio,
 		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))

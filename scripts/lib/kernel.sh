@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The guest kernels. Each has a folder in $WORK:
+# The guest kernels. Each has a directory in $WORK:
 #
 #   linux/       hard links to the pristine tree, and copies of what differs
-#   linux/.obj/  the objects. kbuild uses relative paths for a folder right
+#   linux/.obj/  the objects. kbuild uses relative paths for a directory right
 #                inside the tree, so a copy of both is still up to date.
 #   overlay      the names of the files that differ
 #   built        a digest of what the last good build was made from
@@ -37,7 +37,7 @@ wanted_config() (
 	[ "$VARIANT" != -static ] || echo 'CONFIG_KFI_STATIC_CONF="kfistatic.conf"'
 )
 
-# link_pristine FOLDER: give it an unpatched tree.
+# link_pristine DIR: give it an unpatched tree.
 link_pristine() {
 	cp -al "$PRISTINE" "$1/linux"
 	: >"$1/overlay"

@@ -67,7 +67,7 @@ unpack() {
 	tar -C "$2" --strip-components=1 --no-same-owner -xf "$1"
 }
 
-# Sets PRISTINE, a tree that nothing may write to, and WORK, the folder around it.
+# Sets PRISTINE, a tree that nothing may write to, and WORK, the directory around it.
 find_source() {
 	local origin=${KSRC:-} fill=unpack id
 

@@ -92,7 +92,7 @@ int main(int argc, char **argv)
 		{ "write", "N FILE TEXT", 3, 3, do_write },
 		{ "append", "N FILE TEXT", 3, 3, do_append },
 		{ "read", "N FILE", 2, 2, do_read },
-		{ "mkdir", "N FOLDER", 2, 2, do_mkdir },
+		{ "mkdir", "N DIR", 2, 2, do_mkdir },
 		{ "insmod", "N FILE", 2, 2, do_insmod },
 		{ }
 	};
