@@ -2,7 +2,6 @@
 /* Painting the calls and the flags of a scene with OpenGL */
 #include <stdint.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <libkshark-plot.h>
 

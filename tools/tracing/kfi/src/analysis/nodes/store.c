@@ -8,7 +8,7 @@
  */
 #include <unistd.h>
 
-#include "analysis/nodes/store.h"
+#include "analysis/nodes/nodes.h"
 
 #define PAGE_BYTES	(PAGE_NODES * sizeof(struct node))
 

@@ -11,8 +11,7 @@
  */
 #include <string.h>
 
-#include "analysis/waits/evidence.h"
-#include "analysis/waits/switches.h"
+#include "analysis/waits/waits.h"
 
 /**
  * struct instance_evidence - what all the records of one instance show

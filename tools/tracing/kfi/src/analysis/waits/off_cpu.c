@@ -5,8 +5,7 @@
  * The context switches give the spans off the CPU. A span belongs to the innermost
  * call around it, which is the first such call to return.
  */
-#include "analysis/waits/off_cpu.h"
-#include "analysis/waits/switches.h"
+#include "analysis/waits/waits.h"
 
 #define SPANS_MAX	1024
 

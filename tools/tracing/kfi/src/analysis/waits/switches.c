@@ -2,7 +2,7 @@
 /* Context switches, whether sched_switch or kptrace logged them */
 #include <string.h>
 
-#include "analysis/waits/switches.h"
+#include "analysis/waits/waits.h"
 
 /* The low bits of sched_switch's prev_state are the state. A higher bit only marks a preemption. */
 #define STATE_MASK	0xff

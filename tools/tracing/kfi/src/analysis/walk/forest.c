@@ -11,7 +11,7 @@
 #include <string.h>
 
 #include "analysis/waits/waits.h"
-#include "analysis/walk/selection.h"
+#include "analysis/walk/walk.h"
 
 #define DEFAULT_MEMORY	(48UL << 20)
 

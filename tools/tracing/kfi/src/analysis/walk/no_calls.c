@@ -2,7 +2,7 @@
 /* Refusing a trace that has no calls, with the reason and with the command that can read it */
 #include <inttypes.h>
 
-#include "analysis/walk/forest.h"
+#include "analysis/walk/walk.h"
 
 void require_calls(const struct trace *trace)
 {

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "analysis/walk/selection.h"
+#include "analysis/walk/walk.h"
 
 const char *take_ranges(void *target, const char *value)
 {

@@ -7,7 +7,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "analysis/walk/selection.h"
+#include "analysis/walk/walk.h"
 
 static const char * const prefixes[] = { "ia32_", "aarch32_", "old_" };
 static const char * const suffixes[] = { "_time32", "_time64", "32", "16" };

@@ -4,8 +4,6 @@
  * calls hanging beneath, the messages, and the slowest steps in words.
  */
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
 #include "cmd/boot/boot.h"
 #include "write/picture/picture.h"

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The summary of a boot: its phases, its slowest steps, and why they were slow */
-#include <stdio.h>
 #include <string.h>
 
 #include "cmd/boot/boot.h"

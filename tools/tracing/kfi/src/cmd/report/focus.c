@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A closer look at one function: who calls it, what it calls, and how long it takes */
-#include "cmd/report/focus.h"
+#include "cmd/report/report.h"
 
 /* Prefer the call site, which names even a caller that was not hooked. Not every format has it. */
 static const struct func *caller_of(const struct visit *visit)

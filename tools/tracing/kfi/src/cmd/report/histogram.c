@@ -2,7 +2,7 @@
 /* How long the calls of a function took, in steps of 1, 2 and 5 */
 #include <string.h>
 
-#include "cmd/report/histogram.h"
+#include "cmd/report/report.h"
 
 #define BAR_WIDTH	40
 

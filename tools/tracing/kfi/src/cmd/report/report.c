@@ -3,9 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cmd/report/focus.h"
-#include "cmd/report/tracer.h"
-#include "cmd/report/watches.h"
+#include "cmd/report/report.h"
 #include "commands.h"
 
 static const char * const sort_names[] = {

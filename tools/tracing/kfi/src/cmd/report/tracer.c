@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "cmd/report/tracer.h"
+#include "cmd/report/report.h"
 
 #define PRUNED_SHOWN	10
 

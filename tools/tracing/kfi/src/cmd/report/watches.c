@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cmd/report/watches.h"
+#include "cmd/report/report.h"
 
 /* The most values that are listed for one accessor, since a counter has a new one at each hit */
 #define VALUES_MAX	32

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cmd/resolve/addresses.h"
+#include "cmd/resolve/resolver.h"
 #include "read/text/formats/formats.h"
 
 /* The fields of events that hold a code address */

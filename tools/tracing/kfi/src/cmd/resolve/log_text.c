@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "cmd/resolve/addresses.h"
 #include "cmd/resolve/resolver.h"
 #include "read/text/formats/formats.h"
 

@@ -7,9 +7,6 @@
  * symbol. At a wrong offset, or with the map of another build, only about one in
  * ten is.
  */
-#include <inttypes.h>
-#include <string.h>
-
 #include "cmd/resolve/resolver.h"
 
 /*

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The addresses of a trace, and the name of each */
 #include <inttypes.h>
-#include <string.h>
 
 #include "cmd/resolve/resolver.h"
 

@@ -10,7 +10,7 @@
 #include <setjmp.h>
 #include <signal.h>
 
-#include "read/dat/guard.h"
+#include "read/dat/library.h"
 
 static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE };
 static struct sigaction saved[ARRAY_SIZE(faults)];

@@ -11,10 +11,6 @@
 
 #include "read/dat/index.h"
 
-#define SECTION_HEAD		16
-#define SECTION_COMPRESSED	1
-#define CPUS_MAX		8192
-
 enum { OPTION_DONE = 0, OPTION_BUFFER = 3 };
 
 /**

@@ -5,6 +5,11 @@
 
 #include "util/util.h"
 
+/* The size of the header of a section, its flag for compression, and a bound on the CPUs */
+#define SECTION_HEAD		16
+#define SECTION_COMPRESSED	1
+#define CPUS_MAX		8192
+
 /**
  * struct dat_extent - the data of one CPU in one instance
  * @instance: the index of the instance; -1 is the top level

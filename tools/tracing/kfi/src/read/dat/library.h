@@ -3,10 +3,10 @@
 #ifndef KFI_LIBRARY_H
 #define KFI_LIBRARY_H
 
+#include <stdatomic.h>
 #include <trace-cmd.h>
 
 #include "read/dat/decode/decode.h"
-#include "read/dat/guard.h"
 #include "read/dat/index.h"
 
 /**
@@ -91,5 +91,18 @@ int dat_without_bad_extents(int fd);
 /* repair.c */
 bool dat_is_cut_v6(const struct trace *trace);
 int dat_repair(const struct trace *trace, bool *renumbered);
+
+/* guard.c */
+extern atomic_bool guard_is_in_library;
+
+/* A callback clears the flag while it runs, so that a crash in our own code is not hidden. */
+static inline void guard_set_in_library(bool is_in)
+{
+	atomic_signal_fence(memory_order_seq_cst);
+	atomic_store_explicit(&guard_is_in_library, is_in, memory_order_relaxed);
+	atomic_signal_fence(memory_order_seq_cst);
+}
+
+bool guard_run(void (*work)(void *data), void *data);
 
 #endif

@@ -15,9 +15,7 @@
 #include "read/dat/library.h"
 
 #define V6_INDEX	"flyrecord"
-#define SECTION_HEAD	16
 #define OPTION_HEAD	6
-#define CPUS_MAX	8192
 
 /* The ids of sections and options */
 enum { ID_OPTIONS = 0, ID_DONE = 0, ID_BUFFER = 3 };
@@ -142,7 +140,7 @@ static bool write_index(const struct cut_file *file, uint64_t section, uint64_t 
 	uint64_t limit = declared && has(file, section + SECTION_HEAD, declared) ?
 			 section + SECTION_HEAD + declared : file->size;
 	const uint64_t head = at, option = head + SECTION_HEAD;
-	bool compressed = get(file, section + 2, 2) & 1, is_cut = false;
+	bool compressed = get(file, section + 2, 2) & SECTION_COMPRESSED, is_cut = false;
 	uint64_t count_at, cpus = 0;
 
 	at = put(file, option + OPTION_HEAD, 8, section);

@@ -3,8 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "read/emit/missed.h"
-#include "read/emit/watches.h"
+#include "read/emit/losses.h"
 
 /*
  * A record gets its timestamp within this time of the return. So if the trace's

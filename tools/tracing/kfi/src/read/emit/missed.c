@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "read/emit/missed.h"
+#include "read/emit/losses.h"
 
 static struct missed_counts total_of(const struct missed *missed)
 {

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "read/emit/watches.h"
+#include "read/emit/losses.h"
 
 /* The name that a record has for memory with no symbol */
 #define NO_NAME	"-"

@@ -1,15 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reading a log line by line, undoing what a serial console did to it. Other
- * directories include only this header.
+ * Reading a log line by line, undoing what a serial console did to it, and parsing
+ * the words of a line. Other directories include only this header.
  */
 #ifndef KFI_LINES_H
 #define KFI_LINES_H
 
 #include <stdio.h>
 
-#include "read/lines/prefix.h"
-#include "read/lines/scan.h"
+#include "read/emit/emit.h"
+
+/**
+ * struct message - what the prefix of a line says about it
+ * @is_message: the line is one of the kernel's messages
+ * @has_time: @time is known
+ * @time: the kernel's timestamp
+ * @pid: the task that printed it, or 0 if that is not known
+ * @newline: the escape that stands for a newline inside the message, or NULL
+ */
+struct message {
+	bool		is_message;
+	bool		has_time;
+	uint64_t	time;
+	int		pid;
+	const char	*newline;
+};
+
+/* prefix.c: each returns what follows the prefix, or @text if there is none. */
+const char *skip_wall_clock(const char *text);
+const char *skip_printk_time(const char *text, struct message *message);
+const char *skip_message_prefix(const char *text, struct message *message);
+
+char *find_printk_time(const char *text);
 
 /* The kernel begins the dump of a trace buffer with these words. */
 #define DUMP_TITLE	"Dumping ftrace "
@@ -49,9 +71,39 @@ struct lines {
 	char		*more;
 };
 
+/* lines.c */
 void lines_open(struct lines *lines, int fd, bool (*begins_record)(const char *text));
 bool lines_next(struct lines *lines);
 bool lines_next_as_saved(struct lines *lines);
 void lines_close(struct lines *lines);
+
+#define BLANKS	" \t"
+
+/**
+ * struct symbol_text - a function as the kernel prints it
+ * @name: the start of the name, which is not NUL-terminated
+ * @length: the length of @name; 0 if only an address is printed
+ * @address: the address if it is printed; else 0
+ */
+struct symbol_text {
+	const char	*name;
+	size_t		length;
+	uint64_t	address;
+};
+
+/*
+ * scan.c: each function skips blanks and moves *@at past what it has parsed. If the
+ * text does not match, it returns false and leaves *@at alone.
+ */
+bool scan_literal(const char **at, const char *literal);
+bool scan_number(const char **at, uint64_t *value);
+bool scan_hex(const char **at, uint64_t *value);
+bool scan_time(const char **at, uint64_t unit, uint64_t *ns);
+bool scan_symbol(const char **at, struct symbol_text *symbol);
+bool scan_context(const char **at, uint8_t *context);
+bool is_at_end(const char *at);
+
+const struct func *func_of_symbol(struct trace *trace, const struct symbol_text *symbol,
+				  bool is_entry);
 
 #endif

@@ -12,7 +12,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "read/lines/prefix.h"
+#include "read/lines/lines.h"
 
 #define DIGITS		"0123456789"
 #define DATE_SIZE_MAX	40

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "read/lines/scan.h"
+#include "read/lines/lines.h"
 
 #define HEX_DIGITS	"0123456789abcdefABCDEF"
 

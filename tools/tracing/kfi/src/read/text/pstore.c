@@ -6,7 +6,6 @@
  * Part 1 has the newest messages, and the user may have joined the files in any
  * order.
  */
-#include <string.h>
 #include <unistd.h>
 
 #include "read/text/private.h"

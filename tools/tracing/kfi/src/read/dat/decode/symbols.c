@@ -7,7 +7,6 @@
  * freed code; see stream/unloaded.h. For other files only the records of modules
  * are available, which give MODULE:OFFSET.
  */
-#include <inttypes.h>
 #include <string.h>
 
 #include "read/dat/decode/decode.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Counting what kptrace's probes missed, from the kptrace_missed records of one instance */
-#ifndef KFI_MISSED_H
-#define KFI_MISSED_H
+/* The losses that kptrace and ksym_tracer report in their records; private to this directory */
+#ifndef KFI_EMIT_LOSSES_H
+#define KFI_EMIT_LOSSES_H
 
 #include "read/emit/emit.h"
 
@@ -31,7 +31,12 @@ struct missed {
 	bool			has_others;
 };
 
+/* missed.c */
 void missed_take(struct missed *missed, const struct event *event);
 void missed_end(struct trace *trace, const struct missed *missed);
+
+/* watches.c: @watches is for one instance. It starts empty, and watch_notes_end() frees it. */
+void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note);
+void watch_notes_end(struct trace *trace, struct map *watches);
 
 #endif
