@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the tracing core tells the KFI tracers, and asks them */
+/* The calls from ftrace and the event code into KFI. Each has a stub for when its part is off. */
 #ifndef _KFI_FTRACE_HOOKS_H
 #define _KFI_FTRACE_HOOKS_H
 
@@ -14,7 +14,6 @@ struct trace_event_file;
 #ifdef CONFIG_KFI
 void kfi_event_matched(const char *name, const char *word, const char *system);
 void kfi_event_match_done(void);
-bool kfi_enabling_by_name(void);
 int kfi_event_enabled_again(struct trace_event_file *file);
 void kfi_event_command_freeing(bool freeing);
 #else
@@ -24,8 +23,8 @@ static inline int kfi_event_enabled_again(struct trace_event_file *file) { retur
 static inline void kfi_event_command_freeing(bool freeing) { }
 #endif
 
-/* Tools stop reading saved_cmdlines at a name that is blank or has a line end. */
-static inline void kfi_mend_comm(char *comm)
+/* Tools stop reading saved_cmdlines at a name that is blank or has a newline; avoid both. */
+static inline void kfi_fix_comm(char *comm)
 {
 	if (!IS_ENABLED(CONFIG_KFI))
 		return;

@@ -339,13 +339,6 @@ int kfi_event_enabled_again(struct trace_event_file *file)
 {
 	struct kfi_producer *producer = producer_of(file->event_call);
 
-	/* Tracers that have no producer yet */
-	if (!producer && kfi_enabling_by_name() &&
-	    (file->event_call->flags & TRACE_EVENT_FL_TRACEPOINT) &&
-	    (!strcmp(file->event_call->class->system, "kfi") ||
-	     !strcmp(file->event_call->class->system, "kptrace")))
-		return file->event_call->class->reg(file->event_call, TRACE_REG_REGISTER, file);
-
 	return producer && kfi_enabling_by_name() ? add_event(producer, file) : 0;
 }
 

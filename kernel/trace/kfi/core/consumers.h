@@ -60,8 +60,6 @@ struct kfi_consumers {
 	unsigned long		perf;
 };
 
-#define DEFINE_KFI_CONSUMERS(name) struct kfi_consumers name = { LIST_HEAD_INIT(name.list) }
-
 /* Needs the tracer's lock, or preemption off. */
 #define kfi_for_each_consumer(consumer, consumers) \
 	list_for_each_entry_lockless(consumer, &(consumers)->list, node)

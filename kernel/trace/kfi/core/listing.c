@@ -110,15 +110,6 @@ bool kfi_print_common_header(struct seq_file *m, const char *remark)
 	return true;
 }
 
-/*
- * A ->stat_next() for a table that is one entry, and is printed whole under its
- * owner's lock: trace_stat keeps its entries for as long as it likes.
- */
-void *kfi_no_next_stat(void *previous, int index)
-{
-	return NULL;
-}
-
 /* Print a blank, and @ns as microseconds with three decimals in a column of @width. */
 void kfi_show_us(struct seq_file *m, int width, u64 ns)
 {

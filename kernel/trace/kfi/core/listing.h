@@ -15,6 +15,5 @@ enum print_line_t kfi_bounded_line(struct trace_iterator *iter);
 void kfi_bounded_close(struct trace_iterator *iter);
 bool kfi_print_common_header(struct seq_file *m, const char *remark);
 void kfi_show_us(struct seq_file *m, int width, u64 ns);
-void *kfi_no_next_stat(void *previous, int index);
 
 #endif /* _KFI_LISTING_H */

@@ -46,8 +46,9 @@ struct kfi_config_file {
 static DEFINE_MUTEX(kfi_commit_lock);
 static unsigned long kfi_commits;
 
-int kfi_config_file_open(struct inode *inode, struct file *file, const struct kfi_config_ops *ops)
+int kfi_config_file_open(struct inode *inode, struct file *file)
 {
+	const struct kfi_config_ops *ops = container_of(file->f_op, typeof(*ops), fops);
 	struct kfi_config_file *cf __free(kfree) = kzalloc(sizeof(*cf), GFP_KERNEL);
 	int ret;
 
@@ -74,12 +75,6 @@ int kfi_config_file_open(struct inode *inode, struct file *file, const struct kf
 
 	file->private_data = no_free_ptr(cf);
 	return 0;
-}
-
-int kfi_config_open(struct inode *inode, struct file *file)
-{
-	return kfi_config_file_open(inode, file,
-				    container_of(file->f_op, const struct kfi_config_ops, fops));
 }
 
 static int take_snapshot(struct kfi_config_file *cf)

@@ -36,15 +36,14 @@ struct kfi_config_ops {
 };
 
 #define KFI_CONFIG_FOPS {				\
-	.open		= kfi_config_open,		\
+	.open		= kfi_config_file_open,		\
 	.read		= kfi_config_file_read,		\
 	.write		= kfi_config_file_write,	\
 	.llseek		= default_llseek,		\
 	.release	= kfi_config_file_release,	\
 }
 
-int kfi_config_open(struct inode *inode, struct file *file);
-int kfi_config_file_open(struct inode *inode, struct file *file, const struct kfi_config_ops *ops);
+int kfi_config_file_open(struct inode *inode, struct file *file);
 ssize_t kfi_config_file_read(struct file *file, char __user *buf, size_t count, loff_t *pos);
 ssize_t kfi_config_file_write(struct file *file, const char __user *buf, size_t count, loff_t *pos);
 int kfi_config_file_release(struct inode *inode, struct file *file);

@@ -5,7 +5,7 @@
  */
 #include "internal.h"
 
-DEFINE_KFI_CONSUMERS(kfi_consumers);
+struct kfi_consumers kfi_consumers = { LIST_HEAD_INIT(kfi_consumers.list) };
 
 /*
  * An event that was enabled along with its whole system asks for a run only if the

@@ -10,7 +10,7 @@
 #include "internal.h"
 
 DEFINE_MUTEX(kptrace_lock);	/* see log.h */
-DEFINE_KFI_CONSUMERS(kptrace_consumers);
+struct kfi_consumers kptrace_consumers = { LIST_HEAD_INIT(kptrace_consumers.list) };
 struct trace_array *kptrace_exclusive_instance __read_mostly;
 
 static_assert(KPTRACE_NR_KINDS <= KFI_EVENTS_MAX);

@@ -8,7 +8,7 @@
  */
 #include "hit.h"
 
-DEFINE_KFI_CONSUMERS(ksym_consumers);
+struct kfi_consumers ksym_consumers = { LIST_HEAD_INIT(ksym_consumers.list) };
 struct irq_work ksym_kick;
 
 /**
