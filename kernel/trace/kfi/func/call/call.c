@@ -354,20 +354,22 @@ static noinline bool kfi_keep_unlogged(struct kfi_engine *engine, u64 now)
 
 DEFINE_STATIC_CALL_NULL(kfi_fire_event, kfi_fire_event_t);
 
-/* Send a kept call to the outputs that need a complete record. */
-static void output(struct kfi_engine *engine, const struct kfi_frame *frame,
-		   const struct kfi_call_entry *call, const struct kfi_return *here)
+/* The general variant builds the record on the stack, since it may have several outputs. */
+static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64 duration,
+		   u64 self, const struct kfi_return *here)
 {
 	const unsigned int outputs = READ_ONCE(engine->outputs);
+	struct kfi_call_entry call;
 	unsigned int context;
 
+	kfi_fill_call(&call, current, frame, duration, self, depth_of(engine, frame), 0);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
-		static_call_cond(kfi_fire_event)(engine, call, here->irq_flags);
+		static_call_cond(kfi_fire_event)(engine, &call, here->irq_flags);
 	if (!(outputs & KFI_TO_LOG) || kfi_logs_by_event(engine))
 		return;
 
 	context = tracing_gen_ctx_flags(here->irq_flags);
-	if (!kfi_log_call(engine, call, current, context, here->stamp))
+	if (!kfi_log_call(engine, &call, current, context, here->stamp))
 		return;
 	if (outputs & KFI_TO_STACKS)
 		kfi_log_stacks(engine, frame, context);
@@ -383,11 +385,11 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame,
 static __always_inline bool keep_call(struct kfi_engine *engine, const struct kfi_frame *frame,
 				      u64 now, const struct kfi_return *here, unsigned int only)
 {
-	struct kfi_call_entry copy, *call = &copy;
 	const u64 duration = now - frame->entered;
 	struct kfi_run *run = &engine->run;
 	struct trace_buffer *buffer;
 	struct kfi_stats *stats = NULL;
+	struct kfi_call_entry *call;
 	s64 left = 1;
 	u64 self;
 
@@ -399,7 +401,7 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 		if (unlikely(!event))
 			return kfi_keep_unlogged(engine, now);
 		call = kfi_init_entry(event, TRACE_KFI_CALL, kfi_record_context(here->irq_flags));
-	} else if (unlikely((!only || kfi_may_be_paused(engine)) && kfi_is_paused(engine))) {
+	} else if ((!only || unlikely(kfi_may_be_paused(engine))) && kfi_is_paused(engine)) {
 		return false;
 	}
 
@@ -420,16 +422,15 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 		stats = rcu_dereference_raw_check(engine->stats);
 	if (likely(stats))
 		kfi_stats_add(stats, kfi_frame_func(frame), duration, self);
-	if (only == KFI_TO_STATS)
-		return true;
 
-	kfi_fill_call(call, current, frame, duration, self, depth_of(engine, frame), 0);
 	if (only == KFI_TO_LOG) {
+		kfi_fill_call(call, current, frame, duration, self, depth_of(engine, frame), 0);
 		kfi_commit_entry(buffer);
-		return true;
 	}
-	output(engine, frame, call, here);
+	if (only)
+		return true;
 
+	output(engine, frame, duration, self, here);
 	if (!left)
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
 	else if (run->bounds.full && kfi_log_is_full(engine))
@@ -527,7 +528,7 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 	/* The time of kept calls beneath this one has to reach the caller in any case. */
 	if (!only)
 		kfi_pass_on_children(engine, current, &frame, 0, now);
-	else if (!kept)
+	else if (unlikely(!kept))
 		kfi_skip_call(engine, now);
 }
 
