@@ -2,7 +2,7 @@
 /*
  * The KernelShark plugin. KernelShark calls each instance of a trace a stream.
  *
- * 	records.c -> timeline.c -> scene.c -> paint.c
+ *	records.c -> timeline.c -> scene.c -> paint.c
  *
  * The first two run as the file is loaded, and the others for each plot of each
  * frame. plot.cpp and window.cpp fit the result into KernelShark's C++.

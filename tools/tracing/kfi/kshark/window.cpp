@@ -3,7 +3,7 @@
  * Making room for taller plots. KernelShark has no interface for that, so this uses
  * Qt directly:
  *
- * 	QSplitter > KsTraceGraph (the pane) > QScrollArea > KsGLWidget (the canvas)
+ *	QSplitter > KsTraceGraph (the pane) > QScrollArea > KsGLWidget (the canvas)
  *
  * If the window has another structure, nothing is changed and the plots do not
  * grow.

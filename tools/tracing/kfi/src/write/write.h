@@ -13,7 +13,7 @@
 #include "write/table.h"
 
 /* summary.c */
-void trace_describe(const struct trace *trace, json_object *result);
+void trace_describe(const struct trace *trace, struct json_object *result);
 char *trace_summary(const struct trace *trace);
 void trace_print_summary(const struct trace *trace);
 

@@ -31,7 +31,7 @@ TEST(kshark_follows_a_clock_that_jumps_at_a_suspend)
 	free(map.samples);
 }
 
-TEST(kshark_passes_over_a_stamp_that_was_held_up)
+TEST(kshark_passes_over_a_timestamp_that_was_held_up)
 {
 	static const struct clock_sample samples[] = {
 		{ 30 * MS, 90 * MS }, { 10 * MS, 30 * MS }, { 20 * MS, 95 * MS },
@@ -133,7 +133,7 @@ TEST(kshark_keeps_the_idle_tasks_apart)
 	timeline_clear(&timeline);
 }
 
-TEST(kshark_words_are_printable_and_bounded)
+TEST(kshark_labels_are_printable_and_bounded)
 {
 	char bytes[4 * TEXT_MAX];
 

@@ -162,7 +162,7 @@ TEST(the_output_never_replaces_the_trace)
 	assert_text(read_file(path, SIZE_MAX, NULL), sample);
 }
 
-TEST(a_trace_dat_of_several_stretches_loses_and_repeats_no_record)
+TEST(a_trace_dat_of_several_batches_loses_and_repeats_no_record)
 {
 	struct model model = { .count = 1000000 };
 	struct model_call *calls = must_have(calloc(model.count, sizeof(*calls)));

@@ -134,7 +134,7 @@ TEST(the_losses_in_a_latency_header_and_the_overruns_are_counted)
 	assert_int_equal(number_at(member(result, "trace"), "too_deep"), 7);
 }
 
-TEST(the_stamps_of_a_counter_are_not_taken_for_times)
+TEST(the_timestamps_of_a_counter_are_not_taken_for_times)
 {
 	static const char call[] = AT(001, OPEN "slow() {") AT(002, "# 5000.000 us |  }");
 	static const char calls[] = AT(001, OPEN "slow() {") AT(002, "# 5000.000 us |  }")

@@ -68,14 +68,14 @@ void store_push(struct store *store, struct node_array *nodes, const struct node
 	size_t page = nodes->count / PAGE_NODES;
 
 	if (nodes->count == NO_NODE)
-		 die("one task has more than %u calls to hold; split the trace", NO_NODE);
+		die("one task has more than %u calls to hold; split the trace", NO_NODE);
 	if (page == nodes->page_room) {
 		nodes->page_room = 2 * page + 1;
 		nodes->pages = must_have(reallocarray(nodes->pages, nodes->page_room,
 						      sizeof(*nodes->pages)));
 	}
 	if (nodes->count % PAGE_NODES == 0)
-		 nodes->pages[page] = (struct page){};
+		nodes->pages[page] = (struct page){};
 	*store_at(store, nodes, nodes->count++) = *node;
 }
 

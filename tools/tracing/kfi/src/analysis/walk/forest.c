@@ -167,7 +167,7 @@ static uint32_t walk_tree(struct forest *forest, struct task_calls *calls, uint3
 
 	/* The clock has restarted, as in two logs that were joined. */
 	if (bounds.from > store_at(&forest->store, &calls->nodes, index)->start + NSEC_PER_SEC / 10)
-		  bounds.from = 0;
+		bounds.from = 0;
 	index = walk(forest, calls, index, NULL, &bounds);
 	calls->walked_to = bounds.from;
 	return index;

@@ -298,7 +298,7 @@ struct task *names_task(struct names *names, const char *instance, int pid, int 
 	struct task_state *state = holder_of(tasks, instance, pid, cpu);
 
 	if (state->exec_pid && is_after_exec(tasks, state, cpu))
-		 state = exchange_pids(tasks, state, state->exec_pid);
+		state = exchange_pids(tasks, state, state->exec_pid);
 	state->last_record = ++tasks->records;
 	state->last_cpu = cpu;
 	return &state->task;
@@ -316,8 +316,8 @@ void names_set_comm(struct names *names, struct task *task, const char *name)
 	struct task_state *state = (struct task_state *)task;
 
 	if (state->source <= SOURCE_TABLE && strcmp(name, NO_NAME) != 0)
-		 set_name(state, strcmp(name, task->name) ? names_text(names, name) : task->name,
-			  SOURCE_TABLE);
+		set_name(state, strcmp(name, task->name) ? names_text(names, name) : task->name,
+			 SOURCE_TABLE);
 }
 
 /* A record shows that the task has @name at @time. Keep its previous name in its history. */
@@ -416,9 +416,9 @@ static void take_change(struct names *names, const struct event *event,
 		if (form->point && coverage_of(tasks, instance)->task_events)
 			break;
 		if (state->exec_pid && event->origin.task == &state->task)
-			 state = exchange_pids(tasks, state, state->exec_pid);
+			state = exchange_pids(tasks, state, state->exec_pid);
 		if (state->source != SOURCE_RECORD)
-			 set_name(state, comm_of(names, event, form->comm), SOURCE_RECORD);
+			set_name(state, comm_of(names, event, form->comm), SOURCE_RECORD);
 		see_name(state, comm_of(names, event, form->value), event->origin.time);
 		break;
 	case CHANGE_PID:

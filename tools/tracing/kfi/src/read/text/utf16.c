@@ -8,7 +8,7 @@
 #define COPY_SIZE	(64 * 1024UL)
 
 /* The copy ends at the first code unit that is not valid. */
-static void convert(struct trace *trace)
+static void replace_with_utf8(struct trace *trace)
 {
 	char *in __free(free) = must_have(malloc(3 * COPY_SIZE));
 	iconv_t converter = iconv_open("UTF-8", "UTF-16");
@@ -38,5 +38,5 @@ void convert_utf16(struct trace *trace)
 
 	if (pread(trace->fd, mark, sizeof(mark), 0) == sizeof(mark) &&
 	    (!memcmp(mark, "\xff\xfe", 2) || !memcmp(mark, "\xfe\xff", 2)))
-		convert(trace);
+		replace_with_utf8(trace);
 }

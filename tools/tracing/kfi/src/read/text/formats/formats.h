@@ -160,12 +160,18 @@ struct prefix {
 
 /* log.c */
 bool ends_at_edge(const struct text *text);
-bool next_line(const struct trace *trace, struct lines *lines);
+bool next_unrepeated_line(const struct trace *trace, struct lines *lines);
 bool parse_pstore_header(const char *line, uint64_t *title, uint64_t *number);
 bool is_pstore_header(const char *line);
 bool begins_listing(const char *line);
 uint64_t hash_mix(uint64_t hash, uint64_t value);
 uint64_t hash_text(const char *text, size_t size);
+
+/* Like lines_next(), but skips the listings that repeat others. */
+static inline bool next_line(const struct trace *trace, struct lines *lines)
+{
+	return trace->layout->repeat_count ? next_unrepeated_line(trace, lines) : lines_next(lines);
+}
 
 /* prefix.c */
 bool parse_prefix(const char *line, struct prefix *prefix);

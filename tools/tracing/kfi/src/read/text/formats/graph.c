@@ -433,7 +433,7 @@ static enum line_kind take(struct text *text, char *line)
 
 	task = names_task(names, text->instance, owner->pid, columns.origin.cpu);
 	if (*owner->comm)
-		  names_set_comm(names, task, owner->comm);
+		names_set_comm(names, task, owner->comm);
 	columns.origin.task = task;
 	state_of(text)->last = task;
 	return take_record(text, cpu, line, &columns);

@@ -23,15 +23,14 @@ static int by_line(const void *number, const void *element)
 	return (line > repeat->to) - (line < repeat->from);
 }
 
-/* Like lines_next(), but skips the listings that repeat others. */
-bool next_line(const struct trace *trace, struct lines *lines)
+/* The general path of next_line(), for a log that has repeats */
+bool next_unrepeated_line(const struct trace *trace, struct lines *lines)
 {
 	const struct text_layout *layout = trace->layout;
 
 	while (lines_next(lines)) {
-		if (!layout->repeat_count || !bsearch(&lines->number, layout->repeats,
-						      layout->repeat_count, sizeof(struct repeat),
-						      by_line))
+		if (!bsearch(&lines->number, layout->repeats, layout->repeat_count,
+			     sizeof(struct repeat), by_line))
 			return true;
 	}
 	return false;
