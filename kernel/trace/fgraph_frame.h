@@ -10,9 +10,9 @@
  *
  * Each tag holds its distance from the frame.
  *
- * ftrace_ret_stack::note starts as zero. If all users of a frame have
+ * ftrace_ret_stack::user_data starts as zero. If all users of a frame have
  * fgraph_ops::wall_time set, fgraph leaves it and the calltime alone.
- * Otherwise it adds to the note whatever sleep time it adds to the calltime.
+ * Otherwise it adds to user_data whatever sleep time it adds to the calltime.
  */
 #ifndef _TRACE_FGRAPH_FRAME_H
 #define _TRACE_FGRAPH_FRAME_H
@@ -37,8 +37,8 @@
 /* No frame begins at or above this offset. The rest of the page is fgraph's own. */
 #define FGRAPH_STACK_LIMIT	(PAGE_SIZE / sizeof(long) - 2 * (FGRAPH_FRAME_WORDS + 1) - 16)
 
-/* Left in the note by fgraph_frame_postpone(); not a part of its value */
-#define FGRAPH_NOTE_POSTPONED	BIT_ULL(63)
+/* Left in user_data by fgraph_frame_postpone(); not a part of its value */
+#define FGRAPH_DATA_POSTPONED	BIT_ULL(63)
 
 static __always_inline unsigned long *fgraph_stack_top(const struct task_struct *task)
 {
@@ -97,7 +97,7 @@ fgraph_frame_data(unsigned long *top, const struct fgraph_ops *gops, size_t size
 static __always_inline void fgraph_frame_postpone(struct ftrace_ret_stack *frame, u64 now)
 {
 	frame->calltime = now;
-	frame->note |= FGRAPH_NOTE_POSTPONED;
+	frame->user_data |= FGRAPH_DATA_POSTPONED;
 }
 
 /* trace_clock_local(), less the preemption guard where sched_clock() has its own */
@@ -113,11 +113,11 @@ static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u
 {
 	/* Never overwrite fgraph_frame_postpone() with a time read before it. */
 	do {
-		frame->note = 0;
+		frame->user_data = 0;
 		barrier();
 		frame->calltime = clock();
 		barrier();
-	} while (unlikely(frame->note));
+	} while (unlikely(frame->user_data));
 }
 
 /*

@@ -113,7 +113,9 @@ static __always_inline bool kfi_frame_is_exclusive(unsigned long exclusive_tag, 
 
 static __always_inline struct kfi_frame kfi_frame_at(struct ftrace_ret_stack *base)
 {
-	return (struct kfi_frame){ .base = base, .data = &base->note, .entered = base->calltime };
+	return (struct kfi_frame){
+		.base = base, .data = &base->user_data, .entered = base->calltime,
+	};
 }
 
 /* Read the frame that ends at @top, which is known to be exclusive. */
@@ -141,7 +143,7 @@ static inline bool kfi_frame_read(const struct kfi_engine *engine, void *top,
 	}
 
 	frame->base = fgraph_frame_below(top);
-	frame->entered = frame->base->calltime - (frame->base->note & ~FGRAPH_NOTE_POSTPONED);
+	frame->entered = frame->base->calltime - (frame->base->user_data & ~FGRAPH_DATA_POSTPONED);
 	if (!(*fgraph_frame_tag(frame->base) & fgraph_tag_user(&engine->gops)))
 		return false;
 	frame->data = fgraph_frame_data(top, &engine->gops, sizeof(*frame->data));
@@ -204,7 +206,7 @@ static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
 {
 	unsigned long *tag = fgraph_frame_tag(frame->base);
 
-	if (frame->data == &frame->base->note)
+	if (frame->data == &frame->base->user_data)
 		*tag = FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
 	else
 		*tag &= ~fgraph_tag_user(&engine->gops);
