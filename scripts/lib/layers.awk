@@ -154,9 +154,9 @@ function version(step,    i, kept, count, gap, out) {
 			gap = 1
 			continue
 		}
-		if (gap && text[i] == "" && kept[count] ~ /^$|\{$/)
+		if (gap && text[i] == "" && kept[count] ~ /^$|\{$|^#(if|else)/)
 			continue
-		if (gap && count && kept[count] == "" && text[i] ~ /^[ \t]*\}/)
+		if (gap && count && kept[count] == "" && text[i] ~ /^[ \t]*\}|^#(else|endif)$/)
 			count--
 		kept[++count] = without_later_words(text[i], step)
 		gap = 0
