@@ -617,7 +617,11 @@ void kfi_task_leaves(void *data, bool preempt, struct task_struct *prev, struct 
 		kfi_prune_tally_switch(engine, kfi_task_var(engine), preempt);
 }
 
-#if IS_ENABLED(CONFIG_KFI_TEST_MODULE)
+/*
+ * fixdep drops one _MODULE from the name of an option. Only this spelling makes
+ * kbuild compile the file again when KFI_TEST_MODULE, which is m or n, changes.
+ */
+#ifdef CONFIG_KFI_TEST_MODULE_MODULE
 unsigned int kfi_test_stall_ms;
 EXPORT_SYMBOL_NS_GPL(kfi_test_stall_ms, KFI_TEST);
 #endif
