@@ -72,7 +72,8 @@ static void show_warnings(struct seq_file *m, const struct kptrace_plan *plan)
 		any_on |= set->on;
 		if (!set->on || has_items(plan, set))
 			continue;
-		if (set->id == KPTRACE_USER)
+		/* A set with a new name has the same id, but is empty only by mistake. */
+		if (!strcmp(set->name, "user"))
 			seq_puts(m, "warning_kind: empty_user_set\n");
 		seq_printf(m, "warning: set %s is on and has no points%s\n", set->name,
 			   set->id == KPTRACE_USER ? "" : "; \"tracepoint * no\" is the whole set");
