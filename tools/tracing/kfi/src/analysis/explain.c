@@ -119,21 +119,20 @@ static void find_most_self(struct explanation *result, const struct paths *paths
  */
 struct explanation explain(struct paths *paths, bool awake)
 {
-	const struct branch *root = paths->trunk.children[0], *waiter = root, *end = root;
+	const struct branch *root = paths->trunk.children[0], *waiter = root, *step = root, *end;
 	struct explanation result = {};
 	bool in_interrupt = false;
 
 	paths_sort(paths);
-	for (const struct branch *step = root;
-	     step && time_in(step, awake) >= time_in(root, awake) / LEAST_PART;
-	     step = heaviest_child(step, awake)) {
+	do {
 		result.steps = grow_array(result.steps, result.step_count, sizeof(struct branch *));
 		result.steps[result.step_count++] = step;
 		in_interrupt |= step != root && step->is_interrupt;
 		if (!only_waits(step->func))
 			waiter = step;
 		end = step;
-	}
+		step = heaviest_child(step, awake);
+	} while (step && time_in(step, awake) >= time_in(root, awake) / LEAST_PART);
 	find_cause(&result, end, waiter, in_interrupt, awake);
 	find_most_self(&result, paths, end, awake);
 	return result;

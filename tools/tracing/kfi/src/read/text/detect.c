@@ -135,8 +135,9 @@ static const struct reason *find_reason(const char *line, const struct reason *b
 const struct syntax *text_detect(const struct trace *trace)
 {
 	const struct reason *none = reasons + ARRAY_SIZE(reasons), *reason = none;
-	unsigned int votes[NO_ROW + 1] = {};
-	size_t best = NO_ROW, kernel_log = NO_ROW, widest = 0, at_edge = 0;
+	unsigned int votes[NO_ROW + 1] = {}, log_votes = 0;
+	const struct syntax *kernel_log = NULL;
+	size_t best = NO_ROW, widest = 0, at_edge = 0;
 	bool has_header = false;
 	struct lines lines;
 
@@ -151,8 +152,8 @@ const struct syntax *text_detect(const struct trace *trace)
 			reason = find_reason(lines.text, reason);
 			has_header |= is_header(lines.text);
 		} else if (syntaxes[row]->format == FORMAT_DMESG) {
-			kernel_log = row;
-			votes[row]++;
+			kernel_log = syntaxes[row];
+			log_votes++;
 		} else if (++votes[row] > votes[best]) {
 			best = row;
 		}
@@ -160,9 +161,9 @@ const struct syntax *text_detect(const struct trace *trace)
 	lines_close(&lines);
 
 	/* Choose the kernel log only if there is no real trace among its messages. */
-	if (votes[kernel_log] > votes[best] &&
+	if (log_votes > votes[best] &&
 	    (!votes[best] || (votes[best] <= STRAY_RECORDS && !has_header)))
-		return syntaxes[kernel_log];
+		return kernel_log;
 	if (best != NO_ROW && reason != reasons)
 		return syntaxes[best];
 	if (reason != none && reason->fits == is_header && at_edge >= EDGE_LINES)
