@@ -53,6 +53,13 @@ static unsigned int event_index(const struct kfi_producer *producer,
 	return i;
 }
 
+/* The command line can enable an event before the initcall that registers its producer. */
+static void list_producer(struct kfi_producer *producer)
+{
+	if (!producer->node.next)
+		list_add_tail_rcu(&producer->node, &producers);
+}
+
 static struct kfi_producer *producer_of(const struct trace_event_call *call)
 {
 	struct kfi_producer *producer;
@@ -197,6 +204,7 @@ static int add_event(struct kfi_producer *producer, struct trace_event_file *fil
 
 	guard(mutex)(producer->lock);
 
+	list_producer(producer);
 	consumer = get_consumer(producer, file->tr);
 	if (!consumer)
 		return -ENOMEM;
@@ -352,5 +360,5 @@ void __init kfi_producer_register(struct kfi_producer *producer)
 	for (unsigned int i = 0; i < producer->nr_events; i++)
 		producer->events[i]->perf_perm = perf_permitted;
 #endif
-	list_add_tail_rcu(&producer->node, &producers);
+	list_producer(producer);
 }

@@ -112,11 +112,11 @@ void kfi_settle(struct kfi_instance *kfi)
 
 	lockdep_assert_held(&kfi_lock);
 
+	kfi_update_users(kfi);
 	if (!kfi_workers_ready)
 		return;
 
 	kfi_run_poll(engine, kfi_run_clock(engine));
-	kfi_update_users(kfi);
 	if (!kfi->users) {
 		kfi_close_run(kfi, KFI_BY_EVENT);
 	} else if (kfi_engine_state(engine) == KFI_STOPPING) {

@@ -81,7 +81,6 @@ enum kfi_error kfi_use_added(struct trace_array *tr, enum kfi_use use)
 		return add_tracer(kfi);
 
 	before = kfi->users;
-	kfi_update_users(kfi);
 	kfi_settle(kfi);
 	return kfi->users & ~before ? join_run(kfi, use) : kfi_instance_refresh(kfi);
 }
