@@ -69,18 +69,11 @@ copy_real_files() {
 extract_hunks() {
 	rm -rf "$SCRATCH/hunks"
 	mkdir "$SCRATCH/hunks"
-	OUT=$SCRATCH/hunks awk_patches '
+	all_added_files >"$SCRATCH/added"
+	ADDED=$SCRATCH/added OUT=$SCRATCH/hunks awk_patches '
+		BEGIN { while ((getline file <ENVIRON["ADDED"]) > 0) added[file] }
 		FNR == 1 { wanted = 0; close(out); out = ENVIRON["OUT"] "/" FILENAME }
-		/^diff --git / {
-			header = $0
-			file = substr($4, 3)
-			getline
-			if (/^new file mode /)
-				added[file]
-			wanted = !(file in added)
-			if (wanted)
-				print header >out
-		}
+		/^diff --git / { wanted = !(substr($4, 3) in added) }
 		wanted { print >out }'
 }
 
