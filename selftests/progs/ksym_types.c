@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* It stands in for ksym_test.ko where that has no DWARF; see kernel/trace/kfi/tests/modules/accesses.h. */
+/*
+ * The types of ksym_test.ko, for when that module has no DWARF. They must match those of
+ * kernel/trace/kfi/tests/modules/accesses.h.
+ */
 #include <linux/types.h>
 
 struct ksym_test_device {
