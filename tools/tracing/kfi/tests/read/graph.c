@@ -134,6 +134,45 @@ TEST(the_losses_in_a_latency_header_and_the_overruns_are_counted)
 	assert_int_equal(number_at(member(result, "trace"), "too_deep"), 7);
 }
 
+#define IRQSOFF(us, rest)	"  " #us " us |   0)   demo-100   |  d..2. | " rest "\n"
+#define SECTION_BEGINS(count)								\
+	"# tracer: irqsoff\n# latency: 900 us, #" #count "/" #count ", CPU#0 | (M:preempt #P:1)\n" \
+	IRQSOFF(3, "  0.000 us    |  trace_hardirqs_off_finish();")			\
+	IRQSOFF(10, OPEN "  do_interrupt_handler() {")					\
+	IRQSOFF(810, "! 800.000 us  |    }")
+#define SECTION_ENDS									\
+	IRQSOFF(900, "  0.000 us    |  tracer_hardirqs_on();")				\
+	"    demo-100       0d..2.  910us : <stack trace>\n => el1_interrupt\n"
+
+TEST(the_interrupts_that_irqsoff_does_not_print_are_not_taken_for_a_cut)
+{
+	assert_true(number_at(run_json(report, file_of(SECTION_BEGINS(47) SECTION_ENDS)),
+			      "partial"));
+	assert_contains(outcome.err, "it lacks 40 records that the header counts; irqsoff and");
+	assert_null(strstr(outcome.err, "truncated"));
+
+	run(report, file_of(SECTION_BEGINS(7) SECTION_ENDS));
+	assert_string_equal(outcome.err, "");
+}
+
+TEST(a_latency_trace_without_its_end_is_truncated)
+{
+	run(report, file_of(SECTION_BEGINS(47)));
+	assert_contains(outcome.err, "counts 47 records and the file has 4, so it is truncated");
+
+	/* With the stacktrace option, every event is followed by a stack trace. */
+	run(report, file_of(SECTION_BEGINS(47) IRQSOFF(820, OPEN "/* tick: cpu=0 */")
+			    "    demo-100       0d..2.  830us : <stack trace>\n => tick\n"));
+	assert_contains(outcome.err, "counts 47 records and the file has 6, so it is truncated");
+
+	/* The end of a later listing says nothing of an earlier one. */
+	run(report, file_of("# tracer: irqsoff\n# latency: 90 us, #12/12, CPU#0 | (M:preempt)\n"
+			    IRQSOFF(5, "  2.000 us    |    idle_cpu();")
+			    SECTION_BEGINS(47) SECTION_ENDS));
+	assert_contains(outcome.err, "it lacks 40 records");
+	assert_contains(outcome.err, "so it is truncated");
+}
+
 TEST(the_timestamps_of_a_counter_are_not_taken_for_times)
 {
 	static const char call[] = AT(001, OPEN "slow() {") AT(002, "# 5000.000 us |  }");

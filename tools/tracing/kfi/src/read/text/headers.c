@@ -28,6 +28,7 @@ static void take_counts(struct text *text, const char *at)
 
 	if (!scan_number(&at, &kept) || !scan_literal(&at, "/") || !scan_number(&at, &written))
 		return;
+	text->missed_before = missing_records(text);
 	text->expected += kept;
 	if (written > kept)
 		lose_records(text, text->instance, -1, written - kept);

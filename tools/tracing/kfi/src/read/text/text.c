@@ -108,7 +108,7 @@ static void take_line(struct text *text, const struct syntax *syntax)
 static void check_count(const struct text *text)
 {
 	const struct trace_facts *facts = &text->trace->facts;
-	uint64_t missing = excess(text->expected, text->records + facts->bad_lines);
+	uint64_t missing = missing_records(text);
 
 	if (!missing)
 		return;
@@ -116,7 +116,8 @@ static void check_count(const struct text *text)
 		    ", so it is truncated%s%s", text->expected, text->records,
 		    facts->format != FORMAT_KFT ? ", or was read while tracing was on" : "",
 		    facts->format == FORMAT_TEXT && missing <= text->stray_lines ?
-		    ", or with printk-msg-only" : "");
+		    ", or with printk-msg-only" :
+		    facts->format == FORMAT_GRAPH_TEXT ? ", or with nofuncgraph-irqs" : "");
 }
 
 static void text_read(struct trace *trace)

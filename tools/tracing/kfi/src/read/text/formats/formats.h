@@ -58,6 +58,7 @@ struct dump {
  * @listing: the number of listings that have begun; see begins_listing()
  * @expected: the number of records that the headers have announced
  * @records: the number of records that have been read
+ * @missed_before: what missing_records() was at the last header
  * @last_record: the number of the last line that was a record or a part of one
  * @stray_lines: the number of lines after a header that are neither records nor comments
  * @at_edge: the number of damaged lines that are as long as the longest record
@@ -78,6 +79,7 @@ struct text {
 	uint64_t	listing;
 	uint64_t	expected;
 	uint64_t	records;
+	uint64_t	missed_before;
 	uint64_t	last_record;
 	uint64_t	stray_lines;
 	uint64_t	at_edge;
@@ -90,6 +92,12 @@ struct text {
 	char		*frames;
 	void		*state;
 };
+
+/* The number of records that the headers have announced, and that no line has held yet */
+static inline uint64_t missing_records(const struct text *text)
+{
+	return excess(text->expected, text->records + text->trace->facts.bad_lines);
+}
 
 /**
  * struct identity - what identifies a record, whichever options it was printed with

@@ -9,6 +9,7 @@
  * column, a banner says when a CPU changes task. Other events are comments.
  */
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
@@ -62,12 +63,14 @@ struct cpu {
  * @only: the CPU of the lines that name none, taken from the banners
  * @is_mixed: the lines that name no CPU, and no task or the idle one, come from several CPUs
  * @last: the task of the last record
+ * @is_at_mark: the last record marked an end of a latency tracer's section
  */
 struct cpus {
 	struct map		map;
 	uint16_t		only;
 	bool			is_mixed;
 	const struct task	*last;
+	bool			is_at_mark;
 };
 
 static struct cpus *state_of(const struct text *text)
@@ -366,9 +369,27 @@ static enum line_kind take_record(struct text *text, struct cpu *cpu, char *line
 	 * duration.
 	 */
 	if (columns->is_relative && !duration && strspn(function, " ") <= GRAPH_INDENT &&
-	    strstr(function, "();"))
+	    strstr(function, "();")) {
+		state_of(text)->is_at_mark = true;
 		return LINE_RECORD;
+	}
 	return take_graph_body(text, columns->body, &columns->origin);
+}
+
+/*
+ * irqsoff and preemptoff end a section with a mark and a stack trace, so this listing is
+ * not truncated. They do not print the calls beneath a function of .irqentry.text, such
+ * as arm64's gic_handle_irq(), but their header counts them.
+ */
+static void end_section(struct text *text)
+{
+	const uint64_t hidden = excess(missing_records(text), text->missed_before);
+
+	text->expected -= hidden;
+	if (hidden)
+		emit_loss(text->trace, "it lacks %" PRIu64 " record%s that the header counts; %s",
+			  hidden, plural(hidden),
+			  "irqsoff and preemptoff do not print the calls of interrupt handlers");
 }
 
 static enum line_kind take_other(struct text *text, const char *line, const struct columns *columns)
@@ -392,6 +413,8 @@ static enum line_kind take_other(struct text *text, const char *line, const stru
 	/* Stack traces keep their usual form, and the header counts them. */
 	if (parse_prefix(line, &prefix)) {
 		text->records += !strchr(prefix.body, '|');
+		if (state_of(text)->is_at_mark && strstr(prefix.body, "<stack trace>"))
+			end_section(text);
 		return LINE_OTHER;
 	}
 
@@ -436,6 +459,7 @@ static enum line_kind take(struct text *text, char *line)
 		names_set_comm(names, task, owner->comm);
 	columns.origin.task = task;
 	state_of(text)->last = task;
+	state_of(text)->is_at_mark = false;
 	return take_record(text, cpu, line, &columns);
 }
 
