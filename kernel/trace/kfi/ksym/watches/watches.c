@@ -5,6 +5,7 @@
  */
 #define pr_fmt(fmt) "ksym_tracer: " fmt
 
+#include <linux/hrtimer.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/security.h>
 #include <linux/slab.h>
@@ -177,8 +178,14 @@ void ksym_disarm_ended(void)
 	}
 }
 
-/* Resume the watches whose pause is over, and have @work run again for the others. */
-static void resume_paused(struct delayed_work *work)
+/*
+ * A pause must end even if the CPU with the storm runs no thread. On PREEMPT_RT the timer
+ * wheel, and with it delayed work, may wait for that CPU's ksoftirqd.
+ */
+static struct hrtimer resume_timer;
+
+/* Resume the watches whose pause is over, and set the timer for the others. */
+static void resume_paused(void)
 {
 	struct ksym_watch *watch;
 	u64 wait = 0;
@@ -186,7 +193,7 @@ static void resume_paused(struct delayed_work *work)
 	list_for_each_entry(watch, &ksym_armed_watches, node)
 		wait = min_not_zero(wait, ksym_guard_resume(watch, ksym_watch_set_enabled));
 	if (wait)
-		queue_delayed_work(system_unbound_wq, work, nsecs_to_jiffies(wait) + 1);
+		hrtimer_start(&resume_timer, wait, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 /* Does what a hit cannot, because a hit must not sleep. */
@@ -194,14 +201,20 @@ static void worker(struct work_struct *work)
 {
 	guard(mutex)(&ksym_lock);
 	ksym_disarm_ended();
-	resume_paused(to_delayed_work(work));
+	resume_paused();
 }
 
-static DECLARE_DELAYED_WORK(ksym_work, worker);
+static DECLARE_WORK(ksym_work, worker);
 
 static void queue_worker(struct irq_work *kick)
 {
-	mod_delayed_work(system_unbound_wq, &ksym_work, 0);
+	queue_work(system_unbound_wq, &ksym_work);
+}
+
+static enum hrtimer_restart resume_is_due(struct hrtimer *timer)
+{
+	queue_work(system_unbound_wq, &ksym_work);
+	return HRTIMER_NORESTART;
 }
 
 /* End a watch that could not be armed, when there is no caller to return an errno to. */
@@ -374,7 +387,10 @@ static struct notifier_block module_notifier = {
 int __init ksym_watches_init(void)
 {
 	list_add(&ksym_watches.node, &groups);
-	init_irq_work(&ksym_kick, queue_worker);
+	/* On PREEMPT_RT, any other irq_work waits for a thread on the CPU that has the hits. */
+	ksym_kick = IRQ_WORK_INIT_HARD(queue_worker);
+	hrtimer_init(&resume_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	resume_timer.function = resume_is_due;
 	ksym_guard_init();
 	return ksym_registers_init() ?: register_module_notifier(&module_notifier);
 }
