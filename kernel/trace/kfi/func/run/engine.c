@@ -45,7 +45,8 @@ int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func
 	if (!engine->cpu)
 		return -ENOMEM;
 
-	init_irq_work(&engine->kick, kicked);
+	/* On PREEMPT_RT, any other irq_work waits until the kicking CPU runs a thread. */
+	engine->kick = IRQ_WORK_INIT_HARD(kicked);
 	INIT_DELAYED_WORK(&engine->work, worker);
 	engine->gops.private = tr;
 	return 0;

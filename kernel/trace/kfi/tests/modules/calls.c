@@ -272,6 +272,16 @@ notrace void kfi_twins(unsigned int here, unsigned int there)
 	kfi_call_other_twin(there);
 }
 
+/*
+ *	middle		2 * @us, with preemption off
+ *	  leaf		3 * @us
+ */
+notrace void kfi_hog(unsigned int us, unsigned int unused)
+{
+	guard(preempt)();
+	kfi_test_middle(us, 0);
+}
+
 noinline void kfi_test_oops_leaf(void)
 {
 	int *nowhere = NULL;

@@ -40,6 +40,7 @@ static const struct shape {
 	{ "needle",	kfi_test_needle,	US_MAX / 5,	1000000 },
 	{ "race",	kfi_race,		1000 },
 	{ "twins",	kfi_twins,		100000,		100000 },
+	{ "hog",	kfi_hog,		1000000 },
 	{ "oops",	kfi_test_oops,		US_MAX },
 	{ "park",	kfi_test_park,		US_MAX },
 };
