@@ -13,6 +13,10 @@
  * ftrace_ret_stack::user_data starts as zero. If all users of a frame have
  * fgraph_ops::wall_time set, fgraph leaves it and the calltime alone.
  * Otherwise it adds to user_data whatever sleep time it adds to the calltime.
+ *
+ * The shadow stack is followed by as much memory again, which fgraph does not use:
+ * an area that is zeroed when the task gets its stack, and then a slot for each
+ * frame. Nothing writes to a slot at a push, so a user pays only when it needs one.
  */
 #ifndef _TRACE_FGRAPH_FRAME_H
 #define _TRACE_FGRAPH_FRAME_H
@@ -34,11 +38,24 @@
 
 #define FGRAPH_FRAME_WORDS	(sizeof(struct ftrace_ret_stack) / sizeof(long))
 
-/* No frame begins at or above this offset. The rest of the page is fgraph's own. */
-#define FGRAPH_STACK_LIMIT	(PAGE_SIZE / sizeof(long) - 2 * (FGRAPH_FRAME_WORDS + 1) - 16)
+#define FGRAPH_STACK_SIZE	BIT(CONFIG_FUNCTION_GRAPH_STACK_SHIFT)
+#define FGRAPH_STACK_WORDS	(FGRAPH_STACK_SIZE / sizeof(long))
+#define FGRAPH_MAX_USERS	16
+
+/* No frame begins at or above this offset. The rest of the stack is fgraph's own. */
+#define FGRAPH_STACK_LIMIT	(FGRAPH_STACK_WORDS - 2 * (FGRAPH_FRAME_WORDS + 1) - FGRAPH_MAX_USERS)
+
+#define FGRAPH_SIDE_SIZE	FGRAPH_STACK_SIZE
+#define FGRAPH_AREA_SIZE	512
+#define FGRAPH_SLOT_SIZE	32
+
+static_assert(FGRAPH_AREA_SIZE + (FGRAPH_STACK_LIMIT / (FGRAPH_FRAME_WORDS + 1) + 1) *
+	      FGRAPH_SLOT_SIZE <= FGRAPH_SIDE_SIZE);
 
 /* Left in user_data by fgraph_frame_postpone(); not a part of its value */
 #define FGRAPH_DATA_POSTPONED	BIT_ULL(63)
+/* A user sets this in user_data once it has filled in the frame's slot. It is no part either. */
+#define FGRAPH_DATA_HAS_SLOT	BIT_ULL(59)
 
 static __always_inline unsigned long *fgraph_stack_top(const struct task_struct *task)
 {
@@ -54,6 +71,28 @@ static __always_inline struct ftrace_ret_stack *fgraph_frame_below(unsigned long
 static __always_inline unsigned long *fgraph_frame_tag(struct ftrace_ret_stack *frame)
 {
 	return (unsigned long *)(frame + 1);
+}
+
+/* fgraph_get_task_var() for any task that has a shadow stack */
+static __always_inline unsigned long *
+fgraph_task_var(const struct task_struct *task, const struct fgraph_ops *gops)
+{
+	return task->ret_stack + FGRAPH_STACK_WORDS - FGRAPH_MAX_USERS + gops->idx;
+}
+
+static __always_inline void *fgraph_task_area(const struct task_struct *task)
+{
+	return task->ret_stack + FGRAPH_STACK_WORDS;
+}
+
+/* Two frames are at least a frame and its tag apart, so no two share a slot. */
+static __always_inline void *
+fgraph_frame_slot(const struct task_struct *task, const struct ftrace_ret_stack *frame)
+{
+	const unsigned int offset = (const unsigned long *)frame - task->ret_stack;
+
+	return fgraph_task_area(task) + FGRAPH_AREA_SIZE +
+	       offset / (FGRAPH_FRAME_WORDS + 1) * FGRAPH_SLOT_SIZE;
 }
 
 /* The bit that stands for @gops in the tag of a frame that it accepted */
@@ -97,7 +136,7 @@ fgraph_frame_data(unsigned long *top, const struct fgraph_ops *gops, size_t size
 static __always_inline void fgraph_frame_postpone(struct ftrace_ret_stack *frame, u64 now)
 {
 	frame->calltime = now;
-	frame->user_data |= FGRAPH_DATA_POSTPONED;
+	frame->user_data = (frame->user_data | FGRAPH_DATA_POSTPONED) & ~FGRAPH_DATA_HAS_SLOT;
 }
 
 /* trace_clock_local(), less the preemption guard where sched_clock() has its own */
@@ -191,5 +230,8 @@ static __always_inline unsigned long fgraph_frame_pop(const struct ftrace_ret_st
 
 #else
 #define fgraph_clock trace_clock_local
+#define FGRAPH_STACK_SIZE	PAGE_SIZE
+#define FGRAPH_SIDE_SIZE	0
+#define FGRAPH_AREA_SIZE	0
 #endif /* CONFIG_FUNCTION_GRAPH_FRAMES */
 #endif /* _TRACE_FGRAPH_FRAME_H */

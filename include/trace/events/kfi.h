@@ -9,13 +9,15 @@
 #include <trace/misc/kfi.h>
 
 struct kfi_call_entry;
+struct kfi_parts;
 struct trace_array;
 
-/* A call that has returned, with the fields of the kfi_call record. @tr kept it. */
+/* A call that has returned, with the fields of kfi_call and kfi_parts. @tr kept it. */
 TRACE_EVENT(call,
-	    TP_PROTO(const struct trace_array *tr, const struct kfi_call_entry *call),
+	    TP_PROTO(const struct trace_array *tr, const struct kfi_call_entry *call,
+		     const struct kfi_parts *parts),
 
-	    TP_ARGS(tr, call),
+	    TP_ARGS(tr, call, parts),
 
 	    TP_STRUCT__entry(__field(u64, calltime)
 			     __field(u64, duration)
@@ -23,7 +25,11 @@ TRACE_EVENT(call,
 			     __field(unsigned long, func)
 			     __field(unsigned long, call_site)
 			     __field(u16, depth)
-			     __field(u16, flags)),
+			     __field(u16, flags)
+			     __field(u64, sleeping)
+			     __field(u64, runnable)
+			     __field(u64, preempted)
+			     __field(u64, interrupted)),
 
 	    TP_fast_assign(__entry->calltime = call->calltime;
 			   __entry->duration = call->duration;
@@ -31,12 +37,18 @@ TRACE_EVENT(call,
 			   __entry->func = call->func;
 			   __entry->call_site = call->call_site;
 			   __entry->depth = call->depth;
-			   __entry->flags = call->flags;),
+			   __entry->flags = call->flags;
+			   __entry->sleeping = parts->sleeping;
+			   __entry->runnable = parts->runnable;
+			   __entry->preempted = parts->preempted;
+			   __entry->interrupted = parts->interrupted;),
 
 	    TP_printk("func=" KFI_FUNC_FORMAT " call_site=" KFI_FUNC_FORMAT
-		      " calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x",
+		      " calltime=%llu duration=%llu self=%llu depth=%u"
+		      " sleeping=%llu runnable=%llu preempted=%llu interrupted=%llu flags=0x%x",
 		      kfi_func(__entry->func), kfi_func(__entry->call_site), __entry->calltime,
-		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
+		      __entry->duration, __entry->self, __entry->depth, __entry->sleeping,
+		      __entry->runnable, __entry->preempted, __entry->interrupted, __entry->flags));
 
 #endif /* _TRACE_KFI_H */
 

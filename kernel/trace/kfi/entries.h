@@ -15,9 +15,30 @@
 #define KFI_CALL_FORMAT \
 	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
 #define KFI_START_FORMAT \
-	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u"
+	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u"
 #define KFI_STOP_FORMAT \
 	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu"
+#define KFI_WAIT_FORMAT \
+	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
+#define KFI_DELAY_FORMAT \
+	"since=%llu duration=%llu reason=%s held=%llu held_by=%s func=%ps holder_cpu=%d holder_pid=%d holder_comm=%s"
+
+#define KFI_WAKER_FRAMES	16
+#define KFI_DEVICE_LEN		24
+
+/**
+ * struct kfi_parts - the time in which a call or a task did not run, in ns
+ * @sleeping: the task was asleep
+ * @runnable: it was waiting for a CPU
+ * @preempted: the part of @runnable that followed a preemption, and not a wake-up
+ * @interrupted: its CPU was in a hard interrupt or a softirq
+ */
+struct kfi_parts {
+	u64 sleeping;
+	u64 runnable;
+	u64 preempted;
+	u64 interrupted;
+};
 
 /* Indexed by enum kfi_counter. The format of kfi_stop names each. */
 struct kfi_stop_counts {
@@ -37,6 +58,62 @@ FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
 		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
 		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
 
+FTRACE_ENTRY(kfi_parts, kfi_parts_entry, TRACE_KFI_PARTS,
+	     F_STRUCT(__field(u64, duration)
+		      __field_struct(struct kfi_parts, parts)
+		      __field_desc(u64, parts, sleeping)
+		      __field_desc(u64, parts, runnable)
+		      __field_desc(u64, parts, preempted)
+		      __field_desc(u64, parts, interrupted)),
+	     F_printk("sleeping=%llu runnable=%llu preempted=%llu interrupted=%llu duration=%llu",
+		      __entry->sleeping, __entry->runnable, __entry->preempted,
+		      __entry->interrupted, __entry->duration));
+
+FTRACE_ENTRY(kfi_wait, kfi_wait_entry, TRACE_KFI_WAIT,
+	     F_STRUCT(__field(u64, since)
+		      __field(u64, sleeping)
+		      __field(u64, runnable)
+		      __field(u64, waker_awake)
+		      __field(u64, waker_runnable)
+		      __field(u64, waker_slept)
+		      __field(unsigned long, func)
+		      __array(unsigned long, where, KFI_WAKER_FRAMES)
+		      __field(int, waker_pid)
+		      __field(int, waker_cpu)
+		      __array(char, state, 4)
+		      __array(char, woken_by, 12)
+		      __array(char, device, KFI_DEVICE_LEN)
+		      __array(char, waker_comm, TASK_COMM_LEN)),
+	     F_printk(KFI_WAIT_FORMAT,
+		      __entry->since, __entry->sleeping, __entry->runnable, __entry->state,
+		      __entry->woken_by, (void *)__entry->func,
+		      (void *)__entry->where[0], (void *)__entry->where[1],
+		      (void *)__entry->where[2], (void *)__entry->where[3],
+		      (void *)__entry->where[4], (void *)__entry->where[5],
+		      (void *)__entry->where[6], (void *)__entry->where[7],
+		      (void *)__entry->where[8], (void *)__entry->where[9],
+		      (void *)__entry->where[10], (void *)__entry->where[11],
+		      (void *)__entry->where[12], (void *)__entry->where[13],
+		      (void *)__entry->where[14], (void *)__entry->where[15],
+		      __entry->device, __entry->waker_awake, __entry->waker_runnable,
+		      __entry->waker_slept, __entry->waker_cpu, __entry->waker_pid,
+		      __entry->waker_comm));
+
+FTRACE_ENTRY(kfi_delay, kfi_delay_entry, TRACE_KFI_DELAY,
+	     F_STRUCT(__field(u64, since)
+		      __field(u64, duration)
+		      __field(u64, held)
+		      __field(unsigned long, func)
+		      __field(int, holder_pid)
+		      __field(int, holder_cpu)
+		      __array(char, reason, 12)
+		      __array(char, held_by, 12)
+		      __array(char, holder_comm, TASK_COMM_LEN)),
+	     F_printk(KFI_DELAY_FORMAT,
+		      __entry->since, __entry->duration, __entry->reason, __entry->held,
+		      __entry->held_by, (void *)__entry->func, __entry->holder_cpu,
+		      __entry->holder_pid, __entry->holder_comm));
+
 FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
 	     F_STRUCT(__field(u64, started_at)
 		      __field(u64, mintime)
@@ -49,12 +126,15 @@ FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
 		      __field(u32, cost_inside)
 		      __field(u32, cost_dropped)
 		      __field(u32, hides_calls)
-		      __field(u32, hooks_schedule)),
+		      __field(u32, hooks_schedule)
+		      __field(u32, has_parts)
+		      __field(u32, all_tasks)),
 	     F_printk(KFI_START_FORMAT,
 		      __entry->run, __entry->block, __entry->started_at, __entry->started_by,
 		      (void *)__entry->func, __entry->mintime, __entry->cost_kept,
 		      __entry->cost_level, __entry->cost_inside, __entry->cost_dropped,
-		      __entry->hides_calls, __entry->hooks_schedule));
+		      __entry->hides_calls, __entry->hooks_schedule, __entry->has_parts,
+		      __entry->all_tasks));
 
 FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 	     F_STRUCT(__field(u64, started_at)

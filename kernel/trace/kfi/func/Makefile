@@ -9,6 +9,7 @@ obj-$(CONFIG_KFI_STATS) += stats/
 obj-y += run/
 obj-$(CONFIG_KFI_PRUNE) += prune/
 obj-y += call/
+obj-y += waits/
 obj-$(CONFIG_KFI_CALIBRATE) += calibrate/
 obj-y += instance/
 obj-y += files/

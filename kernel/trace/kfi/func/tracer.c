@@ -26,6 +26,7 @@
  *	files/		the files in tracefs, and the text of the trace
  *	instance/	an instance's config and users, arming, the sequence of runs
  *	calibrate/	measures what tracing a call costs (CONFIG_KFI_CALIBRATE)
+ *	waits/		follows tasks and interrupts, and logs the cause of a long wait
  *	call/		the hot path; fgraph.h alone knows fgraph's frames and callbacks
  *	prune/		unhooks functions that are hot and short (CONFIG_KFI_PRUNE)
  *	run/		the engine: a run's state, start and stop, counters and clocks
@@ -33,11 +34,12 @@
  *	hooks/		which functions are patched
  *	config/		the language of kfi/config
  *
- * call/, prune/, run/ and stats/ have code that runs in any context, NMI included.
- * It takes no lock: it changes the state of the run with atomic operations, and
- * kicks a worker for whatever has to sleep. Everything else runs under one mutex,
- * kfi_lock. There are two calls upward: that worker, and a static call through
- * which the hot path fires the kfi:call event.
+ * waits/ runs in the scheduler and in interrupts, and call/, prune/, run/ and stats/
+ * have code that runs in any context, NMI included. That code takes no lock: it
+ * changes the state of the run with atomic operations, and kicks a worker for
+ * whatever has to sleep. Everything else runs under one mutex, kfi_lock. There are
+ * two calls upward: that worker, and a static call through which the hot path fires
+ * the kfi:call event.
  *
  * The idea and the config language are those of Kernel Function Instrumentation,
  * which MontaVista wrote for Linux 2.4.

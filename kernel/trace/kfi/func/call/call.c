@@ -20,7 +20,8 @@
  * end_call() is compiled three times. The general variant handles any state,
  * trigger and output. The two fast variants serve a run that wants only records, or
  * only statistics, and has no trigger to test; kfi_engine_tune() chooses. Their
- * parameter @only is a constant, so the compiler drops all else from them.
+ * parameter @only is a constant, so the compiler drops all else from them. A call
+ * that has waited or been interrupted has a mark, and takes the general variant.
  *
  * A callback runs in any context, NMI included, may be preempted, and on some
  * architectures has no guard against recursion. So nothing here sleeps, locks or
@@ -283,7 +284,7 @@ static __always_inline bool drops_at_once(struct kfi_engine *engine, void *top, 
 	kfi_count(engine, KFI_FILTERED_MINTIME);
 	kfi_frame_close(engine, &frame);
 	barrier();
-	if (unlikely(*frame.data))
+	if (unlikely(*frame.data) && (*frame.data & KFI_FRAME_CHILDREN))
 		kfi_skip_interrupted_call(engine, now);
 	return true;
 }
@@ -359,17 +360,24 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64
 		   u64 self, const struct kfi_return *here)
 {
 	const unsigned int outputs = READ_ONCE(engine->outputs);
+	struct kfi_stats *stats = rcu_dereference_raw_check(engine->stats);
 	struct kfi_call_entry call;
+	struct kfi_parts parts;
 	unsigned int context;
+	const bool has_parts = kfi_get_parts(current, frame, duration, &parts);
+
+	if ((outputs & KFI_TO_STATS) && stats)
+		kfi_stats_add_parts(stats, kfi_frame_func(frame), duration, self, &parts);
 
 	kfi_fill_call(&call, current, frame, duration, self, depth_of(engine, frame), 0);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
-		static_call_cond(kfi_fire_event)(engine, &call, here->irq_flags);
+		static_call_cond(kfi_fire_event)(engine, &call, &parts, here->irq_flags);
 	if (!(outputs & KFI_TO_LOG) || kfi_logs_by_event(engine))
 		return;
 
 	context = tracing_gen_ctx_flags(here->irq_flags);
-	if (!kfi_log_call(engine, &call, current, context, here->stamp))
+	if (has_parts ? !kfi_log_call_with_parts(engine, &call, &parts, current, context, here->stamp) :
+			!kfi_log_call(engine, &call, current, context, here->stamp))
 		return;
 	if (outputs & KFI_TO_STACKS)
 		kfi_log_stacks(engine, frame, context);
@@ -418,7 +426,7 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 	if (!only)
 		*frame->data &= ~KFI_FRAME_CHILDREN;
 
-	if ((only ?: READ_ONCE(engine->outputs)) & KFI_TO_STATS)
+	if (only == KFI_TO_STATS)
 		stats = rcu_dereference_raw_check(engine->stats);
 	if (likely(stats))
 		kfi_stats_add(stats, kfi_frame_func(frame), duration, self);
@@ -442,13 +450,15 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 static void show_to_prune(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now)
 {
 	const bool sampled = READ_ONCE(engine->sampling);
+	struct kfi_parts parts;
 
+	kfi_get_parts(current, frame, now - frame->entered, &parts);
 	kfi_prune_tally_call(engine, &(const struct kfi_prune_call){
 		.func = kfi_frame_func(frame),
 		.entered = frame->entered,
 		.returned = now,
 		.children = *frame->data & KFI_FRAME_CHILDREN,
-		.preempted_at = *kfi_task_var(engine),
+		.disturbed = parts.runnable + parts.interrupted,
 		.sampled = sampled,
 		.caller = sampled ? kfi_visible_caller(engine, frame) : 0,
 	});
@@ -510,6 +520,9 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 	}
 
 	kfi_frame_close(engine, &frame);
+	/* An interrupt or a preemption since @now was read is among the parts of the call. */
+	if (!only && kfi_frame_is_marked(&frame))
+		now = kfi_limit_to_present(kfi_ledger_of(current)->changed_at, now);
 	/* No call is shorter than its children, even if the task has moved to a slower clock. */
 	now = max(after_last_return(engine, now),
 		  frame.entered + (*frame.data & KFI_FRAME_CHILDREN));
@@ -546,6 +559,7 @@ static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, b
 {
 	struct kfi_return here = { .stamp = pinned ? now : 0 };
 	void *top = kfi_stack_top(current);
+	const struct kfi_frame frame = kfi_frame_exclusive(top);
 	bool __percpu *guard;
 
 	raw_local_irq_save(here.irq_flags);
@@ -556,7 +570,8 @@ static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, b
 	guard = kfi_engine_guard(engine);
 	if (kfi_guard_take(guard)) {
 		if (unlikely(kfi_engine_state(engine) != KFI_RUNNING) ||
-		    !kfi_frame_is_exclusive(READ_ONCE(engine->fast_tag), top))
+		    !kfi_frame_is_exclusive(READ_ONCE(engine->fast_tag), top) ||
+		    kfi_frame_is_marked(&frame))
 			kfi_end_call(engine, now, here);
 		else if (only_sums)
 			end_call(engine, top, now, &here, KFI_TO_STATS);
@@ -611,10 +626,8 @@ void kfi_task_leaves(void *data, bool preempt, struct task_struct *prev, struct 
 	if (prev_state)
 		prev->ftrace_timestamp = fgraph_clock();
 
-	if (unlikely(prev_state & TASK_DEAD))
-		kfi_log_dying_task(engine, prev);
-	else if (kfi_prune_is_on(engine) && READ_ONCE(engine->exclusive_tag))
-		kfi_prune_tally_switch(engine, kfi_task_var(engine), preempt);
+	if (unlikely(prev->exit_state))
+		kfi_exiting_task_leaves(engine, prev_state & TASK_DEAD);
 }
 
 /*

@@ -59,6 +59,40 @@ unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct tas
 	return depth;
 }
 
+/* Is @task in a call that the run may keep? */
+bool kfi_has_open_call(const struct kfi_engine *engine, const struct task_struct *task)
+{
+	struct kfi_frame frame;
+
+	for (void *top = kfi_stack_top(task); kfi_has_frame_below(task, top); top = frame.base) {
+		if (kfi_frame_read(engine, top, &frame) && !(*frame.data & KFI_FRAME_HIDDEN))
+			return frame.entered >= engine->since;
+	}
+	return false;
+}
+
+/*
+ * List the functions of the current task's open calls, the innermost first, and then
+ * a 0 if there is @room. Returns false if it has none.
+ */
+bool kfi_list_open_calls(const struct kfi_engine *engine, unsigned long *funcs, unsigned int room)
+{
+	unsigned int count = 0;
+	struct kfi_frame frame;
+
+	if (!kfi_task_has_stack(current))
+		return false;
+
+	for (void *top = kfi_stack_top(current); count < room && kfi_has_frame_below(current, top);
+	     top = frame.base) {
+		if (kfi_frame_read(engine, top, &frame) && frame.entered >= engine->since)
+			funcs[count++] = kfi_frame_func(&frame);
+	}
+	if (count < room)
+		funcs[count] = 0;
+	return count;
+}
+
 /*
  * Returns the function whose self time would include the call of @frame if that
  * call were not traced, or 0. The first call of an interrupt has no such caller.

@@ -31,7 +31,8 @@
 #include "../run/run.h"
 
 /* The frame data. This field is the time of the nearest kept calls beneath this one. */
-#define KFI_FRAME_CHILDREN	GENMASK_ULL(59, 0)
+#define KFI_FRAME_CHILDREN	GENMASK_ULL(58, 0)
+/* Bit 59 is FGRAPH_DATA_HAS_SLOT; see kfi_frame_mark(). */
 /* Every frame below this one is exclusive, and its call is open. */
 #define KFI_FRAME_ALL_EXCLUSIVE	BIT_ULL(60)
 /*
@@ -41,6 +42,9 @@
 #define KFI_FRAME_NO_DEPTH	BIT_ULL(61)
 /* This call is to get no record, or has had its record. */
 #define KFI_FRAME_HIDDEN	BIT_ULL(62)
+
+#define KFI_TASK_AREA_SIZE	FGRAPH_AREA_SIZE
+#define KFI_FRAME_SLOT_SIZE	FGRAPH_SLOT_SIZE
 
 /**
  * struct kfi_frame - an open call
@@ -88,10 +92,45 @@ static __always_inline unsigned int kfi_count_exclusive_frames(const void *top)
 	return (unsigned int)((unsigned long *)top - current->ret_stack) / (FGRAPH_FRAME_WORDS + 1);
 }
 
-/* A word of the current task's that belongs to @engine, or NULL without a shadow stack */
-static inline unsigned long *kfi_task_var(struct kfi_engine *engine)
+/* A word of @task that belongs to @engine, and is 0 at first. The task must have a shadow stack. */
+static inline unsigned long *kfi_task_var(const struct kfi_engine *engine,
+					  const struct task_struct *task)
 {
-	return kfi_task_has_stack(current) ? fgraph_get_task_var(&engine->gops) : NULL;
+	return fgraph_task_var(task, &engine->gops);
+}
+
+/* The memory of @task, and that of one of its frames, which all engines share */
+static __always_inline void *kfi_task_area(const struct task_struct *task)
+{
+	return fgraph_task_area(task);
+}
+
+static __always_inline void *kfi_frame_slot(const struct task_struct *task,
+					    const struct kfi_frame *frame)
+{
+	return fgraph_frame_slot(task, frame->base);
+}
+
+/* The mark says that the frame's slot is in use. Any frame can have one, whoever its users are. */
+static __always_inline void kfi_frame_mark(const struct kfi_frame *frame)
+{
+	frame->base->user_data |= FGRAPH_DATA_HAS_SLOT;
+}
+
+static __always_inline bool kfi_frame_is_marked(const struct kfi_frame *frame)
+{
+	return unlikely(frame->base->user_data & FGRAPH_DATA_HAS_SLOT);
+}
+
+/* Has an interrupt caught the frame while it is being pushed? */
+static __always_inline bool kfi_frame_is_pending(const struct kfi_frame *frame)
+{
+	return fgraph_frame_pending(frame->base);
+}
+
+static inline bool kfi_is_return_hook(unsigned long address)
+{
+	return (void *)address == dereference_kernel_function_descriptor(return_to_handler);
 }
 
 static __always_inline unsigned long kfi_frame_func(const struct kfi_frame *frame)
@@ -124,10 +163,16 @@ static __always_inline struct kfi_frame kfi_frame_exclusive(void *top)
 	return kfi_frame_at((void *)((unsigned long *)top - 1 - FGRAPH_FRAME_WORDS));
 }
 
+/* The frame that ends at @top, whoever its users are. Its data may not be kfi's. */
+static __always_inline struct kfi_frame kfi_frame_below(void *top)
+{
+	return kfi_frame_at(fgraph_frame_below(top));
+}
+
 /* The current task's newest frame. In the entry callback, it is that of the new call. */
 static __always_inline struct kfi_frame kfi_frame_newest(void)
 {
-	return kfi_frame_at(fgraph_frame_below(fgraph_stack_top(current)));
+	return kfi_frame_below(fgraph_stack_top(current));
 }
 
 /*
@@ -143,7 +188,8 @@ static inline bool kfi_frame_read(const struct kfi_engine *engine, void *top,
 	}
 
 	frame->base = fgraph_frame_below(top);
-	frame->entered = frame->base->calltime - (frame->base->user_data & ~FGRAPH_DATA_POSTPONED);
+	frame->entered = frame->base->calltime -
+			 (frame->base->user_data & ~(FGRAPH_DATA_POSTPONED | FGRAPH_DATA_HAS_SLOT));
 	if (!(*fgraph_frame_tag(frame->base) & fgraph_tag_user(&engine->gops)))
 		return false;
 	frame->data = fgraph_frame_data(top, &engine->gops, sizeof(*frame->data));
@@ -154,7 +200,7 @@ static inline bool kfi_frame_read(const struct kfi_engine *engine, void *top,
 static inline bool kfi_frame_read_pending(const struct kfi_engine *engine, void *top,
 					  struct kfi_frame *frame)
 {
-	if (!fgraph_frame_pending(frame->base))
+	if (!kfi_frame_is_pending(frame))
 		return false;
 	frame->data = fgraph_frame_data(top, &engine->gops, sizeof(*frame->data));
 	return frame->data;
@@ -163,7 +209,7 @@ static inline bool kfi_frame_read_pending(const struct kfi_engine *engine, void 
 /* If an interrupt has caught @frame while it is being pushed, let its call begin at @now. */
 static inline void kfi_frame_postpone(const struct kfi_frame *frame, u64 now)
 {
-	if (fgraph_frame_pending(frame->base))
+	if (kfi_frame_is_pending(frame))
 		fgraph_frame_postpone(frame->base, now);
 }
 
@@ -238,13 +284,12 @@ kfi_frame_probed_site(struct task_struct *task, const struct kfi_frame *frame, u
 static __always_inline unsigned long
 kfi_frame_call_site(struct task_struct *task, const struct kfi_frame *frame, u16 *flags)
 {
-	const void *trampoline = dereference_kernel_function_descriptor(return_to_handler);
 	unsigned long site = frame->base->ret;
 
 	if (unlikely(is_kretprobe_trampoline(site)))
 		site = kfi_frame_probed_site(task, frame, *flags);
 
-	if ((void *)site == trampoline && kfi_has_frame_below(task, frame->base)) {
+	if (kfi_is_return_hook(site) && kfi_has_frame_below(task, frame->base)) {
 		*flags |= KFI_CALL_TAIL;
 		return fgraph_frame_below((void *)frame->base)->func;
 	}

@@ -14,11 +14,16 @@ unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct tas
 			       void *top);
 unsigned long kfi_visible_caller(const struct kfi_engine *engine, const struct kfi_frame *frame);
 
+/* parts.c */
+bool kfi_log_call_with_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
+			     const struct kfi_parts *parts, const struct task_struct *task,
+			     unsigned int context, u64 stamp);
+
 /* unfinished.c */
 void kfi_log_entering_call(struct kfi_engine *engine);
 void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
 			    unsigned long irq_flags);
-void kfi_log_dying_task(struct kfi_engine *engine, struct task_struct *task);
+void kfi_exiting_task_leaves(struct kfi_engine *engine, bool is_dead);
 
 /* stack.c */
 void kfi_log_stacks(struct kfi_engine *engine, const struct kfi_frame *frame, unsigned int context);

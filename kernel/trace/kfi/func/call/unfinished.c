@@ -7,8 +7,13 @@
  * the call's own return, the death of its task, or the worker. Logging marks the
  * frame as hidden, so no call is logged twice. The innermost call of a task is
  * logged first, as if they had all returned.
+ *
+ * The worker finds tasks by their pids, but a task that exits gives up its pid before
+ * its last context switch. If such a task is on a CPU, an IPI finds it. If it is not,
+ * it was counted when it left, and the worker waits for it to come back and die.
  */
 #include <linux/cpu.h>
+#include <linux/delay.h>
 #include <linux/pid.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
@@ -17,6 +22,9 @@
 #include <linux/wait.h>
 
 #include "record.h"
+
+/* How long the stop waits for the tasks that have no pid any more */
+#define EXIT_WAIT	HZ
 
 /* Returns when the run stopped, on this CPU's clock, or 0 if it has not. */
 static u64 stop_time(const struct kfi_engine *engine)
@@ -27,11 +35,12 @@ static u64 stop_time(const struct kfi_engine *engine)
 }
 
 /* Before the stop, the calls of a task that dies or crashes are not closing records. */
-static bool has_room(struct kfi_engine *engine, const struct task_struct *task)
+static bool has_room(struct kfi_engine *engine, const struct task_struct *task, bool has_parts)
 {
 	if (task == current && !stop_time(engine))
 		return !kfi_log_is_exhausted(engine);
-	return kfi_log_take_closing_room(engine, KFI_CALL_SIZE);
+	return kfi_log_take_closing_room(engine, KFI_CALL_SIZE +
+						 has_parts * sizeof(struct kfi_parts_entry));
 }
 
 static void log_frame(struct kfi_engine *engine, struct task_struct *task,
@@ -41,6 +50,8 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	/* A callee may have returned in the instant of the stop. */
 	const u64 duration = max(end - min(end, frame->entered), children);
 	struct kfi_call_entry call;
+	struct kfi_parts parts;
+	bool has_parts;
 
 	/* A call that seems to begin after the stop may have come from a CPU that is ahead. */
 	if ((*frame->data & KFI_FRAME_HIDDEN) ||
@@ -56,9 +67,11 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 
 	kfi_fill_call(&call, task, frame, duration, duration - children,
 		      kfi_count_callers(engine, task, frame->base), KFI_CALL_UNFINISHED);
-	if (!has_room(engine, task)) {
+	has_parts = kfi_get_parts(task, frame, duration, &parts);
+	if (!has_room(engine, task, has_parts)) {
 		kfi_count(engine, KFI_LOST);
-	} else if (kfi_log_call(engine, &call, task, context, 0)) {
+	} else if (has_parts ? kfi_log_call_with_parts(engine, &call, &parts, task, context, 0) :
+			       kfi_log_call(engine, &call, task, context, 0)) {
 		/* This is for lockdep, which does not know that interrupts are off. */
 		guard(preempt_notrace)();
 		/* ftrace saves a task's name at a context switch, and this task may see no more. */
@@ -82,6 +95,19 @@ void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *f
 {
 	log_frame(engine, current, frame, min(now, stop_time(engine)),
 		  tracing_gen_ctx_flags(irq_flags));
+}
+
+/* The task's variable says whether it is in the count, once fgraph has given the engine a slot. */
+static void count_as_exiting(struct kfi_engine *engine, struct task_struct *task, bool counts)
+{
+	unsigned long *is_counted;
+
+	if (!kfi_task_has_stack(task) || !READ_ONCE(engine->exclusive_tag))
+		return;
+
+	is_counted = kfi_task_var(engine, task);
+	if (READ_ONCE(*is_counted) != counts && xchg(is_counted, counts) != counts)
+		atomic_add_return(counts ? 1 : -1, &engine->exiting);
 }
 
 /*
@@ -118,13 +144,22 @@ static bool log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 			*frame.data |= KFI_FRAME_HIDDEN | KFI_FRAME_NO_DEPTH;
 	}
 	kfi_guard_drop(guard);
+	if (stop)
+		count_as_exiting(engine, task, false);
 	return logged != raw_cpu_read(engine->cpu->count[KFI_UNFINISHED]);
 }
 
-/* do_exit() and its callers never return. They end with their task. */
-void kfi_log_dying_task(struct kfi_engine *engine, struct task_struct *task)
+/*
+ * The current task is leaving its CPU, and may have no pid any more. do_exit() and
+ * its callers never return, so they end when the task @is_dead.
+ */
+void kfi_exiting_task_leaves(struct kfi_engine *engine, bool is_dead)
 {
-	log_task(engine, task, true);
+	const bool ends = is_dead || kfi_engine_state(engine) == KFI_STOPPING;
+
+	if (ends)
+		log_task(engine, current, true);
+	count_as_exiting(engine, current, !ends && kfi_task_has_frames(current));
 }
 
 static bool is_logging(const struct kfi_engine *engine)
@@ -259,6 +294,24 @@ static struct task_struct *get_next_task(int *nr)
 	return NULL;
 }
 
+static void visit_if_exiting(void *engine)
+{
+	if (current->exit_state)
+		log_task(engine, current, false);
+}
+
+/* A task that is kept from its CPU for too long is given up, and counts as one lost record. */
+static void visit_exiting_tasks(struct kfi_engine *engine)
+{
+	const unsigned long deadline = jiffies + EXIT_WAIT;
+
+	on_each_cpu(visit_if_exiting, engine, true);
+	while (atomic_read(&engine->exiting) > 0 && time_before(jiffies, deadline))
+		msleep(20);
+	for (int left = atomic_read(&engine->exiting); left > 0; left--)
+		kfi_count(engine, KFI_LOST);
+}
+
 /* Log each open call, and each sleeping task that has none. The run must be stopping. */
 void kfi_log_all_tasks(struct kfi_engine *engine)
 {
@@ -275,4 +328,6 @@ void kfi_log_all_tasks(struct kfi_engine *engine)
 		put_task_struct(task);
 		cond_resched();
 	}
+	if (engine->hooked)
+		visit_exiting_tasks(engine);
 }

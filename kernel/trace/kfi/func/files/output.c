@@ -58,14 +58,71 @@ static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
-/* A start or a stop is logged some time after the call of its trigger, which was at @time. */
-static void print_trigger(struct trace_iterator *iter, unsigned long func, u64 time, int flags)
+static enum print_line_t print_parts(struct trace_iterator *iter, int flags,
+				     struct trace_event *event)
+{
+	const struct kfi_parts_entry *entry = (const struct kfi_parts_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_parts: sleeping=%llu runnable=%llu preempted=%llu",
+			 entry->parts.sleeping, entry->parts.runnable, entry->parts.preempted);
+	trace_seq_printf(&iter->seq, " interrupted=%llu duration=%llu\n", entry->parts.interrupted,
+			 entry->duration);
+	return trace_handle_return(&iter->seq);
+}
+
+/* Print the field "func" of a record that is logged some time after the call, at @time. */
+static void print_func(struct trace_iterator *iter, unsigned long func, u64 time, int flags)
 {
 	trace_seq_puts(&iter->seq, " func=");
 	if (func)
 		kfi_print_code_at(iter, func, time, flags);
 	else
 		trace_seq_puts(&iter->seq, "0x0");
+}
+
+/* The symbol options would make the line too long for a dump, and put blanks in the list. */
+static void print_where(struct trace_iterator *iter, const struct kfi_wait_entry *wait)
+{
+	trace_seq_puts(&iter->seq, wait->where[0] ? " where=" : " where=-");
+	for (unsigned int i = 0; i < KFI_WAKER_FRAMES && wait->where[i]; i++) {
+		if (i)
+			trace_seq_putc(&iter->seq, '<');
+		kfi_print_code_at(iter, wait->where[i], wait->since + wait->sleeping, 0);
+	}
+}
+
+static enum print_line_t print_wait(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_wait_entry *wait = (const struct kfi_wait_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_wait: since=%llu sleeping=%llu runnable=%llu state=%c woken_by=%.*s",
+			 wait->since, wait->sleeping, wait->runnable, wait->state[0],
+			 (int)sizeof(wait->woken_by), wait->woken_by);
+	print_func(iter, wait->func, wait->since + wait->sleeping, flags);
+	print_where(iter, wait);
+	trace_seq_printf(s, " device=%.*s waker_awake=%llu waker_runnable=%llu waker_slept=%llu",
+			 (int)sizeof(wait->device), wait->device, wait->waker_awake,
+			 wait->waker_runnable, wait->waker_slept);
+	trace_seq_printf(s, " waker_cpu=%d waker_pid=%d waker_comm=%.*s\n", wait->waker_cpu,
+			 wait->waker_pid, (int)sizeof(wait->waker_comm), wait->waker_comm);
+	return trace_handle_return(s);
+}
+
+static enum print_line_t print_delay(struct trace_iterator *iter, int flags,
+				     struct trace_event *event)
+{
+	const struct kfi_delay_entry *delay = (const struct kfi_delay_entry *)iter->ent;
+	struct trace_seq *s = &iter->seq;
+
+	trace_seq_printf(s, "kfi_delay: since=%llu duration=%llu reason=%.*s held=%llu held_by=%.*s",
+			 delay->since, delay->duration, (int)sizeof(delay->reason), delay->reason,
+			 delay->held, (int)sizeof(delay->held_by), delay->held_by);
+	print_func(iter, delay->func, delay->since, flags);
+	trace_seq_printf(s, " holder_cpu=%d holder_pid=%d holder_comm=%.*s\n", delay->holder_cpu,
+			 delay->holder_pid, (int)sizeof(delay->holder_comm), delay->holder_comm);
+	return trace_handle_return(s);
 }
 
 static enum print_line_t print_start(struct trace_iterator *iter, int flags,
@@ -77,13 +134,14 @@ static enum print_line_t print_start(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_start: run=%u block=%u started_at=%llu started_by=%.*s",
 			 start->run, start->block, start->started_at,
 			 (int)sizeof(start->started_by), start->started_by);
-	print_trigger(iter, start->func, start->started_at, flags);
+	print_func(iter, start->func, start->started_at, flags);
 	trace_seq_printf(s, " mintime=%llu", start->mintime);
 	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
 			 start->cost_kept, start->cost_level, start->cost_inside,
 			 start->cost_dropped);
-	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u\n", start->hides_calls,
-			 start->hooks_schedule);
+	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u\n",
+			 start->hides_calls, start->hooks_schedule, start->has_parts,
+			 start->all_tasks);
 	return trace_handle_return(s);
 }
 
@@ -96,7 +154,7 @@ static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, "kfi_stop: run=%u block=%u started_at=%llu stopped_at=%llu",
 			 stop->run, stop->block, stop->started_at, stop->stopped_at);
 	trace_seq_printf(s, " stopped_by=%.*s", (int)sizeof(stop->stopped_by), stop->stopped_by);
-	print_trigger(iter, stop->func, stop->stopped_at, flags);
+	print_func(iter, stop->func, stop->stopped_at, flags);
 	for (enum kfi_counter i = 0; i < KFI_NR_COUNTERS; i++)
 		trace_seq_printf(s, " %s=%llu", kfi_counter_name(i), stop->counts.value[i]);
 	trace_seq_putc(s, '\n');
@@ -152,6 +210,9 @@ static enum print_line_t print_new_pid(struct trace_iterator *iter, int flags,
 
 static struct trace_event kfi_events[] = {
 	PRINTERS(TRACE_KFI_CALL, print_call, print_call_raw),
+	PRINTERS(TRACE_KFI_PARTS, print_parts, print_parts),
+	PRINTERS(TRACE_KFI_WAIT, print_wait, print_wait),
+	PRINTERS(TRACE_KFI_DELAY, print_delay, print_delay),
 	PRINTERS(TRACE_KFI_START, print_start, print_start),
 	PRINTERS(TRACE_KFI_STOP, print_stop, print_stop),
 	PRINTERS(TRACE_KFI_MODULE, print_module, print_module),

@@ -5,19 +5,26 @@
 #include <trace/events/sched.h>
 
 #include "../calibrate/calibrate.h"
+#include "../waits/waits.h"
 #include "internal.h"
 
 /* A module that goes between planning and hooking makes ftrace refuse the plan. */
 #define HOOK_TRIES 3
+
+static void unhook_calls(struct kfi_engine *engine)
+{
+	kfi_fgraph_unregister(engine);
+	unregister_trace_sched_switch(kfi_task_leaves, engine);
+	engine->hooked = false;
+}
 
 static void unhook(struct kfi_engine *engine)
 {
 	if (!engine->hooked)
 		return;
 
-	kfi_fgraph_unregister(engine);
-	unregister_trace_sched_switch(kfi_task_leaves, engine);
-	engine->hooked = false;
+	unhook_calls(engine);
+	kfi_waits_detach(engine);
 }
 
 static int register_hooks(struct kfi_engine *engine)
@@ -30,6 +37,7 @@ static int register_hooks(struct kfi_engine *engine)
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
 	WRITE_ONCE(engine->exclusive_tag, 0);
 	WRITE_ONCE(engine->fast_tag, 0);
+	atomic_set(&engine->exiting, 0);
 
 	ret = register_trace_sched_switch(kfi_task_leaves, engine);
 	if (ret)
@@ -43,6 +51,15 @@ static int register_hooks(struct kfi_engine *engine)
 	}
 
 	engine->hooked = true;
+
+	/* The tasks have their shadow stacks now, and so the memory for their waits. */
+	ret = kfi_waits_attach(engine);
+	if (ret) {
+		unhook_calls(engine);
+		kfi_engine_wait_for_callbacks();
+		return ret;
+	}
+
 	return 0;
 }
 

@@ -21,7 +21,7 @@ static int kfi_event_reg(struct trace_event_call *call, enum trace_reg type, voi
 #undef trace_event_reg
 
 static void fire_event(struct kfi_engine *engine, const struct kfi_call_entry *call,
-		       unsigned long irq_flags)
+		       const struct kfi_parts *parts, unsigned long irq_flags)
 {
 	struct trace_array *tr = kfi_engine_tr(engine);
 	struct trace_buffer *buffer = tr->array_buffer.buffer;
@@ -36,7 +36,7 @@ static void fire_event(struct kfi_engine *engine, const struct kfi_call_entry *c
 	/* The hot path has not told lockdep that interrupts are off, but a probe may check that. */
 	if (!irqs_disabled_flags(irq_flags))
 		trace_hardirqs_off();
-	trace_call(tr, call);
+	trace_call(tr, call, parts);
 	if (!irqs_disabled_flags(irq_flags))
 		trace_hardirqs_on();
 
@@ -47,19 +47,21 @@ static void fire_event(struct kfi_engine *engine, const struct kfi_call_entry *c
 		kfi_count(engine, KFI_LOST);
 }
 
-static void to_instance(void *data, const struct trace_array *tr, const struct kfi_call_entry *call)
+static void to_instance(void *data, const struct trace_array *tr, const struct kfi_call_entry *call,
+			const struct kfi_parts *parts)
 {
 	const struct trace_event_file *file = data;
 
 	if (file->tr == tr)
-		trace_event_raw_event_call(data, tr, call);
+		trace_event_raw_event_call(data, tr, call, parts);
 }
 
 #ifdef CONFIG_PERF_EVENTS
-static void to_perf(void *data, const struct trace_array *tr, const struct kfi_call_entry *call)
+static void to_perf(void *data, const struct trace_array *tr, const struct kfi_call_entry *call,
+		    const struct kfi_parts *parts)
 {
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
-		perf_trace_call(data, tr, call);
+		perf_trace_call(data, tr, call, parts);
 }
 
 /* Counting this event patches the kernel, so it takes more than counting other events does. */

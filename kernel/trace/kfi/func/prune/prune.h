@@ -14,7 +14,7 @@
  * @entered: when the call began, on the local clock
  * @returned: when it ended
  * @children: the time of the kept calls beneath it
- * @preempted_at: the task's variable, as kfi_prune_tally_switch() has left it
+ * @disturbed: the time in which it was interrupted, or waited for a CPU
  * @sampled: the call has returned in a sampling window
  * @caller: if so, the function that would be given the call's time, or 0
  */
@@ -23,7 +23,7 @@ struct kfi_prune_call {
 	u64		entered;
 	u64		returned;
 	u64		children;
-	unsigned long	preempted_at;
+	u64		disturbed;
 	bool		sampled;
 	unsigned long	caller;
 };
@@ -33,9 +33,8 @@ static __always_inline bool kfi_prune_is_on(const struct kfi_engine *engine)
 	return IS_ENABLED(CONFIG_KFI_PRUNE) && READ_ONCE(engine->prune);
 }
 
-/* Call these only if kfi_prune_is_on(). The first two run in any context, with interrupts off. */
+/* Call these only if kfi_prune_is_on(). The first runs in any context, with interrupts off. */
 void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call *call);
-void kfi_prune_tally_switch(struct kfi_engine *engine, unsigned long *preempted_at, bool preempted);
 void kfi_prune_forget(struct kfi_engine *engine);
 int kfi_prune_step(struct kfi_engine *engine);
 u64 kfi_prune_next_due(const struct kfi_engine *engine);
@@ -43,7 +42,7 @@ const char *kfi_prune_state_name(const struct kfi_engine *engine);
 void kfi_prune_show(struct seq_file *m, struct kfi_engine *engine);
 void kfi_prune_log(struct kfi_engine *engine);
 
-/* All but those two need kfi_lock. */
+/* All but that one need kfi_lock. */
 #ifdef CONFIG_KFI_PRUNE
 struct kfi_prune *kfi_prune_new(void);
 void kfi_prune_free(struct kfi_prune *prune);

@@ -9,12 +9,6 @@
 
 #define TRIES	16
 
-/* A task's variable is only a long, so it holds the time of a preemption shifted by this. */
-#define COARSE_SHIFT	10
-
-/* Interrupts or preemptions count as one if the gap is under mintime divided by this. */
-#define BURST_PART	8
-
 /* Returns NULL if there is no room. Such a function is never pruned. */
 struct kfi_tally *kfi_tally_of(struct kfi_prune *prune, unsigned long func)
 {
@@ -44,64 +38,6 @@ static void add_edge(struct kfi_prune *prune, const struct kfi_tally *caller,
 		if (!there || there == edge)
 			return;
 	}
-}
-
-/* Returns how much of the current task's last interrupt came after @since. */
-static u64 interrupted_since(const struct kfi_cpu *cpu, u64 since)
-{
-	const u64 from = max3(cpu->interrupt_from, cpu->switched_at, since);
-
-	return cpu->interrupt_to - min(cpu->interrupt_to, from);
-}
-
-/*
- * The current task is leaving its CPU. Keep the time of a preemption in the task's
- * variable, @preempted_at, if it has one. The interrupt that led to the preemption
- * counts as part of the time away, since the CPU will not remember it.
- */
-void kfi_prune_tally_switch(struct kfi_engine *engine, unsigned long *preempted_at, bool preempted)
-{
-	const u64 mintime = engine->filters.mintime, now = fgraph_clock();
-	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
-	const u64 left = now - (now < cpu->interrupt_to + mintime ? interrupted_since(cpu, 0) : 0);
-	const u64 ran = left - cpu->switched_at;
-
-	cpu->switched_at = now;
-	if (!preempted_at)
-		return;
-
-	if (!preempted)
-		*preempted_at = 0;
-	else if (!*preempted_at || ran > mintime / BURST_PART)
-		*preempted_at = left >> COARSE_SHIFT;
-	else
-		*preempted_at += ran >> COARSE_SHIFT;	/* Join the two preemptions. */
-}
-
-/*
- * Returns the time that a call has lost to its last interrupt and its last preemption.
- * For a call in an interrupt, this only records when the interrupt ran.
- */
-static u64 disturbance(struct kfi_engine *engine, u64 entered, u64 now, unsigned long preempted_at)
-{
-	struct kfi_cpu *cpu = raw_cpu_ptr(engine->cpu);
-	/* If the task was preempted on its way to the callback, it came back after @now. */
-	const u64 back = min(cpu->switched_at, now);
-	const long away = (unsigned long)(back >> COARSE_SHIFT) - preempted_at;
-	u64 time;
-
-	if (!in_task()) {
-		if (entered > cpu->interrupt_to + engine->filters.mintime / BURST_PART)
-			cpu->interrupt_from = entered;
-		cpu->interrupt_from = min(cpu->interrupt_from, entered);
-		cpu->interrupt_to = now;
-		return 0;
-	}
-
-	time = interrupted_since(cpu, entered);
-	if (preempted_at && away > 0 && back > entered)
-		time += min((u64)away << COARSE_SHIFT, back - entered);
-	return min(time, now - entered);
 }
 
 /*
@@ -136,7 +72,7 @@ static bool is_own_work(const struct kfi_own_work *work, u64 entered)
 void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call *call)
 {
 	const u64 entered = call->entered, now = call->returned, duration = now - entered;
-	const u64 own = duration - disturbance(engine, entered, now, call->preempted_at);
+	const u64 own = duration - call->disturbed;
 	const s64 self = min_t(s64, own, duration - call->children);
 	const u64 mintime = engine->filters.mintime;
 	struct kfi_prune *prune = engine->prune;

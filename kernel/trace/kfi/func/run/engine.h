@@ -27,27 +27,35 @@ struct kfi_stats;
 #define KFI_FAR_UNDER		4
 
 /**
+ * struct kfi_last_parts - a call that has been logged; see call/parts.c
+ * @task: its task, only to be compared
+ * @entered: when it began
+ * @parts: its parts
+ */
+struct kfi_last_parts {
+	const struct task_struct	*task;
+	u64				entered;
+	struct kfi_parts		parts;
+};
+
+/**
  * struct kfi_cpu - the per-CPU data of an engine
  * @busy: the recursion guard; a callback is running on this CPU
  * @busy_in_nmi: the recursion guard of NMIs, which may interrupt such a callback
  * @last_return: the return time of the last call that was kept on this CPU
  * @count: the counters, indexed by enum kfi_counter
- * @interrupt_from: for pruning: when the last interrupt on this CPU began
- * @interrupt_to: for pruning: when that interrupt ended
- * @switched_at: for pruning: when the current task was switched in
+ * @last_parts: the last call with parts that was logged on this CPU
  * @clock_lead: how far the local clock is ahead of the run's clock; see clocks.h
  * @closing_bytes: how much of the buffer this run's closing records have overwritten
  */
 struct kfi_cpu {
-	bool		busy;
-	bool		busy_in_nmi;
-	u64		last_return;
-	u64		count[KFI_NR_COUNTERS];
-	u64		interrupt_from;
-	u64		interrupt_to;
-	u64		switched_at;
-	u64		clock_lead;
-	unsigned long	closing_bytes;
+	bool			busy;
+	bool			busy_in_nmi;
+	u64			last_return;
+	u64			count[KFI_NR_COUNTERS];
+	struct kfi_last_parts	last_parts;
+	u64			clock_lead;
+	unsigned long		closing_bytes;
 };
 
 /**
@@ -76,6 +84,8 @@ struct kfi_cpu {
  * @counts: the counters of @run, summed over the CPUs
  * @clock_spread: the largest lead of any local clock
  * @clock_error: the uncertainty of each measured lead
+ * @exiting: the number of tasks that are off their CPUs late in an exit, with calls to log
+ * @waits_node: in the list of waits/, while @hooked
  * @hooked: @gops is registered
  * @has_pruned: the notrace list of @gops is not empty
  * @kick: queues @work from any context
@@ -108,6 +118,8 @@ struct kfi_engine {
 	u64				clock_spread;
 	u64				clock_error;
 	const struct kfi_costs		*costs;
+	atomic_t			exiting;
+	struct list_head		waits_node;
 	bool				sampling;
 	bool				hooked;
 	bool				has_pruned;

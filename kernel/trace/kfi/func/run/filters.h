@@ -25,6 +25,16 @@ static __always_inline bool kfi_wants_current(const struct trace_array *tr)
 					    pid == this_cpu_read(kfi_former_pid));
 }
 
+/* The same for the task that this CPU is switching to, once the pid filters have seen that. */
+static inline bool kfi_wants_task_on_cpu(const struct trace_array *tr,
+					 const struct task_struct *task)
+{
+	const int pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
+
+	return (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids)) ||
+	       pid == task->pid || pid == FTRACE_PID_TRACE;
+}
+
 /* Does mintime or maxtime drop a call of this duration? If so, the call is counted. */
 static __always_inline bool kfi_is_dropped(struct kfi_engine *engine, u64 duration)
 {

@@ -96,6 +96,8 @@ static void write_start(void *data)
 	entry->cost_dropped = cost.dropped;
 	entry->hides_calls = hides_calls(engine);
 	entry->hooks_schedule = hooks_schedule(engine);
+	entry->has_parts = true;
+	entry->all_tasks = !rcu_access_pointer(kfi_engine_tr(engine)->function_pids);
 	kfi_commit_entry(buffer);
 }
 

@@ -26,8 +26,13 @@ static void show_row(struct seq_file *m, const struct kfi_stats_row *row, char *
 	kfi_show_us(m, 12, row->min);
 	kfi_show_us(m, 12, div64_u64(row->total, row->count));
 	kfi_show_us(m, 12, row->max);
-	seq_printf(m, "  %lx%s%s\n", kallsyms_show_value(m->file->f_cred) ? row->func : 0,
-		   module ? " " : "", module ?: "");
+	seq_printf(m, "  %-16lx %-16s", kallsyms_show_value(m->file->f_cred) ? row->func : 0,
+		   module ?: "-");
+	kfi_show_us(m, 16, row->total - row->sleeping - row->runnable - row->interrupted);
+	kfi_show_us(m, 16, row->interrupted);
+	kfi_show_us(m, 16, row->sleeping);
+	kfi_show_us(m, 16, row->runnable);
+	seq_putc(m, '\n');
 }
 
 static void show_help(struct seq_file *m, bool collecting)
@@ -59,8 +64,10 @@ int kfi_stats_show(struct seq_file *m, const struct kfi_stats *stats, bool colle
 	if (report.no_room)
 		seq_printf(m, "# A CPU's table is full, and so many calls are in no row. Raise kfi.stats_functions from %u.\n",
 			   report.functions);
-	seq_printf(m, "# %-36s %10s %16s %16s %12s %12s %12s  ADDRESS\n",
+	seq_printf(m, "# %-36s %10s %16s %16s %12s %12s %12s",
 		   "FUNCTION", "COUNT", "TOTAL(us)", "SELF(us)", "MIN(us)", "AVG(us)", "MAX(us)");
+	seq_printf(m, "  %-16s %-16s %16s %16s %16s %16s\n", "ADDRESS", "MODULE", "RUNNING(us)",
+		   "INTERRUPTED(us)", "SLEEPING(us)", "RUNNABLE(us)");
 
 	for (size_t i = 0; i < report.count && !seq_has_overflowed(m); i++) {
 		show_row(m, &rows[i], name);

@@ -22,6 +22,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "../../core/core.h"
 #include "stats.h"
 
 #define FUNCTIONS_MAX SZ_1M
@@ -140,21 +141,32 @@ static __always_inline void add_call(struct kfi_stats_row *row, u64 duration, u6
 	});
 }
 
-static noinline void find_and_add(struct kfi_stats *stats, unsigned long func, u64 duration,
-				  u64 self)
+void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self,
+			 const struct kfi_parts *parts)
 {
 	struct kfi_table *table = table_at(stats, raw_smp_processor_id(), in_nmi());
 	struct kfi_stats_row *row;
 
 	raw_write_seqcount_begin(&table->seq);
 	row = find_row(table, func);
-	if (row)
+	if (row) {
 		add_call(row, duration, self);
-	else
+		row->sleeping += parts->sleeping;
+		row->runnable += parts->runnable;
+		row->interrupted += parts->interrupted;
+	} else {
 		table->no_room++;
+	}
 	raw_write_seqcount_end(&table->seq);
 }
 
+static noinline void find_and_add(struct kfi_stats *stats, unsigned long func, u64 duration,
+				  u64 self)
+{
+	kfi_stats_add_parts(stats, func, duration, self, &(const struct kfi_parts){ });
+}
+
+/* Add a call that has run all the time. */
 void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self)
 {
 	struct kfi_table *table = &raw_cpu_ptr(stats->cpu)->of[false];
@@ -348,6 +360,14 @@ static void read_steady(const struct kfi_table *table, void *to, const void *fro
 	} while (read_seqcount_retry(&table->seq, seq));
 }
 
+static void merge_rows(struct kfi_stats_row *row, const struct kfi_stats_row *more)
+{
+	add_to_row(row, more);
+	row->sleeping += more->sleeping;
+	row->runnable += more->runnable;
+	row->interrupted += more->interrupted;
+}
+
 /* One table at a time, so that the memory needed does not grow with the CPUs. */
 static int merge_table(struct kfi_stats_report *report, const struct kfi_table *table)
 {
@@ -374,7 +394,7 @@ static int merge_table(struct kfi_stats_report *report, const struct kfi_table *
 		if (by_function(&rows[report->count - 1], &rows[i]))
 			rows[report->count++] = rows[i];
 		else
-			add_to_row(&rows[report->count - 1], &rows[i]);
+			merge_rows(&rows[report->count - 1], &rows[i]);
 	}
 	return 0;
 }

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Marking frames, and working out and logging the parts of a call. See parts.h. */
+#include "record.h"
+
+static_assert(sizeof(struct kfi_parts) <= KFI_FRAME_SLOT_SIZE);
+
+/* Call this before the sums of the current task grow. The task must have a shadow stack. */
+void kfi_mark_frames(void)
+{
+	const struct kfi_ledger *ledger = kfi_ledger_of(current);
+	struct kfi_frame frame;
+
+	for (void *top = kfi_stack_top(current); kfi_has_frame_below(current, top);
+	     top = frame.base) {
+		frame = kfi_frame_below(top);
+		if (!kfi_frame_is_marked(&frame)) {
+			*(struct kfi_parts *)kfi_frame_slot(current, &frame) = ledger->sums;
+			kfi_frame_mark(&frame);
+		} else if (!kfi_frame_is_pending(&frame)) {
+			/* The rest have marks too. A pending frame may show that of an older call. */
+			break;
+		}
+	}
+}
+
+void kfi_ledger_leave(struct kfi_ledger *ledger, enum kfi_absence absence, u64 now)
+{
+	ledger->left = now;
+	ledger->absence = absence;
+	/* A waker that sees the task away must see when it left. */
+	smp_store_release(&ledger->is_away, true);
+}
+
+/* When did an absence that lasts until @now become a wait for a CPU, if it has? */
+static u64 runnable_at(const struct kfi_ledger *ledger, u64 now)
+{
+	return ledger->absence == KFI_ASLEEP ? clamp(ledger->woken ?: now, ledger->left, now) :
+					       ledger->left;
+}
+
+/* The task is being switched in. */
+void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
+{
+	/* The task may have come from a CPU whose clock is ahead. */
+	ledger->left = min(ledger->left, now);
+	ledger->runnable_at = runnable_at(ledger, now);
+	ledger->back = now;
+	ledger->changed_at = now;
+	ledger->woken = 0;
+	WRITE_ONCE(ledger->is_away, false);
+
+	ledger->sums.sleeping += ledger->runnable_at - ledger->left;
+	ledger->sums.runnable += now - ledger->runnable_at;
+	if (ledger->absence == KFI_PREEMPTED)
+		ledger->sums.preempted += now - ledger->runnable_at;
+}
+
+/*
+ * A call that is logged unfinished ends at the stop of the run. Its task may still
+ * be away, or may have come back only after that @end.
+ */
+static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_parts *parts)
+{
+	const struct kfi_ledger *ledger = kfi_ledger_of(task);
+	u64 sleeping, runnable;
+
+	if (ledger->is_away && end > ledger->left) {
+		/* A task that is still asleep may have the time of a wake-up that it did not need. */
+		const bool is_woken = task_is_running(task) || READ_ONCE(task->__state) == TASK_WAKING;
+		const u64 from = is_woken || ledger->absence != KFI_ASLEEP ?
+				 runnable_at(ledger, end) : end;
+
+		sleeping = from - ledger->left;
+		runnable = end - from;
+	} else if (ledger->back > end) {
+		sleeping = -min(parts->sleeping,
+				kfi_overlap(ledger->left, ledger->runnable_at, end, U64_MAX));
+		runnable = -min(parts->runnable, ledger->back - max(ledger->runnable_at, end));
+	} else {
+		return;
+	}
+
+	parts->sleeping += sleeping;
+	parts->runnable += runnable;
+	if (ledger->absence == KFI_PREEMPTED)
+		parts->preempted += runnable;
+}
+
+/**
+ * kfi_get_parts - work out the parts of a call
+ * @task: its task, which is the current one or is held off every CPU
+ * @frame: its frame
+ * @duration: its time, which the parts will not exceed
+ * @parts: the result
+ *
+ * Return: false if the call has run all the time.
+ */
+bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame, u64 duration,
+		   struct kfi_parts *parts)
+{
+	const struct kfi_parts *before = kfi_frame_slot(task, frame);
+	const struct kfi_parts *sums = &kfi_ledger_of(task)->sums;
+
+	*parts = (struct kfi_parts){ };
+	if (!kfi_frame_is_marked(frame))
+		return false;
+
+	parts->sleeping = sums->sleeping - before->sleeping;
+	parts->runnable = sums->runnable - before->runnable;
+	parts->preempted = sums->preempted - before->preempted;
+	parts->interrupted = sums->interrupted - before->interrupted;
+	end_parts_at(task, frame->entered + duration, parts);
+
+	parts->sleeping = min(parts->sleeping, duration);
+	parts->runnable = min(parts->runnable, duration - parts->sleeping);
+	parts->preempted = min(parts->preempted, parts->runnable);
+	parts->interrupted = min(parts->interrupted, duration - parts->sleeping - parts->runnable);
+	return parts->sleeping || parts->runnable || parts->interrupted;
+}
+
+/* Were all of @parts spent in a callee, whose record has said so? */
+static bool is_told(const struct kfi_last_parts *last, const struct task_struct *task,
+		    const struct kfi_call_entry *call, const struct kfi_parts *parts)
+{
+	return last->task == task && last->entered >= call->calltime &&
+	       last->parts.sleeping == parts->sleeping && last->parts.runnable == parts->runnable &&
+	       last->parts.interrupted == parts->interrupted;
+}
+
+/*
+ * kfi_log_call() for a call that has not run all the time. Its parts go before it,
+ * in a record of their own, so that other calls need no room for them. The many
+ * calls around one sleep all have the same parts, and only the innermost gets that record.
+ */
+bool kfi_log_call_with_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
+			     const struct kfi_parts *parts, const struct task_struct *task,
+			     unsigned int context, u64 stamp)
+{
+	struct kfi_last_parts *last = raw_cpu_ptr(&engine->cpu->last_parts);
+
+	if (!is_told(last, task, call, parts)) {
+		struct trace_buffer *buffer = kfi_log_buffer(engine);
+		struct ring_buffer_event *event;
+		struct kfi_parts_entry *entry;
+
+		/* Without its parts, the call would seem to have run. */
+		event = kfi_reserve_at(buffer, sizeof(*entry), stamp);
+		if (!event) {
+			kfi_count(engine, KFI_LOST);
+			return false;
+		}
+
+		entry = kfi_init_entry(event, TRACE_KFI_PARTS, context);
+		entry->ent.pid = task->pid;
+		entry->duration = call->duration;
+		entry->parts = *parts;
+		kfi_commit_entry(buffer);
+	}
+
+	if (!kfi_log_call(engine, call, task, context, stamp))
+		return false;
+	*last = (struct kfi_last_parts){ task, call->calltime, *parts };
+	return true;
+}

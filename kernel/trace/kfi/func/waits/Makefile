@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+KCSAN_SANITIZE := n
+KCOV_INSTRUMENT := n
+
+obj-y += history.o hooks.o interrupts.o log.o scheduler.o spins.o

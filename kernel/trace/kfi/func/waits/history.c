@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What has had each CPU lately: its last tasks, and its last long interrupts. That
+ * names the holder of a CPU when a wait ends, so nothing has to be logged before
+ * the wait is known to be long.
+ *
+ * Only a CPU itself writes its history. Another CPU reads it for a task that has
+ * migrated, with no lock. A turn holds no pointer, so at worst one name is torn.
+ */
+#include "internal.h"
+
+/* Both are powers of two. */
+#define TASK_TURNS	16
+#define IRQ_TURNS	16
+#define ALL_TURNS	(TASK_TURNS + IRQ_TURNS + KFI_NR_LEVELS)
+
+#define STILL_OPEN	U64_MAX
+
+/**
+ * struct kfi_turn - a time in which a task or an interrupt had the CPU
+ * @start: its beginning
+ * @end: its end, or STILL_OPEN; 0 if the turn is not in use
+ * @nested: the time of the hard interrupts inside a softirq
+ * @actor: who had the CPU
+ */
+struct kfi_turn {
+	u64			start;
+	u64			end;
+	u64			nested;
+	struct kfi_actor	actor;
+};
+
+/**
+ * struct kfi_history - the history of one CPU
+ * @turns: a ring of tasks, a ring of interrupts, and the open interrupt of each level
+ * @switches: the number of tasks so far
+ * @interrupts: the number of interrupts that have entered their ring
+ * @longest: for each level, the time of the longest handler in the open interrupt
+ * @longest_func: that handler
+ * @hardirq_end: when the last hard interrupt ended
+ */
+struct kfi_history {
+	struct kfi_turn	turns[ALL_TURNS];
+	unsigned int	switches;
+	unsigned int	interrupts;
+	u64		longest[KFI_NR_LEVELS];
+	unsigned long	longest_func[KFI_NR_LEVELS];
+	u64		hardirq_end;
+};
+
+static DEFINE_PER_CPU(struct kfi_history, histories);
+
+static struct kfi_turn *current_turn(struct kfi_history *history)
+{
+	return &history->turns[history->switches % TASK_TURNS];
+}
+
+static struct kfi_turn *open_turn(struct kfi_history *history, enum kfi_level level)
+{
+	return &history->turns[TASK_TURNS + IRQ_TURNS + level];
+}
+
+static struct kfi_turn *new_irq_turn(struct kfi_history *history)
+{
+	return &history->turns[TASK_TURNS + history->interrupts++ % IRQ_TURNS];
+}
+
+void kfi_history_switch(const struct task_struct *next, u64 now)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+	struct kfi_turn *turn = current_turn(history);
+
+	/* The first task had the CPU before the hooks went in. */
+	if (unlikely(!turn->end))
+		kfi_actor_set(&turn->actor, KFI_AGENT_TASK, current, 0);
+	/* The task may have changed its name in its turn, as in an exec. */
+	memcpy(turn->actor.comm, current->comm, sizeof(turn->actor.comm));
+	turn->end = now;
+
+	history->switches++;
+	turn = current_turn(history);
+	turn->start = now;
+	turn->end = STILL_OPEN;
+	kfi_actor_set(&turn->actor, KFI_AGENT_TASK, next, 0);
+}
+
+/* An interrupt begins. @func is a softirq's action. */
+void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+	struct kfi_turn *turn = open_turn(history, level);
+
+	turn->start = now;
+	turn->end = STILL_OPEN;
+	turn->nested = 0;
+	kfi_actor_set(&turn->actor, level == KFI_IN_SOFTIRQ ? KFI_AGENT_SOFTIRQ : KFI_AGENT_HARDIRQ,
+		      current, func);
+	history->longest[level] = 0;
+}
+
+/* An interrupt goes by the name of a handler that has taken half of its time. */
+static void name_by_handler(struct kfi_history *history, enum kfi_level level,
+			    struct kfi_turn *turn, u64 now)
+{
+	if (history->longest[level] > (now - turn->start) / 2)
+		turn->actor.func = history->longest_func[level];
+}
+
+/* A handler in the open interrupt has returned. */
+void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u64 now)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+
+	if (history->longest[level] && history->longest_func[level] == func) {
+		history->longest[level] += now - began;
+	} else if (now - began > history->longest[level]) {
+		history->longest[level] = now - began;
+		history->longest_func[level] = func;
+	}
+}
+
+/* An interrupt ends. Returns its time, less that of the interrupts inside it. */
+u64 kfi_history_exit(enum kfi_level level, u64 now)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+	struct kfi_turn *turn = open_turn(history, level);
+	u64 time;
+
+	/* The interrupt may have begun before the hooks went in. */
+	if (!turn->end)
+		return 0;
+
+	time = now - min(now, turn->start + turn->nested);
+	turn->end = now;
+	if (time >= KFI_NOTABLE) {
+		name_by_handler(history, level, turn, now);
+		*new_irq_turn(history) = *turn;
+	}
+	turn->end = 0;
+
+	if (level == KFI_IN_HARDIRQ) {
+		history->hardirq_end = now;
+		open_turn(history, KFI_IN_SOFTIRQ)->nested += time;
+	}
+	return time;
+}
+
+/*
+ * The open hard interrupt has been pending since @due. Returns the time since which
+ * the current task must have had interrupts off, or 0 if that was not for long.
+ */
+u64 kfi_history_irqs_off_since(u64 due)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+	const struct kfi_turn *hardirq = open_turn(history, KFI_IN_HARDIRQ);
+	const u64 since = max3(due, history->hardirq_end, current_turn(history)->start);
+
+	if (!hardirq->end || open_turn(history, KFI_IN_SOFTIRQ)->end)
+		return 0;
+	return since + KFI_NOTABLE <= hardirq->start ? since : 0;
+}
+
+/* The current task has had interrupts off in @func, from @since until the open hard interrupt. */
+void kfi_history_irqs_off(unsigned long func, u64 since)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+	struct kfi_turn *turn = new_irq_turn(history);
+
+	turn->start = since;
+	turn->end = open_turn(history, KFI_IN_HARDIRQ)->start;
+	turn->nested = 0;
+	kfi_actor_set(&turn->actor, KFI_AGENT_IRQS_OFF, current, func);
+	/* The other timers of this interrupt are late for the same reason. */
+	history->hardirq_end = turn->end;
+}
+
+static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)
+{
+	const u64 length = turn->end - turn->start;
+
+	return min(kfi_overlap(turn->start, turn->end, from, to), length - min(length, turn->nested));
+}
+
+/* Returns for how much of the time between @from and @to the turn at @index had the CPU. */
+static u64 time_of_turn(const struct kfi_history *history, unsigned int index, u64 from, u64 to)
+{
+	const struct kfi_turn *turn = &history->turns[index];
+	u64 time;
+
+	if (turn->end <= from)
+		return 0;
+	if (index >= TASK_TURNS)
+		return irq_time(turn, from, to);
+
+	from = max(from, turn->start);
+	to = min(to, turn->end);
+	time = to - min(from, to);
+	for (unsigned int i = TASK_TURNS; i < ALL_TURNS && time; i++) {
+		if (history->turns[i].end > from)
+			time -= min(time, irq_time(&history->turns[i], from, to));
+	}
+	return time;
+}
+
+static bool is_same_actor(const struct kfi_actor *a, const struct kfi_actor *b)
+{
+	return a->agent == b->agent && a->func == b->func &&
+	       (a->pid == b->pid || a->agent == KFI_AGENT_SOFTIRQ || a->agent == KFI_AGENT_HARDIRQ);
+}
+
+/* Fill in the holder of @delay: whoever had @cpu for longest between its start and @until. */
+void kfi_history_find_holder(int cpu, u64 until, struct kfi_delay *delay)
+{
+	struct kfi_history *history = per_cpu_ptr(&histories, cpu);
+	unsigned int best = ALL_TURNS;
+	u64 times[ALL_TURNS];
+
+	delay->held = 0;
+	delay->holder = (struct kfi_actor){ .cpu = cpu };
+
+	/* A CPU may not have switched at all since the hooks went in. */
+	if (!current_turn(history)->end && cpu == raw_smp_processor_id()) {
+		kfi_actor_set(&current_turn(history)->actor, KFI_AGENT_TASK, current, 0);
+		current_turn(history)->end = STILL_OPEN;
+	}
+
+	for (unsigned int i = 0; i < ALL_TURNS; i++)
+		times[i] = time_of_turn(history, i, delay->since, until);
+
+	for (unsigned int i = 0; i < ALL_TURNS; i++) {
+		for (unsigned int j = i + 1; j < ALL_TURNS && times[i]; j++) {
+			if (times[j] &&
+			    is_same_actor(&history->turns[i].actor, &history->turns[j].actor)) {
+				times[i] += times[j];
+				times[j] = 0;
+			}
+		}
+		if (times[i] > delay->held) {
+			delay->held = times[i];
+			best = i;
+		}
+	}
+
+	if (best < ALL_TURNS) {
+		struct kfi_turn turn = history->turns[best];
+
+		if (best >= TASK_TURNS + IRQ_TURNS)
+			name_by_handler(history, best - TASK_TURNS - IRQ_TURNS, &turn, until);
+		delay->holder = turn.actor;
+	}
+}
+
+/* The hooks must be out. */
+void kfi_history_reset(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		memset(per_cpu_ptr(&histories, cpu), 0, sizeof(struct kfi_history));
+}

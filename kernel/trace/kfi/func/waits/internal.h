@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of waits/ share. All of it is used with interrupts off, and never in an NMI. */
+#ifndef _KFI_FUNC_WAITS_INTERNAL_H
+#define _KFI_FUNC_WAITS_INTERNAL_H
+
+#include "../call/call.h"
+#include "waits.h"
+
+/* An interrupt, a spin or a timer's lateness that is shorter is never named as a cause. */
+#define KFI_NOTABLE	(50 * NSEC_PER_USEC)
+
+/* What ended a sleep, or held a CPU or a lock. The records have these as words. */
+enum kfi_agent {
+	KFI_AGENT_UNKNOWN,
+	KFI_AGENT_TASK,
+	KFI_AGENT_IRQS_OFF,
+	KFI_AGENT_TIMER,
+	KFI_AGENT_DEVICE,
+	KFI_AGENT_SOFTIRQ,
+	KFI_AGENT_HARDIRQ,
+};
+
+/**
+ * struct kfi_actor - who did something
+ * @func: the handler of a timer or an interrupt, the function that had interrupts off, or 0
+ * @agent: what kind of thing it was
+ * @pid: the task, or the one that was interrupted
+ * @cpu: its CPU
+ * @comm: its name
+ */
+struct kfi_actor {
+	unsigned long	func;
+	enum kfi_agent	agent;
+	pid_t		pid;
+	int		cpu;
+	char		comm[TASK_COMM_LEN];
+};
+
+static __always_inline void kfi_actor_set(struct kfi_actor *actor, enum kfi_agent agent,
+					  const struct task_struct *task, unsigned long func)
+{
+	actor->func = func;
+	actor->agent = agent;
+	actor->pid = task->pid;
+	actor->cpu = task_cpu(task);
+	memcpy(actor->comm, task->comm, sizeof(actor->comm));
+}
+
+/**
+ * struct kfi_delay - a time in which a task was held up
+ * @since: when it began
+ * @duration: how long it lasted; 0 if there was none
+ * @held: for how much of it @holder had the CPU or the lock
+ * @holder: whoever had it for longest
+ */
+struct kfi_delay {
+	u64			since;
+	u64			duration;
+	u64			held;
+	struct kfi_actor	holder;
+};
+
+/**
+ * struct kfi_handler - the callback of a timer, a device or a tasklet that is running
+ * @func: the callback, or 0 if none is
+ * @agent: KFI_AGENT_TIMER, KFI_AGENT_DEVICE or KFI_AGENT_SOFTIRQ
+ * @device: the name of a device's interrupt
+ * @began: when it was called
+ * @late: for a timer, how long it had been due by then
+ */
+struct kfi_handler {
+	unsigned long	func;
+	enum kfi_agent	agent;
+	const char	*device;
+	u64		began;
+	u64		late;
+};
+
+/**
+ * struct kfi_waker - what a wake-up leaves for the task that it wakes
+ * @actor: the waker
+ * @awake: if that is a task, the time since its own last sleep
+ * @runnable: the part of @awake in which it waited for a CPU
+ * @slept: the length of that sleep
+ * @late: the end of the sleep in which its timer was overdue
+ * @state: the letter that ps would have shown for the sleeper
+ * @device: the name of a device's interrupt
+ * @where: after a long sleep, the waker's open calls or its stack; ends at a 0
+ */
+struct kfi_waker {
+	struct kfi_actor	actor;
+	u64			awake;
+	u64			runnable;
+	u64			slept;
+	struct kfi_delay	late;
+	char			state;
+	char			device[KFI_DEVICE_LEN];
+	unsigned long		where[KFI_WAKER_FRAMES];
+};
+
+/**
+ * struct kfi_task_waits - a task's area on its shadow stack
+ * @ledger: comes first, where call/ finds it
+ * @epoch: unless this is kfi_waits_epoch, the rest is from before the hooks went in
+ * @moved_from: the CPU that it was last taken from while it waited for it
+ * @moved_at: when that was
+ * @slept: the length of its last sleep
+ * @awake_since: when that ended
+ * @runnable_then: the sum of its waits for a CPU at that time
+ * @handler: a callback that it runs as a thread, as on PREEMPT_RT
+ * @waker: written under its pi_lock, and read when it is switched in
+ */
+struct kfi_task_waits {
+	struct kfi_ledger	ledger;
+	unsigned int		epoch;
+	int			moved_from;
+	u64			moved_at;
+	u64			slept;
+	u64			awake_since;
+	u64			runnable_then;
+	struct kfi_handler	handler;
+	struct kfi_waker	waker;
+};
+
+/* Returns NULL for a task that has no shadow stack, and so no traced calls. */
+static __always_inline struct kfi_task_waits *kfi_waits_of(const struct task_struct *task)
+{
+	return kfi_task_has_stack(task) ? kfi_task_area(task) : NULL;
+}
+
+/* hooks.c */
+extern struct list_head kfi_waits_engines;
+extern unsigned int kfi_waits_epoch;
+extern u64 kfi_waits_since;
+
+/* scheduler.c */
+struct kfi_task_waits *kfi_waits_of_current(void);
+int kfi_scheduler_hook(void);
+void kfi_scheduler_unhook(void);
+
+/* spins.c */
+void kfi_spin_cut(void);
+void kfi_spins_reset(void);
+
+/* interrupts.c */
+const struct kfi_handler *kfi_current_handler(void);
+int kfi_interrupts_hook(void);
+void kfi_interrupts_unhook(void);
+
+/* log.c */
+bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigned long caller,
+			   unsigned long where[KFI_WAKER_FRAMES]);
+void kfi_log_absence(const struct task_struct *task);
+void kfi_log_spin(const struct kfi_delay *spin);
+
+/* history.c */
+enum kfi_level {
+	KFI_IN_SOFTIRQ,
+	KFI_IN_HARDIRQ,
+	KFI_NR_LEVELS
+};
+
+void kfi_history_switch(const struct task_struct *next, u64 now);
+void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now);
+void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u64 now);
+u64 kfi_history_exit(enum kfi_level level, u64 now);
+u64 kfi_history_irqs_off_since(u64 due);
+void kfi_history_irqs_off(unsigned long func, u64 since);
+void kfi_history_find_holder(int cpu, u64 until, struct kfi_delay *delay);
+void kfi_history_reset(void);
+
+#endif /* _KFI_FUNC_WAITS_INTERNAL_H */

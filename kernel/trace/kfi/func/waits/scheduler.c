@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Following a task off its CPU, through its wake-up, and back. Interrupts are off throughout. */
+#include <linux/mm_types.h>
+
+#include <trace/events/sched.h>
+
+#include "internal.h"
+
+/* Our probe runs after that of the pid filters, which tells whether the next task is traced. */
+#define AFTER_PID_FILTERS	(TRACEPOINT_DEFAULT_PRIO - 1)
+
+static_assert(sizeof(struct kfi_task_waits) <= KFI_TASK_AREA_SIZE);
+
+/* Nothing is known of the task from before @since. */
+static void forget_past(struct kfi_task_waits *waits, u64 since)
+{
+	waits->ledger.is_away = false;
+	waits->ledger.back = 0;
+	waits->moved_at = 0;
+	waits->slept = 0;
+	waits->awake_since = since;
+	waits->runnable_then = waits->ledger.sums.runnable;
+	waits->handler.func = 0;
+	/* Pairs with time_asleep(). */
+	smp_store_release(&waits->epoch, kfi_waits_epoch);
+}
+
+struct kfi_task_waits *kfi_waits_of_current(void)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(current);
+
+	if (waits && unlikely(waits->epoch != kfi_waits_epoch))
+		forget_past(waits, kfi_waits_since);
+	return waits;
+}
+
+static void switch_out(bool is_asleep, u64 now)
+{
+	struct kfi_task_waits *waits = kfi_waits_of_current();
+
+	if (!waits)
+		return;
+
+	kfi_spin_cut();
+	kfi_mark_frames();
+	/* The idle task is not kept from its CPU; it has nothing to do. */
+	kfi_ledger_leave(&waits->ledger,
+			 is_asleep || is_idle_task(current) ? KFI_ASLEEP : KFI_PREEMPTED, now);
+}
+
+static void switch_in(const struct task_struct *task, u64 now)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(task);
+	struct kfi_ledger *ledger;
+
+	if (!waits)
+		return;
+
+	/* The task has been away since before the hooks went in, or it had a shadow stack. */
+	ledger = &waits->ledger;
+	if (unlikely(waits->epoch != kfi_waits_epoch || !ledger->is_away)) {
+		const bool is_woken = ledger->woken >= kfi_waits_since;
+
+		forget_past(waits, kfi_waits_since);
+		kfi_ledger_leave(ledger, is_woken ? KFI_ASLEEP : KFI_NEW_TASK,
+				 is_woken ? kfi_waits_since : now);
+	}
+
+	if (!ledger->woken)
+		waits->waker.actor.agent = KFI_AGENT_UNKNOWN;
+	kfi_ledger_return(ledger, now);
+	if (ledger->absence == KFI_ASLEEP) {
+		waits->slept = ledger->runnable_at - ledger->left;
+		waits->awake_since = ledger->runnable_at;
+		waits->runnable_then = ledger->sums.runnable - (now - ledger->runnable_at);
+	}
+	if (!is_idle_task(task))
+		kfi_log_absence(task);
+}
+
+static void switching(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int prev_state)
+{
+	const u64 now = fgraph_clock();
+
+	switch_out(!preempt && prev_state, now);
+	kfi_history_switch(next, now);
+	switch_in(next, now);
+}
+
+/* The task may not even have left its CPU yet. */
+static u64 time_asleep(const struct kfi_task_waits *waits, u64 now)
+{
+	/* Pairs with forget_past(). */
+	if (smp_load_acquire(&waits->epoch) != kfi_waits_epoch)
+		return now - min(now, kfi_waits_since);
+	/* Pairs with kfi_ledger_leave(). */
+	return smp_load_acquire(&waits->ledger.is_away) ? now - min(now, waits->ledger.left) : 0;
+}
+
+static void save_waking_task(struct kfi_waker *waker, u64 now)
+{
+	const struct kfi_task_waits *waits = kfi_waits_of_current();
+
+	kfi_actor_set(&waker->actor, KFI_AGENT_TASK, current, 0);
+	if (!waits)
+		return;
+
+	waker->awake = now - min(now, waits->awake_since);
+	waker->runnable = waits->ledger.sums.runnable - waits->runnable_then;
+	waker->slept = waits->slept;
+}
+
+static void save_waker(struct kfi_waker *waker, const struct kfi_handler *handler, u64 now)
+{
+	waker->awake = 0;
+	waker->runnable = 0;
+	waker->slept = 0;
+	waker->late.duration = 0;
+	waker->where[0] = 0;
+
+	if (handler)
+		kfi_actor_set(&waker->actor, handler->agent, current, handler->func);
+	else if (in_hardirq())
+		kfi_actor_set(&waker->actor, KFI_AGENT_HARDIRQ, current, 0);
+	else if (in_serving_softirq() && !IS_ENABLED(CONFIG_PREEMPT_RT))
+		kfi_actor_set(&waker->actor, KFI_AGENT_SOFTIRQ, current, 0);
+	else
+		save_waking_task(waker, now);
+
+	if (handler && handler->agent == KFI_AGENT_DEVICE)
+		strscpy(waker->device, handler->device ?: "-");
+}
+
+/* This runs in the waker, which holds the pi_lock of @task unless that wakes itself. */
+static void waking(void *data, struct task_struct *task)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(task);
+	const struct kfi_handler *handler;
+	struct kfi_waker *waker;
+	u64 now, slept;
+
+	if (!waits || task == current)
+		return;
+
+	now = fgraph_clock();
+	slept = time_asleep(waits, now);
+	handler = kfi_current_handler();
+	waker = &waits->waker;
+
+	waits->ledger.woken = now;
+	waker->state = task_state_to_char(task);
+	save_waker(waker, handler, now);
+	if (!kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
+		return;
+
+	if (handler && handler->late >= KFI_NOTABLE) {
+		/* The task may have gone to sleep after the timer was due. */
+		waker->late.since = max(handler->began - min(handler->began, handler->late),
+					now - slept);
+		waker->late.duration = now - waker->late.since;
+		kfi_history_find_holder(raw_smp_processor_id(), now, &waker->late);
+	}
+}
+
+static void woken_first(void *data, struct task_struct *task)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(task);
+	const u64 now = fgraph_clock();
+
+	if (!waits)
+		return;
+	forget_past(waits, now);
+	kfi_ledger_leave(&waits->ledger, KFI_NEW_TASK, now);
+}
+
+/* A task that is only being woken has not waited for the CPU that it is taken from. */
+static void migrating(void *data, struct task_struct *task, int cpu)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(task);
+
+	if (!waits || READ_ONCE(task->__state) == TASK_WAKING)
+		return;
+	waits->moved_from = task_cpu(task);
+	waits->moved_at = fgraph_clock();
+}
+
+/* Returns 0 or an errno. The switches are hooked last, so that each sleep has its wake-up. */
+int kfi_scheduler_hook(void)
+{
+	return register_trace_sched_waking(waking, NULL) ?:
+	       register_trace_sched_migrate_task(migrating, NULL) ?:
+	       register_trace_prio_sched_switch(switching, NULL, AFTER_PID_FILTERS) ?:
+	       register_trace_sched_wakeup_new(woken_first, NULL);
+}
+
+void kfi_scheduler_unhook(void)
+{
+	unregister_trace_sched_wakeup_new(woken_first, NULL);
+	unregister_trace_sched_switch(switching, NULL);
+	unregister_trace_sched_migrate_task(migrating, NULL);
+	unregister_trace_sched_waking(waking, NULL);
+}
