@@ -63,10 +63,13 @@ static void find_cause(struct explanation *result, const struct branch *end,
 		bool		is_wait;
 	} parts[] = {
 		{ in_interrupt ? "interrupted" : "running",
-		  end->self - end->slept - end->preempted - end->unproven, false },
+		  excess(end->self, end->slept + end->queued + end->preempted + end->stolen +
+				    end->unproven), false },
 		{ "unproven", end->unproven, false },
 		{ "sleeping", awake ? 0 : end->slept, true },
+		{ "runnable", end->queued, true },
 		{ "preempted", end->preempted, true },
+		{ "interrupted", end->stolen, false },
 		{ "unknown", end->missing, false },
 		{ "spread", heaviest_child(end, awake) ? time_in(end, awake) : 0, false },
 	};

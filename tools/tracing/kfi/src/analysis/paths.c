@@ -27,6 +27,7 @@ static void add_whole(struct branch *branch, const struct node *node)
 	branch->count++;
 	branch->total += node->duration;
 	branch->sleeping += node->sleeping;
+	branch->runnable += node->runnable;
 	branch->interrupted += node->interrupted;
 	branch->unknown += node->unknown;
 }
@@ -58,7 +59,9 @@ struct branch *paths_add(struct paths *paths, struct branch *parent, const struc
 	branch->unfinished += node->flags & CALL_UNFINISHED;
 	branch->self += node->self;
 	branch->slept += node->slept;
+	branch->queued += node->queued;
 	branch->preempted += node->preempted;
+	branch->stolen += node->stolen;
 	branch->unproven += node->unproven;
 	branch->missing += node->missing;
 	return branch;

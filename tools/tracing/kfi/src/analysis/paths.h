@@ -19,10 +19,13 @@
  * @total: the sum of their durations
  * @self: the sum of their self times
  * @slept: the part of @self in which the task slept
+ * @queued: the part of @self in which it had been woken, and waited for a CPU
  * @preempted: the part of @self in which it was preempted
+ * @stolen: the part of @self that went to interrupts which have no record
  * @unproven: the part of @self that may have been running or waiting
  * @sleeping: the part of @total in which the task slept
- * @interrupted: the part of @total spent in interrupts or preempted
+ * @runnable: the part of @total in which it waited for a CPU
+ * @interrupted: the part of @total spent in interrupts
  * @unknown: the part of @total that the trace cannot classify
  * @missing: the time of children whose records are lost
  */
@@ -39,9 +42,12 @@ struct branch {
 	uint64_t		total;
 	uint64_t		self;
 	uint64_t		slept;
+	uint64_t		queued;
 	uint64_t		preempted;
+	uint64_t		stolen;
 	uint64_t		unproven;
 	uint64_t		sleeping;
+	uint64_t		runnable;
 	uint64_t		interrupted;
 	uint64_t		unknown;
 	uint64_t		missing;

@@ -35,6 +35,7 @@ void tally_enter(struct tally *tally, const struct node *node)
 		tally->overhead += node->overhead;
 		tally->total += node->duration;
 		tally->sleeping += node->sleeping;
+		tally->runnable += node->runnable;
 		tally->interrupted += node->interrupted;
 		tally->unknown += node->unknown;
 	}

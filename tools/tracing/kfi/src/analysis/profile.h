@@ -15,7 +15,8 @@
  * @self: the sum of the self times
  * @total: like @sum, but a recursive call inside another call of this row adds nothing
  * @sleeping: the part of @total in which the task slept
- * @interrupted: the part of @total spent in interrupts or preempted
+ * @runnable: the part of @total in which it waited for a CPU
+ * @interrupted: the part of @total spent in interrupts
  * @unknown: the part of @total that the trace cannot classify
  * @overhead: the tracer's own time in @total, in picoseconds
  * @self_overhead: the tracer's own time in @self, in picoseconds
@@ -32,6 +33,7 @@ struct tally {
 	uint64_t		self;
 	uint64_t		total;
 	uint64_t		sleeping;
+	uint64_t		runnable;
 	uint64_t		interrupted;
 	uint64_t		unknown;
 	uint64_t		overhead;

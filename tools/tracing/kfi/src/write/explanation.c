@@ -33,8 +33,10 @@ void add_explanation(json_object *call, struct paths *paths, bool awake)
 	add_number(call, "time_ns", time_in(root, awake));
 	add_number(call, "duration_ns", root->total);
 	add_number(call, "running_ns",
-		   root->total - root->sleeping - root->interrupted - root->unknown);
+		   root->total - root->sleeping - root->runnable - root->interrupted -
+		   root->unknown);
 	add_number(call, "sleeping_ns", root->sleeping);
+	add_number(call, "runnable_ns", root->runnable);
 	add_number(call, "interrupted_ns", root->interrupted);
 	add_number(call, "unknown_ns", root->unknown);
 

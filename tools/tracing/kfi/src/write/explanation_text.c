@@ -101,6 +101,7 @@ static const char *verb_of(const char *kind)
 	static const char * const verbs[][2] = {
 		{ "running", "ran for" },
 		{ "sleeping", "slept for" },
+		{ "runnable", "waited for a CPU for" },
 		{ "preempted", "was preempted for" },
 		{ "interrupted", "ran in an interrupt for" },
 		{ "spread", "and its many callees took" },

@@ -23,7 +23,8 @@ static void assert_cause(const char *log, const char *expected)
 	assert_text(format("%s %s %s", text_at(cause, "name"), text_at(cause, "kind"),
 			   text_at(cause, "time_ns")), expected);
 	assert_int_equal(number_at(call, "running_ns") + number_at(call, "sleeping_ns") +
-			 number_at(call, "interrupted_ns") + number_at(call, "unknown_ns"),
+			 number_at(call, "runnable_ns") + number_at(call, "interrupted_ns") +
+			 number_at(call, "unknown_ns"),
 			 number_at(call, "duration_ns"));
 }
 

@@ -30,7 +30,7 @@ TEST(report_takes_waits_from_the_switches)
 				   SWITCH(1.006000, 10, "R+", 20) SWITCH(1.008000, 20, "S", 10)
 				   CALL("x-10", 0, 1.010000, 10000, 5500, 0, "probe <-bind"));
 
-	assert_rows("name running_ns sleeping_ns interrupted_ns",
+	assert_rows("name running_ns sleeping_ns runnable_ns",
 		    "probe 5000000 3000000 2000000;poll_chip 1500000 3000000 0;", path);
 }
 

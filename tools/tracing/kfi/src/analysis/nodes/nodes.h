@@ -12,13 +12,18 @@
  * @func: the function that was called
  * @caller: the function with the call site, or NULL
  * @start: its entry; a walk adjusts it so that calls nest and never overlap within a task
- * @duration: its time; the part not in @sleeping, @interrupted or @unknown was spent running
- * @self: its self time, which includes @slept, @preempted and @unproven
+ * @duration: its time. What is not in @sleeping, @runnable, @interrupted or @unknown was spent
+ *	running.
+ * @self: its self time, which includes the next five
  * @slept: the part of @self in which the task slept
+ * @queued: the part of @self in which the task had been woken, and waited for a CPU
  * @preempted: the part of @self in which the task was preempted
+ * @stolen: the part of @self that went to interrupts which have no record
  * @unproven: the part of @self in which the trace cannot tell running from waiting
  * @sleeping: the sum of @slept over this call and the calls beneath
- * @interrupted: the same sum of @preempted, plus the interrupts among those calls
+ * @runnable: the same sum of @queued and @preempted
+ * @displaced: the same sum of @preempted alone
+ * @interrupted: the same sum of @stolen, plus the interrupts among those calls
  * @unknown: the same sum of @unproven and @missing
  * @missing: the time of calls beneath whose records are not in the trace
  * @overhead: with CALL_COSTED, the tracer's own time in @duration, in picoseconds
@@ -42,9 +47,13 @@ struct node {
 	uint64_t		duration;
 	uint64_t		self;
 	uint64_t		slept;
+	uint64_t		queued;
 	uint64_t		preempted;
+	uint64_t		stolen;
 	uint64_t		unproven;
 	uint64_t		sleeping;
+	uint64_t		runnable;
+	uint64_t		displaced;
 	uint64_t		interrupted;
 	uint64_t		unknown;
 	uint64_t		missing;

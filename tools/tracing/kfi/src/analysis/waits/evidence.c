@@ -3,8 +3,9 @@
  * Whether a trace would show a wait.
  *
  * Time in which no wait is seen was spent running only if a wait would have left
- * a record: a context switch, or a call of schedule(). A kfi_start record says
- * how its run filters those calls. The rest is judged by what the trace contains:
+ * a record: the kfi tracer's own, a context switch, or a call of schedule(). A
+ * kfi_start record says whether the tracer measures waits, and how its run filters
+ * those calls. The rest is judged by what the trace contains:
  * a switch shows that switches were logged, a call of schedule() that it was
  * hooked, a very short call that there was no minimum time, and a deeper call
  * that there was no limit at this depth.
@@ -16,6 +17,7 @@
 /**
  * struct instance_evidence - what all the records of one instance show
  * @name: the name of the instance
+ * @has_parts: its tracer measures the parts of each call
  * @has_switches: it has context switches, from sched_switch or from kptrace
  * @has_sched_switch: it has sched_switch records, which a pause of kptrace does not stop
  * @is_paused: kptrace is the only source of switches, and is paused
@@ -23,6 +25,7 @@
  */
 struct instance_evidence {
 	const char	*name;
+	bool		has_parts;
 	bool		has_switches;
 	bool		has_sched_switch;
 	bool		is_paused;
@@ -96,6 +99,7 @@ void evidence_take_call(struct evidence *evidence, const struct call *call)
 	if (!(call->flags & CALL_UNFINISHED))
 		run->mintime = min_u64(run->mintime, call->duration);
 	run->deepest = max_u64(run->deepest, call->depth);
+	run->instance->has_parts |= !!(call->flags & CALL_SPLIT);
 	run->has_schedule |= call->func->role == ROLE_SCHEDULE;
 }
 
@@ -104,6 +108,7 @@ static void take_start(struct evidence *evidence, const struct event *start)
 	struct run_evidence *run = run_of(evidence, start->origin.task->instance,
 					  event_number(start, "run"));
 
+	run->instance->has_parts = event_number(start, "has_parts");
 	run->has_schedule = event_number(start, "hooks_schedule");
 	run->has_no_depth_limit = run->has_schedule || !event_number(start, "hides_calls");
 	/* The header of a KFT log need not mention its minimum. */
@@ -166,6 +171,7 @@ struct proof evidence_for(struct evidence *evidence, const struct task *task,
 	const struct run_evidence *run = run_of(evidence, task->instance, node->run);
 
 	return (struct proof){
+		.has_parts = run->instance->has_parts,
 		.has_switches = run->instance->has_switches && !node->may_lack_switches,
 		.has_schedule = run->has_schedule,
 		.has_every_wait = run->has_schedule && run->mintime <= WAIT_MIN &&

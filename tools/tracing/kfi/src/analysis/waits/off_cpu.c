@@ -54,6 +54,20 @@ static void switch_out(struct off_cpu *off_cpu, const struct event *event)
 	off_cpu->is_out = true;
 	off_cpu->since = event->origin.time;
 	off_cpu->is_preempted = switch_leaves_runnable(event);
+	/* Another CPU can wake a task that is just about to leave. An older wake-up is spent. */
+	if (off_cpu->woken + SWITCH_MAX < off_cpu->since)
+		off_cpu->woken = 0;
+}
+
+/* @event wakes the task. Returns false if it is the second record of one wake-up. */
+bool off_cpu_wake(struct off_cpu *off_cpu, const struct event *event)
+{
+	if (off_cpu->woken && !wakeup_is_by_waker(event) &&
+	    (off_cpu->woken >= off_cpu->since ||
+	     event->origin.time <= off_cpu->woken + SWITCH_MAX))
+		return false;
+	off_cpu->woken = event->origin.time;
+	return true;
 }
 
 /* Halve the list. So many unclaimed spans very likely belong to one call, or to none. */
@@ -65,45 +79,73 @@ static void merge_pairs(struct off_cpu *off_cpu)
 
 		off_cpu->list[i] = (struct off_cpu_span){
 			pair[1].middle, pair[0].slept + pair[1].slept,
-			pair[0].preempted + pair[1].preempted
+			pair[0].queued + pair[1].queued, pair[0].preempted + pair[1].preempted
 		};
 	}
 }
 
-static void add_span(struct off_cpu *off_cpu, uint64_t length)
+static void add_span(struct off_cpu *off_cpu, const struct absence *absence)
 {
+	const uint64_t runnable = absence->back - absence->runnable;
+
 	if (off_cpu->count == SPANS_MAX)
 		merge_pairs(off_cpu);
 	off_cpu->list = grow_array(off_cpu->list, off_cpu->count, sizeof(*off_cpu->list));
 	off_cpu->list[off_cpu->count++] = (struct off_cpu_span){
-		.middle = off_cpu->since + length / 2,
-		.slept = off_cpu->is_preempted ? 0 : length,
-		.preempted = off_cpu->is_preempted ? length : 0,
+		.middle = absence->left + (absence->back - absence->left) / 2,
+		.slept = absence->runnable - absence->left,
+		.queued = absence->is_preempted ? 0 : runnable,
+		.preempted = absence->is_preempted ? runnable : 0,
 	};
 }
 
-static void switch_in(struct off_cpu *off_cpu, uint64_t time)
+static struct absence absence_until(const struct off_cpu *off_cpu, uint64_t time)
 {
-	if (off_cpu->is_out)
-		add_span(off_cpu, excess(time, off_cpu->since));
-	else
+	struct absence absence = {
+		.left = off_cpu->since,
+		.runnable = off_cpu->since,
+		.back = max_u64(time, off_cpu->since),
+		.is_preempted = off_cpu->is_preempted,
+		.is_woken = off_cpu->woken && !off_cpu->is_preempted,
+	};
+
+	if (absence.is_woken)
+		absence.runnable = min_u64(max_u64(off_cpu->woken, absence.left), absence.back);
+	else if (!absence.is_preempted)
+		absence.runnable = absence.back;
+	return absence;
+}
+
+static struct absence switch_in(struct off_cpu *off_cpu, uint64_t time)
+{
+	struct absence absence = {};
+
+	if (off_cpu->is_out) {
+		absence = absence_until(off_cpu, time);
+		add_span(off_cpu, &absence);
+	} else {
 		off_cpu->known_from = time;
+	}
 	off_cpu->is_out = false;
 	off_cpu->since = time;
+	off_cpu->woken = 0;
+	return absence;
 }
 
-void off_cpu_switch(struct map *holders, struct off_cpu *prev, struct off_cpu *next,
-		    const struct event *event)
+/* Returns the absence of @next, which has ended. */
+struct absence off_cpu_switch(struct map *holders, struct off_cpu *prev, struct off_cpu *next,
+			      const struct event *event)
 {
 	switch_out(prev, event);
-	switch_in(next, event->origin.time);
 	*holder_of(holders, &event->origin) = (struct holder){ next, event->origin.time };
+	return switch_in(next, event->origin.time);
 }
 
-/* Assign the spans inside @call to it: set the node's @slept, @preempted and @may_lack_switches. */
+/* Assign the spans inside @call to it: set the node's own waits, and @may_lack_switches. */
 void off_cpu_claim(struct off_cpu *off_cpu, const struct call *call, struct node *node)
 {
-	uint64_t start = excess(call->origin.time, call->duration), slept = 0, preempted = 0;
+	uint64_t start = excess(call->origin.time, call->duration);
+	uint64_t slept = 0, queued = 0, preempted = 0;
 
 	/* Either the task is still off its CPU, or the record of its return to one is lost. */
 	if (off_cpu->is_out && (call->flags & CALL_UNFINISHED)) {
@@ -116,10 +158,12 @@ void off_cpu_claim(struct off_cpu *off_cpu, const struct call *call, struct node
 	while (off_cpu->count && off_cpu->list[off_cpu->count - 1].middle >= start) {
 		off_cpu->count--;
 		slept += off_cpu->list[off_cpu->count].slept;
+		queued += off_cpu->list[off_cpu->count].queued;
 		preempted += off_cpu->list[off_cpu->count].preempted;
 	}
 	node->slept = min_u64(slept, node->self);
-	node->preempted = min_u64(preempted, node->self - node->slept);
+	node->queued = min_u64(queued, node->self - node->slept);
+	node->preempted = min_u64(preempted, node->self - node->slept - node->queued);
 	node->may_lack_switches = start < off_cpu->known_from || off_cpu->has_untimed ||
 				  call->origin.task->pid == PID_UNKNOWN;
 	if (!call->depth) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Context switches, whether sched_switch or kptrace logged them */
+/* Context switches and wake-ups, whether the scheduler's events or kptrace logged them */
 #include <string.h>
 
 #include "analysis/waits/waits.h"
@@ -27,6 +27,16 @@ bool switch_leaves_runnable(const struct event *event)
 	return *letter ? *letter == 'R' : !(event_number(event, "prev_state") & STATE_MASK);
 }
 
+/* Returns the state in which the task left its CPU, as ps shows it. */
+char switch_state_letter(const struct event *event)
+{
+	const char *letter = event_text(event, "prev_state");
+
+	if (*letter)
+		return *letter;
+	return "RSDTtXZPI"[__builtin_ffs((int)(event_number(event, "prev_state") & STATE_MASK))];
+}
+
 /**
  * switch_is_repeated - is this the second record of one switch?
  * @last_switches: starts empty; free it with map_free() and free()
@@ -48,4 +58,19 @@ bool switch_is_repeated(struct map *last_switches, const struct event *event)
 
 	*last = is_repeated ? (struct last_switch){} : next;
 	return is_repeated;
+}
+
+/* Does the waker itself log this record of a wake-up? sched_wakeup may come from an IPI. */
+bool wakeup_is_by_waker(const struct event *event)
+{
+	return !strcmp(event->kind, "sched_waking") ||
+	       (!strcmp(event->kind, "kptrace_task") &&
+		!strcmp(event_text(event, "name"), "try_to_wake_up"));
+}
+
+/* Is @event a wake-up? Its field "pid" is then the task that is woken. */
+bool is_wakeup(const struct event *event)
+{
+	return (wakeup_is_by_waker(event) || !strcmp(event->kind, "sched_wakeup")) &&
+	       event_number(event, "pid");
 }

@@ -10,7 +10,6 @@
  */
 #include <string.h>
 
-#include "analysis/waits/waits.h"
 #include "analysis/walk/walk.h"
 
 #define DEFAULT_MEMORY	(48UL << 20)
@@ -257,6 +256,10 @@ static void take_call(void *data, const struct call *call)
 		.start = call->start,
 		.duration = call->duration,
 		.self = call->self,
+		.sleeping = call->parts.sleeping,
+		.runnable = call->parts.runnable,
+		.displaced = call->parts.preempted,
+		.interrupted = call->parts.interrupted,
 		.self_overhead = call->cost_inside,
 		.cost_outside = call->cost_outside,
 		.run = call->run,
@@ -268,6 +271,9 @@ static void take_call(void *data, const struct call *call)
 	uint32_t hidden;
 
 	evidence_take_call(&forest->evidence, call);
+	if (!(call->flags & CALL_SPLIT) && call->origin.time &&
+	    evidence_unbroken_since(&forest->evidence, &call->origin) == call->origin.time)
+		node.flags |= CALL_PARTS_LOST;
 	/* The record of an unfinished call may be written for a task that sleeps. */
 	if (!(call->flags & CALL_UNFINISHED))
 		see_task(forest, &calls->off_cpu, &call->origin);
@@ -288,27 +294,46 @@ static struct off_cpu *off_cpu_of(struct forest *forest, const struct event *eve
 
 static void take_switch(struct forest *forest, const struct event *event)
 {
-	struct off_cpu *prev = off_cpu_of(forest, event, "prev_pid");
-	struct off_cpu *next = off_cpu_of(forest, event, "next_pid");
+	struct task_calls *prev = calls_of(forest, event_task(forest->names, event, "prev_pid"));
+	struct task_calls *next = calls_of(forest, event_task(forest->names, event, "next_pid"));
+	struct timeline *timeline = forest->visitor->timeline;
+	struct absence absence;
 
 	if (forest->facts->untimed) {
-		prev->has_untimed = true;
+		prev->off_cpu.has_untimed = true;
 		return;
 	}
-	see_task(forest, prev, &event->origin);
-	off_cpu_switch(&forest->holders, prev, next, event);
+	see_task(forest, &prev->off_cpu, &event->origin);
+	absence = off_cpu_switch(&forest->holders, &prev->off_cpu, &next->off_cpu, event);
+	if (timeline)
+		timeline_take_switch(timeline, prev->task, next->task, event, &absence);
+}
+
+static void take_wakeup(struct forest *forest, const struct event *event)
+{
+	struct task_calls *woken = calls_of(forest, event_task(forest->names, event, "pid"));
+
+	if (off_cpu_wake(&woken->off_cpu, event) && forest->visitor->timeline)
+		timeline_take_wakeup(forest->visitor->timeline, woken->task, event);
 }
 
 static void take_event(void *data, const struct event *event)
 {
 	struct forest *forest = data;
+	struct timeline *timeline = forest->visitor->timeline;
 
 	evidence_take_event(&forest->evidence, event);
 	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
 		take_switch(forest, event);
+	else if (is_wakeup(event))
+		take_wakeup(forest, event);
 	/* A banner of function_graph shows that the task left its CPU, at an unknown time. */
 	else if (!strcmp(event->kind, "graph_switch"))
 		off_cpu_of(forest, event, "prev_pid")->known_from = event->origin.time;
+	else if (timeline && is_wait_record(event))
+		timeline_take_record(timeline, forest->names, event);
+	else if (timeline)
+		timeline_take_handler(timeline, forest->names, event);
 	if (forest->visitor->event)
 		forest->visitor->event(forest->visitor->data, event);
 }

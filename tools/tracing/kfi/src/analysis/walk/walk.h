@@ -3,7 +3,7 @@
 #ifndef KFI_WALK_H
 #define KFI_WALK_H
 
-#include "analysis/nodes/nodes.h"
+#include "analysis/timeline/timeline.h"
 
 /**
  * struct visit - a call, while the calls beneath it are walked
@@ -64,6 +64,7 @@ struct selection;
  * @begin: is called once the trace is read; with @in_order that is before the first tree
  * @data: is passed to the callbacks
  * @selection: the calls to visit, or NULL for all
+ * @timeline: is filled in with the waits of the tasks while the trace is read, unless it is NULL
  * @in_order: visit the trees in the order of entry, not as soon as each is complete
  * @is_quiet: do not warn about what the trace lacks, since another walk will
  * @memory: the limit in bytes for calls that are held in memory; 0 is the default
@@ -76,6 +77,7 @@ struct visitor {
 	void			(*begin)(void *data, struct forest *forest);
 	void			*data;
 	struct selection	*selection;
+	struct timeline		*timeline;
 	bool			in_order;
 	bool			is_quiet;
 	size_t			memory;

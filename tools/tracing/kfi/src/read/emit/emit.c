@@ -36,6 +36,7 @@ struct cost {
  * @may_be_frozen: a watch's hit or a pause of kptrace may have turned tracing off on purpose
  * @missed: what kptrace's probes have missed
  * @watches: the state of each watch, from the ksym_note records
+ * @parts: for each CPU, a struct early_parts
  */
 struct instance_state {
 	uint32_t	run;
@@ -52,6 +53,14 @@ struct instance_state {
 	bool		may_be_frozen;
 	struct missed	missed;
 	struct map	watches;
+	struct map	parts;
+};
+
+/* A kfi_parts record, whose call is the next of that CPU, unless an NMI comes between them */
+struct early_parts {
+	const struct task	*task;
+	uint64_t		duration;
+	struct call_parts	parts;
 };
 
 static struct instance_state *state_of(struct trace *trace, const char *instance)
@@ -137,6 +146,27 @@ static void add_cost(struct call *call, const struct cost *cost)
 		call->flags |= CALL_COSTED;
 }
 
+static void keep_parts(struct instance_state *state, const struct event *event)
+{
+	struct early_parts *early = map_get_or_make(&state->parts, event->origin.cpu, 0,
+						    sizeof(*early));
+
+	*early = (struct early_parts){
+		event->origin.task, event_number(event, "duration"), parts_of_event(event)
+	};
+}
+
+static void add_parts(struct call *call, struct instance_state *state)
+{
+	struct early_parts *early = map_get(&state->parts, call->origin.cpu, 0);
+
+	if (!early || early->task != call->origin.task || early->duration != call->duration)
+		return;
+	call->parts = early->parts;
+	call->flags |= CALL_SPLIT;
+	early->task = NULL;
+}
+
 void emit_call(struct trace *trace, struct call *call)
 {
 	struct instance_state *state = state_of(trace, call->origin.task->instance);
@@ -144,6 +174,7 @@ void emit_call(struct trace *trace, struct call *call)
 	trace->facts.instances += !state->calls++;
 	call->run = state->run;
 	add_cost(call, &state->cost);
+	add_parts(call, state);
 	call->self = min_u64(call->self, call->duration);
 	note_record(trace, call->start, call->start + call->duration);
 	trace->facts.calls++;
@@ -232,14 +263,36 @@ static void note_pruned(struct trace *trace, const struct event *event)
 	map_put(&trace->facts.pruned, (uintptr_t)name, 0, (void *)name);
 }
 
+/* Add "start" to the record of a wait. The record is written when the wait ends. */
+static void place_wait(struct instance_state *state, struct event *wait)
+{
+	const uint64_t since = event_number(wait, "since");
+
+	if (!state->has_offset)
+		learn_offset(state, wait->origin.time,
+			     since + event_number(wait, "sleeping") +
+			     event_number(wait, "runnable") + event_number(wait, "duration"));
+	event_add(wait, "start", NULL, since + state->offset);
+}
+
 void emit_event(struct trace *trace, const struct event *event)
 {
 	struct instance_state *state = state_of(trace, event->origin.task->instance);
+	struct event placed;
 
 	/* The recorder's record of what is missing belongs to no task, so no sink gets it. */
 	if (!strcmp(event->kind, MISSING_RECORD)) {
 		emit_loss(trace, "%s", event_text(event, "text"));
 		return;
+	}
+	if (!strcmp(event->kind, "kfi_parts")) {
+		keep_parts(state, event);
+		return;
+	}
+	if (is_wait_record(event)) {
+		placed = *event;
+		place_wait(state, &placed);
+		event = &placed;
 	}
 	names_follow_event(&trace->names, event);
 
@@ -284,6 +337,7 @@ void emit_end(struct trace *trace)
 		trace->facts.lost += max_u64(state->marked_lost, state->counted_lost);
 		missed_end(trace, &state->missed);
 		watch_notes_end(trace, &state->watches);
+		map_free(&state->parts, free);
 	}
 	map_free(&trace->instances, free);
 	progress_clear();

@@ -36,7 +36,22 @@ void event_add(struct event *event, const char *name, const char *text, uint64_t
 
 bool is_code_field(const char *name)
 {
-	return !strcmp(name, "func") || !strcmp(name, "call_site") || !strcmp(name, "ip");
+	return !strcmp(name, "func") || !strcmp(name, "call_site") || !strcmp(name, "ip") ||
+	       !strcmp(name, "function");
+}
+
+bool is_wait_record(const struct event *event)
+{
+	return !strcmp(event->kind, "kfi_wait") || !strcmp(event->kind, "kfi_delay");
+}
+
+/* Read a kfi_parts record, or a kfi:call event. */
+struct call_parts parts_of_event(const struct event *event)
+{
+	return (struct call_parts){
+		event_number(event, "sleeping"), event_number(event, "runnable"),
+		event_number(event, "preempted"), event_number(event, "interrupted"),
+	};
 }
 
 /* Both kinds of switch have the fields prev_comm, prev_pid, prev_state, next_comm and next_pid. */

@@ -98,6 +98,22 @@ struct origin {
 #define CALL_UNSURE		0x100	/* its self time may include lost calls */
 #define CALL_EXACT_START	0x200	/* the kernel recorded the start; it is no estimate */
 #define CALL_COSTED		0x400	/* the tracer's own time in it is known */
+#define CALL_SPLIT		0x800	/* the kernel has logged its parts */
+#define CALL_PARTS_LOST		0x1000	/* the record of its parts may have been lost */
+
+/**
+ * struct call_parts - the time in which a call did not run, as the kfi tracer measures it
+ * @sleeping: its task was asleep
+ * @runnable: its task was waiting for a CPU
+ * @preempted: the part of @runnable that followed a preemption, and not a wake-up
+ * @interrupted: the CPU was in an interrupt
+ */
+struct call_parts {
+	uint64_t	sleeping;
+	uint64_t	runnable;
+	uint64_t	preempted;
+	uint64_t	interrupted;
+};
 
 /**
  * struct call - one call of a function
@@ -107,6 +123,7 @@ struct origin {
  * @start: when it was entered
  * @duration: for an unfinished call, its time so far
  * @self: @duration minus the durations of the nearest recorded calls beneath it
+ * @parts: with CALL_SPLIT, the parts of @duration
  * @cost_inside: the part of the tracer's time for this call that is in @duration, in picoseconds
  * @cost_outside: the other part of the tracer's time, which is in the caller's @self
  * @run: the number of its run, or 0 if the trace does not say
@@ -122,6 +139,7 @@ struct call {
 	uint64_t		start;
 	uint64_t		duration;
 	uint64_t		self;
+	struct call_parts	parts;
 	uint32_t		cost_inside;
 	uint32_t		cost_outside;
 	uint32_t		run;
@@ -151,7 +169,7 @@ struct field {
  * @count: the number of @fields
  * @fields: the fields; a log in text has only those that the kernel prints, and its pointers are
  *	hashed. A "kernel_stack" or "user_stack" has one field, "stack", with a frame on each
- *	line.
+ *	line. A "kfi_wait" or "kfi_delay" also has "start": its "since" on the trace's clock.
  */
 struct event {
 	struct origin	origin;
@@ -166,6 +184,8 @@ const char *event_text(const struct event *event, const char *name);
 uint64_t event_number(const struct event *event, const char *name);
 void event_add(struct event *event, const char *name, const char *text, uint64_t number);
 bool is_code_field(const char *name);
+bool is_wait_record(const struct event *event);
+struct call_parts parts_of_event(const struct event *event);
 bool is_switch(const struct event *event);
 bool is_recorder_mark(const struct event *event);
 

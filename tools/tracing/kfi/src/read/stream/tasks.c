@@ -374,6 +374,14 @@ const struct task *event_task(struct names *names, const struct event *event, co
 	return &task_in_field(&names->tasks, event, pid_field)->task;
 }
 
+/* The same for a task that was on another CPU, which matters if it is an idle task. */
+const struct task *event_task_on(struct names *names, const struct event *event,
+				 const char *pid_field, int cpu)
+{
+	return &holder_of(&names->tasks, event->origin.task->instance,
+			  (int)event_number(event, pid_field), cpu)->task;
+}
+
 /*
  * Is the current holder of a pid the child of this fork? It can be: one fork may
  * have several records, and on a CPU whose clock is behind, the child's own records
@@ -479,6 +487,19 @@ static void take_switch(struct names *names, const struct event *event)
 	map_put(&tasks->running, (uintptr_t)origin->task->instance, origin->cpu, next);
 }
 
+/* A waker, or the holder of a CPU, may have no record of its own. */
+static void name_other_task(struct names *names, const struct event *event, const char *pid,
+			    const char *comm)
+{
+	struct task_state *state;
+
+	if ((int)event_number(event, pid) <= 0)
+		return;
+	state = task_in_field(&names->tasks, event, pid);
+	if (state->source < SOURCE_RECORD)
+		set_name(state, comm_of(names, event, comm), SOURCE_TABLE);
+}
+
 /* Called for each event of a reading, before the sink gets it. */
 void tasks_follow(struct names *names, const struct event *event)
 {
@@ -493,6 +514,11 @@ void tasks_follow(struct names *names, const struct event *event)
 	if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kfi_blocked")) {
 		see_name(names->tasks.states[task->id], comm_of(names, event, "comm"),
 			 event->origin.time);
+		return;
+	}
+	if (is_wait_record(event)) {
+		name_other_task(names, event, "waker_pid", "waker_comm");
+		name_other_task(names, event, "holder_pid", "holder_comm");
 		return;
 	}
 

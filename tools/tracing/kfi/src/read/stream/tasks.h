@@ -33,6 +33,8 @@ struct tasks {
 /* For the analyses */
 const struct task *event_task(struct names *names, const struct event *event,
 			      const char *pid_field);
+const struct task *event_task_on(struct names *names, const struct event *event,
+				 const char *pid_field, int cpu);
 const char *task_name_at(const struct task *task, uint64_t time);
 char *task_label(const struct task *task);
 

@@ -27,6 +27,24 @@ static const char *find_string(struct dat *dat, const struct tep_format_field *f
 	return (char *)record->data + offset;
 }
 
+/* Write the names of the addresses between two offsets of a record, up to the first null. */
+static size_t name_frames(struct dat *dat, const struct tep_record *record, int from, int to,
+			  int word, const char *separator, char *text, size_t size)
+{
+	size_t used = 0;
+
+	*text = '\0';
+	for (int at = from; at > 0 && at <= to - word && used < size; at += word) {
+		uint64_t address = tep_read_number(dat->tep, (char *)record->data + at, word);
+
+		if (!address || address == UINT64_MAX >> (64 - 8 * word))
+			break;
+		used += snprintf(text + used, size - used, "%s%s", used ? separator : "",
+				 dat_func(dat, address, false)->name);
+	}
+	return min_u64(used + 1, size);
+}
+
 static void add_fields(struct dat *dat, const struct tep_event *format,
 		       const struct tep_record *record, struct event *event, char *texts)
 {
@@ -48,6 +66,11 @@ static void add_fields(struct dat *dat, const struct tep_event *format,
 			*(char *)mempcpy(texts + used, text, size) = '\0';
 			event_add(event, field->name, texts + used, 0);
 			used += size + 1;
+		} else if (!strcmp(field->name, "where") && used < TEXTS_SIZE) {
+			event_add(event, field->name, texts + used, 0);
+			used += name_frames(dat, record, field->offset, field->offset + field->size,
+					    field->elementsize == 4 ? 4 : 8, "<", texts + used,
+					    TEXTS_SIZE - used);
 		} else if (!(field->flags & TEP_FIELD_IS_ARRAY) && field->size &&
 			   field->size <= 8) {
 			number = tep_read_number(dat->tep, (char *)record->data + field->offset,
@@ -67,18 +90,9 @@ static void add_stack(struct dat *dat, const struct tep_event *format,
 		      const struct tep_record *record, struct event *event, char *texts)
 {
 	const struct tep_format_field *field = tep_find_field((struct tep_event *)format, "caller");
-	int word = field && field->elementsize == 4 ? 4 : 8;
-	size_t used = 0;
 
-	*texts = '\0';
-	for (int at = field ? field->offset : -1; at > 0 && at <= record->size - word; at += word) {
-		uint64_t address = tep_read_number(dat->tep, (char *)record->data + at, word);
-
-		if (!address || address == UINT64_MAX >> (64 - 8 * word) || used >= TEXTS_SIZE)
-			break;
-		used += snprintf(texts + used, TEXTS_SIZE - used, "%s%s", used ? "\n" : "",
-				 dat_func(dat, address, false)->name);
-	}
+	name_frames(dat, record, field ? field->offset : -1, record->size,
+		    field && field->elementsize == 4 ? 4 : 8, "\n", texts, TEXTS_SIZE);
 	event_add(event, "stack", texts, 0);
 }
 

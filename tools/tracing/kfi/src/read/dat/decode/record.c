@@ -7,12 +7,12 @@
 
 enum slot {
 	PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, OVERRUN,
-	SLOTS
+	SLEEPING, RUNNABLE, PREEMPTED, INTERRUPTED, SLOTS
 };
 
 static const char * const slot_names[SLOTS] = {
 	"common_pid", "common_flags", "func", "depth", "calltime", "rettime", "duration", "self",
-	"call_site", "flags", "overrun",
+	"call_site", "flags", "overrun", "sleeping", "runnable", "preempted", "interrupted",
 };
 
 struct layout;
@@ -84,6 +84,14 @@ static void take_call(struct dat *dat, const struct layout *layout, const struct
 	call->depth = get(dat, layout, record, DEPTH);
 	call->flags = (get(dat, layout, record, FLAGS) & (CALL_UNFINISHED | CALL_TAIL)) |
 		      CALL_EXACT_START;
+	/* Only the kfi:call event has these fields. */
+	if (layout->slots[SLEEPING].size) {
+		call->parts = (struct call_parts){
+			get(dat, layout, record, SLEEPING), get(dat, layout, record, RUNNABLE),
+			get(dat, layout, record, PREEMPTED), get(dat, layout, record, INTERRUPTED),
+		};
+		call->flags |= CALL_SPLIT;
+	}
 	call->start = emit_start_time(dat->trace, call, get(dat, layout, record, CALLTIME));
 	emit_call(dat->trace, call);
 }

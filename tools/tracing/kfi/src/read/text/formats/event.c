@@ -28,6 +28,8 @@ static const struct key {
 	{ "comm", VALUE_TEXT, { " pid=", " clone_flags=" } },
 	{ "prev_comm", VALUE_TEXT, { " prev_pid=", " next_comm=" } },
 	{ "next_comm", VALUE_TEXT, { " next_pid=", " prev_pid=" } },
+	{ "waker_comm", VALUE_TEXT, { "\n" } },
+	{ "holder_comm", VALUE_TEXT, { "\n" } },
 	{ "oldcomm", VALUE_TEXT, { " newcomm=" } },
 	{ "newcomm", VALUE_TEXT, { " oom_score_adj=" } },
 	{ "filename", VALUE_TEXT, { " pid=" } },

@@ -35,7 +35,8 @@ static bool identify(const char *line, struct identity *identity)
 	if (scan_time(&at, NSEC_PER_USEC, &identity->value) && strchr(at, '|'))
 		return true;
 	at = strstr(prefix.body, " duration=");
-	if (at && scan_literal(&at, "duration=") && scan_number(&at, &identity->value))
+	if (at && !skip_prefix(prefix.body, "kfi_parts:") && scan_literal(&at, "duration=") &&
+	    scan_number(&at, &identity->value))
 		return true;
 	identity->value = hash_text(prefix.body, strlen(prefix.body));
 	identity->kind = hash_text(prefix.body, strcspn(prefix.body, BLANKS));
@@ -114,6 +115,10 @@ static bool call_of_event(struct trace *trace, const struct event *event, struct
 	call->self = event_number(event, "self");
 	call->depth = event_number(event, "depth");
 	set_flags(trace, call, flags->number, event_number(event, "calltime"));
+	if (event_field(event, "sleeping")) {
+		call->parts = parts_of_event(event);
+		call->flags |= CALL_SPLIT;
+	}
 	return true;
 }
 
