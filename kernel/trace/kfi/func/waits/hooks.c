@@ -17,7 +17,7 @@ u64 kfi_waits_since __read_mostly;
 static void unhook(void)
 {
 	static_branch_disable(&kfi_waits_key);
-	kfi_interrupts_unhook();
+	kfi_handlers_unhook();
 	kfi_scheduler_unhook();
 }
 
@@ -30,7 +30,7 @@ static int hook(void)
 	kfi_history_reset();
 	kfi_spins_reset();
 
-	ret = kfi_scheduler_hook() ?: kfi_interrupts_hook();
+	ret = kfi_scheduler_hook() ?: kfi_handlers_hook();
 	if (ret) {
 		unhook();
 		kfi_engine_sync();

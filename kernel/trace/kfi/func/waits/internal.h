@@ -20,6 +20,22 @@ enum kfi_agent {
 	KFI_AGENT_HARDIRQ,
 };
 
+enum kfi_level {
+	KFI_IN_SOFTIRQ,
+	KFI_IN_HARDIRQ,
+	KFI_NR_LEVELS
+};
+
+/* Returns KFI_NR_LEVELS in a task. On PREEMPT_RT that includes its softirqs. */
+static __always_inline enum kfi_level kfi_current_level(void)
+{
+	if (in_hardirq())
+		return KFI_IN_HARDIRQ;
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT) && in_serving_softirq())
+		return KFI_IN_SOFTIRQ;
+	return KFI_NR_LEVELS;
+}
+
 /**
  * struct kfi_actor - who did something
  * @func: the handler of a timer or an interrupt, the function that had interrupts off, or 0
@@ -142,10 +158,10 @@ void kfi_scheduler_unhook(void);
 void kfi_spin_cut(void);
 void kfi_spins_reset(void);
 
-/* interrupts.c */
+/* handlers.c */
 const struct kfi_handler *kfi_current_handler(void);
-int kfi_interrupts_hook(void);
-void kfi_interrupts_unhook(void);
+int kfi_handlers_hook(void);
+void kfi_handlers_unhook(void);
 
 /* log.c */
 bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigned long caller,
@@ -154,12 +170,6 @@ void kfi_log_absence(const struct task_struct *task);
 void kfi_log_spin(const struct kfi_delay *spin);
 
 /* history.c */
-enum kfi_level {
-	KFI_IN_SOFTIRQ,
-	KFI_IN_HARDIRQ,
-	KFI_NR_LEVELS
-};
-
 void kfi_history_switch(const struct task_struct *next, u64 now);
 void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now);
 void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u64 now);

@@ -119,17 +119,16 @@ static void save_waker(struct kfi_waker *waker, const struct kfi_handler *handle
 	waker->late.duration = 0;
 	waker->where[0] = 0;
 
-	if (handler)
-		kfi_actor_set(&waker->actor, handler->agent, current, handler->func);
-	else if (in_hardirq())
-		kfi_actor_set(&waker->actor, KFI_AGENT_HARDIRQ, current, 0);
-	else if (in_serving_softirq() && !IS_ENABLED(CONFIG_PREEMPT_RT))
-		kfi_actor_set(&waker->actor, KFI_AGENT_SOFTIRQ, current, 0);
-	else
+	if (handler ? handler->agent == KFI_AGENT_TASK : kfi_current_level() == KFI_NR_LEVELS)
 		save_waking_task(waker, now);
+	else if (handler)
+		kfi_actor_set(&waker->actor, handler->agent, current, handler->func);
+	else
+		kfi_actor_set(&waker->actor, in_hardirq() ? KFI_AGENT_HARDIRQ : KFI_AGENT_SOFTIRQ,
+			      current, 0);
 
-	if (handler && handler->agent == KFI_AGENT_DEVICE)
-		strscpy(waker->device, handler->device ?: "-");
+	if (waker->actor.agent == KFI_AGENT_DEVICE)
+		strscpy(waker->device, handler->device);
 }
 
 /* This runs in the waker, which holds the pi_lock of @task unless that wakes itself. */

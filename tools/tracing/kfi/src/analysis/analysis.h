@@ -4,12 +4,14 @@
  *
  * walk/ turns the stream of calls into trees, and shows each selected call to a
  * visitor. It keeps the calls in nodes/, and has waits/ divide their time into
- * running, sleep and preemption. The files in this directory are the visitors that
- * several commands share. They compute numbers, and print nothing.
+ * running and waiting. timeline/ keeps who waited for whom, and chain/ follows that from
+ * a call to its root cause. The files in this directory are the visitors that several
+ * commands share. They compute numbers, and print nothing.
  */
 #ifndef KFI_ANALYSIS_H
 #define KFI_ANALYSIS_H
 
+#include "analysis/chain/chain.h"
 #include "analysis/explain.h"
 #include "analysis/paths.h"
 #include "analysis/profile.h"

@@ -7,6 +7,7 @@
  * heaviest branch, as long as that branch outweighs its parent's self time and is a
  * fair part of the whole.
  */
+#include <fnmatch.h>
 #include <string.h>
 
 #include "analysis/explain.h"
@@ -33,6 +34,21 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 		}
 	}
 	return heaviest;
+}
+
+/* Does the call only pass on a system call or an exception, without saying which one? */
+bool only_dispatches(const struct node *node)
+{
+	static const char * const dispatchers[] = {
+		"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
+		"invoke_syscall*",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(dispatchers) && node->self < node->duration / 2; i++) {
+		if (!fnmatch(dispatchers[i], node->func->name, 0))
+			return true;
+	}
+	return false;
 }
 
 /* Does @func do nothing but wait? Then its caller is the function that explains the wait. */

@@ -39,6 +39,7 @@ static inline uint64_t time_in(const struct branch *branch, bool awake)
 	return branch->total - (awake ? branch->sleeping : 0);
 }
 
+bool only_dispatches(const struct node *node);
 bool only_waits(const struct func *func);
 struct explanation explain(struct paths *paths, bool awake);
 

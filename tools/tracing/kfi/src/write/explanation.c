@@ -15,6 +15,14 @@ static void add_step(json_object *path, const struct branch *branch, bool awake)
 	add_flag(step, "wait", only_waits(branch->func));
 }
 
+void add_path(json_object *object, const struct explanation *found, bool awake)
+{
+	json_object *path = add_array(object, "path");
+
+	for (size_t i = 0; i < found->step_count; i++)
+		add_step(path, found->steps[i], awake);
+}
+
 static void add_amounts(json_object *object, const struct finding *finding, uint64_t whole)
 {
 	add_number(object, "count", finding->count);
@@ -40,9 +48,7 @@ void add_explanation(json_object *call, struct paths *paths, bool awake)
 	add_number(call, "interrupted_ns", root->interrupted);
 	add_number(call, "unknown_ns", root->unknown);
 
-	object = add_array(call, "path");
-	for (size_t i = 0; i < found.step_count; i++)
-		add_step(object, found.steps[i], awake);
+	add_path(call, &found, awake);
 
 	object = add_object(call, "cause");
 	add_func(object, found.cause.func);

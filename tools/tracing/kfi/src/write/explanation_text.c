@@ -13,6 +13,8 @@
 
 /* A step that keeps this many tenths of its line's time stays on that line. */
 #define SAME_TENTHS	9
+/* A part that is under this fraction of a call is not worth a mention. */
+#define LEAST_PART	25
 
 static const json_object *step_at(const json_object *path, size_t index)
 {
@@ -63,6 +65,11 @@ static void print_line(const json_object *path, size_t first, size_t end)
 	putchar('\n');
 }
 
+void print_path_in_a_line(const json_object *path)
+{
+	print_line(path, 0, json_object_array_length(path));
+}
+
 /* A path of more than LINES_MAX lines is shortened in the middle. */
 static void print_path(const json_object *path)
 {
@@ -88,7 +95,7 @@ static char *finding_in_words(const json_object *finding, const char *verb)
 }
 
 /* Frees @words. */
-static void print_finding(const char *label, char *words)
+void print_finding(const char *label, char *words)
 {
 	printf("   %s: %s", label, style(STYLE_BOLD));
 	put_text(words);
@@ -96,7 +103,7 @@ static void print_finding(const char *label, char *words)
 	free(words);
 }
 
-static const char *verb_of(const char *kind)
+const char *verb_of(const char *kind)
 {
 	static const char * const verbs[][2] = {
 		{ "running", "ran for" },
@@ -128,6 +135,30 @@ bool is_unproven(const json_object *call)
 	return !strcmp(text_at(member(call, "cause"), "kind"), "unproven");
 }
 
+/* Say how the time was spent, unless nearly all of it was spent in one way. */
+static void print_parts(const json_object *call)
+{
+	static const char * const parts[][2] = {
+		{ "running_ns", "running" }, { "interrupted_ns", "in interrupts" },
+		{ "sleeping_ns", "asleep" }, { "runnable_ns", "waiting for a CPU" },
+		{ "unknown_ns", "unknown" },
+	};
+	const uint64_t least = max_u64(number_at(call, "duration_ns") / LEAST_PART, 1);
+	size_t count = 0, printed = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		count += number_at(call, parts[i][0]) >= least;
+	if (count < 2)
+		return;
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		if (number_at(call, parts[i][0]) >= least)
+			printf("%s%s %s", printed++ ? ", " : "   Time: ",
+			       show_duration(number_at(call, parts[i][0])).text, parts[i][1]);
+	}
+	putchar('\n');
+}
+
 void print_explanation(const json_object *call, size_t rank)
 {
 	printf("\n%zu. %s", rank, style(STYLE_BOLD));
@@ -145,10 +176,13 @@ void print_explanation(const json_object *call, size_t rank)
 	putchar('\n');
 
 	print_path(member(call, "path"));
+	if (number_at(call, "time_ns") == number_at(call, "duration_ns"))
+		print_parts(call);
 	print_finding("Cause", cause_in_words(call));
 	if (member(call, "most_self"))
 		print_finding("Over all paths",
 			      finding_in_words(member(call, "most_self"), "itself took"));
+	print_chain(call);
 }
 
 void print_unproven_hint(void)

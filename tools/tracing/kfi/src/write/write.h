@@ -24,9 +24,20 @@ json_object *profile_rows(const struct profile *profile, const struct trace_fact
 
 /* explanation.c and explanation_text.c */
 void add_explanation(json_object *call, struct paths *paths, bool awake);
+void add_path(json_object *object, const struct explanation *found, bool awake);
+const char *verb_of(const char *kind);
 char *cause_in_words(const struct json_object *call);
 bool is_unproven(const json_object *call);
+void print_finding(const char *label, char *words);
+void print_path_in_a_line(const json_object *path);
 void print_explanation(const json_object *call, size_t rank);
 void print_unproven_hint(void);
+
+/* chain.c and chain_text.c */
+void add_chain(json_object *call, struct chain *chain);
+char *root_cause_in_words(const json_object *call);
+bool ends_untraced(const json_object *call);
+void print_chain(const json_object *call);
+void print_untraced_hint(const struct trace *trace);
 
 #endif

@@ -8,6 +8,7 @@ TEST(why_names_who_slept_and_passes_over_idle_and_unfinished_calls)
 	run(why, file_of(sample));
 	assert_output(SUMMARY "\n1. vfs_read took 6.080 ms in sh-10, from 10.000020\n"
 		      "6.080 ms vfs_read\n5.020 ms wait_disk > schedule\n"
+		      "Time: 1.030 ms running, 5.000 ms asleep\n"
 		      "Cause: wait_disk slept for 5.000 ms (82.2%)\n"
 		      "\n2. copy took 600.000 us in cc-20, from 10.007400\n600.000 us copy\n"
 		      "Cause: copy ran for 600.000 us (100.0%)\n"

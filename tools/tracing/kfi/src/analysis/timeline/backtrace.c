@@ -14,7 +14,8 @@ static const char * const messengers[] = {
 	"kthread_complete_and_exit", "pollwake", "ep_poll_callback", "child_wait_callback",
 	"*mutex_unlock*", "rt_mutex_slowunlock", "rt_spin_unlock", "rwsem_wake", "up", "__up",
 	"up_read", "up_write", "__up_read", "__up_write", "rwbase_*_unlock", "kick_pool",
-	"__queue_work", "queue_work_on",
+	"__queue_work", "queue_work_on", "__traceiter_*", "complete_signal",
+	"*send_signal_locked",
 };
 
 /* These call the handlers of timers and interrupts. On PREEMPT_RT most run in threads. */
@@ -61,12 +62,12 @@ static bool is_messenger(const struct func *func)
 	return false;
 }
 
-/* Returns the function that asked for the wake-up, or NULL. @where may be NULL. */
-const struct func *backtrace_waker(const struct backtrace *where)
+/* Returns the function that asked for a wake-up, or NULL. @funcs begin with the innermost. */
+const struct func *waking_function(const struct func * const *funcs, size_t count)
 {
-	for (size_t i = 0; where && i < where->count; i++) {
-		if (!is_messenger(where->funcs[i]))
-			return where->funcs[i];
+	for (size_t i = 0; i < count; i++) {
+		if (!is_messenger(funcs[i]))
+			return funcs[i];
 	}
 	return NULL;
 }

@@ -100,3 +100,10 @@ void timeline_take_record(struct timeline *timeline, struct names *names, const 
 	else
 		take_delay(timeline, names, event);
 }
+
+void timeline_take_start(struct timeline *timeline, const struct event *start)
+{
+	timeline->has_short_waits = event_number(start, "has_parts") &&
+				    event_number(start, "hooks_schedule") &&
+				    event_number(start, "mintime") <= WAIT_MIN;
+}

@@ -176,8 +176,10 @@ void timeline_take_switch(struct timeline *timeline, const struct task *prev,
 	struct task_waits *leaving = waits_of(timeline, prev);
 
 	/* With a pid filter, the trace may lack the switch that gave @prev the CPU. */
-	if (history->count && history->turns[(history->count - 1) % TURNS].task != prev)
+	if (history->count && history->turns[(history->count - 1) % TURNS].task != prev) {
 		history->count = 0;
+		timeline->lacks_switches = true;
+	}
 
 	leaving->left_cpu = origin->cpu;
 	leaving->sleep.state = switch_state_letter(event);

@@ -72,14 +72,14 @@ void timeline_add(struct timeline *timeline, const struct task *task, struct wai
 }
 
 /* Returns the index of the first wait that ends after @time. */
-static size_t first_after(const struct task_waits *waits, uint64_t time)
+static size_t first_after(struct waits waits, uint64_t time)
 {
-	size_t low = 0, high = waits->count;
+	size_t low = 0, high = waits.count;
 
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 
-		if (waits->list[middle].end > time)
+		if (waits.list[middle].end > time)
 			high = middle;
 		else
 			low = middle + 1;
@@ -87,24 +87,31 @@ static size_t first_after(const struct task_waits *waits, uint64_t time)
 	return low;
 }
 
+/* Returns those of @waits that lie at least partly between @from and @to. */
+struct waits waits_between(struct waits waits, uint64_t from, uint64_t to)
+{
+	size_t first, end;
+
+	if (!waits.count || from >= to)
+		return (struct waits){};
+
+	first = first_after(waits, from);
+	end = first_after(waits, to);
+	end += end < waits.count && waits.list[end].start < to;
+	return (struct waits){ waits.list + first, end - first };
+}
+
 /*
- * Returns the waits of @task that lie at least partly between @from and @to. While the
- * trace is being read, the result is valid only until the next record. When a call is
- * visited, its task's waits are known up to its end.
+ * The same for all waits of @task. While the trace is being read, the result is valid only
+ * until the next record. When a call is visited, its task's waits are known up to its end.
  */
 struct waits timeline_waits(const struct timeline *timeline, const struct task *task,
 			    uint64_t from, uint64_t to)
 {
 	const struct task_waits *waits = map_get(&timeline->tasks, (uintptr_t)task, 0);
-	size_t first, end;
 
-	if (!waits || !waits->count || from >= to)
-		return (struct waits){};
-
-	first = first_after(waits, from);
-	end = first_after(waits, to);
-	end += end < waits->count && waits->list[end].start < to;
-	return (struct waits){ waits->list + first, end - first };
+	return waits ? waits_between((struct waits){ waits->list, waits->count }, from, to) :
+		       (struct waits){};
 }
 
 static int by_id(const void *a, const void *b)

@@ -103,6 +103,8 @@ struct waits {
  * @cpus: a struct cpu_history for each instance and CPU
  * @backtraces: each struct backtrace, by a hash of its functions
  * @count: the number of waits
+ * @has_short_waits: the kfi tracer has logged every wait of the tasks that it traced
+ * @lacks_switches: the context switches are not all there, as under a pid filter
  * @shortest: shorter waits have been dropped, to bound the memory; usually 0
  */
 struct timeline {
@@ -110,10 +112,13 @@ struct timeline {
 	struct map	cpus;
 	struct map	backtraces;
 	size_t		count;
+	bool		has_short_waits;
+	bool		lacks_switches;
 	uint64_t	shortest;
 };
 
 /* store.c */
+struct waits waits_between(struct waits waits, uint64_t from, uint64_t to);
 struct waits timeline_waits(const struct timeline *timeline, const struct task *task,
 			    uint64_t from, uint64_t to);
 const struct task **timeline_tasks(const struct timeline *timeline);
@@ -125,13 +130,20 @@ static inline uint64_t wait_overlap(const struct wait *wait, uint64_t from, uint
 	return excess(min_u64(wait->end, to), max_u64(wait->start, from));
 }
 
+/* Did @wait last because its agent had a CPU? */
+static inline bool wait_is_for_cpu(const struct wait *wait)
+{
+	return wait->kind != WAIT_SLEEP && wait->kind != WAIT_SPIN;
+}
+
 /* backtrace.c */
-const struct func *backtrace_waker(const struct backtrace *where);
+const struct func *waking_function(const struct func * const *funcs, size_t count);
 enum agent agent_of_function(const char *name);
 
 /* The rest is for the walk. */
 
 /* records.c */
+void timeline_take_start(struct timeline *timeline, const struct event *start);
 void timeline_take_record(struct timeline *timeline, struct names *names,
 			  const struct event *event);
 

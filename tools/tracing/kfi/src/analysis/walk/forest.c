@@ -332,6 +332,8 @@ static void take_event(void *data, const struct event *event)
 		off_cpu_of(forest, event, "prev_pid")->known_from = event->origin.time;
 	else if (timeline && is_wait_record(event))
 		timeline_take_record(timeline, forest->names, event);
+	else if (timeline && !strcmp(event->kind, "kfi_start"))
+		timeline_take_start(timeline, event);
 	else if (timeline)
 		timeline_take_handler(timeline, forest->names, event);
 	if (forest->visitor->event)

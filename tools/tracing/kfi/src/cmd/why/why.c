@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi why: choosing the slowest calls, and printing an explanation of each */
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -10,12 +9,29 @@
 #define DEFAULT_CALLS	5
 #define CALLS_MAX	1000
 
-/* One of the slowest calls so far. The name of its task may be known only at the end. */
+/* An idle call with less time than this besides its sleep has done nothing worth a look. */
+#define IDLE_REST_MAX	NSEC_PER_MSEC
+
+/**
+ * struct slow_call - one of the slowest calls so far
+ * @weight: the time by which it is ranked
+ * @is_idle: it only waited for work, and comes after all other calls
+ * @task: its task, which is valid until the trace is read again
+ * @named_at: the time of the task's name, which may be known only at the end of the trace
+ * @span: its time
+ * @level: the number of calls around it
+ * @explanation: the result
+ * @chain: its waits, once the trace is read
+ */
 struct slow_call {
 	uint64_t		weight;
+	bool			is_idle;
 	const struct task	*task;
 	uint64_t		named_at;
+	struct span		span;
+	unsigned int		level;
 	json_object		*explanation;
+	struct chain		chain;
 };
 
 /**
@@ -25,10 +41,13 @@ struct slow_call {
  * @wanted: how many calls to show
  * @awake: leave out the time for which tasks slept
  * @with_unfinished: unfinished calls are candidates too
+ * @with_idle: rank calls that wait for work like any other
  * @trace: the input
+ * @timeline: its waits
  * @slowest: the slowest calls so far, the slowest first
  * @count: the number of @slowest
  * @unfinished: the number of calls that were skipped for being unfinished
+ * @has_demoted: a call has been ranked lower for waiting for work
  * @blocked: the tasks that slept in no call of the trace
  * @paths: the merged tree of the candidate that is being walked
  */
@@ -38,10 +57,13 @@ struct why {
 	uint64_t		wanted;
 	bool			awake;
 	bool			with_unfinished;
+	bool			with_idle;
 	struct trace		*trace;
+	struct timeline		timeline;
 	struct slow_call	*slowest;
 	size_t			count;
 	uint64_t		unfinished;
+	bool			has_demoted;
 	struct blocked_tasks	blocked;
 	struct paths		paths;
 };
@@ -57,17 +79,19 @@ static void read_options(struct why *why, int argc, char **argv)
 		{ 0, "running", NULL, take_flag, &why->awake, "leave the time asleep out" },
 		{ 0, "unfinished", NULL, take_flag, &why->with_unfinished,
 		  "calls that never returned too, and blocked tasks" },
+		{ 0, "idle", NULL, take_flag, &why->with_idle,
+		  "on a whole system, count waiting for work too" },
 		{}
 	};
 	const struct usage usage = {
 		.synopsis = "kfi why [OPTION...] [FILE]",
-		.about = "Follow each of the slowest calls down its heaviest path, to the\n"
-			 "function that used the time or slept it.",
+		.about = "Follow each of the slowest calls down its heaviest path, and through\n"
+			 "the tasks that it waited for, to the root cause.",
 		.options = options,
 		.more_options = selection_options(&why->selection),
 		.examples = "  kfi why                     the five slowest calls in trace.dat\n"
 			    "  kfi why -f sys_fsync -n 1   the slowest fsync\n"
-			    "  kfi why --running           on a whole system, where tasks wait\n"
+			    "  kfi why --running           what keeps the CPUs busy\n"
 			    "  kfi why --unfinished -t dd  where a task is stuck\n",
 	};
 
@@ -81,21 +105,6 @@ static uint64_t weight_of(const struct why *why, const struct node *node)
 	return node->duration - (why->awake ? node->sleeping : 0);
 }
 
-/* These functions only dispatch a system call or an exception, and do not say which one. */
-static const char * const dispatchers[] = {
-	"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
-	"invoke_syscall*",
-};
-
-static bool is_dispatcher(const struct func *func)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(dispatchers); i++) {
-		if (!fnmatch(dispatchers[i], func->name, 0))
-			return true;
-	}
-	return false;
-}
-
 /*
  * Look beneath the idle loop and the dispatchers, unless --func is given. An idle
  * CPU is not slow, but its interrupts can be.
@@ -103,8 +112,7 @@ static bool is_dispatcher(const struct func *func)
 static bool is_passed_over(const struct why *why, const struct node *node)
 {
 	return !why->selection.funcs.words.count &&
-	       (node->func->role == ROLE_IDLE ||
-		(node->self < node->duration / 2 && is_dispatcher(node->func)));
+	       (node->func->role == ROLE_IDLE || only_dispatches(node));
 }
 
 /* The outermost calls that pass the filters are the candidates. */
@@ -125,22 +133,62 @@ static bool enter(void *data, struct visit *visit)
 		why->unfinished++;
 		return true;
 	}
-	if (why->count == why->wanted &&
+	if (why->count == why->wanted && !why->slowest[why->count - 1].is_idle &&
 	    weight_of(why, node) <= why->slowest[why->count - 1].weight)
 		return false;
 	visit->state = paths_add(&why->paths, NULL, visit);
 	return true;
 }
 
+/* Whoever chooses tasks or functions wants to see those, whatever they wait for. */
+static bool demotes_idle_calls(const struct why *why)
+{
+	const struct selection *selection = &why->selection;
+
+	return trace_facts(why->trace)->has_all_tasks && !why->with_idle && !why->awake &&
+	       !why->with_unfinished && !selection->tasks.count && !selection->pids.count &&
+	       !selection->funcs.words.count && !selection->under.words.count;
+}
+
+static void demote_if_idle(struct why *why, struct slow_call *call)
+{
+	const struct waits waits = timeline_waits(&why->timeline, call->task, call->span.start,
+						  call->span.end);
+	const uint64_t idle = idle_time(why->paths.trunk.children[0], waits, call->span);
+
+	why->has_demoted |= idle > 0;
+	call->is_idle = call->weight - idle < min_u64(IDLE_REST_MAX, call->weight / 10);
+	if (!call->is_idle)
+		call->weight -= idle;
+}
+
+static bool comes_before(const struct slow_call *a, const struct slow_call *b)
+{
+	return a->is_idle != b->is_idle ? b->is_idle : a->weight > b->weight;
+}
+
 static void leave(void *data, struct visit *visit)
 {
 	const struct node *node = &visit->node;
 	struct why *why = data;
-	struct slow_call call = { weight_of(why, node), visit->task, visit->tree_end, NULL };
+	struct slow_call call = {
+		.weight = weight_of(why, node),
+		.task = visit->task,
+		.named_at = visit->tree_end,
+		.span = { node->start, visit->end },
+		.level = visit->level,
+	};
 	size_t at;
 
 	if (!visit->state || (visit->parent && visit->parent->state))
 		return;
+
+	if (demotes_idle_calls(why))
+		demote_if_idle(why, &call);
+	if (why->count == why->wanted && !comes_before(&call, &why->slowest[why->count - 1])) {
+		paths_free(&why->paths);
+		return;
+	}
 
 	call.explanation = new_result();
 	add_explanation(call.explanation, &why->paths, why->awake);
@@ -151,9 +199,49 @@ static void leave(void *data, struct visit *visit)
 
 	if (why->count == why->wanted)
 		json_object_put(why->slowest[--why->count].explanation);
-	for (at = why->count++; at && why->slowest[at - 1].weight < call.weight; at--)
+	for (at = why->count++; at && comes_before(&call, &why->slowest[at - 1]); at--)
 		why->slowest[at] = why->slowest[at - 1];
 	why->slowest[at] = call;
+}
+
+static bool enter_again(void *data, struct visit *visit)
+{
+	struct why *why = data;
+
+	for (size_t i = 0; i < why->count; i++)
+		chain_take_call(&why->slowest[i].chain, visit);
+	return true;
+}
+
+/* This may read the trace again, so it must be the last to use the tasks of the first reading. */
+static void follow_waits(struct why *why)
+{
+	const struct trace_facts *facts = trace_facts(why->trace);
+	/* In text, only its timestamp places a call. */
+	const bool is_placed = !facts->untimed || facts->format == FORMAT_DAT;
+	bool has_waits = false;
+
+	if (why->timeline.shortest)
+		warning("the trace has too many waits; those under %s are not followed",
+			show_duration(why->timeline.shortest).text);
+	if (!is_placed)
+		timeline_free(&why->timeline);
+
+	for (size_t i = 0; i < why->count; i++) {
+		struct slow_call *call = &why->slowest[i];
+
+		call->chain = chain_follow(&why->timeline, call->task, call->span, call->level,
+					   why->awake);
+		has_waits |= chain_has_waits(&call->chain);
+	}
+	if (has_waits)
+		forest_walk(why->trace, &(const struct visitor){
+			.enter = enter_again, .data = why, .is_quiet = true,
+		});
+	for (size_t i = 0; i < why->count; i++) {
+		add_chain(why->slowest[i].explanation, &why->slowest[i].chain);
+		chain_free(&why->slowest[i].chain);
+	}
 }
 
 static void take_event(void *data, const struct event *event)
@@ -176,22 +264,24 @@ static void choose_blocked(struct why *why)
 
 static void print(const struct why *why, const json_object *blocked)
 {
-	bool has_unproven = false;
+	bool has_unproven = false, has_untraced = false;
 
 	trace_print_summary(why->trace);
 	for (size_t i = 0; i < why->count; i++) {
-		const struct task task = task_at(why->slowest[i].task, why->slowest[i].named_at);
-
-		char *label __free(free) = task_label(&task);
-
-		add_text(why->slowest[i].explanation, "label", label);
 		print_explanation(why->slowest[i].explanation, i + 1);
 		has_unproven |= is_unproven(why->slowest[i].explanation);
+		has_untraced |= ends_untraced(why->slowest[i].explanation);
 	}
 	if (why->with_unfinished)
 		blocked_print(blocked, why->blocked.left_out);
 	if (has_unproven)
 		print_unproven_hint();
+	if (has_untraced)
+		print_untraced_hint(why->trace);
+	if (why->has_demoted) {
+		putchar('\n');
+		print_comment("waiting for work does not count in the ranking; see --idle");
+	}
 	if (why->unfinished)
 		printf("\n%s# %" PRIu64 " call%s never returned; see --unfinished%s\n",
 		       style(STYLE_FAINT), why->unfinished, plural(why->unfinished),
@@ -203,6 +293,7 @@ int why_main(int argc, char **argv)
 	struct why why = { .wanted = DEFAULT_CALLS };
 	const struct visitor visitor = {
 		.enter = enter, .leave = leave, .event = take_event, .data = &why,
+		.timeline = &why.timeline,
 	};
 	struct json_object *result __free(json) = new_result();
 	json_object *calls;
@@ -218,10 +309,14 @@ int why_main(int argc, char **argv)
 	for (size_t i = 0; i < why.count; i++) {
 		const struct task task = task_at(why.slowest[i].task, why.slowest[i].named_at);
 
+		char *label __free(free) = task_label(&task);
+
 		add_task(why.slowest[i].explanation, &task);
+		add_text(why.slowest[i].explanation, "label", label);
 		json_object_array_add(calls, why.slowest[i].explanation);
 	}
 	blocked_describe(&why.blocked, add_array(result, "blocked"));
+	follow_waits(&why);
 
 	redirect_output(why.io.output);
 	if (why.io.json)
@@ -230,6 +325,7 @@ int why_main(int argc, char **argv)
 		print(&why, member(result, "blocked"));
 
 	blocked_free(&why.blocked);
+	timeline_free(&why.timeline);
 	free(why.slowest);
 	selection_free(&why.selection);
 	trace_close(why.trace);

@@ -178,6 +178,7 @@ void emit_call(struct trace *trace, struct call *call)
 	call->self = min_u64(call->self, call->duration);
 	note_record(trace, call->start, call->start + call->duration);
 	trace->facts.calls++;
+	trace->facts.has_all_tasks |= !call->origin.task->pid;
 	if (trace->sink->call)
 		trace->sink->call(trace->sink->data, call);
 }
@@ -240,6 +241,7 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 static void note_start(struct trace *trace, struct instance_state *state, const struct event *start)
 {
 	trace->facts.runs++;
+	trace->facts.has_all_tasks |= event_number(start, "all_tasks");
 	trace->facts.mintime = max_u64(trace->facts.mintime, event_number(start, "mintime"));
 	state->run = event_number(start, "run");
 	state->is_boot = !strcmp(event_text(start, "started_by"), "start_kernel");

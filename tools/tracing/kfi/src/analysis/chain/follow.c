@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Finding the steps of a chain in the timeline.
+ *
+ * A step is a task and some spans of time. Its waits in those spans are summed by the
+ * party that they waited for. If the heaviest party outweighs the task's own time, the
+ * next step is that party, in the spans of those waits. The chain ends at a task that
+ * was busy, at whoever held a CPU, or at a sleep that no task ended.
+ */
+#include <string.h>
+
+#include "analysis/chain/chain.h"
+
+#define WAIT_KINDS	(WAIT_SPIN + 1)
+
+/**
+ * struct party - the waits of a step for one task, timer or interrupt
+ * @spans: those waits, cut to the step's spans
+ * @by_kind: their time, for each enum wait_kind
+ * @held: the part of them in which the party is known to have had the CPU
+ * @longest: the longest of them
+ * @longest_time: its part of @spans
+ */
+struct party {
+	struct spans		spans;
+	uint64_t		by_kind[WAIT_KINDS];
+	uint64_t		held;
+	const struct wait	*longest;
+	uint64_t		longest_time;
+};
+
+/**
+ * struct survey - how a task spent the spans of a step
+ * @parties: a struct party for each
+ * @heaviest: the one with the most time, or NULL
+ * @by_kind: the time of all waits, for each enum wait_kind
+ * @own: the spans in which no wait is known
+ */
+struct survey {
+	struct map	parties;
+	struct party	*heaviest;
+	uint64_t	by_kind[WAIT_KINDS];
+	struct spans	own;
+};
+
+static struct party *party_of(struct survey *survey, const struct wait *wait)
+{
+	const bool is_task = wait->agent == AGENT_TASK || wait->agent == AGENT_IRQS_OFF;
+	const void *who = is_task ? (const void *)wait->task : wait->device ?: (void *)wait->func;
+	/* A task is one party, whether it had the lock or the CPU. An interrupt is two. */
+	const bool ends_sleep = !is_task && wait->kind == WAIT_SLEEP;
+
+	return map_get_or_make(&survey->parties, (uintptr_t)who, wait->agent << 1 | ends_sleep,
+			       sizeof(struct party));
+}
+
+static void count_wait(struct survey *survey, const struct wait *wait, struct span span)
+{
+	const uint64_t time = wait_overlap(wait, span.start, span.end);
+	struct party *party = party_of(survey, wait);
+
+	spans_add(&party->spans, max_u64(wait->start, span.start), min_u64(wait->end, span.end));
+	party->by_kind[wait->kind] += time;
+	party->held += min_u64(wait->held, time);
+	survey->by_kind[wait->kind] += time;
+	if (!party->longest || time > party->longest_time) {
+		party->longest = wait;
+		party->longest_time = time;
+	}
+	if (!survey->heaviest || party->spans.time > survey->heaviest->spans.time)
+		survey->heaviest = party;
+}
+
+/*
+ * Under a pid filter, a trace has only some switches of the other tasks, and what
+ * seems to be one wait may have had work in it. A wake-up shows that it is whole.
+ */
+static bool is_doubtful(const struct timeline *timeline, const struct wait *wait)
+{
+	return timeline->lacks_switches && wait->is_from_switches &&
+	       (wait->kind == WAIT_PREEMPTED || (wait->kind == WAIT_SLEEP && !wait->agent));
+}
+
+/* With @awake, sleep is left out altogether. */
+static struct survey survey_task(const struct timeline *timeline, const struct task *task,
+				 const struct spans *spans, bool is_first, bool awake)
+{
+	struct survey survey = {};
+
+	for (size_t i = 0; i < spans->count; i++) {
+		const struct span span = spans->list[i];
+		const struct waits waits = timeline_waits(timeline, task, span.start, span.end);
+		uint64_t reached = span.start;
+
+		for (size_t at = 0; at < waits.count; at++) {
+			const struct wait *wait = &waits.list[at];
+
+			if (!is_first && is_doubtful(timeline, wait))
+				continue;
+			spans_add(&survey.own, reached, wait->start);
+			reached = wait->end;
+			if (!awake || (wait->kind != WAIT_SLEEP && wait->kind != WAIT_LATE))
+				count_wait(&survey, wait, span);
+		}
+		spans_add(&survey.own, reached, span.end);
+	}
+	return survey;
+}
+
+static void free_party(void *data)
+{
+	struct party *party = data;
+
+	free(party->spans.list);
+	free(party);
+}
+
+static void cleanup_survey(struct survey *survey)
+{
+	map_free(&survey->parties, free_party);
+	free(survey->own.list);
+}
+
+static enum wait_kind main_kind(const struct party *party)
+{
+	enum wait_kind most = WAIT_SLEEP;
+
+	for (enum wait_kind kind = 0; kind < WAIT_KINDS; kind++) {
+		if (party->by_kind[kind] > party->by_kind[most])
+			most = kind;
+	}
+	return most;
+}
+
+/* Sleep that is shared among many wakers still counts as one against the task's own time. */
+static bool mostly_waits(const struct survey *survey)
+{
+	return survey->heaviest &&
+	       max_u64(survey->heaviest->spans.time,
+		       survey->by_kind[main_kind(survey->heaviest)]) > survey->own.time;
+}
+
+static struct spans take_spans(struct spans *spans)
+{
+	const struct spans taken = *spans;
+
+	*spans = (struct spans){};
+	return taken;
+}
+
+static struct link *add_link(struct chain *chain, const struct timeline *timeline,
+			     const struct task *task, const struct spans *spans)
+{
+	struct link *link = must_have(calloc(1, sizeof(*link)));
+	const uint64_t end = spans->count ? spans->list[spans->count - 1].end : 0;
+
+	link->task = task_at(task, end);
+	link->agent = AGENT_TASK;
+	link->logged = timeline_waits(timeline, task, 0, UINT64_MAX);
+	chain->links[chain->count++] = link;
+	return link;
+}
+
+static void set_wait(struct link *link, struct party *party)
+{
+	const struct backtrace *where = party->longest->where;
+
+	link->waits = true;
+	link->wait = *party->longest;
+	link->wait.kind = main_kind(party);
+	link->spans = take_spans(&party->spans);
+	if (where) {
+		link->where_count = min_u64(where->count, WHERE_MAX);
+		memcpy(link->where, where->funcs, link->where_count * sizeof(void *));
+	} else if (party->longest->kind == WAIT_SLEEP && link->wait.task) {
+		link->waker = *link->wait.task;
+	}
+}
+
+/* Each wake-up says how long its waker had been awake. That helps where it is not traced. */
+static void guess_states(struct link *link, const struct link *before, const struct task *task,
+			 const struct timeline *timeline)
+{
+	for (size_t i = 0; i < before->logged.count; i++) {
+		const struct wait *wait = &before->logged.list[i];
+		const uint64_t woke = excess(wait->woken, wait->past.awake);
+		uint64_t awake, runnable;
+
+		if (wait->task != task)
+			continue;
+		if (wait->kind != WAIT_SLEEP || (wait->is_from_switches && !timeline->lacks_switches)) {
+			link->guess.running += spans_overlap(&link->spans, wait->start, wait->end);
+			continue;
+		}
+
+		awake = spans_overlap(&link->spans, max_u64(woke, wait->start), wait->end);
+		runnable = link->logged.count ? 0 : min_u64(wait->past.runnable, awake);
+		link->guess.running += awake - runnable;
+		link->guess.runnable += runnable;
+		link->guess.sleeping +=
+			spans_overlap(&link->spans, max_u64(excess(woke, wait->past.slept), wait->start),
+				      min_u64(woke, wait->end));
+	}
+
+	/* A task that has a wait was traced, so it ran wherever it has none. */
+	if (timeline->has_short_waits && !timeline->shortest && link->logged.count)
+		link->guess.running = excess(link->spans.time, link->guess.sleeping);
+}
+
+/* Whoever held a CPU was running, so the chain ends there. */
+static void add_holder(struct chain *chain, const struct timeline *timeline, uint64_t held)
+{
+	const struct link *before = chain->links[chain->count - 1];
+	struct link *link = add_link(chain, timeline, before->wait.task, &before->spans);
+	struct survey survey __free(survey) =
+		survey_task(timeline, before->wait.task, &before->spans, false, false);
+
+	link->agent = before->wait.agent;
+	link->spans = take_spans(&survey.own);
+	link->guess.running = held;
+}
+
+/* Only clocks that disagree, or a lost record, can make two tasks wait for each other at once. */
+static bool is_in_chain(const struct chain *chain, const struct task *task)
+{
+	for (size_t i = 0; i < chain->count; i++) {
+		if (chain->links[i]->task.id == task->id)
+			return true;
+	}
+	return false;
+}
+
+/* Add the step of @task in @spans. Returns the next task to follow, or NULL. */
+static const struct task *add_step(struct chain *chain, const struct timeline *timeline,
+				   const struct task *task, const struct spans *spans, bool awake)
+{
+	struct survey survey __free(survey) = survey_task(timeline, task, spans, !chain->count, awake);
+	struct link *link = add_link(chain, timeline, task, spans);
+	const struct wait *wait = &link->wait;
+
+	if (!mostly_waits(&survey)) {
+		link->spans = take_spans(&survey.own);
+		if (chain->count > 1)
+			guess_states(link, chain->links[chain->count - 2], task, timeline);
+		return NULL;
+	}
+
+	set_wait(link, survey.heaviest);
+	if (!wait->task || chain->count == CHAIN_MAX)
+		return NULL;
+	if (wait_is_for_cpu(wait)) {
+		add_holder(chain, timeline, survey.heaviest->held);
+		return NULL;
+	}
+	return wait->agent == AGENT_TASK && !is_in_chain(chain, wait->task) ? wait->task : NULL;
+}
+
+/**
+ * chain_follow - find the steps from a call to its root cause
+ * @timeline: the waits of the trace
+ * @task: the task of the call
+ * @call: the time of the call
+ * @level: the number of calls around it
+ * @awake: leave out the time for which its task slept
+ *
+ * Return: the chain, to be freed with chain_free().
+ */
+struct chain chain_follow(const struct timeline *timeline, const struct task *task,
+			  struct span call, unsigned int level, bool awake)
+{
+	const struct spans whole = { &call, 1, call.end - call.start };
+	struct chain chain = {};
+
+	task = add_step(&chain, timeline, task, &whole, awake);
+	chain.links[0]->level = level;
+	while (task)
+		task = add_step(&chain, timeline, task, &chain.links[chain.count - 1]->spans, false);
+	return chain;
+}
+
+void chain_free(struct chain *chain)
+{
+	while (chain->count) {
+		struct link *link = chain->links[--chain->count];
+
+		paths_free(&link->paths);
+		free(link->spans.list);
+		free(link->open);
+		free(link);
+	}
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What each step of a chain comes to, from its calls or, if it has none, from the waits */
+#include "analysis/chain/chain.h"
+
+static const char * const wait_kinds[] = {
+	[WAIT_SLEEP] = "sleeping", [WAIT_LATE] = "sleeping", [WAIT_QUEUED] = "runnable",
+	[WAIT_PREEMPTED] = "preempted", [WAIT_SPIN] = "running",
+};
+
+/* What the callees do not account for is in the self time. In a wait, all of that is the wait. */
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+static void derive_self_times(struct branch *branch, bool waits)
+{
+	struct branch callees = {};
+
+	for (size_t i = 0; i < branch->child_count; i++) {
+		struct branch *child = branch->children[i];
+
+		derive_self_times(child, waits);
+		callees.total += child->total;
+		callees.sleeping += child->sleeping;
+		callees.runnable += child->runnable;
+		callees.interrupted += child->is_interrupt ? child->total : child->interrupted;
+		callees.unknown += child->unknown;
+	}
+
+	branch->self = excess(branch->total, callees.total);
+	branch->slept = waits ? branch->self : excess(branch->sleeping, callees.sleeping);
+	branch->queued = excess(branch->runnable, callees.runnable);
+	branch->stolen = excess(branch->interrupted, callees.interrupted);
+	branch->unproven = excess(branch->unknown, callees.unknown);
+}
+
+/* Returns no steps unless the calls cover more of the step than what lies between them. */
+static struct explanation explain_link(struct link *link, const struct link *before)
+{
+	const bool is_holder = before && wait_is_for_cpu(&before->wait);
+	const uint64_t time = is_holder ? link->guess.running : link->spans.time;
+	struct branch *trunk = &link->paths.trunk;
+
+	if (!trunk->child_count || trunk->total <= time / 2)
+		return (struct explanation){};
+	derive_self_times(trunk, link->waits);
+	paths_sort(&link->paths);
+	return explain(&link->paths, false);
+}
+
+static const struct func *waker_of(const struct link *link)
+{
+	return waking_function(link->where, link->where_count);
+}
+
+/* A trace of the scheduler's events may only show an interrupt. Its calls may show which. */
+static void find_ending(const struct link *link, struct verdict *verdict)
+{
+	const struct wait *wait = &link->wait;
+
+	if (wait->kind != WAIT_SLEEP || wait->agent == AGENT_TASK)
+		return;
+
+	verdict->ended_by = wait->agent;
+	verdict->handler = wait->func ?: waker_of(link);
+	for (size_t i = 1; i < link->where_count && !wait->func; i++) {
+		const enum agent agent = agent_of_function(link->where[i]->name);
+
+		if (agent == AGENT_TIMER || agent == AGENT_DEVICE) {
+			verdict->ended_by = agent;
+			verdict->handler = link->where[i - 1];
+			break;
+		}
+	}
+}
+
+/* The task has no calls for most of the step. @before is the step that waited for it. */
+static void guess(const struct link *link, const struct link *before, struct verdict *verdict)
+{
+	const uint64_t known = link->guess.running + link->guess.sleeping + link->guess.runnable;
+	const struct {
+		const char	*kind;
+		uint64_t	time;
+	} states[] = {
+		{ "unproven", excess(link->spans.time, known) },
+		{ "running", link->guess.running },
+		{ "sleeping", link->guess.sleeping },
+		{ "runnable", link->guess.runnable },
+	};
+	size_t most = 0;
+
+	for (size_t i = 1; i < ARRAY_SIZE(states); i++) {
+		if (states[i].time >= states[most].time)
+			most = i;
+	}
+	if (before->wait.kind != WAIT_SLEEP)
+		most = 1;
+
+	verdict->kind = states[most].kind;
+	verdict->time = most ? states[most].time : link->spans.time;
+	verdict->func = before->wait.func ?: link->has_calls ? NULL : verdict->woke_in;
+	if (link->agent == AGENT_SOFTIRQ || link->agent == AGENT_HARDIRQ)
+		verdict->kind = "interrupted";
+	else if (!link->task.pid && link->agent == AGENT_TASK)
+		verdict->kind = "unproven";
+}
+
+/* Call this once for each step, after chain_take_call(). The first must be one that waits. */
+struct verdict chain_verdict(struct chain *chain, size_t index)
+{
+	struct link *link = chain->links[index];
+	const struct link *before = index ? chain->links[index - 1] : NULL;
+	struct verdict verdict = { .found = explain_link(link, before) };
+
+	if (before && before->wait.kind == WAIT_SLEEP)
+		verdict.woke_in = waker_of(before);
+	verdict.func = verdict.found.cause.func;
+
+	if (link->waits) {
+		verdict.kind = wait_kinds[link->wait.kind];
+		verdict.time = link->spans.time;
+		find_ending(link, &verdict);
+	} else if (verdict.found.step_count) {
+		verdict.kind = verdict.found.kind;
+		verdict.time = verdict.found.cause.time;
+		if (verdict.found.steps[0]->is_interrupt)
+			verdict.kind = "interrupted";
+	} else if (before) {
+		guess(link, before, &verdict);
+	}
+	return verdict;
+}
