@@ -120,9 +120,10 @@ struct kfi_waker {
  * @epoch: unless this is kfi_waits_epoch, the rest is from before the hooks went in
  * @moved_from: the CPU that it was last taken from while it waited for it
  * @moved_at: when that was
- * @slept: the length of its last sleep
+ * @slept: the length of its last sleep. Naps that hardly interrupt its work do not count.
  * @awake_since: when that ended
- * @runnable_then: the sum of its waits for a CPU at that time
+ * @then: the sums of its ledger at that time
+ * @may_tell: @waker is of that sleep, and no record has had it
  * @handler: a callback that it runs as a thread, as on PREEMPT_RT
  * @waker: written under its pi_lock, and read when it is switched in
  */
@@ -133,7 +134,8 @@ struct kfi_task_waits {
 	u64			moved_at;
 	u64			slept;
 	u64			awake_since;
-	u64			runnable_then;
+	struct kfi_parts	then;
+	bool			may_tell;
 	struct kfi_handler	handler;
 	struct kfi_waker	waker;
 };
@@ -166,6 +168,7 @@ void kfi_handlers_unhook(void);
 /* log.c */
 bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigned long caller,
 			   unsigned long where[KFI_WAKER_FRAMES]);
+void kfi_log_last_sleep(const struct task_struct *sleeper, u64 since);
 void kfi_log_absence(const struct task_struct *task);
 void kfi_log_spin(const struct kfi_delay *spin);
 

@@ -8,6 +8,8 @@
 
 /* A wait for a CPU or a late timer gets a record if it is this fraction of the whole wait. */
 #define FAIR_PART	8
+/* If all functions are hooked, a sleep of this length gets a stack even in a task that is not. */
+#define LONG_SLEEP	(5 * NSEC_PER_MSEC)
 /* The stack begins with at most this many frames of the tracer's own. */
 #define OWN_FRAMES	8
 
@@ -33,6 +35,13 @@ static bool accepts_any_call(const struct kfi_engine *engine)
 	return kfi_engine_plan(engine)->all && READ_ONCE(engine->entry_mask) != ULONG_MAX;
 }
 
+/* Is the task likely to be traced? It may be running, so its frames cannot be read. */
+static bool may_want_task(const struct kfi_engine *engine, const struct task_struct *task)
+{
+	return kfi_task_has_frames(task) ||
+	       (accepts_any_call(engine) && !rcu_access_pointer(kfi_engine_tr(engine)->function_pids));
+}
+
 /* @caller is the return address of the probe, up to which the frames are the tracer's. */
 static void save_stack(unsigned long caller, unsigned long where[KFI_WAKER_FRAMES])
 {
@@ -54,7 +63,7 @@ static void save_stack(unsigned long caller, unsigned long where[KFI_WAKER_FRAME
 
 /**
  * kfi_find_waker_frames - find where the current context is, if a run may log this sleep
- * @sleeper: the task that is being woken. It may be running, so its frames are not read.
+ * @sleeper: the task that is being woken
  * @slept: for how long it has slept
  * @caller: the return address of the probe
  * @where: the result, innermost first; it ends at a 0 unless it is full
@@ -72,9 +81,8 @@ bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigne
 
 	list_for_each_entry_lockless(engine, &kfi_waits_engines, waits_node) {
 		if (!logs_waits_of(engine, slept) ||
-		    (!kfi_task_has_frames(sleeper) &&
-		     (!accepts_any_call(engine) ||
-		      rcu_access_pointer(kfi_engine_tr(engine)->function_pids))))
+		    !(may_want_task(engine, sleeper) ||
+		      (kfi_engine_plan(engine)->all && slept >= LONG_SLEEP)))
 			continue;
 
 		is_wanted = true;
@@ -164,11 +172,11 @@ static void fill_waker(struct kfi_wait_entry *entry, const struct kfi_waker *wak
 		strscpy(entry->device, waker->device);
 }
 
-static void write_wait(struct kfi_engine *engine, const struct task_struct *task, u64 start)
+/* The task slept from @left until @woken, and had a CPU from @back on. */
+static void write_wait(struct kfi_engine *engine, const struct task_struct *task, u64 left,
+		       u64 woken, u64 back)
 {
-	const struct kfi_task_waits *waits = kfi_waits_of(task);
-	const struct kfi_ledger *ledger = &waits->ledger;
-	const struct kfi_waker *waker = &waits->waker;
+	const struct kfi_waker *waker = &kfi_waits_of(task)->waker;
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
 	struct kfi_wait_entry *entry;
 
@@ -176,9 +184,9 @@ static void write_wait(struct kfi_engine *engine, const struct task_struct *task
 	if (!entry)
 		return;
 
-	entry->since = max(ledger->left, start);
-	entry->sleeping = kfi_overlap(ledger->left, ledger->runnable_at, start, U64_MAX);
-	entry->runnable = ledger->back - entry->since - entry->sleeping;
+	entry->since = left;
+	entry->sleeping = woken - min(woken, left);
+	entry->runnable = back - left - entry->sleeping;
 	entry->state[0] = '?';
 	entry->device[0] = '-';
 	strscpy(entry->woken_by, agent_names[waker->actor.agent]);
@@ -215,7 +223,7 @@ static void log_absence(struct kfi_engine *engine, const struct task_struct *tas
 	struct kfi_delay queue;
 
 	if (ledger->absence == KFI_ASLEEP) {
-		write_wait(engine, task, start);
+		write_wait(engine, task, max(ledger->left, start), ledger->runnable_at, ledger->back);
 		if (waits->waker.actor.agent &&
 		    deserves_record(engine, waits->waker.late.duration, whole))
 			write_delay(engine, task, "timer", &waits->waker.late, start);
@@ -250,6 +258,37 @@ void kfi_log_absence(const struct task_struct *task)
 	list_for_each_entry_lockless(engine, &kfi_waits_engines, waits_node) {
 		if (wants_wait(engine, task, ledger->left, ledger->back, &start))
 			log_absence(engine, task, start);
+	}
+}
+
+/*
+ * The current task is waking @sleeper, which has slept from @since on. If a run traces
+ * only the sleeper, it has no record of what the waker was waiting for in turn. That can
+ * still be given for the waker's last sleep, if that has taken most of the time.
+ */
+void kfi_log_last_sleep(const struct task_struct *sleeper, u64 since)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(current);
+	struct kfi_engine *engine;
+	u64 left, woken;
+
+	if (!waits || !waits->may_tell || waits->ledger.woken)
+		return;
+
+	woken = waits->awake_since;
+	left = woken - waits->slept;
+	if (kfi_overlap(left, woken, since, U64_MAX) <= (fgraph_clock() - since) / 2)
+		return;
+
+	list_for_each_entry_lockless(engine, &kfi_waits_engines, waits_node) {
+		const u64 start = kfi_to_local_clock(engine, engine->run.started.at);
+
+		if (logs_waits_of(engine, kfi_overlap(left, woken, max(since, start), U64_MAX)) &&
+		    woken > start && kfi_task_has_frames(sleeper) && kfi_traces_this_cpu(engine) &&
+		    !wants_task(engine, current)) {
+			write_wait(engine, current, max(left, start), woken, woken);
+			waits->may_tell = false;
+		}
 	}
 }
 

@@ -9,6 +9,9 @@
 /* Our probe runs after that of the pid filters, which tells whether the next task is traced. */
 #define AFTER_PID_FILTERS	(TRACEPOINT_DEFAULT_PRIO - 1)
 
+/* Sleeps are naps while they add up to less than this fraction of the time since the last one. */
+#define NAP_PART		16
+
 static_assert(sizeof(struct kfi_task_waits) <= KFI_TASK_AREA_SIZE);
 
 /* Nothing is known of the task from before @since. */
@@ -19,7 +22,8 @@ static void forget_past(struct kfi_task_waits *waits, u64 since)
 	waits->moved_at = 0;
 	waits->slept = 0;
 	waits->awake_since = since;
-	waits->runnable_then = waits->ledger.sums.runnable;
+	waits->then = waits->ledger.sums;
+	waits->may_tell = false;
 	waits->handler.func = 0;
 	/* Pairs with time_asleep(). */
 	smp_store_release(&waits->epoch, kfi_waits_epoch);
@@ -48,6 +52,22 @@ static void switch_out(bool is_asleep, u64 now)
 			 is_asleep || is_idle_task(current) ? KFI_ASLEEP : KFI_PREEMPTED, now);
 }
 
+static void note_sleep(struct kfi_task_waits *waits)
+{
+	const struct kfi_ledger *ledger = &waits->ledger;
+	const u64 awake = ledger->left - min(ledger->left, waits->awake_since);
+
+	waits->may_tell = ledger->sums.sleeping - waits->then.sleeping >
+			  max_t(u64, awake / NAP_PART, 2 * KFI_NOTABLE);
+	if (!waits->may_tell)
+		return;
+
+	waits->slept = ledger->runnable_at - ledger->left;
+	waits->awake_since = ledger->runnable_at;
+	waits->then = ledger->sums;
+	waits->then.runnable -= ledger->back - ledger->runnable_at;
+}
+
 static void switch_in(const struct task_struct *task, u64 now)
 {
 	struct kfi_task_waits *waits = kfi_waits_of(task);
@@ -69,11 +89,8 @@ static void switch_in(const struct task_struct *task, u64 now)
 	if (!ledger->woken)
 		waits->waker.actor.agent = KFI_AGENT_UNKNOWN;
 	kfi_ledger_return(ledger, now);
-	if (ledger->absence == KFI_ASLEEP) {
-		waits->slept = ledger->runnable_at - ledger->left;
-		waits->awake_since = ledger->runnable_at;
-		waits->runnable_then = ledger->sums.runnable - (now - ledger->runnable_at);
-	}
+	if (ledger->absence == KFI_ASLEEP)
+		note_sleep(waits);
 	if (!is_idle_task(task))
 		kfi_log_absence(task);
 }
@@ -107,7 +124,7 @@ static void save_waking_task(struct kfi_waker *waker, u64 now)
 		return;
 
 	waker->awake = now - min(now, waits->awake_since);
-	waker->runnable = waits->ledger.sums.runnable - waits->runnable_then;
+	waker->runnable = waits->ledger.sums.runnable - waits->then.runnable;
 	waker->slept = waits->slept;
 }
 
@@ -153,6 +170,8 @@ static void waking(void *data, struct task_struct *task)
 	if (!kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
 		return;
 
+	if (waker->actor.agent == KFI_AGENT_TASK)
+		kfi_log_last_sleep(task, now - slept);
 	if (handler && handler->late >= KFI_NOTABLE) {
 		/* The task may have gone to sleep after the timer was due. */
 		waker->late.since = max(handler->began - min(handler->began, handler->late),

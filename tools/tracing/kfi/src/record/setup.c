@@ -114,8 +114,10 @@ void recorder_enable_events(struct recorder *recorder)
 
 	for (size_t i = 0; i < request->events.count; i++)
 		enable_events(instance, request->events.list[i]);
-	if (request->kfi.on && !request->no_sched)
+	if (request->kfi.on && !request->no_sched) {
 		enable_events(instance, "sched:sched_switch");
+		enable_events(instance, "sched:sched_waking");
+	}
 	for (size_t i = 0; recorder->backends[i]; i++) {
 		if (recorder->backends[i] != choose_tracer(recorder))
 			enable_events(instance, recorder->backends[i]->events);

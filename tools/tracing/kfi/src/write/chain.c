@@ -32,6 +32,8 @@ static void add_who(json_object *step, const struct link *link)
 	add_task(step, &link->task);
 	add_text(step, "label", label);
 	add_text(step, "context", contexts[link->agent]);
+	if (link->agent == AGENT_SOFTIRQ || link->agent == AGENT_HARDIRQ)
+		add_number(step, "cpu", link->cpu);
 }
 
 static void add_ending(json_object *step, const struct link *link, const struct verdict *verdict)
@@ -39,6 +41,7 @@ static void add_ending(json_object *step, const struct link *link, const struct 
 	if (!verdict->ended_by)
 		return;
 	add_text(step, "ended_by", endings[verdict->ended_by]);
+	add_flag(step, "timeout", is_timeout(verdict->handler));
 	if (verdict->handler)
 		add_text(step, "handler", verdict->handler->name);
 	if (link->wait.device)

@@ -32,8 +32,7 @@ static bool has_path(const json_object *step)
 static char *subject_of(const json_object *step)
 {
 	if (is_in_interrupt(step))
-		return format("a %s on %s", is(step, "context", "softirq") ? "softirq" : "hardirq",
-			      text_at(step, "label"));
+		return format("a %s on CPU %s", text_at(step, "context"), text_at(step, "cpu"));
 	return format("%s", text_at(step, "label"));
 }
 
@@ -41,9 +40,7 @@ static char *subject_of(const json_object *step)
 static char *ending_of(const json_object *step)
 {
 	const char *handler = text_at(step, "handler");
-	/* These two are the timers of a sleep with a timeout, which say no more than "a timer". */
-	const bool is_named = *handler && strcmp(handler, "hrtimer_wakeup") != 0 &&
-			      strcmp(handler, "process_timeout") != 0;
+	const bool is_named = *handler && !number_at(step, "timeout");
 	const char *what = is(step, "ended_by", "timer") ? "a timer" :
 			   is(step, "ended_by", "interrupt") ? "an interrupt" :
 			   member(step, "device") ? "the device " : "a device";

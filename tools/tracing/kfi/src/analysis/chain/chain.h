@@ -37,6 +37,7 @@ struct spans {
  * struct link - a step of a chain: what one task or interrupt did while the step before waited
  * @task: a copy of the task, or of the one that was interrupted
  * @agent: AGENT_TASK, AGENT_IRQS_OFF, AGENT_SOFTIRQ or AGENT_HARDIRQ
+ * @cpu: the CPU of an interrupt
  * @spans: the times that the step is about
  * @waits: it waited in @spans, for the next step or for @wait.agent. Else it is the root cause.
  * @wait: with @waits, the longest of those waits, with the kind that most of them had. Its task
@@ -48,6 +49,7 @@ struct spans {
  * @guess: without @waits: the time in each state, as far as the wait before shows it
  * @level: calls with fewer callers are left out
  * @has_calls: the trace has calls of the task, at any time
+ * @has_every_wait: if it has, the timeline also has all of its waits
  * @paths: the calls in @spans, cut to them
  * @open: for each level, the branch of the last call
  * @open_count: the length of @open
@@ -55,6 +57,7 @@ struct spans {
 struct link {
 	struct task		task;
 	enum agent		agent;
+	unsigned int		cpu;
 	struct spans		spans;
 	bool			waits;
 	struct wait		wait;
@@ -69,6 +72,7 @@ struct link {
 	} guess;
 	unsigned int		level;
 	bool			has_calls;
+	bool			has_every_wait;
 	struct paths		paths;
 	struct branch		**open;
 	size_t			open_count;

@@ -12,6 +12,7 @@
 #include "analysis/chain/chain.h"
 
 #define WAIT_KINDS	(WAIT_SPIN + 1)
+#define DELAY_PART	4
 
 /**
  * struct party - the waits of a step for one task, timer or interrupt
@@ -132,6 +133,30 @@ static enum wait_kind main_kind(const struct party *party)
 	return most;
 }
 
+/*
+ * A task has asked for its timeout, but not for the time after it. So a wait for a CPU
+ * outweighs a plain timeout unless it is far shorter.
+ */
+static void prefer_delay(struct survey *survey)
+{
+	void **parties __free(free) = map_values(&survey->parties);
+	uint64_t most;
+
+	if (!survey->heaviest || !is_timeout(survey->heaviest->longest->func))
+		return;
+
+	most = max_u64(survey->heaviest->spans.time / DELAY_PART, survey->own.time);
+	for (size_t i = 0; parties[i]; i++) {
+		struct party *party = parties[i];
+
+		if (wait_is_for_cpu(party->longest) && party->longest->task &&
+		    party->spans.time > most) {
+			survey->heaviest = party;
+			most = party->spans.time;
+		}
+	}
+}
+
 /* Sleep that is shared among many wakers still counts as one against the task's own time. */
 static bool mostly_waits(const struct survey *survey)
 {
@@ -156,6 +181,7 @@ static struct link *add_link(struct chain *chain, const struct timeline *timelin
 
 	link->task = task_at(task, end);
 	link->agent = AGENT_TASK;
+	link->has_every_wait = timeline->has_short_waits && !timeline->shortest;
 	link->logged = timeline_waits(timeline, task, 0, UINT64_MAX);
 	chain->links[chain->count++] = link;
 	return link;
@@ -194,17 +220,13 @@ static void guess_states(struct link *link, const struct link *before, const str
 		}
 
 		awake = spans_overlap(&link->spans, max_u64(woke, wait->start), wait->end);
-		runnable = link->logged.count ? 0 : min_u64(wait->past.runnable, awake);
+		runnable = min_u64(wait->past.runnable, awake);
 		link->guess.running += awake - runnable;
 		link->guess.runnable += runnable;
 		link->guess.sleeping +=
 			spans_overlap(&link->spans, max_u64(excess(woke, wait->past.slept), wait->start),
 				      min_u64(woke, wait->end));
 	}
-
-	/* A task that has a wait was traced, so it ran wherever it has none. */
-	if (timeline->has_short_waits && !timeline->shortest && link->logged.count)
-		link->guess.running = excess(link->spans.time, link->guess.sleeping);
 }
 
 /* Whoever held a CPU was running, so the chain ends there. */
@@ -216,6 +238,7 @@ static void add_holder(struct chain *chain, const struct timeline *timeline, uin
 		survey_task(timeline, before->wait.task, &before->spans, false, false);
 
 	link->agent = before->wait.agent;
+	link->cpu = before->wait.agent_cpu;
 	link->spans = take_spans(&survey.own);
 	link->guess.running = held;
 }
@@ -238,6 +261,8 @@ static const struct task *add_step(struct chain *chain, const struct timeline *t
 	struct link *link = add_link(chain, timeline, task, spans);
 	const struct wait *wait = &link->wait;
 
+	if (chain->count == 1)
+		prefer_delay(&survey);
 	if (!mostly_waits(&survey)) {
 		link->spans = take_spans(&survey.own);
 		if (chain->count > 1)

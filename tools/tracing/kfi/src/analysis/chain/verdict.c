@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What each step of a chain comes to, from its calls or, if it has none, from the waits */
+#include <string.h>
+
 #include "analysis/chain/chain.h"
 
 static const char * const wait_kinds[] = {
@@ -45,6 +47,16 @@ static struct explanation explain_link(struct link *link, const struct link *bef
 	return explain(&link->paths, false);
 }
 
+/* A function that was busy held the others up for all its time, its callees and interrupts too. */
+static uint64_t time_of_cause(const struct explanation *found)
+{
+	const struct branch *end = found->steps[found->step_count - 1];
+
+	if (strcmp(found->kind, "running") != 0 && strcmp(found->kind, "interrupted") != 0)
+		return found->cause.time;
+	return excess(end->total, end->sleeping + end->runnable);
+}
+
 static const struct func *waker_of(const struct link *link)
 {
 	return waking_function(link->where, link->where_count);
@@ -74,15 +86,20 @@ static void find_ending(const struct link *link, struct verdict *verdict)
 /* The task has no calls for most of the step. @before is the step that waited for it. */
 static void guess(const struct link *link, const struct link *before, struct verdict *verdict)
 {
-	const uint64_t known = link->guess.running + link->guess.sleeping + link->guess.runnable;
+	/* The long waits of a traced task are not in its step. */
+	const uint64_t runnable = link->has_calls ? 0 : link->guess.runnable;
+	const uint64_t awake = link->guess.running + link->guess.runnable;
+	const uint64_t rest = excess(link->spans.time, awake + link->guess.sleeping);
+	const uint64_t unproven = link->has_calls && link->has_every_wait &&
+				  before->wait.kind == WAIT_SLEEP ? 0 : rest;
 	const struct {
 		const char	*kind;
 		uint64_t	time;
 	} states[] = {
-		{ "unproven", excess(link->spans.time, known) },
-		{ "running", link->guess.running },
+		{ "unproven", unproven },
+		{ "running", awake - runnable + rest - unproven },
 		{ "sleeping", link->guess.sleeping },
-		{ "runnable", link->guess.runnable },
+		{ "runnable", runnable },
 	};
 	size_t most = 0;
 
@@ -116,10 +133,12 @@ struct verdict chain_verdict(struct chain *chain, size_t index)
 	if (link->waits) {
 		verdict.kind = wait_kinds[link->wait.kind];
 		verdict.time = link->spans.time;
+		if (!link->has_calls)
+			verdict.func = verdict.woke_in;
 		find_ending(link, &verdict);
 	} else if (verdict.found.step_count) {
 		verdict.kind = verdict.found.kind;
-		verdict.time = verdict.found.cause.time;
+		verdict.time = time_of_cause(&verdict.found);
 		if (verdict.found.steps[0]->is_interrupt)
 			verdict.kind = "interrupted";
 	} else if (before) {

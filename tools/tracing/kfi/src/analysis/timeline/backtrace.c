@@ -53,6 +53,13 @@ enum agent agent_of_function(const char *name)
 	return AGENT_UNKNOWN;
 }
 
+/* Is this the handler of the timer that a sleep with a timeout sets? @handler may be NULL. */
+bool is_timeout(const struct func *handler)
+{
+	return handler && (!strcmp(handler->name, "hrtimer_wakeup") ||
+			   !strcmp(handler->name, "process_timeout"));
+}
+
 static bool is_messenger(const struct func *func)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(messengers); i++) {

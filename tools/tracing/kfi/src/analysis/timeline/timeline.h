@@ -138,6 +138,7 @@ static inline bool wait_is_for_cpu(const struct wait *wait)
 
 /* backtrace.c */
 const struct func *waking_function(const struct func * const *funcs, size_t count);
+bool is_timeout(const struct func *handler);
 enum agent agent_of_function(const char *name);
 
 /* The rest is for the walk. */

@@ -115,7 +115,7 @@ static const struct option_row rows[] = {
 
 	OPTION_HEADING("The trace"),
 	{ 'e', "event", "EVENT,...", take_pattern, &given.events, "add these trace events" },
-	{ 0, "no-sched", NULL, take_flag, &given.no_sched, "leave out sched:sched_switch" },
+	{ 0, "no-sched", NULL, take_flag, &given.no_sched, "leave out switches and wake-ups" },
 	{ 'o', "output", "FILE", take_text, &given.output, "write this, not " DEFAULT_TRACE },
 	{ 'b', "buffer-size", "SIZE", take_size_kb, &given.buffer_kb,
 	  "for each CPU, in KiB or with K, M or G" },

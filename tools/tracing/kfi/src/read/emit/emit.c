@@ -30,6 +30,8 @@ struct cost {
  * @counted_lost: the lost records that kfi_stop has counted, which are mostly the same ones
  * @offset: what to add to the local clock to get the trace's clock
  * @has_offset: @offset is known
+ * @wait_lag: the least time by which the record of a wait has seemed to follow its end
+ * @has_wait_lag: there has been such a record
  * @is_apart: the times of the last call were far from its timestamp
  * @first_time: the timestamp at which @offset was measured
  * @is_boot: the current run began at start_kernel()
@@ -47,6 +49,8 @@ struct instance_state {
 	uint64_t	counted_lost;
 	uint64_t	offset;
 	bool		has_offset;
+	int64_t		wait_lag;
+	bool		has_wait_lag;
 	bool		is_apart;
 	uint64_t	first_time;
 	bool		is_boot;
@@ -265,16 +269,22 @@ static void note_pruned(struct trace *trace, const struct event *event)
 	map_put(&trace->facts.pruned, (uintptr_t)name, 0, (void *)name);
 }
 
-/* Add "start" to the record of a wait. The record is written when the wait ends. */
+/*
+ * Add "start" to the record of a wait. Most are written as the wait ends, and none before.
+ * So if nothing else relates the clocks, as in text that lacks its start, the least lag does.
+ */
 static void place_wait(struct instance_state *state, struct event *wait)
 {
 	const uint64_t since = event_number(wait, "since");
+	const uint64_t end = since + event_number(wait, "sleeping") +
+			     event_number(wait, "runnable") + event_number(wait, "duration");
+	const int64_t lag = (int64_t)(wait->origin.time - end);
 
-	if (!state->has_offset)
-		learn_offset(state, wait->origin.time,
-			     since + event_number(wait, "sleeping") +
-			     event_number(wait, "runnable") + event_number(wait, "duration"));
-	event_add(wait, "start", NULL, since + state->offset);
+	if (!state->has_wait_lag || lag < state->wait_lag)
+		state->wait_lag = llabs(lag) < (int64_t)SAME_CLOCK ? 0 : lag;
+	state->has_wait_lag = true;
+	event_add(wait, "start", NULL,
+		  since + (state->has_offset ? state->offset : (uint64_t)state->wait_lag));
 }
 
 void emit_event(struct trace *trace, const struct event *event)

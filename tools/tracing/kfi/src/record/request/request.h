@@ -49,7 +49,7 @@ struct tracer_request {
  * @watches: the watches for ksym_tracer, as the user wrote them
  * @debug_files: the files with the DWARF for @watches
  * @events: ordinary trace events to enable
- * @no_sched: do not enable sched_switch beside the kfi tracer
+ * @no_sched: do not enable sched_switch and sched_waking beside the kfi tracer
  * @all_tasks: trace the whole system
  * @pids: record until these processes have exited; unless @all_tasks, trace only them
  * @pid_count: the number of @pids
