@@ -17,9 +17,6 @@
 #include "calls.h"
 #include "spin.h"
 
-/* Ends a function whose last call must not become a jump */
-#define no_tail_call() barrier()
-
 noinline void kfi_test_busy(unsigned int us, unsigned int unused)
 {
 	spin(us);

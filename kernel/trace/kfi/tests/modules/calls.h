@@ -8,6 +8,9 @@
 
 #include <linux/types.h>
 
+/* Ends a function whose last call must not become a jump */
+#define no_tail_call() barrier()
+
 /* The shapes. calls.c draws each, and says what its numbers are. */
 void kfi_test_busy(unsigned int us, unsigned int unused);
 void kfi_test_sleep(unsigned int us, unsigned int unused);
@@ -38,6 +41,28 @@ void kfi_call_other_twin(unsigned int times);
 
 extern atomic_t kfi_parked;
 void kfi_unpark(void);
+
+/* The shapes with a planted wait, which waits.c draws. Each returns 0 or an errno. */
+struct kfi_scene;
+int kfi_plant_mutex_sleep(struct kfi_scene *scene);
+int kfi_plant_mutex_busy(struct kfi_scene *scene);
+int kfi_plant_mutex_spin(struct kfi_scene *scene);
+int kfi_plant_rwsem_spin(struct kfi_scene *scene);
+int kfi_plant_relay(struct kfi_scene *scene);
+int kfi_plant_work(struct kfi_scene *scene);
+int kfi_plant_device(struct kfi_scene *scene);
+int kfi_plant_late_rt(struct kfi_scene *scene);
+int kfi_plant_late_softirq(struct kfi_scene *scene);
+int kfi_plant_late_hrtimer(struct kfi_scene *scene);
+int kfi_plant_late_wheel(struct kfi_scene *scene);
+int kfi_plant_preempted(struct kfi_scene *scene);
+
+/* scene.c */
+int kfi_run_scene(int (*plant)(struct kfi_scene *scene), unsigned int us, unsigned int late_us);
+
+/* module.c */
+extern u64 kfi_elapsed_ns;
+extern u32 kfi_culprit_pid;
 
 /* skew.c */
 struct dentry;

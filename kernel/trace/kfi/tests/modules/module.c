@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kfi_test: makes the calls of calls.c on request. In debugfs, under kfi_test/:
+ * kfi_test: makes the calls of calls.c and waits.c on request. In debugfs, under kfi_test/:
  *
  *	run		write "SHAPE [NUMBER [NUMBER]]", or "unpark"
  *	elapsed_ns	how long the last shape took, seen from outside
+ *	culprit_pid	the thread that last held up a shape of waits.c
  *	parked		the number of tasks in the shape "park"
  *	stall_ms	stalls the tracer's return callback for so long
  *	skew		see skew.c; only on x86-64
@@ -45,10 +46,43 @@ static const struct shape {
 	{ "park",	kfi_test_park,		US_MAX },
 };
 
-static struct dentry *dir;
-static u64 elapsed_ns;
+static const struct wait_shape {
+	const char	*name;
+	int		(*plant)(struct kfi_scene *scene);
+	unsigned int	a_max;
+	unsigned int	b_max;
+} waits[] = {
+	{ "mutex_sleep",	kfi_plant_mutex_sleep,	US_MAX },
+	{ "mutex_busy",		kfi_plant_mutex_busy,	US_MAX },
+	{ "mutex_spin",		kfi_plant_mutex_spin,	US_MAX },
+	{ "rwsem_spin",		kfi_plant_rwsem_spin,	US_MAX },
+	{ "relay",		kfi_plant_relay,	US_MAX },
+	{ "work",		kfi_plant_work,		US_MAX },
+	{ "device",		kfi_plant_device,	US_MAX },
+	{ "late_rt",		kfi_plant_late_rt,	US_MAX,		US_MAX },
+	{ "late_softirq",	kfi_plant_late_softirq,	IRQ_US_MAX,	IRQ_US_MAX },
+	{ "late_hrtimer",	kfi_plant_late_hrtimer,	IRQ_US_MAX,	IRQ_US_MAX },
+	{ "late_wheel",		kfi_plant_late_wheel,	IRQ_US_MAX,	IRQ_US_MAX },
+	{ "preempted",		kfi_plant_preempted,	US_MAX,		US_MAX },
+};
 
-/* The call site of every shape */
+static struct dentry *dir;
+u64 kfi_elapsed_ns;
+u32 kfi_culprit_pid;
+
+static notrace int run_wait_shape(const char *name, unsigned int a, unsigned int b)
+{
+	for (const struct wait_shape *shape = waits; shape < waits + ARRAY_SIZE(waits); shape++) {
+		if (strcmp(name, shape->name))
+			continue;
+		if (a > shape->a_max || b > shape->b_max)
+			return -ERANGE;
+		return kfi_run_scene(shape->plant, a, b);
+	}
+	return -EINVAL;
+}
+
+/* The call site of every shape of calls.c */
 static noinline notrace int kfi_run_shape(const char *name, unsigned int a, unsigned int b)
 {
 	for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++) {
@@ -61,10 +95,10 @@ static noinline notrace int kfi_run_shape(const char *name, unsigned int a, unsi
 
 		start = trace_clock_local();
 		shape->call(a, b);
-		elapsed_ns = trace_clock_local() - start;
+		kfi_elapsed_ns = trace_clock_local() - start;
 		return 0;
 	}
-	return -EINVAL;
+	return run_wait_shape(name, a, b);
 }
 
 static notrace ssize_t run_write(struct file *file, const char __user *buf, size_t count,
@@ -107,7 +141,8 @@ static int __init kfi_test_init(void)
 	dir = debugfs_create_dir("kfi_test", NULL);
 	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
 	debugfs_create_atomic_t("parked", 0400, dir, &kfi_parked);
-	debugfs_create_u64("elapsed_ns", 0400, dir, &elapsed_ns);
+	debugfs_create_u64("elapsed_ns", 0400, dir, &kfi_elapsed_ns);
+	debugfs_create_u32("culprit_pid", 0400, dir, &kfi_culprit_pid);
 	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
 	if (IS_ENABLED(CONFIG_X86_64))
 		kfi_add_skew_file(dir);

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a call with a planted wait shares with the threads and handlers that hold it up */
+#ifndef _KFI_TESTS_SCENE_H
+#define _KFI_TESTS_SCENE_H
+
+#include <linux/completion.h>
+#include <linux/ktime.h>
+#include <linux/mutex.h>
+#include <linux/rwsem.h>
+
+#define KFI_SCENE_THREADS	2
+
+/**
+ * struct kfi_scene - one planted wait, on the stack of the task that waits
+ * @waiter: that task
+ * @cpu: its CPU, which it does not leave
+ * @us: the first number of the shape
+ * @late_us: the second
+ * @began: when the planted call began
+ * @has_begun: @began is valid
+ * @mutex: for the shapes that wait for a mutex
+ * @rwsem: for the one that waits for an rwsem
+ * @done: for those that wait for a completion
+ * @ready: a new thread has taken its lock, or needs none
+ * @over: the planted call has returned, so the threads may exit
+ * @threads: those that have been started
+ * @nr_threads: their number
+ */
+struct kfi_scene {
+	struct task_struct	*waiter;
+	unsigned int		cpu;
+	unsigned int		us;
+	unsigned int		late_us;
+	ktime_t			began;
+	bool			has_begun;
+	struct mutex		mutex;
+	struct rw_semaphore	rwsem;
+	struct completion	done;
+	struct completion	ready;
+	struct completion	over;
+	struct kfi_scene_thread {
+		struct task_struct	*task;
+		struct kfi_scene	*scene;
+		void			(*func)(struct kfi_scene *scene);
+	} threads[KFI_SCENE_THREADS];
+	unsigned int		nr_threads;
+};
+
+/* For the waiter */
+int kfi_scene_add_thread(struct kfi_scene *scene, const char *name, unsigned int cpu,
+			 void (*func)(struct kfi_scene *scene));
+void kfi_scene_call(struct kfi_scene *scene, void (*func)(struct kfi_scene *scene));
+
+/* For whatever holds it up */
+bool kfi_scene_has_begun(const struct kfi_scene *scene);
+void kfi_scene_await_sleep(const struct kfi_scene *scene);
+
+/* The traceable functions of waits.c. They are global for the same reason as those of calls.h. */
+void kfi_test_lock_mutex(struct kfi_scene *scene);
+void kfi_test_lock_rwsem(struct kfi_scene *scene);
+void kfi_test_await(struct kfi_scene *scene);
+void kfi_test_nap(struct kfi_scene *scene);
+void kfi_test_nap_ticks(struct kfi_scene *scene);
+void kfi_test_compute(struct kfi_scene *scene);
+void kfi_test_sleeping_holder(struct kfi_scene *scene);
+void kfi_test_busy_holder(struct kfi_scene *scene);
+void kfi_test_running_holder(struct kfi_scene *scene);
+void kfi_test_running_writer(struct kfi_scene *scene);
+void kfi_test_waiting_holder(struct kfi_scene *scene);
+void kfi_test_producer(struct kfi_scene *scene);
+void kfi_test_realtime(struct kfi_scene *scene);
+void kfi_test_irqs_off(struct kfi_scene *scene);
+void kfi_test_preemptor(struct kfi_scene *scene);
+
+#endif /* _KFI_TESTS_SCENE_H */

@@ -1,0 +1,404 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Calls that wait for a known time, and for a known reason.
+ *
+ * Each drawing has the planted call on the left, and what holds it up on the right:
+ * a thread, by its name, or an interrupt. That is on the caller's CPU unless the drawing
+ * says otherwise. Every traceable function here is called kfi_test_*, and is in the
+ * drawings. The function that takes the time also does the waking, so that it is on
+ * the waker's stack.
+ */
+#include <linux/delay.h>
+#include <linux/hrtimer.h>
+#include <linux/interrupt.h>
+#include <linux/irq.h>
+#include <linux/sched.h>
+#include <linux/workqueue.h>
+
+#include "calls.h"
+#include "scene.h"
+#include "spin.h"
+
+/* An emulator that runs its CPUs in turn goes on to the next one at a cpu_relax(). */
+#define TURN_US	20
+
+static __always_inline void spin_beside_waiter(const struct kfi_scene *scene)
+{
+	u64 end;
+
+	while (!kfi_scene_has_begun(scene))
+		cpu_relax();
+
+	end = trace_clock_local() + (u64)scene->us * NSEC_PER_USEC;
+	while (trace_clock_local() < end) {
+		spin(TURN_US);
+		cpu_relax();
+	}
+}
+
+/* The timer stays on this CPU, and fires in a hard interrupt even on PREEMPT_RT. */
+static __always_inline void sleep_until(ktime_t time)
+{
+	do {
+		set_current_state(TASK_UNINTERRUPTIBLE);
+	} while (schedule_hrtimeout(&time, HRTIMER_MODE_ABS_PINNED_HARD));
+}
+
+static notrace int call_beside(struct kfi_scene *scene, void (*call)(struct kfi_scene *scene),
+			       const char *name, unsigned int cpu,
+			       void (*culprit)(struct kfi_scene *scene))
+{
+	const int ret = kfi_scene_add_thread(scene, name, cpu, culprit);
+
+	if (!ret)
+		kfi_scene_call(scene, call);
+	return ret;
+}
+
+noinline void kfi_test_lock_mutex(struct kfi_scene *scene)
+{
+	mutex_lock(&scene->mutex);
+	mutex_unlock(&scene->mutex);
+	no_tail_call();
+}
+
+noinline void kfi_test_sleeping_holder(struct kfi_scene *scene)
+{
+	mutex_lock(&scene->mutex);
+	complete(&scene->ready);
+	kfi_scene_await_sleep(scene);
+	usleep_range(scene->us, scene->us + 1);
+	mutex_unlock(&scene->mutex);
+	no_tail_call();
+}
+
+/*
+ *	lock_mutex	sleeps		kfi_holder: sleeping_holder	sleeps for @us
+ */
+notrace int kfi_plant_mutex_sleep(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_lock_mutex, "kfi_holder", scene->cpu,
+			   kfi_test_sleeping_holder);
+}
+
+noinline void kfi_test_busy_holder(struct kfi_scene *scene)
+{
+	mutex_lock(&scene->mutex);
+	complete(&scene->ready);
+	kfi_scene_await_sleep(scene);
+	spin(scene->us);
+	mutex_unlock(&scene->mutex);
+	no_tail_call();
+}
+
+/*
+ *	lock_mutex	sleeps		kfi_holder: busy_holder		runs for @us
+ */
+notrace int kfi_plant_mutex_busy(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_lock_mutex, "kfi_holder", scene->cpu,
+			   kfi_test_busy_holder);
+}
+
+noinline void kfi_test_running_holder(struct kfi_scene *scene)
+{
+	mutex_lock(&scene->mutex);
+	complete(&scene->ready);
+	spin_beside_waiter(scene);
+	mutex_unlock(&scene->mutex);
+	no_tail_call();
+}
+
+/*
+ *	lock_mutex	spins		kfi_holder: running_holder	@us, on another CPU
+ */
+notrace int kfi_plant_mutex_spin(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_lock_mutex, "kfi_holder",
+			   cpumask_any_but(cpu_online_mask, scene->cpu), kfi_test_running_holder);
+}
+
+noinline void kfi_test_lock_rwsem(struct kfi_scene *scene)
+{
+	down_write(&scene->rwsem);
+	up_write(&scene->rwsem);
+	no_tail_call();
+}
+
+noinline void kfi_test_running_writer(struct kfi_scene *scene)
+{
+	down_write(&scene->rwsem);
+	complete(&scene->ready);
+	spin_beside_waiter(scene);
+	up_write(&scene->rwsem);
+	no_tail_call();
+}
+
+/*
+ *	lock_rwsem	spins		kfi_writer: running_writer	@us, on another CPU
+ */
+notrace int kfi_plant_rwsem_spin(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_lock_rwsem, "kfi_writer",
+			   cpumask_any_but(cpu_online_mask, scene->cpu), kfi_test_running_writer);
+}
+
+noinline void kfi_test_waiting_holder(struct kfi_scene *scene)
+{
+	mutex_lock(&scene->mutex);
+	complete(&scene->ready);
+	wait_for_completion(&scene->done);
+	mutex_unlock(&scene->mutex);
+	no_tail_call();
+}
+
+noinline void kfi_test_producer(struct kfi_scene *scene)
+{
+	complete(&scene->ready);
+	kfi_scene_await_sleep(scene);
+	spin(scene->us);
+	complete(&scene->done);
+	no_tail_call();
+}
+
+/*
+ *	lock_mutex	sleeps		kfi_holder: waiting_holder	sleeps, and waits for
+ *					kfi_producer: producer		runs for @us
+ */
+notrace int kfi_plant_relay(struct kfi_scene *scene)
+{
+	const int ret = kfi_scene_add_thread(scene, "kfi_holder", scene->cpu,
+					     kfi_test_waiting_holder) ?:
+			call_beside(scene, kfi_test_lock_mutex, "kfi_producer", scene->cpu,
+				    kfi_test_producer);
+
+	if (ret)
+		complete(&scene->done);
+	return ret;
+}
+
+noinline void kfi_test_await(struct kfi_scene *scene)
+{
+	wait_for_completion(&scene->done);
+	no_tail_call();
+}
+
+struct scene_work {
+	struct work_struct	work;
+	struct kfi_scene	*scene;
+};
+
+static noinline void kfi_test_work(struct work_struct *work)
+{
+	struct kfi_scene *scene = container_of(work, struct scene_work, work)->scene;
+
+	WRITE_ONCE(kfi_culprit_pid, current->pid);
+	kfi_scene_await_sleep(scene);
+	spin(scene->us);
+	complete(&scene->done);
+	no_tail_call();
+}
+
+/*
+ *	await		sleeps		a kworker: work			runs for @us
+ */
+notrace int kfi_plant_work(struct kfi_scene *scene)
+{
+	struct scene_work item = { .scene = scene };
+
+	INIT_WORK_ONSTACK(&item.work, kfi_test_work);
+	queue_work_on(scene->cpu, system_long_wq, &item.work);
+	kfi_scene_call(scene, kfi_test_await);
+	flush_work(&item.work);
+	destroy_work_on_stack(&item.work);
+	return 0;
+}
+
+struct scene_timer {
+	struct hrtimer		timer;
+	struct kfi_scene	*scene;
+	int			irq;
+};
+
+/* Make the planted call, with a timer that runs @func after @us. */
+static notrace void call_with_timer(struct scene_timer *source,
+				    void (*call)(struct kfi_scene *scene), unsigned int us,
+				    enum hrtimer_mode mode,
+				    enum hrtimer_restart (*func)(struct hrtimer *timer))
+{
+	hrtimer_init_on_stack(&source->timer, CLOCK_MONOTONIC, mode);
+	source->timer.function = func;
+	hrtimer_start(&source->timer, (u64)us * NSEC_PER_USEC, mode);
+	kfi_scene_call(source->scene, call);
+	hrtimer_cancel(&source->timer);
+	destroy_hrtimer_on_stack(&source->timer);
+}
+
+static noinline irqreturn_t kfi_test_device_irq(int irq, void *data)
+{
+	struct kfi_scene *scene = data;
+
+	complete(&scene->done);
+	return IRQ_HANDLED;
+}
+
+/* This timer stands in for the hardware. */
+static notrace enum hrtimer_restart raise_irq(struct hrtimer *timer)
+{
+	generic_handle_irq(container_of(timer, struct scene_timer, timer)->irq);
+	return HRTIMER_NORESTART;
+}
+
+/*
+ *	await		sleeps		the interrupt "kfi_device": device_irq, after @us
+ */
+notrace int kfi_plant_device(struct kfi_scene *scene)
+{
+	struct scene_timer device = { .scene = scene, .irq = irq_alloc_desc(NUMA_NO_NODE) };
+	int ret;
+
+	if (device.irq < 0)
+		return device.irq;
+	irq_set_chip_and_handler(device.irq, &dummy_irq_chip, handle_simple_irq);
+	irq_clear_status_flags(device.irq, IRQ_NOREQUEST);
+
+	ret = request_irq(device.irq, kfi_test_device_irq, IRQF_NO_THREAD, "kfi_device", scene);
+	if (!ret) {
+		call_with_timer(&device, kfi_test_await, scene->us, HRTIMER_MODE_REL_PINNED_HARD,
+				raise_irq);
+		free_irq(device.irq, scene);
+	}
+	irq_free_desc(device.irq);
+	return ret;
+}
+
+/*
+ * A late sleeper asks for @us. Its culprit takes the CPU half way through that, and
+ * keeps it until @late_us after the sleep should have ended:
+ *
+ *	sleeper		|-------- @us --------|---- @late_us ----|
+ *	culprit		           |-----------------------------|
+ */
+noinline void kfi_test_nap(struct kfi_scene *scene)
+{
+	sleep_until(ktime_add_us(scene->began, scene->us));
+}
+
+static __always_inline void await_half_time(struct kfi_scene *scene)
+{
+	complete(&scene->ready);
+	kfi_scene_await_sleep(scene);
+	sleep_until(ktime_add_us(scene->began, scene->us / 2));
+}
+
+static __always_inline void spin_until_late(const struct kfi_scene *scene)
+{
+	const ktime_t end = ktime_add_us(scene->began, scene->us + scene->late_us);
+
+	spin(max_t(s64, ktime_us_delta(end, ktime_get()) + 1, 0));
+}
+
+noinline void kfi_test_realtime(struct kfi_scene *scene)
+{
+	sched_set_fifo(current);
+	await_half_time(scene);
+	spin_until_late(scene);
+}
+
+/*
+ *	nap		is woken, and waits for the CPU		kfi_realtime: realtime
+ */
+notrace int kfi_plant_late_rt(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_nap, "kfi_realtime", scene->cpu, kfi_test_realtime);
+}
+
+static noinline enum hrtimer_restart kfi_test_long_softirq(struct hrtimer *timer)
+{
+	const struct kfi_scene *scene = container_of(timer, struct scene_timer, timer)->scene;
+
+	if (kfi_scene_has_begun(scene))
+		spin_until_late(scene);
+	return HRTIMER_NORESTART;
+}
+
+/*
+ *	nap		is woken, and waits for the CPU		a softirq: long_softirq
+ *
+ * On PREEMPT_RT the softirq runs in a thread, which the sleeper may preempt.
+ */
+notrace int kfi_plant_late_softirq(struct kfi_scene *scene)
+{
+	struct scene_timer source = { .scene = scene };
+
+	call_with_timer(&source, kfi_test_nap, scene->us / 2, HRTIMER_MODE_REL_PINNED_SOFT,
+			kfi_test_long_softirq);
+	return 0;
+}
+
+noinline void kfi_test_irqs_off(struct kfi_scene *scene)
+{
+	await_half_time(scene);
+	local_irq_disable();
+	spin_until_late(scene);
+	local_irq_enable();
+	/* An emulator takes the interrupt only at the next branch, which must not be the return. */
+	spin(1);
+}
+
+/*
+ *	nap		sleeps on, as its hrtimer is late	kfi_irqs_off: irqs_off
+ */
+notrace int kfi_plant_late_hrtimer(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_nap, "kfi_irqs_off", scene->cpu, kfi_test_irqs_off);
+}
+
+/* The timer wheel adds a tick, as it cannot know that this one has only just begun. */
+noinline void kfi_test_nap_ticks(struct kfi_scene *scene)
+{
+	schedule_timeout_uninterruptible(max(usecs_to_jiffies(scene->us), 2UL) - 1);
+	no_tail_call();
+}
+
+/*
+ *	nap_ticks	the same, on the timer wheel		kfi_irqs_off: irqs_off
+ *
+ * @us should be from 2 to 63 whole ticks, which the wheel does not round.
+ */
+notrace int kfi_plant_late_wheel(struct kfi_scene *scene)
+{
+	const int ret = kfi_scene_add_thread(scene, "kfi_irqs_off", scene->cpu, kfi_test_irqs_off);
+
+	if (ret)
+		return ret;
+	schedule_timeout_uninterruptible(1);
+	kfi_scene_call(scene, kfi_test_nap_ticks);
+	return 0;
+}
+
+noinline void kfi_test_compute(struct kfi_scene *scene)
+{
+	spin(scene->us / 2);
+	complete(&scene->done);
+	cond_resched();
+	spin(scene->us - scene->us / 2);
+}
+
+noinline void kfi_test_preemptor(struct kfi_scene *scene)
+{
+	sched_set_fifo(current);
+	complete(&scene->ready);
+	wait_for_completion(&scene->done);
+	spin(scene->late_us);
+}
+
+/*
+ *	compute		runs for @us, and is preempted half way
+ *					kfi_preemptor: preemptor	runs for @late_us
+ */
+notrace int kfi_plant_preempted(struct kfi_scene *scene)
+{
+	return call_beside(scene, kfi_test_compute, "kfi_preemptor", scene->cpu,
+			   kfi_test_preemptor);
+}
