@@ -32,6 +32,13 @@ noinline void kfi_test_sleep(unsigned int us, unsigned int unused)
 		barrier();
 }
 
+/* Sleeps until just after a tick */
+noinline void kfi_test_tick(unsigned int unused, unsigned int unused_too)
+{
+	schedule_timeout_uninterruptible(1);
+	no_tail_call();
+}
+
 noinline void kfi_test_fast(void)
 {
 	barrier();

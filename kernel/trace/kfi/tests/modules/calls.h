@@ -14,6 +14,7 @@
 /* The shapes. calls.c draws each, and says what its numbers are. */
 void kfi_test_busy(unsigned int us, unsigned int unused);
 void kfi_test_sleep(unsigned int us, unsigned int unused);
+void kfi_test_tick(unsigned int unused, unsigned int unused_too);
 void kfi_test_top(unsigned int us, unsigned int fast);
 void kfi_test_recurse(unsigned int levels, unsigned int us);
 void kfi_test_tail(unsigned int us, unsigned int unused);
@@ -56,6 +57,10 @@ int kfi_plant_late_softirq(struct kfi_scene *scene);
 int kfi_plant_late_hrtimer(struct kfi_scene *scene);
 int kfi_plant_late_wheel(struct kfi_scene *scene);
 int kfi_plant_preempted(struct kfi_scene *scene);
+
+/* exiting.c */
+int kfi_plant_exit_running(struct kfi_scene *scene);
+int kfi_plant_exit_preempted(struct kfi_scene *scene);
 
 /* scene.c */
 int kfi_run_scene(int (*plant)(struct kfi_scene *scene), unsigned int us, unsigned int late_us);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * kfi_test: makes the calls of calls.c and waits.c on request. In debugfs, under kfi_test/:
+ * kfi_test: makes the calls of calls.c, waits.c and exiting.c on request. In debugfs,
+ * under kfi_test/:
  *
  *	run		write "SHAPE [NUMBER [NUMBER]]", or "unpark"
  *	elapsed_ns	how long the last shape took, seen from outside
- *	culprit_pid	the thread that last held up a shape of waits.c
+ *	culprit_pid	the thread that last held up a planted call, or that exited
  *	parked		the number of tasks in the shape "park"
  *	stall_ms	stalls the tracer's return callback for so long
  *	skew		see skew.c; only on x86-64
@@ -20,6 +21,7 @@
 /* These keep a slip of the finger from locking the machine up or overflowing the stack. */
 #define US_MAX		(5 * USEC_PER_SEC)
 #define IRQ_US_MAX	(50 * USEC_PER_MSEC)
+#define LATE_US_MAX	(500 * USEC_PER_MSEC)
 #define LEVELS_MAX	200
 
 static const struct shape {
@@ -30,6 +32,7 @@ static const struct shape {
 } shapes[] = {
 	{ "busy",	kfi_test_busy,		US_MAX },
 	{ "sleep",	kfi_test_sleep,		US_MAX },
+	{ "tick",	kfi_test_tick },
 	{ "fan",	kfi_test_fan,		1000000 },
 	{ "chain",	kfi_test_top,		US_MAX / 6,	1000000 },
 	{ "recurse",	kfi_test_recurse,	LEVELS_MAX,	US_MAX / LEVELS_MAX },
@@ -60,10 +63,12 @@ static const struct wait_shape {
 	{ "work",		kfi_plant_work,		US_MAX },
 	{ "device",		kfi_plant_device,	US_MAX },
 	{ "late_rt",		kfi_plant_late_rt,	US_MAX,		US_MAX },
-	{ "late_softirq",	kfi_plant_late_softirq,	IRQ_US_MAX,	IRQ_US_MAX },
-	{ "late_hrtimer",	kfi_plant_late_hrtimer,	IRQ_US_MAX,	IRQ_US_MAX },
-	{ "late_wheel",		kfi_plant_late_wheel,	IRQ_US_MAX,	IRQ_US_MAX },
+	{ "late_softirq",	kfi_plant_late_softirq,	LATE_US_MAX,	LATE_US_MAX },
+	{ "late_hrtimer",	kfi_plant_late_hrtimer,	LATE_US_MAX,	LATE_US_MAX },
+	{ "late_wheel",		kfi_plant_late_wheel,	LATE_US_MAX,	LATE_US_MAX },
 	{ "preempted",		kfi_plant_preempted,	US_MAX,		US_MAX },
+	{ "exit_running",	kfi_plant_exit_running,	US_MAX },
+	{ "exit_preempted",	kfi_plant_exit_preempted, US_MAX },
 };
 
 static struct dentry *dir;

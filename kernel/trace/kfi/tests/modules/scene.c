@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Running a shape of waits.c: starting its threads, timing its call, and clearing up.
- * None of this can be traced, and none of it falls inside the planted call.
+ * Running a shape of waits.c or exiting.c: starting its threads, timing its call, and
+ * clearing up. None of this can be traced, and none of it falls inside the planted call.
  */
-#include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
+#include <linux/sched/task.h>
 #include <linux/trace_clock.h>
 
 #include "calls.h"
@@ -89,7 +89,6 @@ notrace int kfi_run_scene(int (*plant)(struct kfi_scene *scene), unsigned int us
 	init_completion(&scene.ready);
 	init_completion(&scene.over);
 
-	guard(cpus_read_lock)();
 	guard(migrate)();
 	scene.cpu = smp_processor_id();
 	ret = plant(&scene);

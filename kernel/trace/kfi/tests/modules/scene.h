@@ -55,7 +55,7 @@ void kfi_scene_call(struct kfi_scene *scene, void (*func)(struct kfi_scene *scen
 bool kfi_scene_has_begun(const struct kfi_scene *scene);
 void kfi_scene_await_sleep(const struct kfi_scene *scene);
 
-/* The traceable functions of waits.c. They are global for the same reason as those of calls.h. */
+/* The traceable functions of waits.c and exiting.c. They are global, like those of calls.h. */
 void kfi_test_lock_mutex(struct kfi_scene *scene);
 void kfi_test_lock_rwsem(struct kfi_scene *scene);
 void kfi_test_await(struct kfi_scene *scene);
@@ -71,5 +71,6 @@ void kfi_test_producer(struct kfi_scene *scene);
 void kfi_test_realtime(struct kfi_scene *scene);
 void kfi_test_irqs_off(struct kfi_scene *scene);
 void kfi_test_preemptor(struct kfi_scene *scene);
+void kfi_test_exit_is_held(struct kfi_scene *scene);
 
 #endif /* _KFI_TESTS_SCENE_H */

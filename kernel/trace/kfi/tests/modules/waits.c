@@ -354,7 +354,7 @@ notrace int kfi_plant_late_hrtimer(struct kfi_scene *scene)
 	return call_beside(scene, kfi_test_nap, "kfi_irqs_off", scene->cpu, kfi_test_irqs_off);
 }
 
-/* The timer wheel adds a tick, as it cannot know that this one has only just begun. */
+/* The timer wheel adds a tick, since a part of the current one has passed. */
 noinline void kfi_test_nap_ticks(struct kfi_scene *scene)
 {
 	schedule_timeout_uninterruptible(max(usecs_to_jiffies(scene->us), 2UL) - 1);
@@ -364,17 +364,13 @@ noinline void kfi_test_nap_ticks(struct kfi_scene *scene)
 /*
  *	nap_ticks	the same, on the timer wheel		kfi_irqs_off: irqs_off
  *
- * @us should be from 2 to 63 whole ticks, which the wheel does not round.
+ * @us should be from 2 to 63 whole ticks, which the wheel does not round. The timer is
+ * due earlier by as much of a tick as has passed, so run the shape "tick" first.
  */
 notrace int kfi_plant_late_wheel(struct kfi_scene *scene)
 {
-	const int ret = kfi_scene_add_thread(scene, "kfi_irqs_off", scene->cpu, kfi_test_irqs_off);
-
-	if (ret)
-		return ret;
-	schedule_timeout_uninterruptible(1);
-	kfi_scene_call(scene, kfi_test_nap_ticks);
-	return 0;
+	return call_beside(scene, kfi_test_nap_ticks, "kfi_irqs_off", scene->cpu,
+			   kfi_test_irqs_off);
 }
 
 noinline void kfi_test_compute(struct kfi_scene *scene)
