@@ -4,6 +4,7 @@
  * ended a sleep. A timer that is late also shows that interrupts have been off.
  */
 #include <linux/interrupt.h>
+#include <linux/kallsyms.h>
 #include <linux/stacktrace.h>
 #include <linux/timekeeping.h>
 #include <asm/irq_regs.h>
@@ -139,17 +140,26 @@ static void end_handler(void)
 	raw_local_irq_restore(irq_flags);
 }
 
+static bool is_function_start(unsigned long ip)
+{
+	unsigned long size, offset;
+
+	return kallsyms_lookup_size_offset(ip, &size, &offset) && !offset;
+}
+
 /* A pending interrupt is taken where interrupts are enabled, or in the unlock that enables them. */
 static unsigned long interrupted_function(struct pt_regs *regs)
 {
 	unsigned long frames[UNLOCK_FRAMES];
-	unsigned int count;
+	unsigned int count, first;
 
 	pause_graph_tracing();
 	count = stack_trace_save_regs(regs, frames, ARRAY_SIZE(frames), 0);
+	/* x86 runs one more instruction after enabling interrupts, and that may be a call. */
+	first = count && is_function_start(frames[0]);
 	unpause_graph_tracing();
 
-	for (unsigned int i = 0; i < count; i++) {
+	for (unsigned int i = first; i < count; i++) {
 		if (!in_lock_functions(frames[i]))
 			return kfi_is_return_hook(frames[i]) ? 0 : frames[i];
 	}

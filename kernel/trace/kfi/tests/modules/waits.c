@@ -342,7 +342,7 @@ noinline void kfi_test_irqs_off(struct kfi_scene *scene)
 	local_irq_disable();
 	spin_until_late(scene);
 	local_irq_enable();
-	/* An emulator takes the interrupt only at the next branch, which must not be the return. */
+	/* On x86 the pending interrupt comes an instruction later, in the function that this calls. */
 	spin(1);
 }
 
