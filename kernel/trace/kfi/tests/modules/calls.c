@@ -17,9 +17,6 @@
 #include "calls.h"
 #include "spin.h"
 
-/* Ends a function whose last call must not become a jump */
-#define no_tail_call() barrier()
-
 noinline void kfi_test_busy(unsigned int us, unsigned int unused)
 {
 	spin(us);
@@ -33,6 +30,13 @@ noinline void kfi_test_sleep(unsigned int us, unsigned int unused)
 	/* The timers' clock may run a little faster. */
 	while (trace_clock_local() < end)
 		barrier();
+}
+
+/* Sleeps until just after a tick */
+noinline void kfi_test_tick(unsigned int unused, unsigned int unused_too)
+{
+	schedule_timeout_uninterruptible(1);
+	no_tail_call();
 }
 
 noinline void kfi_test_fast(void)
