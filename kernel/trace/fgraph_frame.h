@@ -43,7 +43,8 @@
 #define FGRAPH_MAX_USERS	16
 
 /* No frame begins at or above this offset. The rest of the stack is fgraph's own. */
-#define FGRAPH_STACK_LIMIT	(FGRAPH_STACK_WORDS - 2 * (FGRAPH_FRAME_WORDS + 1) - FGRAPH_MAX_USERS)
+#define FGRAPH_STACK_LIMIT \
+	(FGRAPH_STACK_WORDS - 2 * (FGRAPH_FRAME_WORDS + 1) - FGRAPH_MAX_USERS)
 
 #define FGRAPH_SIDE_SIZE	FGRAPH_STACK_SIZE
 #define FGRAPH_AREA_SIZE	512

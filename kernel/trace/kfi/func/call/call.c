@@ -376,8 +376,7 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64
 		return;
 
 	context = tracing_gen_ctx_flags(here->irq_flags);
-	if (has_parts ? !kfi_log_call_with_parts(engine, &call, &parts, current, context, here->stamp) :
-			!kfi_log_call(engine, &call, current, context, here->stamp))
+	if (!kfi_log_call(engine, &call, has_parts ? &parts : NULL, current, context, here->stamp))
 		return;
 	if (outputs & KFI_TO_STACKS)
 		kfi_log_stacks(engine, frame, context);

@@ -15,9 +15,9 @@ unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct tas
 unsigned long kfi_visible_caller(const struct kfi_engine *engine, const struct kfi_frame *frame);
 
 /* parts.c */
-bool kfi_log_call_with_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
-			     const struct kfi_parts *parts, const struct task_struct *task,
-			     unsigned int context, u64 stamp);
+bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
+		   const struct kfi_parts *parts, const struct task_struct *task,
+		   unsigned int context, u64 stamp);
 
 /* unfinished.c */
 void kfi_log_entering_call(struct kfi_engine *engine);

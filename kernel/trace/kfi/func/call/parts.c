@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Marking frames, and working out and logging the parts of a call. See parts.h. */
-#include "record.h"
+#include "internal.h"
 
 static_assert(sizeof(struct kfi_parts) <= KFI_FRAME_SLOT_SIZE);
 
@@ -17,7 +17,7 @@ void kfi_mark_frames(void)
 			*(struct kfi_parts *)kfi_frame_slot(current, &frame) = ledger->sums;
 			kfi_frame_mark(&frame);
 		} else if (!kfi_frame_is_pending(&frame)) {
-			/* The rest have marks too. A pending frame may show that of an older call. */
+			/* The rest have marks too. That of a pending frame may be stale. */
 			break;
 		}
 	}
@@ -65,10 +65,11 @@ static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_par
 	u64 sleeping, runnable;
 
 	if (ledger->is_away && end > ledger->left) {
-		/* A task that is still asleep may have the time of a wake-up that it did not need. */
-		const bool is_woken = task_is_running(task) || READ_ONCE(task->__state) == TASK_WAKING;
-		const u64 from = is_woken || ledger->absence != KFI_ASLEEP ?
-				 runnable_at(ledger, end) : end;
+		/* A task that is still asleep may have the time of a needless wake-up. */
+		const unsigned int state = READ_ONCE(task->__state);
+		const bool is_asleep = ledger->absence == KFI_ASLEEP && state != TASK_RUNNING &&
+				       state != TASK_WAKING;
+		const u64 from = is_asleep ? end : runnable_at(ledger, end);
 
 		sleeping = from - ledger->left;
 		runnable = end - from;
@@ -128,37 +129,32 @@ static bool is_told(const struct kfi_last_parts *last, const struct task_struct 
 }
 
 /*
- * kfi_log_call() for a call that has not run all the time. Its parts go before it,
- * in a record of their own, so that other calls need no room for them. The many
- * calls around one sleep all have the same parts, and only the innermost gets that record.
+ * Log the parts of @call, whose own record is to follow. They have a record of their
+ * own so that other calls need no room for them. The many calls around one sleep all
+ * have the same parts, and only the innermost gets it. Returns false if it is refused.
  */
-bool kfi_log_call_with_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
-			     const struct kfi_parts *parts, const struct task_struct *task,
-			     unsigned int context, u64 stamp)
+bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
+		   const struct kfi_parts *parts, const struct task_struct *task,
+		   unsigned int context, u64 stamp)
 {
 	struct kfi_last_parts *last = raw_cpu_ptr(&engine->cpu->last_parts);
+	struct trace_buffer *buffer = kfi_log_buffer(engine);
+	struct ring_buffer_event *event;
+	struct kfi_parts_entry *entry;
 
-	if (!is_told(last, task, call, parts)) {
-		struct trace_buffer *buffer = kfi_log_buffer(engine);
-		struct ring_buffer_event *event;
-		struct kfi_parts_entry *entry;
+	if (is_told(last, task, call, parts))
+		return true;
 
-		/* Without its parts, the call would seem to have run. */
-		event = kfi_reserve_at(buffer, sizeof(*entry), stamp);
-		if (!event) {
-			kfi_count(engine, KFI_LOST);
-			return false;
-		}
-
-		entry = kfi_init_entry(event, TRACE_KFI_PARTS, context);
-		entry->ent.pid = task->pid;
-		entry->duration = call->duration;
-		entry->parts = *parts;
-		kfi_commit_entry(buffer);
-	}
-
-	if (!kfi_log_call(engine, call, task, context, stamp))
+	event = kfi_reserve_at(buffer, sizeof(*entry), stamp);
+	if (!event)
 		return false;
+
+	entry = kfi_init_entry(event, TRACE_KFI_PARTS, context);
+	entry->ent.pid = task->pid;
+	entry->duration = call->duration;
+	entry->parts = *parts;
+	kfi_commit_entry(buffer);
+
 	*last = (struct kfi_last_parts){ task, call->calltime, *parts };
 	return true;
 }

@@ -52,16 +52,21 @@ static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 
 /*
  * Copy @call, whose header is not used, to the buffer as a record of @task. @stamp
- * is as for kfi_reserve_at(). Returns false if the record is lost, and counts it.
+ * is as for kfi_reserve_at(), and @parts is NULL if the call has run all the time.
+ * Returns false if the record is lost, and counts it.
  */
 static inline bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
-				const struct task_struct *task, unsigned int context, u64 stamp)
+				const struct kfi_parts *parts, const struct task_struct *task,
+				unsigned int context, u64 stamp)
 {
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
-	struct ring_buffer_event *event = kfi_reserve_at(buffer, KFI_CALL_SIZE, stamp);
 	const size_t header = sizeof(call->ent);
+	struct ring_buffer_event *event = NULL;
 	struct kfi_call_entry *entry;
 
+	/* Without its parts, the call would seem to have run. */
+	if (likely(!parts) || kfi_log_parts(engine, call, parts, task, context, stamp))
+		event = kfi_reserve_at(buffer, KFI_CALL_SIZE, stamp);
 	if (!event) {
 		kfi_count(engine, KFI_LOST);
 		return false;

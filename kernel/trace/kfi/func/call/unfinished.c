@@ -70,8 +70,7 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	has_parts = kfi_get_parts(task, frame, duration, &parts);
 	if (!has_room(engine, task, has_parts)) {
 		kfi_count(engine, KFI_LOST);
-	} else if (has_parts ? kfi_log_call_with_parts(engine, &call, &parts, task, context, 0) :
-			       kfi_log_call(engine, &call, task, context, 0)) {
+	} else if (kfi_log_call(engine, &call, has_parts ? &parts : NULL, task, context, 0)) {
 		/* This is for lockdep, which does not know that interrupts are off. */
 		guard(preempt_notrace)();
 		/* ftrace saves a task's name at a context switch, and this task may see no more. */
@@ -107,7 +106,7 @@ static void count_as_exiting(struct kfi_engine *engine, struct task_struct *task
 
 	is_counted = kfi_task_var(engine, task);
 	if (READ_ONCE(*is_counted) != counts && xchg(is_counted, counts) != counts)
-		atomic_add_return(counts ? 1 : -1, &engine->exiting);
+		atomic_add(counts ? 1 : -1, &engine->exiting);
 }
 
 /*

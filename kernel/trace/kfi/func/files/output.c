@@ -97,9 +97,10 @@ static enum print_line_t print_wait(struct trace_iterator *iter, int flags,
 	const struct kfi_wait_entry *wait = (const struct kfi_wait_entry *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	trace_seq_printf(s, "kfi_wait: since=%llu sleeping=%llu runnable=%llu state=%c woken_by=%.*s",
-			 wait->since, wait->sleeping, wait->runnable, wait->state[0],
-			 (int)sizeof(wait->woken_by), wait->woken_by);
+	trace_seq_printf(s, "kfi_wait: since=%llu sleeping=%llu runnable=%llu", wait->since,
+			 wait->sleeping, wait->runnable);
+	trace_seq_printf(s, " state=%c woken_by=%.*s", wait->state[0], (int)sizeof(wait->woken_by),
+			 wait->woken_by);
 	print_func(iter, wait->func, wait->since + wait->sleeping, flags);
 	print_where(iter, wait);
 	trace_seq_printf(s, " device=%.*s waker_awake=%llu waker_runnable=%llu waker_slept=%llu",
@@ -116,9 +117,10 @@ static enum print_line_t print_delay(struct trace_iterator *iter, int flags,
 	const struct kfi_delay_entry *delay = (const struct kfi_delay_entry *)iter->ent;
 	struct trace_seq *s = &iter->seq;
 
-	trace_seq_printf(s, "kfi_delay: since=%llu duration=%llu reason=%.*s held=%llu held_by=%.*s",
-			 delay->since, delay->duration, (int)sizeof(delay->reason), delay->reason,
-			 delay->held, (int)sizeof(delay->held_by), delay->held_by);
+	trace_seq_printf(s, "kfi_delay: since=%llu duration=%llu reason=%.*s", delay->since,
+			 delay->duration, (int)sizeof(delay->reason), delay->reason);
+	trace_seq_printf(s, " held=%llu held_by=%.*s", delay->held, (int)sizeof(delay->held_by),
+			 delay->held_by);
 	print_func(iter, delay->func, delay->since, flags);
 	trace_seq_printf(s, " holder_cpu=%d holder_pid=%d holder_comm=%.*s\n", delay->holder_cpu,
 			 delay->holder_pid, (int)sizeof(delay->holder_comm), delay->holder_comm);

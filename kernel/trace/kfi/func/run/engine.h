@@ -27,7 +27,7 @@ struct kfi_stats;
 #define KFI_FAR_UNDER		4
 
 /**
- * struct kfi_last_parts - a call that has been logged; see call/parts.c
+ * struct kfi_last_parts - a call whose parts have been logged; see call/parts.c
  * @task: its task, only to be compared
  * @entered: when it began
  * @parts: its parts
@@ -44,7 +44,7 @@ struct kfi_last_parts {
  * @busy_in_nmi: the recursion guard of NMIs, which may interrupt such a callback
  * @last_return: the return time of the last call that was kept on this CPU
  * @count: the counters, indexed by enum kfi_counter
- * @last_parts: the last call with parts that was logged on this CPU
+ * @last_parts: the last call whose parts were logged on this CPU
  * @clock_lead: how far the local clock is ahead of the run's clock; see clocks.h
  * @closing_bytes: how much of the buffer this run's closing records have overwritten
  */

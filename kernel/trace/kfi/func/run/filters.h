@@ -31,8 +31,9 @@ static inline bool kfi_wants_task_on_cpu(const struct trace_array *tr,
 {
 	const int pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
 
-	return (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids)) ||
-	       pid == task->pid || pid == FTRACE_PID_TRACE;
+	if (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids))
+		return true;
+	return pid == task->pid || pid == FTRACE_PID_TRACE;
 }
 
 /* Does mintime or maxtime drop a call of this duration? If so, the call is counted. */

@@ -73,8 +73,8 @@ static inline int kfi_stats_init(void) { return 0; }
 static inline struct kfi_stats *kfi_stats_new(unsigned int functions) { return NULL; }
 static inline void kfi_stats_free(struct kfi_stats *stats) { }
 static inline void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 ns, u64 self) { }
-static inline void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 ns, u64 self,
-				       const struct kfi_parts *parts) { }
+static inline void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 ns,
+				       u64 self, const struct kfi_parts *parts) { }
 static inline void kfi_stats_retire(struct kfi_stats *stats, unsigned long at, unsigned long n) { }
 #endif
 

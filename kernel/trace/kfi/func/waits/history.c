@@ -177,8 +177,9 @@ void kfi_history_irqs_off(unsigned long func, u64 since)
 static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)
 {
 	const u64 length = turn->end - turn->start;
+	const u64 own = length - min(length, turn->nested);
 
-	return min(kfi_overlap(turn->start, turn->end, from, to), length - min(length, turn->nested));
+	return min(kfi_overlap(turn->start, turn->end, from, to), own);
 }
 
 /* Returns for how much of the time between @from and @to the turn at @index had the CPU. */

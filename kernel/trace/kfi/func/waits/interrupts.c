@@ -27,7 +27,7 @@ void __kfi_interrupt_enter(void (*action)(void))
 
 	raw_local_irq_save(irq_flags);
 	kfi_history_enter(level, (unsigned long)action, fgraph_clock());
-	if (kfi_task_has_stack(current))
+	if (kfi_waits_of_current())
 		kfi_mark_frames();
 	raw_local_irq_restore(irq_flags);
 }

@@ -38,8 +38,9 @@ static bool accepts_any_call(const struct kfi_engine *engine)
 /* Is the task likely to be traced? It may be running, so its frames cannot be read. */
 static bool may_want_task(const struct kfi_engine *engine, const struct task_struct *task)
 {
-	return kfi_task_has_frames(task) ||
-	       (accepts_any_call(engine) && !rcu_access_pointer(kfi_engine_tr(engine)->function_pids));
+	const bool has_pid_filter = rcu_access_pointer(kfi_engine_tr(engine)->function_pids);
+
+	return kfi_task_has_frames(task) || (accepts_any_call(engine) && !has_pid_filter);
 }
 
 /* @caller is the return address of the probe, up to which the frames are the tracer's. */
@@ -141,7 +142,9 @@ static void write_delay(struct kfi_engine *engine, const struct task_struct *tas
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
 	struct kfi_delay_entry *entry;
 
-	entry = duration ? begin_record(engine, buffer, TRACE_KFI_DELAY, sizeof(*entry), task) : NULL;
+	if (!duration)
+		return;
+	entry = begin_record(engine, buffer, TRACE_KFI_DELAY, sizeof(*entry), task);
 	if (!entry)
 		return;
 
@@ -219,11 +222,11 @@ static void log_absence(struct kfi_engine *engine, const struct task_struct *tas
 {
 	const struct kfi_task_waits *waits = kfi_waits_of(task);
 	const struct kfi_ledger *ledger = &waits->ledger;
-	const u64 whole = ledger->back - max(ledger->left, start);
+	const u64 left = max(ledger->left, start), whole = ledger->back - left;
 	struct kfi_delay queue;
 
 	if (ledger->absence == KFI_ASLEEP) {
-		write_wait(engine, task, max(ledger->left, start), ledger->runnable_at, ledger->back);
+		write_wait(engine, task, left, ledger->runnable_at, ledger->back);
 		if (waits->waker.actor.agent &&
 		    deserves_record(engine, waits->waker.late.duration, whole))
 			write_delay(engine, task, "timer", &waits->waker.late, start);

@@ -29,6 +29,7 @@ static void forget_past(struct kfi_task_waits *waits, u64 since)
 	smp_store_release(&waits->epoch, kfi_waits_epoch);
 }
 
+/* Like kfi_waits_of(), but what is from before the hooks went in is cleared. */
 struct kfi_task_waits *kfi_waits_of_current(void)
 {
 	struct kfi_task_waits *waits = kfi_waits_of(current);
@@ -76,7 +77,7 @@ static void switch_in(const struct task_struct *task, u64 now)
 	if (!waits)
 		return;
 
-	/* The task has been away since before the hooks went in, or it had a shadow stack. */
+	/* The task has been away since before the hooks went in, or before it had a stack. */
 	ledger = &waits->ledger;
 	if (unlikely(waits->epoch != kfi_waits_epoch || !ledger->is_away)) {
 		const bool is_woken = ledger->woken >= kfi_waits_since;
@@ -86,8 +87,11 @@ static void switch_in(const struct task_struct *task, u64 now)
 				 is_woken ? kfi_waits_since : now);
 	}
 
-	if (!ledger->woken)
+	if (ledger->absence == KFI_ASLEEP && !ledger->woken)
 		waits->waker.actor.agent = KFI_AGENT_UNKNOWN;
+	/* A task that was preempted on its way to sleep may have been woken all the same. */
+	if (ledger->woken)
+		waits->may_tell = false;
 	kfi_ledger_return(ledger, now);
 	if (ledger->absence == KFI_ASLEEP)
 		note_sleep(waits);

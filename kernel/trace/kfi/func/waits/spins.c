@@ -31,7 +31,7 @@ bool __kfi_spin_begin(const struct task_struct *owner)
 	unsigned long irq_flags;
 	struct kfi_delay *spin;
 
-	if (!owner)
+	if (!owner || !kfi_task_has_stack(current))
 		return false;
 
 	raw_local_irq_save(irq_flags);

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-$(CONFIG_KFI_TEST_MODULE) += kfi_test.o kfi_first.o kfi_second.o
-kfi_test-y := calls.o exiting.o module.o scene.o twin.o waits.o
+kfi_test-y := calls.o module.o twin.o
+kfi_test-y += exiting.o scene.o waits.o
 kfi_test-$(CONFIG_X86_64) += skew.o
 obj-$(subst m,y,$(CONFIG_KFI_TEST_MODULE)) += control.o
 

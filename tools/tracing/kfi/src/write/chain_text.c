@@ -63,16 +63,20 @@ static char *wait_in_words(const json_object *before, const json_object *step)
 	if (is(before, "waits_for", "spin"))
 		return format("Spun for %s on a lock, held by %s", time.text, who);
 	return format("Waited %s for %s%s%s", time.text, who,
-		      member(step, "woke_in") ? ", which woke it in " : "", text_at(step, "woke_in"));
+		      member(step, "woke_in") ? ", which woke it in " : "",
+		      text_at(step, "woke_in"));
 }
 
 /* Returns the root cause as one line, for the caller to free. */
 char *root_cause_in_words(const json_object *call)
 {
 	const json_object *steps = member(call, "chain"), *root = member(call, "root_cause");
-	const json_object *last = json_object_array_get_idx(steps, json_object_array_length(steps) - 1);
+	const size_t count = json_object_array_length(steps);
+	const json_object *last = json_object_array_get_idx(steps, count - 1);
 	const struct shown time = show_duration(number_at(root, "time_ns"));
 	const bool is_named = member(root, "name") && (has_path(last) || !member(root, "woke_in"));
+	const char *place = is_named ? text_at(root, "name") :
+			    number_at(root, "traced") ? "user space or unrecorded calls" : "";
 	const char *verb = is(root, "kind", "interrupted") && is_in_interrupt(root) ? "ran for" :
 			   is(root, "context", "irqs_off") ? "had interrupts off for" :
 			   is(root, "kind", "spread") ? "took" : verb_of(text_at(root, "kind"));
@@ -82,9 +86,7 @@ char *root_cause_in_words(const json_object *call)
 
 	if (is_idle(root))
 		return format("the CPU was idle for %s, and slow to wake", time.text);
-	return format("%s %s %s%s%s%s%s%s", who, verb, time.text, is_named ? " in " : "",
-		      is_named ? text_at(root, "name") : "",
-		      !is_named && number_at(root, "traced") ? " in user space or unrecorded calls" : "",
+	return format("%s %s %s%s%s%s%s", who, verb, time.text, *place ? " in " : "", place,
 		      ending ? ", until " : "", ending ?: "");
 }
 
@@ -116,7 +118,7 @@ void print_chain(const json_object *call)
 
 		if (count > STEPS_MAX + 1 && i > 2 && i + STEPS_MAX - 3 < count) {
 			if (i == 3)
-				print_words(format("... and on through %zu more tasks", count - STEPS_MAX));
+				print_words(format("... %zu more tasks", count - STEPS_MAX));
 			continue;
 		}
 		print_words(wait_in_words(json_object_array_get_idx(steps, i - 1), step));

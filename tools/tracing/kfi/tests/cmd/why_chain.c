@@ -76,6 +76,19 @@ TEST(a_sleep_that_ends_in_the_run_queue_is_not_all_sleep)
 	assert_chain(call, "a 1 runnable 194000000 nap;rt pid=3 7 running 194000000 ;");
 }
 
+TEST(a_delay_after_a_timeout_is_the_root_cause_unless_it_is_far_shorter)
+{
+#define LATE_BY(ms, time, total)								\
+	START("") WAIT("a-1", time, 1000, 100, ms, BY_TIMER("S"))				\
+	DELAY("a-1", time, 1100, ms, "woken", "held_by=task holder_pid=7 holder_comm=rt")	\
+	PARTS("a-1", time, 100, ms, 0, 0, total)						\
+	CALL("a-1", 0, time, total##000, total##000, 0, "nap")
+
+	assert_chain(slowest(LATE_BY(30, 1.130000, 130)),
+		     "a 1 runnable 30000000 nap;rt 7 running 30000000 ;");
+	assert_chain(slowest(LATE_BY(20, 1.120000, 120)), "a 1 sleeping 100000000 nap;");
+}
+
 TEST(the_first_call_after_a_loss_may_have_lost_its_parts)
 {
 	assert_parts(slowest(START("") "CPU:0 [LOST 9 EVENTS]\n"
@@ -127,8 +140,10 @@ TEST(only_what_the_waker_did_during_the_wait_counts)
 }
 
 #define UNTRACED(past)										\
-	START("") WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(9, "kw", "complete<erase<x", past))	\
-	PARTS("a-1", 1.051000, 50, 0, 0, 0, 50) CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")
+	START("")										\
+	WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(9, "kw", "complete<erase<x", past))		\
+	PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)							\
+	CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")
 
 TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 {

@@ -210,11 +210,13 @@ static void guess_states(struct link *link, const struct link *before, const str
 	for (size_t i = 0; i < before->logged.count; i++) {
 		const struct wait *wait = &before->logged.list[i];
 		const uint64_t woke = excess(wait->woken, wait->past.awake);
+		const uint64_t left = max_u64(excess(woke, wait->past.slept), wait->start);
 		uint64_t awake, runnable;
 
 		if (wait->task != task)
 			continue;
-		if (wait->kind != WAIT_SLEEP || (wait->is_from_switches && !timeline->lacks_switches)) {
+		if (wait->kind != WAIT_SLEEP ||
+		    (wait->is_from_switches && !timeline->lacks_switches)) {
 			link->guess.running += spans_overlap(&link->spans, wait->start, wait->end);
 			continue;
 		}
@@ -223,9 +225,7 @@ static void guess_states(struct link *link, const struct link *before, const str
 		runnable = min_u64(wait->past.runnable, awake);
 		link->guess.running += awake - runnable;
 		link->guess.runnable += runnable;
-		link->guess.sleeping +=
-			spans_overlap(&link->spans, max_u64(excess(woke, wait->past.slept), wait->start),
-				      min_u64(woke, wait->end));
+		link->guess.sleeping += spans_overlap(&link->spans, left, min_u64(woke, wait->end));
 	}
 }
 
@@ -257,7 +257,8 @@ static bool is_in_chain(const struct chain *chain, const struct task *task)
 static const struct task *add_step(struct chain *chain, const struct timeline *timeline,
 				   const struct task *task, const struct spans *spans, bool awake)
 {
-	struct survey survey __free(survey) = survey_task(timeline, task, spans, !chain->count, awake);
+	struct survey survey __free(survey) =
+		survey_task(timeline, task, spans, !chain->count, awake);
 	struct link *link = add_link(chain, timeline, task, spans);
 	const struct wait *wait = &link->wait;
 
@@ -298,8 +299,8 @@ struct chain chain_follow(const struct timeline *timeline, const struct task *ta
 
 	task = add_step(&chain, timeline, task, &whole, awake);
 	chain.links[0]->level = level;
-	while (task)
-		task = add_step(&chain, timeline, task, &chain.links[chain.count - 1]->spans, false);
+	for (size_t i = 0; task; i++)
+		task = add_step(&chain, timeline, task, &chain.links[i]->spans, false);
 	return chain;
 }
 

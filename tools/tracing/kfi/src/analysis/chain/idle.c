@@ -8,7 +8,7 @@
 
 #include "analysis/chain/chain.h"
 
-/* A sleep in one of these lasts until there is something to do, or for a time that was asked for. */
+/* A sleep in one of these lasts until there is something to do, or as long as was asked. */
 static const char * const idle_functions[] = {
 	"core_sys_select", "do_select", "do_sys_poll", "do_epoll_wait", "ep_poll", "io_cqring_wait",
 	"do_sigtimedwait", "sigsuspend", "*sys_pause", "do_wait", "futex_wait", "do_nanosleep",

@@ -97,7 +97,7 @@ static struct backtrace *parse(struct names *names, const char *text)
 	char *copy __free(free) = must_have(strdup(text));
 
 	where->count = 0;
-	for (char *rest = copy, *name; where->count < FRAMES_MAX && (name = strsep(&rest, "<\n"));) {
+	for (char *rest = copy, *name; where->count < FRAMES_MAX && (name = strsep(&rest, "<"));) {
 		/* trace-cmd prints the frames that are not in use too. */
 		if (!*name || !strcmp(name, "-") || !strcmp(name, "0x0") || !strcmp(name, "(nil)"))
 			break;

@@ -101,10 +101,12 @@ static uint64_t time_on_cpu(const struct cpu_history *history, const struct task
 {
 	uint64_t until = wait->end, time = 0;
 
-	for (uint64_t i = history->count; i-- && history->count - i <= TURNS && until > wait->start;) {
+	for (uint64_t i = history->count; i-- && history->count - i <= TURNS;) {
 		if (history->turns[i % TURNS].task == task)
 			time += wait_overlap(wait, history->turns[i % TURNS].since, until);
 		until = history->turns[i % TURNS].since;
+		if (until <= wait->start)
+			break;
 	}
 	return time;
 }

@@ -55,7 +55,7 @@ void timeline_add(struct timeline *timeline, const struct task *task, struct wai
 
 		if (wait.is_from_switches && !last->is_from_switches)
 			return;
-		if (last->start < wait.start && (wait.is_from_switches || !last->is_from_switches)) {
+		if (last->start < wait.start && wait.is_from_switches == last->is_from_switches) {
 			last->end = wait.start;
 			break;
 		}
