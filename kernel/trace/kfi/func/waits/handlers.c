@@ -198,13 +198,14 @@ static void hrtimer_ends(void *data, struct hrtimer *timer)
 /* The wheel rounds an expiry up to @bucket. Only what comes after that is lateness. */
 static void timer_begins(void *data, struct timer_list *timer, unsigned long bucket)
 {
+	const unsigned long now = jiffies;
 	u64 late = 0;
+	u32 in_tick;
 
-	if (time_after(jiffies, bucket) && !(timer->flags & TIMER_DEFERRABLE)) {
-		pause_graph_tracing();
-		late = (u64)(jiffies - bucket) * TICK_NSEC +
-		       clamp_t(s64, ktime_get_mono_fast_ns() - ktime_get_coarse_ns(), 0, TICK_NSEC);
-		unpause_graph_tracing();
+	/* The ticks fall on multiples of their length on the monotonic clock. */
+	if (time_after(now, bucket) && !(timer->flags & TIMER_DEFERRABLE)) {
+		div_u64_rem(ktime_get_mono_fast_ns(), TICK_NSEC, &in_tick);
+		late = (u64)(now - bucket) * TICK_NSEC + in_tick;
 	}
 	begin_handler(KFI_AGENT_TIMER, timer->function, NULL, late);
 }

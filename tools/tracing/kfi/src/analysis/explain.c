@@ -8,7 +8,6 @@
  * fair part of the whole.
  */
 #include <fnmatch.h>
-#include <string.h>
 
 #include "analysis/explain.h"
 #include "analysis/profile.h"
@@ -54,6 +53,18 @@ bool only_dispatches(const struct node *node)
 /* Does @func do nothing but wait? Then its caller is the function that explains the wait. */
 bool only_waits(const struct func *func)
 {
+	static const char * const waiters[] = {
+		"*wait_for_com*", "mutex_lock*", "__mutex_lock*", "mutex_optimistic_spin*",
+		"down", "down_*", "__down*", "rwsem_down_*", "rwsem_optimistic_spin*",
+		"*_spin_on_owner*", "osq_lock", "*rt_mutex_slowlock*", "rt_spin_lock",
+		"rtlock_slowlock*", "*rwbase_*_lock*",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(waiters); i++) {
+		if (!fnmatch(waiters[i], func->name, 0))
+			return true;
+	}
+
 	switch (func->role) {
 	case ROLE_IDLE:
 	case ROLE_SCHEDULE:
@@ -62,7 +73,7 @@ bool only_waits(const struct func *func)
 	case ROLE_MAY_PREEMPT:
 		return true;
 	default:
-		return strstr(func->name, "wait_for_com");
+		return false;
 	}
 }
 

@@ -61,7 +61,7 @@ static char *wait_in_words(const json_object *before, const json_object *step)
 	if (is(before, "waits_for", "late_timer"))
 		return format("Its timer was %s late, on a CPU held by %s", time.text, who);
 	if (is(before, "waits_for", "spin"))
-		return format("Spun for %s on a lock, held by %s", time.text, who);
+		return format("Waited %s for %s, spinning on its lock", time.text, who);
 	return format("Waited %s for %s%s%s", time.text, who,
 		      member(step, "woke_in") ? ", which woke it in " : "",
 		      text_at(step, "woke_in"));

@@ -185,6 +185,15 @@ TEST(a_spin_is_running_time_and_leads_to_the_owner)
 	assert_chain(call, "a 1 running 29000000 mutex_lock;b 2 running 28000000 rehash;");
 }
 
+TEST(a_wait_for_a_lock_is_that_of_the_function_that_takes_it)
+{
+	assert_chain(slowest(START("") PARTS("a-1", 1.050000, 49, 0, 0, 0, 49)
+		CALL("a-1", 0, 1.050000, 49000, 49000, 2, "__mutex_lock.constprop.0 <-mutex_lock")
+		CALL("a-1", 0, 1.050000, 49000, 0, 1, "mutex_lock <-rtnl_lock")
+		CALL("a-1", 0, 1.050000, 49000, 0, 0, "rtnl_lock <-x")),
+		     "a 1 sleeping 49000000 rtnl_lock;");
+}
+
 TEST(two_tasks_that_seem_to_wait_for_each_other_end_the_chain)
 {
 	assert_chain(slowest(START("")
