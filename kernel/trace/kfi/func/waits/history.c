@@ -38,6 +38,8 @@ struct kfi_turn {
  * @longest: for each level, the time of the longest handler in the open interrupt
  * @longest_func: that handler
  * @hardirq_end: when the last hard interrupt ended
+ * @quiet_start: the start of the last long time with no hard interrupt
+ * @quiet_end: its end. The interrupts since then have come back to back.
  */
 struct kfi_history {
 	struct kfi_turn	turns[ALL_TURNS];
@@ -46,6 +48,8 @@ struct kfi_history {
 	u64		longest[KFI_NR_LEVELS];
 	unsigned long	longest_func[KFI_NR_LEVELS];
 	u64		hardirq_end;
+	u64		quiet_start;
+	u64		quiet_end;
 };
 
 static DEFINE_PER_CPU(struct kfi_history, histories);
@@ -96,6 +100,11 @@ void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now)
 	kfi_actor_set(&turn->actor, level == KFI_IN_SOFTIRQ ? KFI_AGENT_SOFTIRQ : KFI_AGENT_HARDIRQ,
 		      current, func);
 	history->longest[level] = 0;
+
+	if (level == KFI_IN_HARDIRQ && now - history->hardirq_end >= KFI_NOTABLE) {
+		history->quiet_start = history->hardirq_end;
+		history->quiet_end = now;
+	}
 }
 
 /* An interrupt goes by the name of a handler that has taken half of its time. */
@@ -147,31 +156,32 @@ u64 kfi_history_exit(enum kfi_level level, u64 now)
 
 /*
  * The open hard interrupt has been pending since @due. Returns the time since which
- * the current task must have had interrupts off, or 0 if that was not for long.
+ * the current task must have had interrupts off, or 0 if that was not for long. Other
+ * interrupts that were pending too may have been taken first.
  */
 u64 kfi_history_irqs_off_since(u64 due)
 {
 	struct kfi_history *history = raw_cpu_ptr(&histories);
 	const struct kfi_turn *hardirq = open_turn(history, KFI_IN_HARDIRQ);
-	const u64 since = max3(due, history->hardirq_end, current_turn(history)->start);
+	const u64 since = max3(due, history->quiet_start, current_turn(history)->start);
 
 	if (!hardirq->end || open_turn(history, KFI_IN_SOFTIRQ)->end)
 		return 0;
-	return since + KFI_NOTABLE <= hardirq->start ? since : 0;
+	return since + KFI_NOTABLE <= history->quiet_end ? since : 0;
 }
 
-/* The current task has had interrupts off in @func, from @since until the open hard interrupt. */
+/* The current task has had interrupts off in @func, from @since until interrupts came again. */
 void kfi_history_irqs_off(unsigned long func, u64 since)
 {
 	struct kfi_history *history = raw_cpu_ptr(&histories);
 	struct kfi_turn *turn = new_irq_turn(history);
 
 	turn->start = since;
-	turn->end = open_turn(history, KFI_IN_HARDIRQ)->start;
+	turn->end = history->quiet_end;
 	turn->nested = 0;
 	kfi_actor_set(&turn->actor, KFI_AGENT_IRQS_OFF, current, func);
 	/* The other timers of this interrupt are late for the same reason. */
-	history->hardirq_end = turn->end;
+	history->quiet_start = turn->end;
 }
 
 static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)
