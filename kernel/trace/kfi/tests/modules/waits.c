@@ -12,6 +12,7 @@
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
+#include <linux/irq_work.h>
 #include <linux/sched.h>
 #include <linux/workqueue.h>
 
@@ -19,21 +20,27 @@
 #include "scene.h"
 #include "spin.h"
 
-/* An emulator that runs its CPUs in turn goes on to the next one at a cpu_relax(). */
 #define TURN_US	20
 
-static __always_inline void spin_beside_waiter(const struct kfi_scene *scene)
+/*
+ * An emulator that runs its CPUs in turn goes on to the next one at a cpu_relax(). With
+ * none, the other CPU could stand still for all this time, and jiffies with it.
+ */
+static __always_inline void spin_in_turns(unsigned int us)
 {
-	u64 end;
+	const u64 end = trace_clock_local() + (u64)us * NSEC_PER_USEC;
 
-	while (!kfi_scene_has_begun(scene))
-		cpu_relax();
-
-	end = trace_clock_local() + (u64)scene->us * NSEC_PER_USEC;
 	while (trace_clock_local() < end) {
 		spin(TURN_US);
 		cpu_relax();
 	}
+}
+
+static __always_inline void spin_beside_waiter(const struct kfi_scene *scene)
+{
+	while (!kfi_scene_has_begun(scene))
+		cpu_relax();
+	spin_in_turns(scene->us);
 }
 
 /* The timer stays on this CPU, and fires in a hard interrupt even on PREEMPT_RT. */
@@ -52,6 +59,22 @@ static notrace int call_beside(struct kfi_scene *scene, void (*call)(struct kfi_
 
 	if (!ret)
 		kfi_scene_call(scene, call);
+	return ret;
+}
+
+/* A spin ends if either task is preempted, so both are real-time tasks. */
+static notrace int call_spinning(struct kfi_scene *scene, void (*call)(struct kfi_scene *scene),
+				 const char *name, void (*owner)(struct kfi_scene *scene))
+{
+	const bool is_normal = current->policy == SCHED_NORMAL;
+	const int nice = task_nice(current);
+	int ret;
+
+	if (is_normal)
+		sched_set_fifo_low(current);
+	ret = call_beside(scene, call, name, cpumask_any_but(cpu_online_mask, scene->cpu), owner);
+	if (is_normal)
+		sched_set_normal(current, nice);
 	return ret;
 }
 
@@ -102,6 +125,7 @@ notrace int kfi_plant_mutex_busy(struct kfi_scene *scene)
 
 noinline void kfi_test_running_holder(struct kfi_scene *scene)
 {
+	sched_set_fifo_low(current);
 	mutex_lock(&scene->mutex);
 	complete(&scene->ready);
 	spin_beside_waiter(scene);
@@ -114,8 +138,7 @@ noinline void kfi_test_running_holder(struct kfi_scene *scene)
  */
 notrace int kfi_plant_mutex_spin(struct kfi_scene *scene)
 {
-	return call_beside(scene, kfi_test_lock_mutex, "kfi_holder",
-			   cpumask_any_but(cpu_online_mask, scene->cpu), kfi_test_running_holder);
+	return call_spinning(scene, kfi_test_lock_mutex, "kfi_holder", kfi_test_running_holder);
 }
 
 noinline void kfi_test_lock_rwsem(struct kfi_scene *scene)
@@ -127,6 +150,7 @@ noinline void kfi_test_lock_rwsem(struct kfi_scene *scene)
 
 noinline void kfi_test_running_writer(struct kfi_scene *scene)
 {
+	sched_set_fifo_low(current);
 	down_write(&scene->rwsem);
 	complete(&scene->ready);
 	spin_beside_waiter(scene);
@@ -139,8 +163,7 @@ noinline void kfi_test_running_writer(struct kfi_scene *scene)
  */
 notrace int kfi_plant_rwsem_spin(struct kfi_scene *scene)
 {
-	return call_beside(scene, kfi_test_lock_rwsem, "kfi_writer",
-			   cpumask_any_but(cpu_online_mask, scene->cpu), kfi_test_running_writer);
+	return call_spinning(scene, kfi_test_lock_rwsem, "kfi_writer", kfi_test_running_writer);
 }
 
 noinline void kfi_test_waiting_holder(struct kfi_scene *scene)
@@ -295,7 +318,7 @@ static __always_inline void spin_until_late(const struct kfi_scene *scene)
 {
 	const ktime_t end = ktime_add_us(scene->began, scene->us + scene->late_us);
 
-	spin(max_t(s64, ktime_us_delta(end, ktime_get()) + 1, 0));
+	spin_in_turns(max_t(s64, ktime_us_delta(end, ktime_get()) + 1, 0));
 }
 
 noinline void kfi_test_realtime(struct kfi_scene *scene)
@@ -336,14 +359,23 @@ notrace int kfi_plant_late_softirq(struct kfi_scene *scene)
 	return 0;
 }
 
+static notrace void do_nothing(struct irq_work *work)
+{
+}
+
+/* As on a busy machine, the timer's interrupt is not the only one that is pending at the end. */
 noinline void kfi_test_irqs_off(struct kfi_scene *scene)
 {
+	struct irq_work other = IRQ_WORK_INIT_HARD(do_nothing);
+
 	await_half_time(scene);
 	local_irq_disable();
+	irq_work_queue(&other);
 	spin_until_late(scene);
 	local_irq_enable();
 	/* On x86 the pending interrupt comes an instruction later, in the function that this calls. */
 	spin(1);
+	irq_work_sync(&other);
 }
 
 /*
