@@ -77,7 +77,9 @@ static void contend(struct worker *worker)
 
 static void plant_wait(struct worker *worker)
 {
-	static const char * const names[] = { "mutex_sleep", "mutex_spin", "relay", "work", "device" };
+	static const char * const names[] = {
+		"mutex_sleep", "mutex_spin", "relay", "work", "device",
+	};
 	const char *name = names[pick(worker, ARRAY_SIZE(names))];
 
 	run_shape(worker->module, name, pick_delay(worker), 0);
@@ -135,10 +137,8 @@ static void *run_worker(void *started)
 	static void (* const steps[])(struct worker *worker) = {
 		nap, compute, contend, plant_wait, be_preempted, migrate, ask_server,
 	};
-	struct worker worker = {
-		.seed = first_seed * WORKERS + __atomic_fetch_add((int *)started, 1, __ATOMIC_RELAXED),
-		.module = open_module(),
-	};
+	const int index = __atomic_fetch_add((int *)started, 1, __ATOMIC_RELAXED);
+	struct worker worker = { .seed = first_seed * WORKERS + index, .module = open_module() };
 	pthread_t server;
 
 	if (pipe(worker.request) || pipe(worker.reply))

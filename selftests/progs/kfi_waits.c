@@ -159,7 +159,9 @@ static void slow_relay(char **args)
 /* Make large writes to a child, over the loopback device. */
 static void tcp(char **args)
 {
-	struct sockaddr_in address = { .sin_family = AF_INET, .sin_addr = { htonl(INADDR_LOOPBACK) } };
+	struct sockaddr_in address = {
+		.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+	};
 	const int listener = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
 	socklen_t length = sizeof(address);
 	static char data[TCP_WRITE];

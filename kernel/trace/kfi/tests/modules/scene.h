@@ -33,7 +33,7 @@ struct kfi_scene {
 	unsigned int		late_us;
 	ktime_t			began;
 	bool			has_begun;
-	struct mutex		mutex;
+	struct mutex		mutex;	/* protects nothing */
 	struct rw_semaphore	rwsem;
 	struct completion	done;
 	struct completion	ready;

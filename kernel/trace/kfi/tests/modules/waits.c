@@ -373,7 +373,7 @@ noinline void kfi_test_irqs_off(struct kfi_scene *scene)
 	irq_work_queue(&other);
 	spin_until_late(scene);
 	local_irq_enable();
-	/* On x86 the pending interrupt comes an instruction later, in the function that this calls. */
+	/* On x86 the pending interrupt comes an instruction later, in the next callee. */
 	spin(1);
 	irq_work_sync(&other);
 }
