@@ -9,6 +9,9 @@
 
 #define TRIES	16
 
+/* A call that was disturbed for less than this fraction of its time counts whole. */
+#define USUAL_PART	4
+
 /* Returns NULL if there is no room. Such a function is never pruned. */
 struct kfi_tally *kfi_tally_of(struct kfi_prune *prune, unsigned long func)
 {
@@ -72,7 +75,9 @@ static bool is_own_work(const struct kfi_own_work *work, u64 entered)
 void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call *call)
 {
 	const u64 entered = call->entered, now = call->returned, duration = now - entered;
-	const u64 own = duration - call->disturbed;
+	/* Any long call has its share of ticks, and must not fall under mintime without them. */
+	const u64 own = call->disturbed < duration / USUAL_PART ? duration :
+								  duration - call->disturbed;
 	const s64 self = min_t(s64, own, duration - call->children);
 	const u64 mintime = engine->filters.mintime;
 	struct kfi_prune *prune = engine->prune;

@@ -60,6 +60,15 @@ noinline void kfi_test_fan(unsigned int times, unsigned int unused)
 	no_tail_call();
 }
 
+/*
+ *	fast		@times times, with interrupts off, so that each has one record and no parts
+ */
+notrace void kfi_masked(unsigned int times, unsigned int unused)
+{
+	guard(irqsave)();
+	call_fast(times);
+}
+
 noinline void kfi_test_leaf(unsigned int us)
 {
 	spin(us);

@@ -23,6 +23,7 @@ void kfi_test_hardirq(unsigned int us, unsigned int unused);
 void kfi_test_softirq(unsigned int us, unsigned int unused);
 void kfi_test_storm(unsigned int us, unsigned int interrupts);
 void kfi_test_needle(unsigned int us, unsigned int fast);
+void kfi_masked(unsigned int times, unsigned int unused);
 void kfi_race(unsigned int times, unsigned int unused);
 void kfi_twins(unsigned int here, unsigned int there);
 void kfi_hog(unsigned int us, unsigned int unused);

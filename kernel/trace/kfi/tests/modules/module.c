@@ -42,6 +42,7 @@ static const struct shape {
 	{ "softirq",	kfi_test_softirq,	IRQ_US_MAX },
 	{ "storm",	kfi_test_storm,		1000,		2000 },
 	{ "needle",	kfi_test_needle,	US_MAX / 5,	1000000 },
+	{ "masked",	kfi_masked,		20000 },
 	{ "race",	kfi_race,		1000 },
 	{ "twins",	kfi_twins,		100000,		100000 },
 	{ "hog",	kfi_hog,		1000000 },
