@@ -55,6 +55,16 @@ TEST(resolve_takes_files_as_windows_saves_them)
 	assert_outcome(resolve(map, log, ""), 0, old_names, "1 of 7");
 }
 
+TEST(resolve_names_where_a_task_was_woken)
+{
+#define WOKEN(where)								\
+	"x-1 [000] ..... 1.000000: kfi_wait: since=1 func=0x0 where=" where	\
+	" device=- waker_comm= func=0xc0100800\n"
+
+	assert_outcome(resolve(old_map, WOKEN("0xc0100804<0xc0100035<0x0"), ""), 0,
+		       WOKEN("setup_arch+0x4<start_kernel+0x35<0x0"), "");
+}
+
 TEST(resolve_leaves_arguments_paths_and_marks_alone)
 {
 	static const char kept[] =

@@ -101,7 +101,10 @@ static struct backtrace *parse(struct names *names, const char *text)
 		/* trace-cmd prints the frames that are not in use too. */
 		if (!*name || !strcmp(name, "-") || !strcmp(name, "0x0") || !strcmp(name, "(nil)"))
 			break;
-		where->funcs[where->count++] = names_func(names, name, 0);
+		/* kfi resolve gives an offset, and the address of a twin as NAME<ADDRESS>. */
+		name[strcspn(name, "+")] = '\0';
+		if (!strchr(name, '>'))
+			where->funcs[where->count++] = names_func(names, name, 0);
 	}
 	return where;
 }

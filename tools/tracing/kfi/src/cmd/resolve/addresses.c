@@ -22,7 +22,9 @@ static const char * const text_records[] = {
 };
 
 /* From one of these fields on, the line may be a user's text. */
-static const char * const text_fields[] = { " path=", " text=", " comm=", " prev_comm=" };
+static const char * const text_fields[] = {
+	" path=", " text=", " comm=", " prev_comm=", " device=", " holder_comm=",
+};
 
 /* Move past the function at *@at, and add it if it is an address. Returns whether it was. */
 static bool take_symbol(struct address_refs *refs, const char **at, bool is_entry)
@@ -89,6 +91,14 @@ static void find_in_graph(const char *line, struct address_refs *refs)
 		take_symbol(refs, &at, true);
 }
 
+/* FUNCTION<FUNCTION<... */
+static void find_in_list(const char *at, struct address_refs *refs)
+{
+	do {
+		take_symbol(refs, &at, false);
+	} while (*at++ == '<');
+}
+
 static void find_in_fields(const char *body, struct address_refs *refs)
 {
 	const char *end = strchr(body, '\0');
@@ -110,6 +120,8 @@ static void find_in_fields(const char *body, struct address_refs *refs)
 			if (at && *at != ' ')
 				take_symbol(refs, &at, code_fields[i].is_entry);
 		}
+		if (skip_prefix(blank, " where="))
+			find_in_list(blank + strlen(" where="), refs);
 	}
 	if (scan_literal(&body, "kptrace_call:"))
 		refs->claimed = body + strspn(body, BLANKS);

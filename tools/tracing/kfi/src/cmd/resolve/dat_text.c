@@ -59,12 +59,12 @@ static void collect_call(void *data, const struct call *call)
 }
 
 /* Returns the address of the frame at *@at, or 0 if it has a name, and moves to the next. */
-static uint64_t next_frame(const char **at)
+static uint64_t next_frame(const char **at, char separator)
 {
 	const char *frame = *at;
 	uint64_t address;
 
-	*at = strchrnul(frame, '\n');
+	*at = strchrnul(frame, separator);
 	*at += !!**at;
 	return skip_prefix(frame, "0x") && scan_hex(&frame, &address) ? address : 0;
 }
@@ -83,8 +83,10 @@ static void collect_event(void *data, const struct event *event)
 		return;
 	if (!strcmp(event->kind, "kernel_stack")) {
 		for (const char *at = event_text(event, "stack"); *at;)
-			note_frame(resolver, next_frame(&at));
+			note_frame(resolver, next_frame(&at, '\n'));
 	}
+	for (const char *at = event_text(event, "where"); *at;)
+		note_frame(resolver, next_frame(&at, '<'));
 	for (const struct field *field = event->fields; field < event->fields + event->count;
 	     field++) {
 		bool is_entry = !strcmp(field->name, "func");
@@ -144,11 +146,23 @@ static void print_us(uint64_t ns)
 	printf("%8" PRIu64 ".%03" PRIu64 " ", ns / NSEC_PER_USEC, ns % NSEC_PER_USEC);
 }
 
+static void print_parts(const struct call *call)
+{
+	const struct call_parts *parts = &call->parts;
+
+	print_prefix(&call->origin, call->start + call->duration);
+	printf("kfi_parts: sleeping=%" PRIu64 " runnable=%" PRIu64 " preempted=%" PRIu64
+	       " interrupted=%" PRIu64 " duration=%" PRIu64 "\n", parts->sleeping, parts->runnable,
+	       parts->preempted, parts->interrupted, call->duration);
+}
+
 /* Print the exact end as the timestamp, since the reader computes the start from it. */
 static void print_call(void *data, const struct call *call)
 {
 	const struct func *func = call->func, *caller = call->caller;
 
+	if (call->flags & CALL_SPLIT)
+		print_parts(call);
 	print_prefix(&call->origin, call->start + call->duration);
 	print_us(call->duration);
 	print_us(call->self);
@@ -172,11 +186,28 @@ static void print_stack(const struct resolver *resolver, const struct event *eve
 	puts(is_user ? "<user stack trace>" : "<stack trace>");
 	for (const char *at = event_text(event, "stack"); *at;) {
 		char *frame __free(free) = must_have(strndup(at, strcspn(at, "\n")));
-		uint64_t address = next_frame(&at);
+		uint64_t address = next_frame(&at, '\n');
 
 		fputs(" => ", stdout);
 		put_text(name_of(resolver, frame, is_user ? 0 : address, false));
 		putchar('\n');
+	}
+}
+
+static void print_where(const struct resolver *resolver, const char *at)
+{
+	if (!*at)
+		putchar('-');
+	while (*at) {
+		char *frame __free(free) = must_have(strndup(at, strcspn(at, "<")));
+		uint64_t address = next_frame(&at, '<');
+		const char *name = name_of(resolver, frame, address, false);
+
+		/* The list has no room for an offset, or for the address of a twin. */
+		char *bare __free(free) = must_have(strndup(name, strcspn(name, "+< ")));
+
+		put_text(bare);
+		fputs(*at ? "<" : "", stdout);
 	}
 }
 
@@ -198,13 +229,18 @@ static void print_field(const struct resolver *resolver, const struct event *eve
 
 	if (is_kptrace && (!strcmp(name, "key") || (is_empty && !strstr(name, "comm"))))
 		return;
+	/* The reader has added this one. */
+	if (is_wait_record(event) && !strcmp(name, "start"))
+		return;
 	putchar(' ');
 	if (!is_kptrace || strcmp(name, "name") != 0) {
 		put_text(is_kptrace && !strcmp(name, "value") ? event_text(event, "key") : name);
 		putchar('=');
 	}
 
-	if (field->text)
+	if (field->text && !strcmp(name, "where"))
+		print_where(resolver, field->text);
+	else if (field->text)
 		put_text(name_of(resolver, field->text, field->number, !strcmp(name, "func")));
 	else if (!strcmp(name, "prev_state"))
 		print_state(field->number);
