@@ -49,6 +49,13 @@ struct profile {
 	struct map	tallies;
 };
 
+/* Returns the part of the total that was spent running. */
+static inline uint64_t tally_running(const struct tally *tally)
+{
+	return tally->total - tally->sleeping - tally->runnable - tally->interrupted -
+	       tally->unknown;
+}
+
 struct tally *profile_tally(struct profile *profile, const struct func *func,
 			    const struct func *other);
 void tally_enter(struct tally *tally, const struct node *node);

@@ -6,9 +6,20 @@
 #include "commands.h"
 #include "write/write.h"
 
-enum measure { SELF, TOTAL, AVG, MAX, COUNT, MEASURES };
+/* The measures from RUNNING on are the parts of TOTAL. */
+enum measure {
+	SELF, TOTAL, AVG, MAX, COUNT, RUNNING, SLEEPING, INTERRUPTED, RUNNABLE, UNKNOWN, MEASURES
+};
 
-static const char * const measure_names[] = { "self", "total", "avg", "max", "count", NULL };
+static const char * const measure_names[] = {
+	"self", "total", "avg", "max", "count", "running", "sleeping", "interrupted", "runnable",
+	"unknown", NULL
+};
+
+static const char * const titles[MEASURES] = {
+	"SELF", "TOTAL", "AVG", "MAX", "COUNT", "RUNNING", "SLEEPING", "INTERRUPTED", "RUNNABLE",
+	"UNKNOWN"
+};
 
 /* The keys of each measure: before, after, and the change */
 static const char * const keys[MEASURES][3] = {
@@ -17,6 +28,11 @@ static const char * const keys[MEASURES][3] = {
 	{ "avg_before_ns", "avg_after_ns", "avg_change_ns" },
 	{ "max_before_ns", "max_after_ns", "max_change_ns" },
 	{ "count_before", "count_after", "count_change" },
+	{ "running_before_ns", "running_after_ns", "running_change_ns" },
+	{ "sleeping_before_ns", "sleeping_after_ns", "sleeping_change_ns" },
+	{ "interrupted_before_ns", "interrupted_after_ns", "interrupted_change_ns" },
+	{ "runnable_before_ns", "runnable_after_ns", "runnable_change_ns" },
+	{ "unknown_before_ns", "unknown_after_ns", "unknown_change_ns" },
 };
 
 /* The measures of one function in both traces. Functions match by name, since addresses change. */
@@ -44,7 +60,7 @@ static char **read_options(struct diff *diff, int argc, char **argv)
 		INSTANCE_OPTION(&diff->io),
 		JSON_OPTION(&diff->io),
 		{ 's', "sort", "MEASURE", take_choice, &diff->sort,
-		  "by the change in self (default), total, avg, max or count" },
+		  "by the change in self (default), total, avg, max, count, runnable..." },
 		{ 'n', "limit", "N", take_number, &diff->limit, "only the first N rows" },
 		{}
 	};
@@ -92,6 +108,11 @@ static void add_side(struct diff *diff, unsigned int side)
 		change->sums[side] += tally->sum;
 		values[SELF] += tally->self;
 		values[TOTAL] += tally->total;
+		values[RUNNING] += tally_running(tally);
+		values[SLEEPING] += tally->sleeping;
+		values[INTERRUPTED] += tally->interrupted;
+		values[RUNNABLE] += tally->runnable;
+		values[UNKNOWN] += tally->unknown;
 		values[COUNT] += tally->durations.count;
 		values[MAX] = max_u64(values[MAX], tally->durations.max);
 		values[AVG] = change->sums[side] / (values[COUNT] ?: 1);
@@ -142,22 +163,45 @@ static void add_changes(const struct diff *diff, json_object *rows)
 	limit_rows(rows, diff->limit);
 }
 
+/* If each change is wholly unknown time, the columns of the parts would only repeat TOTAL. */
+static bool has_parts(const json_object *rows)
+{
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		const json_object *row = json_object_array_get_idx(rows, i);
+
+		for (enum measure part = RUNNING; part < UNKNOWN; part++) {
+			if (json_object_get_int64(member(row, keys[part][2])))
+				return true;
+		}
+	}
+	return false;
+}
+
+static struct column change_column(enum measure measure, bool is_optional)
+{
+	return (struct column){ titles[measure], keys[measure][2], COLUMN_CHANGE, is_optional };
+}
+
 static void print(const struct diff *diff, const json_object *rows)
 {
-	static const char * const titles[] = { "SELF", "TOTAL", "AVG", "MAX" };
 	enum measure first = diff->sort.index == COUNT ? SELF : diff->sort.index;
-	enum measure second = first == TOTAL ? SELF : TOTAL;
-	const struct column columns[] = {
-		{ titles[first], keys[first][2], COLUMN_CHANGE, false },
+	struct column columns[16] = {
+		change_column(first, false),
 		{ "BEFORE", keys[first][0], COLUMN_DURATION, false },
 		{ "AFTER", keys[first][1], COLUMN_DURATION, false },
-		{ titles[second], keys[second][2], COLUMN_CHANGE, false },
+		change_column(first == TOTAL ? SELF : TOTAL, false),
 		{ "CALLS BEFORE", keys[COUNT][0], COLUMN_NUMBER, false },
 		{ "AFTER", keys[COUNT][1], COLUMN_NUMBER, false },
-		{ "ONLY", "only", COLUMN_TEXT, true },
-		{ "FUNCTION", "name", COLUMN_TEXT, false },
-		{}
-	};
+	}, *next = columns;
+
+	while (next->title)
+		next++;
+	for (enum measure part = RUNNING; part < MEASURES; part++) {
+		if (part != first && has_parts(rows))
+			*next++ = change_column(part, true);
+	}
+	*next++ = (struct column){ "ONLY", "only", COLUMN_TEXT, true };
+	*next = (struct column){ "FUNCTION", "name", COLUMN_TEXT, false };
 
 	trace_print_summary(diff->traces[0]);
 	trace_print_summary(diff->traces[1]);

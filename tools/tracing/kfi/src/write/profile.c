@@ -28,9 +28,7 @@ static void add_tally(json_object *row, struct tally *tally)
 	add_number(row, "max_ns", durations->max);
 	add_number(row, "p50_ns", quantiles_get(durations, 50));
 	add_number(row, "p99_ns", quantiles_get(durations, 99));
-	add_number(row, "running_ns",
-		   tally->total - tally->sleeping - tally->runnable - tally->interrupted -
-		   tally->unknown);
+	add_number(row, "running_ns", tally_running(tally));
 	add_number(row, "sleeping_ns", tally->sleeping);
 	add_number(row, "runnable_ns", tally->runnable);
 	add_number(row, "interrupted_ns", tally->interrupted);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi report and kfi diff */
 #include "tests/command.h"
-#include "tests/sample.h"
+#include "tests/wait_lines.h"
 
 #define assert_rows(columns, expected, ...) \
 	assert_text(cells_of(run_json(report, __VA_ARGS__), "functions", columns), expected)
@@ -169,4 +169,29 @@ TEST(diff_puts_the_largest_change_first)
 		    "lock;top;");
 	run(diff, before, before);
 	assert_contains(outcome.out, "No function has changed.");
+}
+
+TEST(report_and_diff_sort_by_the_wait_for_a_cpu)
+{
+	const char *before = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
+				     SPLIT("x-1", 1.010000, 9000, 9000, 0, "nap <-a", 8000, 0, 0, 0)
+				     CALL("x-1", 0, 1.020000, 1000, 1000, 0, "copy <-a"));
+	const char *after = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
+				    SPLIT("x-1", 1.030000, 29000, 29000, 0, "nap <-a", 28000, 0, 0, 0)
+				    SPLIT("x-1", 1.040000, 4100, 4100, 0, "copy <-a", 0, 3000, 3000,
+					  100));
+
+	assert_rows("name running_ns runnable_ns", "copy 1000000 3000000;nap 1000000 0;", after,
+		    "--sort", "runnable");
+	run(report, after);
+	assert_contains(outcome.out, "INTERRUPTED  RUNNABLE  FUNCTION\n");
+
+	assert_text(cells_of(run_json(diff, before, after, "--sort", "runnable"), "functions",
+			     "name running_change_ns sleeping_change_ns runnable_change_ns"),
+		    "copy 0 0 3000000;nap 0 20000000 0;");
+	run(diff, before, after, "--sort", "runnable", "--limit", "1");
+	assert_output("# 2 calls of 500.000 us or more in 20.000 ms, from 1.000000\n"
+		      "# 2 calls of 500.000 us or more in 40.000 ms, from 1.000000\n"
+		      "RUNNABLE BEFORE AFTER TOTAL CALLS BEFORE AFTER INTERRUPTED FUNCTION\n"
+		      "+3.000 ms 0.000 us 3.000 ms +3.100 ms 1 1 +100.000 us copy\n");
 }

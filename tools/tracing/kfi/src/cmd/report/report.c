@@ -8,7 +8,7 @@
 
 static const char * const sort_names[] = {
 	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
-	"interrupted", "unknown", "corrected", "unfinished", "name", NULL
+	"interrupted", "runnable", "unknown", "corrected", "unfinished", "name", NULL
 };
 
 static const struct column columns[] = {
@@ -23,6 +23,7 @@ static const struct column columns[] = {
 	{ "RUNNING", "running_ns", COLUMN_DURATION, true },
 	{ "SLEEPING", "sleeping_ns", COLUMN_DURATION, true },
 	{ "INTERRUPTED", "interrupted_ns", COLUMN_DURATION, true },
+	{ "RUNNABLE", "runnable_ns", COLUMN_DURATION, true },
 	{ "UNKNOWN", "unknown_ns", COLUMN_DURATION, true },
 	{ "CORRECTED", "corrected_ns", COLUMN_DURATION, true },
 	{ "UNFINISHED", "unfinished", COLUMN_NUMBER, true },
@@ -73,6 +74,7 @@ static void read_options(struct report *report, int argc, char **argv)
 		.more_options = selection_options(&report->selection),
 		.examples = "  kfi report -s self -n 20            where the time itself went\n"
 			    "  kfi report -s running -t find       what one task did on the CPU\n"
+			    "  kfi report -s runnable              what waited for a CPU\n"
 			    "  kfi report --callers schedule       who waits\n"
 			    "  kfi report --histogram sys_read     how long reads take\n"
 			    "  kfi report --json console.log       for a script\n",

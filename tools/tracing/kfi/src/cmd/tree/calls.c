@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 #include "cmd/tree/tree.h"
-#include "write/write.h"
 
 #define MARGIN	42
 
@@ -43,8 +42,15 @@ static void begin(void *data, struct forest *forest)
 		return;
 	}
 	trace_print_summary(listing->trace);
-	printf("%s%13s %3s %11s %11s  FUNCTION%s\n", style(STYLE_FAINT), "ENTRY", "CPU", "DURATION",
-	       "SELF", style(STYLE_PLAIN));
+	printf("%s%13s %3s %11s %11s ", style(STYLE_FAINT), "ENTRY", "CPU", "DURATION", "SELF");
+	put_last_titles(listing->options);
+}
+
+static struct time_parts parts_of(const struct node *node)
+{
+	return (struct time_parts){
+		node->duration, node->sleeping, node->interrupted, node->runnable, node->unknown
+	};
 }
 
 static void print_call(struct listing *listing, const struct visit *visit)
@@ -68,11 +74,11 @@ static void print_call(struct listing *listing, const struct visit *visit)
 		printf("%3u ", node->cpu);
 	put_time(node->duration);
 	put_time(node->self);
+	put_parts(listing->options, parts_of(node));
 	put_name(listing->level, has_unknown_callers(visit), node->func->name);
 	put_note(is_interrupt(visit), "interrupt");
 	put_note(node->flags & CALL_TAIL, "tail call");
-	put_note(node->slept, "slept %s", show_duration(node->slept).text);
-	put_note(node->preempted, "preempted for %s", show_duration(node->preempted).text);
+	put_waits(node->slept, node->queued, node->preempted, node->stolen);
 	put_note(node->flags & CALL_UNFINISHED, "unfinished");
 	put_note(node->flags & CALL_UNSURE, "records were lost meanwhile");
 	putchar('\n');
@@ -100,9 +106,7 @@ static void put_call(struct listing *listing, const struct visit *visit)
 		add_number(call, "start_ns", node->start);
 	add_number(call, "duration_ns", node->duration);
 	add_number(call, "self_ns", node->self);
-	add_number(call, "sleeping_ns", node->sleeping);
-	add_number(call, "interrupted_ns", node->interrupted);
-	add_number(call, "unknown_ns", node->unknown);
+	add_parts(call, parts_of(node));
 	add_number(call, "missing_ns", node->missing);
 	add_flag(call, "interrupt", is_interrupt(visit));
 	add_flag(call, "tail_call", node->flags & CALL_TAIL);
@@ -138,7 +142,7 @@ static void leave(void *data, struct visit *visit)
 	if (listing->options->io.json)
 		fputs("]}", stdout);
 	else if (visit->node.missing)
-		put_missing(MARGIN, listing->level, visit->node.missing);
+		put_missing(listing->options, MARGIN, listing->level, visit->node.missing);
 	listing->needs_comma = true;
 	listing->level--;
 }

@@ -5,7 +5,9 @@
 
 #include "cmd/tree/tree.h"
 #include "commands.h"
-#include "write/write.h"
+
+/* The width of the five columns of --parts */
+#define PARTS_WIDTH	60
 
 void put_time(uint64_t ns)
 {
@@ -31,9 +33,56 @@ void put_note(bool applies, const char *text, ...)
 	printf(")%s", style(STYLE_PLAIN));
 }
 
-/* A line for the calls that are missing at @level; @margin is the width of the columns. */
-void put_missing(int margin, unsigned int level, uint64_t ns)
+/* The notes on the parts of a self time in which the call did not run */
+void put_waits(uint64_t slept, uint64_t queued, uint64_t preempted, uint64_t stolen)
 {
+	put_note(slept, "slept %s", show_duration(slept).text);
+	put_note(queued, "waited for a CPU for %s", show_duration(queued).text);
+	put_note(preempted, "preempted for %s", show_duration(preempted).text);
+	put_note(stolen, "interrupted for %s", show_duration(stolen).text);
+}
+
+static uint64_t running_in(struct time_parts parts)
+{
+	return parts.total - parts.sleeping - parts.interrupted - parts.runnable - parts.unknown;
+}
+
+/* End the line of titles, which is in the faint style. */
+void put_last_titles(const struct tree_options *options)
+{
+	if (options->with_parts)
+		printf("%11s %11s %11s %11s %11s ", "RUNNING", "SLEEPING", "INTERRUPTED",
+		       "RUNNABLE", "UNKNOWN");
+	printf(" FUNCTION%s\n", style(STYLE_PLAIN));
+}
+
+void put_parts(const struct tree_options *options, struct time_parts parts)
+{
+	const uint64_t times[] = {
+		running_in(parts), parts.sleeping, parts.interrupted, parts.runnable, parts.unknown
+	};
+
+	for (size_t i = 0; options->with_parts && i < ARRAY_SIZE(times); i++) {
+		if (times[i])
+			put_time(times[i]);
+		else
+			printf("%11s ", "-");
+	}
+}
+
+void add_parts(json_object *object, struct time_parts parts)
+{
+	add_number(object, "sleeping_ns", parts.sleeping);
+	add_number(object, "interrupted_ns", parts.interrupted);
+	add_number(object, "unknown_ns", parts.unknown);
+	add_number(object, "runnable_ns", parts.runnable);
+	add_number(object, "running_ns", running_in(parts));
+}
+
+/* A line for the calls that are missing at @level; @margin is the width of the usual columns. */
+void put_missing(const struct tree_options *options, int margin, unsigned int level, uint64_t ns)
+{
+	margin += options->with_parts ? PARTS_WIDTH : 0;
 	printf("%*s %s" GAP_MARK "%s in calls whose records are lost%s\n",
 	       margin + 2 * (int)level, "", style(STYLE_BAD),
 	       show_duration(ns).text, style(STYLE_PLAIN));
@@ -52,6 +101,8 @@ int tree_main(int argc, char **argv)
 		{ 0, "by-task", NULL, take_flag, &tree.by_task,
 		  "the same, with a tree for each task" },
 		{ 'd', "depth", "N", take_number, &tree.depth, "only N levels" },
+		{ 0, "parts", NULL, take_flag, &tree.with_parts,
+		  "columns for running, sleeping, interrupted and runnable" },
 		{}
 	};
 	const struct usage usage = {
