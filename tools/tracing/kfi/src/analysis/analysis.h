@@ -12,6 +12,7 @@
 #define KFI_ANALYSIS_H
 
 #include "analysis/chain/chain.h"
+#include "analysis/critical.h"
 #include "analysis/explain.h"
 #include "analysis/paths.h"
 #include "analysis/profile.h"

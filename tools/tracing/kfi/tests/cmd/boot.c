@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi boot. scripts/tests/browser drives its chart in Chromium. */
 #include "tests/command.h"
-#include "tests/sample.h"
+#include "tests/wait_lines.h"
 
 #define INIT(time, body)	LINE("swapper/0-1", 0, time, body)
 
@@ -106,4 +106,41 @@ TEST(a_boot_ends_with_its_run_whatever_is_logged_later)
 				 INIT(30.000000, "kfi_start: run=2 block=1")
 				 CALL("init-1", 0, 31.000000, 900000, 900000, 0, "sys_poll <-a")
 				 INIT(32.000000, "kfi_stop: run=2 block=1 stopped_by=user"));
+}
+
+TEST(the_critical_path_of_a_boot_goes_through_wakers_and_holders)
+{
+	const json_object *result = run_json(boot, file_of(waiting_boot));
+
+	assert_text(cells_of(result, "critical_path", "pid kind duration_ns"),
+		    "0 active 100000000;1 active 100000000;7 active 50000000;8 active 400000000;"
+		    "7 active 50000000;1 runnable 10000000;9 active 40000000;1 active 50000000;"
+		    "1 sleeping 100000000;1 active 100000000;");
+	assert_text(cells_of(item(result, "critical_path", 3), "waiters", "task kind name"),
+		    "prober sleeping probe_alg;init sleeping larval_wait;");
+	assert_string_equal(text_at(member(item(result, "critical_path", 8), "ended_by"), "name"),
+			    "process_timeout");
+	assert_text(cells_of(result, "critical_tasks", "task total_ns time_ns name waited_in"),
+		    "tester 400000000 400000000 powm larval_wait;"
+		    "init 900000000 360000000 disk_init ;"
+		    "<idle> 100000000 100000000 calibrate_delay ;"
+		    "prober 500000000 100000000 probe_alg larval_wait;"
+		    "hog 40000000 40000000 crunch ;");
+	assert_text(cells_of(result, "critical_tasks",
+			     "running_ns sleeping_ns interrupted_ns runnable_ns"),
+		    "400000000 0 0 0;215000000 130000000 5000000 10000000;100000000 0 0 0;"
+		    "100000000 0 0 0;40000000 0 0 0;");
+}
+
+TEST(the_boot_chart_has_a_lane_for_each_task_on_the_critical_path)
+{
+	run(boot, file_of(waiting_boot));
+	assert_contains(outcome.out, ">tester-8, on the critical path for 400.000 ms"
+			" while the boot slept in larval_wait<");
+	assert_float_equal(box_number("powm", "x"), 10 + 1180 * 0.25, 0.001);
+	assert_float_equal(box_number("powm", "width"), 1180 * 0.4, 0.001);
+	assert_float_equal(box_number("crunch", "width"), 1180 * 0.04, 0.001);
+	assert_true(box_number("larval_wait", "y") < box_number("probe_alg", "y"));
+	assert_true(box_number("probe_alg", "y") < box_number("powm", "y"));
+	assert_null(strstr(outcome.out, "idler"));
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi flame. scripts/tests/browser drives its picture in Chromium. */
 #include "tests/command.h"
-#include "tests/sample.h"
+#include "tests/wait_lines.h"
 
 TEST(a_flame_graph_is_weighted_by_time_and_not_by_calls)
 {
@@ -55,4 +55,157 @@ TEST(names_stay_text_in_a_picture)
 	assert_contains(outcome.out, "data-name=\"&#60;b&#62;&#38;&#34;;=1-8\"");
 	assert_contains(outcome.out, "data-name=\"\\xff\\x1b&#xfffd;-9\"");
 	assert_contains(outcome.out, "id=\"title\">]]&#62;&#60;/script&#62;</text>");
+}
+
+/* Returns "NAME MICROSECONDS" for each frame of the last picture, indented by its row, to free. */
+static char *frames(void)
+{
+	const double bottom = box_number("all", "y");
+	char *text;
+	size_t size;
+	FILE *file = must_have(open_memstream(&text, &size));
+
+	for (const char *at = outcome.out; (at = strstr(at, "data-ns=\""));) {
+		const char *name = strstr(at, "data-name=\"") + strlen("data-name=\"");
+		const double y = strtod(strstr(at, " y=\"") + strlen(" y=\""), NULL);
+
+		fprintf(file, "%*s%.*s %.0f\n", (int)((bottom - y) / 17), "",
+			(int)strcspn(name, "\""), name, strtod(at + strlen("data-ns=\""), NULL) / 1000);
+		at = name;
+	}
+	fclose(file);
+	return text;
+}
+
+TEST(no_wait_counts_as_running)
+{
+	const char *path = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
+				   SPLIT("x-1", 1.010000, 10000, 10000, 0, "f <-a", 4000, 2700, 700,
+					 50));
+
+	run(flame, path);
+	assert_text(frames(), "all 10000\n f 10000\n  [interrupted] 50\n  [preempted] 700\n"
+		    "  [runnable] 2000\n  [sleeping] 4000\n");
+	assert_contains(outcome.out, "itself running 3.250 ms; asleep 4.000 ms;"
+			" waiting for a CPU 2.700 ms<");
+	run(flame, path, "--running");
+	assert_text(frames(), "all 3300\n f 3300\n  [interrupted] 50\n");
+	run(export, "-F", "folded", "--running", path);
+	assert_string_equal(outcome.out, "f 3250000\nf;[interrupted] 50000\n");
+}
+
+TEST(the_flame_graph_of_a_boot_is_that_of_its_critical_path)
+{
+	run(flame, file_of(waiting_boot));
+	assert_text(frames(),
+		    "all 1000000\n"
+		    " calibrate_delay 100000\n"
+		    " kernel_init 900000\n"
+		    "  do_one_initcall 740000\n"
+		    "   disk_init 170000\n"
+		    "    [interrupted] 5000\n"
+		    "    [sleeping] 30000\n"
+		    "    msleep 100000\n"
+		    "     [sleeping] 100000\n"
+		    "      [timer] 100000\n"
+		    "       process_timeout 100000\n"
+		    "   key_init 570000\n"
+		    "    larval_wait 550000\n"
+		    "     schedule 550000\n"
+		    "      [runnable] 50000\n"
+		    "       hog 40000\n"
+		    "        crunch 40000\n"
+		    "      [sleeping] 500000\n"
+		    "       prober 500000\n"
+		    "        probe_alg 500000\n"
+		    "         schedule 400000\n"
+		    "          [sleeping] 400000\n"
+		    "           tester 400000\n"
+		    "            self_test 400000\n"
+		    "             powm 400000\n");
+}
+
+TEST(a_boot_has_all_tasks_if_that_is_asked_for_or_it_shows_no_waits)
+{
+	static const char * const options[] = { "--all-tasks", "--by-task", "--min=1us" };
+	const char *path = file_of(waiting_boot);
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		run(flame, path, options[i]);
+		assert_contains(outcome.out, "<title>all: 2.830 s ");
+	}
+	run(flame, path, path);
+	assert_contains(outcome.out, "(2.830 s, then 2.830 s)");
+
+	run(flame, file_of(LINE("<idle>-0", 0, 1.000000, "kfi_start: started_by=start_kernel")
+			   CALL("init-1", 0, 1.000100, 100, 100, 0, "kernel_init <-a")
+			   CALL("x-2", 0, 1.000100, 100, 100, 0, "worker <-a")));
+	assert_text(frames(), "all 200\n kernel_init 100\n worker 100\n");
+}
+
+TEST(the_graph_of_waits_has_the_waker_on_top)
+{
+	run(flame, "--waits", "--pid", "1", "--func", "*_init,schedule", file_of(waiting_boot));
+	assert_text(frames(),
+		    "all 580000\n"
+		    " kernel_init 580000\n"
+		    "  disk_init 30000\n"
+		    "   [sleeping] 30000\n"
+		    "  key_init 550000\n"
+		    "   schedule 550000\n"
+		    "    [runnable] 50000\n"
+		    "     hog 40000\n"
+		    "    [sleeping] 500000\n"
+		    "     prober 500000\n"
+		    "      probe_alg 500000\n"
+		    "       complete 500000\n");
+
+	run(flame, "--waits", "--running", file_of(waiting_boot));
+	assert_refusal(EXIT_USAGE, "exclude each other");
+	run(flame, "--waits", "--task", "hog", file_of(waiting_boot));
+	assert_refusal(EXIT_FAILURE, "shows no wait");
+}
+
+TEST(the_graph_of_waits_names_a_device_and_what_made_a_timer_late)
+{
+	run(flame, "--waits", "--by-task",
+	    file_of(RUN_START("x-1", 1.000000, 1000000, "user")
+		    WAIT_LINE("x-1", 1.002000, 1000000, 2000, 0,
+			      "device func=disk_irq where=complete<disk_irq<other device=vda",
+			      NO_PAST, 0, "swapper/0")
+		    TIMED_OUT("x-1", 1.010000, 1003000, 7000)
+		    LINE("x-1", 0, 1.010000, "kfi_delay: since=1007000000 duration=3000000"
+			 " reason=timer held=3000000 held_by=irqs_off func=flash holder_cpu=0"
+			 " holder_pid=6 holder_comm=rude")
+		    SPLIT("x-1", 1.010000, 10000, 10000, 0, "f <-a", 9000, 0, 0, 0)));
+	assert_text(frames(),
+		    "all 9000\n x-1 9000\n  f 9000\n   [sleeping] 9000\n"
+		    "    [device vda] 2000\n     disk_irq 2000\n      complete 2000\n"
+		    "    [late timer] 3000\n     rude-6 3000\n      [interrupts off] 3000\n"
+		    "       flash 3000\n"
+		    "    [timer] 4000\n     process_timeout 4000\n");
+}
+
+#define SWITCH(time, from, from_pid, state, to, to_pid)					\
+	LINE(from "-" #from_pid, 0, time, "sched_switch: prev_comm=" from " prev_pid=" #from_pid \
+	     " prev_prio=120 prev_state=" state " ==> next_comm=" to " next_pid=" #to_pid	\
+	     " next_prio=120")
+#define READER_SLEEPS	SWITCH(1.001000, "cat", 10, "S", "dd", 20)			\
+	LINE("dd-20", 0, 1.004000, "sched_waking: comm=cat pid=10 prio=120 target_cpu=000")
+#define READER_RUNS	SWITCH(1.005000, "dd", 20, "S", "cat", 10)
+
+TEST(the_graph_of_waits_takes_what_it_can_from_the_events_of_the_scheduler)
+{
+	run(flame, "--waits",
+	    file_of(READER_SLEEPS
+		    CALL("dd-20", 0, 1.004500, 1000, 1000, 1, "pipe_write <-sys_write")
+		    CALL("dd-20", 0, 1.004600, 2000, 1000, 0, "sys_write <-a")
+		    READER_RUNS
+		    CALL("cat-10", 0, 1.005100, 4200, 4200, 0, "pipe_read <-a")));
+	assert_text(frames(), "all 4000\n pipe_read 4000\n  [runnable] 1000\n   dd 1000\n"
+		    "  [sleeping] 3000\n   dd 3000\n    sys_write 3000\n     pipe_write 3000\n");
+
+	run(flame, "--waits", file_of(READER_SLEEPS READER_RUNS));
+	assert_text(frames(), "all 4000\n cat 4000\n  [runnable] 1000\n   dd 1000\n"
+		    "  [sleeping] 3000\n   dd 3000\n");
 }

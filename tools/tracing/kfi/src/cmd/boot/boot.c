@@ -28,7 +28,7 @@ static void read_options(struct request *request, int argc, char **argv)
 		{ 's', "summary", NULL, take_flag, &request->summary, "the summary, and no chart" },
 		JSON_OPTION(&request->io),
 		{ 'n', "limit", "N", take_number, &request->limit,
-		  "the N slowest steps (default 12; 0 is all)" },
+		  "the N slowest steps and tasks (default 12; 0 is all)" },
 		{ 'd', "depth", "N", take_number, &request->rows,
 		  "N rows in each lane (default 10; 0 is all)" },
 		{}
@@ -46,10 +46,11 @@ static void read_options(struct request *request, int argc, char **argv)
 	take_input_operand(&request->io, parse_options(&usage, argc, argv));
 }
 
-static void print_summary(const struct trace *trace, const json_object *result)
+static void print_summary(const struct request *request, const struct trace *trace,
+			  const json_object *result)
 {
 	trace_print_summary(trace);
-	boot_print(result);
+	boot_print(result, request->limit);
 }
 
 /*
@@ -70,7 +71,7 @@ static void draw_and_print(const struct request *request, const struct boot *boo
 	if (other < 0 || dup2(other, fileno(stdout)) < 0)
 		die("cannot print the summary: %m");
 	close(other);
-	print_summary(trace, result);
+	print_summary(request, trace, result);
 }
 
 int boot_main(int argc, char **argv)
@@ -82,7 +83,10 @@ int boot_main(int argc, char **argv)
 
 	read_options(&request, argc, argv);
 	trace = trace_open(&request.io);
-	boot_read(&boot, trace);
+	boot_read_path(&boot, trace);
+	boot_find_steps(&boot, trace_facts(trace));
+	boot_sum_path(&boot);
+	trace_end_at(trace, boot.end);
 	trace_describe(trace, result);
 	boot_describe(&boot, request.limit, result);
 
@@ -91,9 +95,9 @@ int boot_main(int argc, char **argv)
 	if (request.io.json) {
 		print_json(result);
 	} else if (request.summary) {
-		print_summary(trace, result);
+		print_summary(&request, trace, result);
 	} else if (goes_to_terminal(request.io.output)) {
-		print_summary(trace, result);
+		print_summary(&request, trace, result);
 		say("add -o boot.svg for the chart");
 	} else {
 		draw_and_print(&request, &boot, trace, result);

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The chart of a boot: the phases, a lane of steps for each task with their
- * calls hanging beneath, the messages, and the slowest steps in words.
+ * The chart of a boot: the phases, the critical path, a lane of steps for each task
+ * with their calls hanging beneath, the messages, and the slowest steps in words.
  */
 #include <inttypes.h>
 
-#include "cmd/boot/boot.h"
-#include "write/picture/picture.h"
+#include "cmd/boot/chart.h"
 
 #define MESSAGE_ROWS	6
 #define SLOWEST_ROWS	8
@@ -26,26 +25,8 @@ static const uint32_t step_colours[] = {
 	[STEP_OTHER] = 0xc2c2c2,
 };
 
-/**
- * struct chart - the state of the layout, which runs twice: to measure the height, and to draw
- * @boot: the boot to show
- * @picture: the frame of the picture
- * @rows: the most rows in a lane
- * @is_drawing: this is the second pass
- * @y: the top of the next row or lane
- * @bottom: the bottom of the lowest box in the current lane
- */
-struct chart {
-	const struct boot	*boot;
-	struct picture		picture;
-	uint64_t		rows;
-	bool			is_drawing;
-	int			y;
-	int			bottom;
-};
-
 /* The start of @box is on the trace's clock, and its @y is a row number within the lane. */
-static void put_box(struct chart *chart, struct box box)
+void put_box(struct chart *chart, struct box box)
 {
 	box.y = chart->y + box.y * ROW_HEIGHT;
 	box.start = excess(box.start, chart->boot->start);
@@ -63,13 +44,13 @@ static void put_line(struct chart *chart, const char *class, const char *text)
 	chart->bottom = chart->y;
 }
 
-static void begin_lane(struct chart *chart, const char *heading)
+void begin_lane(struct chart *chart, const char *heading)
 {
 	chart->y = chart->bottom + GAP;
 	put_line(chart, "heading", heading);
 }
 
-static char *times_of(uint64_t start, uint64_t end)
+char *times_of(uint64_t start, uint64_t end)
 {
 	return format(": %s from %s", show_duration(excess(end, start)).text,
 		      show_timestamp(start).text);
@@ -90,50 +71,75 @@ static void put_step(struct chart *chart, const struct step *step, int row)
 	});
 }
 
-static void put_call(struct chart *chart, const struct node *node, uint64_t end, int row)
+/* Returns the part of @call that lies in @window. */
+static struct window clip(const struct boot_call *call, struct window window)
 {
-	char *times __free(free) = times_of(node->start, end);
-	char *details __free(free) = format("%s; itself %s; asleep %s%s", times,
-					    show_duration(node->self).text,
-					    node->unknown ? "at least " : "",
-					    show_duration(node->sleeping).text);
-	uint32_t colour = colour_of_call(node->func->name, node->context, node->sleeping,
-					 node->duration);
+	return (struct window){
+		max_u64(call->visit.node.start, window.start), min_u64(call->visit.end, window.end)
+	};
+}
+
+static uint64_t time_within(const struct boot_call *call, struct window window)
+{
+	window = clip(call, window);
+	return excess(window.end, window.start);
+}
+
+static void put_call(struct chart *chart, const struct boot_call *call, struct window window,
+		     int row)
+{
+	const struct node *node = &call->visit.node;
+
+	char *times __free(free) = times_of(node->start, call->visit.end);
+	char *details __free(free) =
+		format("%s; itself %s; asleep %s%s; waiting for a CPU %s", times,
+		       show_duration(node->self).text, node->unknown ? "at least " : "",
+		       show_duration(node->sleeping).text, show_duration(node->runnable).text);
+	uint32_t colour = colour_of_call(node->func->name, node->context,
+					 node->sleeping + node->runnable, node->duration);
 
 	put_box(chart, (struct box){
-		row, node->start, end - node->start, node->func->name, details, colour, false
+		row, clip(call, window).start, time_within(call, window), node->func->name, details,
+		colour, false
 	});
 }
 
-static bool passes_on(const struct boot *boot, const struct boot_call *call)
+static bool passes_on(const struct boot *boot, const struct boot_call *call, struct window window)
 {
 	for (size_t i = call->index + 1; i < call->after; i = boot->calls[i]->after) {
-		const struct node *child = &boot->calls[i]->visit.node;
+		const struct boot_call *child = boot->calls[i];
 
-		if (child->duration >= call->visit.node.duration / 100 * PASSED_ON)
-			return only_waits(call->visit.node.func) || !only_waits(child->func);
+		if (time_within(child, window) > time_within(call, window) / 100 * PASSED_ON)
+			return only_waits(call->visit.node.func) ||
+			       !only_waits(child->visit.node.func);
 	}
 	return false;
 }
 
+/* Draw the part of @call that lies in @window, from @row downwards. A step is drawn if whole. */
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
+void put_tree(struct chart *chart, const struct boot_call *call, struct window window, int row)
+{
+	const struct boot *boot = chart->boot;
+	const uint64_t time = time_within(call, window);
+
+	if (!time || time < chart->picture.span / NARROWEST || (uint64_t)row >= chart->rows)
+		return;
+
+	if (call->step && time == call->visit.end - call->visit.node.start)
+		put_step(chart, call->step, row++);
+	else if (call->step || !passes_on(boot, call, window))
+		put_call(chart, call, window, row++);
+	for (size_t i = call->index + 1; i < call->after; i = boot->calls[i]->after)
+		put_tree(chart, boot->calls[i], window, row);
+}
+
 static void put_callees(struct chart *chart, const struct boot_call *parent, int row)
 {
 	const struct boot *boot = chart->boot;
 
-	for (size_t i = parent->index + 1; i < parent->after && (uint64_t)row < chart->rows;
-	     i = boot->calls[i]->after) {
-		const struct boot_call *call = boot->calls[i];
-		bool is_shown = call->step || !passes_on(boot, call);
-
-		if (call->visit.node.duration < chart->picture.span / NARROWEST)
-			continue;
-		if (call->step)
-			put_step(chart, call->step, row);
-		else if (is_shown)
-			put_call(chart, &call->visit.node, call->visit.end, row);
-		put_callees(chart, call, row + is_shown);
-	}
+	for (size_t i = parent->index + 1; i < parent->after; i = boot->calls[i]->after)
+		put_tree(chart, boot->calls[i], (struct window){ 0, UINT64_MAX }, row);
 }
 
 /* The boot passes from the first idle task to init, so those two share a lane. */
@@ -153,7 +159,7 @@ static void put_lane(struct chart *chart, size_t first)
 	const struct boot *boot = chart->boot;
 	uint64_t lane = lane_of(boot->steps[first]), reached = 0;
 
-	heading = format("%s%s", lane & 1 ? "Probes in " : "",
+	heading = format("%s in %s", lane & 1 ? "Probes" : "Steps",
 			 lane > 1 ? label : "the boot's own task");
 	begin_lane(chart, lane ? heading : "Initcalls and other steps");
 	for (size_t i = first; i < boot->step_count; i++) {
@@ -168,21 +174,19 @@ static void put_lane(struct chart *chart, size_t first)
 	}
 }
 
-static void put_lanes(struct chart *chart)
+/* Draw the lanes of steps whose numbers are from @first to @last. */
+static void put_lanes(struct chart *chart, uint64_t first, uint64_t last)
 {
 	const struct boot *boot = chart->boot;
 	struct map done = {};
 
-	/* The two lanes of the boot's own task come first. */
-	for (int round = 0; round < 2; round++) {
-		for (size_t i = 0; i < boot->step_count; i++) {
-			uint64_t lane = lane_of(boot->steps[i]);
+	for (size_t i = 0; i < boot->step_count; i++) {
+		uint64_t lane = lane_of(boot->steps[i]);
 
-			if ((!round && lane > 1) || map_get(&done, lane, 0))
-				continue;
-			map_put(&done, lane, 0, chart);
-			put_lane(chart, i);
-		}
+		if (lane < first || lane > last || map_get(&done, lane, 0))
+			continue;
+		map_put(&done, lane, 0, chart);
+		put_lane(chart, i);
 	}
 	map_free(&done, NULL);
 }
@@ -242,7 +246,11 @@ static void lay_out(struct chart *chart, const json_object *slowest)
 	chart->y = PICTURE_TOP + ROW_HEIGHT;
 	chart->bottom = chart->y;
 	put_phases(chart);
-	put_lanes(chart);
+	put_path(chart);
+	put_lanes(chart, 0, 0);
+	put_path_lanes(chart);
+	put_lanes(chart, 1, 1);
+	put_lanes(chart, 2, UINT64_MAX);
 	put_messages(chart);
 	chart->picture.axis_end = chart->bottom + GAP;
 	chart->bottom += GAP;
@@ -260,7 +268,9 @@ void boot_draw(const struct boot *boot, const char *source, uint64_t rows,
 		{ step_colours[STEP_INITCALL], "initcall" }, { step_colours[STEP_PROBE], "probe" },
 		{ step_colours[STEP_ASYNC], "asynchronous" }, { step_colours[STEP_WAIT], "wait" },
 		{ step_colours[STEP_OTHER], "other step" }, { colour_of_name(""), "call" },
-		{ COLOUR_ASLEEP, "over 90% asleep" }, { COLOUR_INTERRUPT, "interrupt" }, {}
+		{ COLOUR_ASLEEP, "over 90% off the CPU" }, { COLOUR_INTERRUPT, "interrupt" },
+		{ COLOUR_RUNNABLE, boot->slice_count ? "waiting for a CPU" : NULL },
+		{ COLOUR_AGENT, "waited for" }, {}
 	};
 	struct chart chart = {
 		.boot = boot,

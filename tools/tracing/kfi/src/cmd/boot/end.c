@@ -11,14 +11,30 @@
 
 #include "cmd/boot/boot.h"
 
+/*
+ * A worker logs kfi_stop once it has logged the open calls, which can take a tenth of a
+ * second. The kernel says that it runs init just after the stop, and that is still the boot.
+ */
+static uint64_t end_of_run(const struct boot *boot, const struct event *stop)
+{
+	const uint64_t length = excess(event_number(stop, "stopped_at"),
+				       event_number(stop, "started_at"));
+
+	if (!length || !boot->run_start)
+		return stop->origin.time;
+	return min_u64(max_u64(boot->run_start + length, boot->init_at), stop->origin.time);
+}
+
 void boot_follow_runs(struct boot *boot, const struct event *event)
 {
 	const char *text = event_text(event, "msg");
 
 	if (!strcmp(event->kind, "kfi_start")) {
 		boot->is_over |= boot->end && event_number(event, "block") <= boot->block;
+		boot->run_start = event->origin.time;
 	} else if (!strcmp(event->kind, "kfi_stop") && !boot->is_over) {
-		boot->end = max_u64(boot->end, event->origin.time);
+		boot->end = max_u64(boot->end, end_of_run(boot, event));
+		boot->run_start = 0;
 		boot->block = event_number(event, "block");
 		boot->is_over = !strcmp(event_text(event, "stopped_by"), "to_userspace");
 	} else if (!boot->init_at && skip_prefix(text, "Run ") &&

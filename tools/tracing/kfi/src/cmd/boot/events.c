@@ -97,6 +97,8 @@ void boot_take_event(void *data, const struct event *event)
 	struct boot *boot = data;
 
 	boot_follow_runs(boot, event);
+	boot_see_task(boot, event->origin.task,
+		      is_wait_record(event) ? event_number(event, "start") : event->origin.time);
 	if (!strcmp(event->kind, "initcall_start"))
 		begin_initcall(boot, event);
 	else if (!strcmp(event->kind, "initcall_finish"))

@@ -18,30 +18,6 @@
 
 const char * const step_kind_names[] = { "initcall", "probe", "async", "wait", "other" };
 
-static bool keep_call(void *data, struct visit *visit)
-{
-	struct boot_call *call = must_have(malloc(sizeof(*call)));
-	struct boot *boot = data;
-
-	*call = (struct boot_call){ .visit = *visit, .index = boot->call_count };
-	call->visit.parent = visit->parent ? visit->parent->state : NULL;
-	call->visit.selected_parent = call->visit.parent;
-	visit->state = call;
-	boot->calls = grow_array(boot->calls, boot->call_count, sizeof(struct boot_call *));
-	boot->calls[boot->call_count++] = call;
-	return true;
-}
-
-static void end_call(void *data, struct visit *visit)
-{
-	((struct boot_call *)visit->state)->after = ((struct boot *)data)->call_count;
-}
-
-static struct boot_call *parent_of(const struct boot_call *call)
-{
-	return (struct boot_call *)call->visit.parent;
-}
-
 /* Is @call a call of the function @name, or of a compiler's clone of it? */
 static bool is_named(const struct boot_call *call, const char *name)
 {
@@ -240,20 +216,9 @@ static void complete_phases(struct boot *boot)
 	boot->phase_count = count;
 }
 
-void boot_read(struct boot *boot, struct trace *trace)
+void boot_find_steps(struct boot *boot, const struct trace_facts *facts)
 {
-	const struct visitor visitor = {
-		.enter = keep_call, .leave = end_call, .event = boot_take_event, .data = boot
-	};
-	const struct trace_facts *facts = trace_facts(trace);
 	bool has_initcall_events = false;
-
-	forest_walk(trace, &visitor);
-	if (facts->untimed)
-		die("%s has no timestamps to chart", facts->path);
-	boot->start = facts->first;
-	boot_cut(boot, facts);
-	trace_end_at(trace, boot->end);
 
 	for (size_t i = 0; i < boot->step_count; i++) {
 		struct step *step = boot->steps[i];
@@ -270,18 +235,4 @@ void boot_read(struct boot *boot, struct trace *trace)
 
 	qsort(boot->steps, boot->step_count, sizeof(struct step *), by_start);
 	complete_phases(boot);
-}
-
-void boot_free(struct boot *boot)
-{
-	for (size_t i = 0; i < boot->call_count; i++)
-		free(boot->calls[i]);
-	for (size_t i = 0; i < boot->step_count; i++)
-		free(boot->steps[i]);
-	free(boot->calls);
-	free(boot->steps);
-	free(boot->phases);
-	free(boot->messages);
-	map_free(&boot->open, NULL);
-	names_free(&boot->names);
 }

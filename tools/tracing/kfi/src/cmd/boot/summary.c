@@ -66,6 +66,8 @@ static json_object *add_step(const struct boot *boot, const struct step *step, j
 	if (step->call) {
 		add_number(row, "sleeping_ns", step->call->visit.node.sleeping);
 		add_number(row, "unknown_ns", step->call->visit.node.unknown);
+		add_number(row, "runnable_ns", step->call->visit.node.runnable);
+		add_number(row, "interrupted_ns", step->call->visit.node.interrupted);
 	}
 	if (step->has_result)
 		add_signed(row, "result", step->result);
@@ -80,7 +82,7 @@ static int by_duration(const void *a, const void *b)
 	       descending(second->start, first->start);
 }
 
-/* Add "phases", "slowest" (up to @limit, unless that is 0), "steps" and "messages". */
+/* Add "phases", "slowest" (up to @limit, unless that is 0), "steps", "messages" and the path. */
 void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *result)
 {
 	struct step **steps __free(free) = must_have(calloc(boot->step_count, sizeof(void *)));
@@ -109,9 +111,10 @@ void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *
 		add_number(row, "time_ns", boot->messages[i].time);
 		add_text(row, "text", boot->messages[i].text);
 	}
+	boot_describe_path(boot, result);
 }
 
-void boot_print(const struct json_object *result)
+void boot_print(const struct json_object *result, uint64_t limit)
 {
 	static const struct column phases[] = {
 		{ "START", "start_ns", COLUMN_TIMESTAMP, false },
@@ -135,6 +138,7 @@ void boot_print(const struct json_object *result)
 	bool has_unproven = false;
 
 	print_table(phases, member(result, "phases"));
+	boot_print_path(result, limit);
 	print_heading("The slowest steps; one may lie inside another");
 	print_table(steps, slowest);
 	for (size_t i = 0; i < json_object_array_length(slowest); i++) {

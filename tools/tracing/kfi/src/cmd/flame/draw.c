@@ -8,6 +8,7 @@
 
 struct flame {
 	const struct stacks	*stacks;
+	enum flame_kind		kind;
 	struct picture		picture;
 	unsigned int		rows;
 	uint64_t		too_narrow;
@@ -38,22 +39,35 @@ static char *describe_change(const struct stack *frame)
 		      frame->count[1]);
 }
 
+static char *describe_waits(const struct stack *frame)
+{
+	const struct shown asleep = show_duration(frame->waiting[0]);
+	const struct shown runnable = show_duration(frame->runnable[0]);
+
+	return format("%s%s%s%s", frame->waiting[0] ? "; asleep " : "",
+		      frame->waiting[0] ? asleep.text : "",
+		      frame->runnable[0] ? "; waiting for a CPU " : "",
+		      frame->runnable[0] ? runnable.text : "");
+}
+
 static char *describe(const struct flame *flame, const struct stack *frame)
 {
 	char *time __free(free) = format(": %s (%.2f%%)", show_duration(frame->width).text,
 					 100 * (double)frame->width / (double)flame->picture.span);
-	char *asleep __free(free) = NULL;
+	char *waits __free(free) = NULL;
 
 	if (flame->stacks->is_comparison)
 		return describe_change(frame);
 	if (!frame->count[0])
 		return format("%s", time);
-	if (frame->waiting[0])
-		asleep = format("; asleep %s", show_duration(frame->waiting[0]).text);
+	waits = describe_waits(frame);
+	if (flame->kind == FLAME_WAITS)
+		return format("%s off the CPU in %" PRIu64 " call%s%s", time, frame->count[0],
+			      plural(frame->count[0]), waits);
 	return format("%s in %" PRIu64 " call%s; itself %s %s%s", time, frame->count[0],
 		      plural(frame->count[0]),
 		      frame->unproven[0] || !frame->self[0] ? "took" : "running",
-		      show_duration(frame->self[0]).text, asleep ?: "");
+		      show_duration(frame->self[0]).text, waits);
 }
 
 static uint32_t colour_of(const struct flame *flame, const struct stack *frame)
@@ -66,11 +80,17 @@ static uint32_t colour_of(const struct flame *flame, const struct stack *frame)
 		return COLOUR_NEUTRAL;
 	case STACK_SLEEPING:
 		return COLOUR_SLEEP;
-	case STACK_PREEMPTED:
-		return COLOUR_PREEMPTED;
+	case STACK_RUNNABLE:
+		return COLOUR_RUNNABLE;
+	case STACK_AGENT:
+		return COLOUR_AGENT;
+	case STACK_WAKER_CALL:
+		return flame->kind == FLAME_WAITS ? colour_of_name(frame->name) : COLOUR_NEUTRAL;
 	default:
+		if (flame->kind == FLAME_WAITS)
+			return COLOUR_ASLEEP;
 		return colour_of_call(frame->name, frame->kind == STACK_INTERRUPT,
-				      frame->waiting[0], frame->total[0]);
+				      frame->waiting[0] + frame->runnable[0], frame->total[0]);
 	}
 }
 
@@ -89,14 +109,21 @@ static void draw(const struct flame *flame, const struct stack *frame, uint64_t 
 }
 
 /* @source is the summary of the trace, for the subtitle. */
-void draw_flame(const struct stacks *stacks, const char *title, const char *source)
+void draw_flame(const struct stacks *stacks, enum flame_kind kind, const char *title,
+		const char *source)
 {
 	char *subtitle __free(free) = NULL;
 	const struct legend kinds[] = {
 		{ colour_of_name(""), stacks->has_unproven ? "work or unseen waits" : "running" },
 		{ COLOUR_SLEEP, "sleeping" },
-		{ COLOUR_ASLEEP, "over 90% asleep" }, { COLOUR_PREEMPTED, "preempted" },
-		{ COLOUR_INTERRUPT, "interrupt" }, {}
+		{ COLOUR_ASLEEP, "over 90% off the CPU" }, { COLOUR_RUNNABLE, "waiting for a CPU" },
+		{ COLOUR_INTERRUPT, "interrupt" },
+		{ COLOUR_AGENT, stacks->has_agents ? "what was waited for" : NULL }, {}
+	}, waits[] = {
+		{ COLOUR_ASLEEP, "the waiting task's calls" }, { COLOUR_SLEEP, "sleeping" },
+		{ COLOUR_RUNNABLE, "waiting for a CPU" },
+		{ COLOUR_AGENT, "the waker, or the holder of the CPU" },
+		{ colour_of_name(""), "its calls at the wake-up" }, {}
 	}, changes[] = {
 		{ colour_of_change(0, 1), "new" }, { colour_of_change(1, 2), "twice as long" },
 		{ colour_of_change(1, 1), "the same" }, { colour_of_change(2, 1), "half as long" },
@@ -104,9 +131,11 @@ void draw_flame(const struct stacks *stacks, const char *title, const char *sour
 	};
 	struct flame flame = {
 		.stacks = stacks,
+		.kind = kind,
 		.picture = {
 			.title = title,
-			.legend = stacks->is_comparison ? changes : kinds,
+			.legend = stacks->is_comparison ? changes :
+				  kind == FLAME_WAITS ? waits : kinds,
 			.span = stacks->root.width,
 		},
 	};

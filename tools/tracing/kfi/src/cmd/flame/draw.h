@@ -5,6 +5,13 @@
 
 #include "analysis/analysis.h"
 
-void draw_flame(const struct stacks *stacks, const char *title, const char *source);
+enum flame_kind {
+	FLAME_ALL,	/* the time of all tasks */
+	FLAME_WAITS,	/* only their time off the CPU */
+	FLAME_BOOT,	/* the critical path of a boot */
+};
+
+void draw_flame(const struct stacks *stacks, enum flame_kind kind, const char *title,
+		const char *source);
 
 #endif

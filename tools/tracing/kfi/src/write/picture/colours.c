@@ -24,11 +24,11 @@ uint32_t colour_of_name(const char *name)
 	return blend(0xf4895a, 0xfbd66b, (hash >> 8 & 0xff) / 255.0);
 }
 
-uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t sleeping, uint64_t total)
+uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t off_cpu, uint64_t total)
 {
 	if (in_interrupt)
 		return COLOUR_INTERRUPT;
-	return sleeping > total - total / 10 ? COLOUR_ASLEEP : colour_of_name(name);
+	return off_cpu > total - total / 10 ? COLOUR_ASLEEP : colour_of_name(name);
 }
 
 /* Returns blue for time that has disappeared, grey for no change, and red for new time. */

@@ -72,13 +72,14 @@ bool goes_to_terminal(const char *output);
 
 /* colours.c */
 #define COLOUR_SLEEP		0x5b9be0
-#define COLOUR_ASLEEP		0xb4d2f2	/* a call that slept nearly all the time */
-#define COLOUR_PREEMPTED	0x9fd6c0
+#define COLOUR_ASLEEP		0xb4d2f2	/* a call that was nearly always off the CPU */
+#define COLOUR_RUNNABLE		0x9fd6c0
+#define COLOUR_AGENT		0xf2a7bd	/* a task, a timer or a device that was waited for */
 #define COLOUR_INTERRUPT	0xc9a6e4
 #define COLOUR_NEUTRAL		0xdddddd
 
 uint32_t colour_of_name(const char *name);
-uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t sleeping, uint64_t total);
+uint32_t colour_of_call(const char *name, bool in_interrupt, uint64_t off_cpu, uint64_t total);
 uint32_t colour_of_change(uint64_t before, uint64_t after);
 
 #endif
