@@ -121,7 +121,8 @@ struct stack *stacks_agent_calls(struct stacks *stacks, struct stack *agent,
 
 	if (wait->func && (!count || where->funcs[count - 1]->name != wait->func->name))
 		agent = stacks_waker_call(stacks, agent, wait->func);
-	while (count--)
+	/* If a tracepoint has several users, the function that calls them is on the stack too. */
+	while (count-- && (count || !skip_prefix(where->funcs[0]->name, "__traceiter_")))
 		agent = stacks_waker_call(stacks, agent, where->funcs[count]);
 	return agent;
 }

@@ -144,3 +144,18 @@ TEST(the_boot_chart_has_a_lane_for_each_task_on_the_critical_path)
 	assert_true(box_number("probe_alg", "y") < box_number("powm", "y"));
 	assert_null(strstr(outcome.out, "idler"));
 }
+
+TEST(a_slow_step_of_a_boot_has_its_root_cause)
+{
+	const json_object *why = member(item(run_json(boot, file_of(waiting_boot)), "slowest", 0),
+					"why");
+
+	assert_text(cells_of(why, "chain", "task name kind time_ns"),
+		    "init larval_wait sleeping 500000000;prober probe_alg sleeping 400000000;"
+		    "tester powm running 400000000;");
+
+	run(boot, file_of(waiting_boot));
+	assert_contains(outcome.out, "root cause:  tester-8 ran for 400.000 ms in powm<");
+	assert_contains(outcome.err, "\nkey_init   tester-8 ran for 400.000 ms in powm\n"
+			"disk_init  init-1 slept for 100.000 ms in disk_init, until a timer\n");
+}

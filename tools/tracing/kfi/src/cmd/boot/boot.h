@@ -204,6 +204,7 @@ void boot_find_steps(struct boot *boot, const struct trace_facts *facts);
 
 /* summary.c */
 void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *result);
+char *boot_root_cause(const struct json_object *step);
 void boot_print(const struct json_object *result, uint64_t limit);
 
 /* chart.c */

@@ -72,20 +72,20 @@ static void put_step(struct chart *chart, const struct step *step, int row)
 }
 
 /* Returns the part of @call that lies in @window. */
-static struct window clip(const struct boot_call *call, struct window window)
+static struct span clip(const struct boot_call *call, struct span window)
 {
-	return (struct window){
+	return (struct span){
 		max_u64(call->visit.node.start, window.start), min_u64(call->visit.end, window.end)
 	};
 }
 
-static uint64_t time_within(const struct boot_call *call, struct window window)
+static uint64_t time_within(const struct boot_call *call, struct span window)
 {
 	window = clip(call, window);
 	return excess(window.end, window.start);
 }
 
-static void put_call(struct chart *chart, const struct boot_call *call, struct window window,
+static void put_call(struct chart *chart, const struct boot_call *call, struct span window,
 		     int row)
 {
 	const struct node *node = &call->visit.node;
@@ -104,7 +104,7 @@ static void put_call(struct chart *chart, const struct boot_call *call, struct w
 	});
 }
 
-static bool passes_on(const struct boot *boot, const struct boot_call *call, struct window window)
+static bool passes_on(const struct boot *boot, const struct boot_call *call, struct span window)
 {
 	for (size_t i = call->index + 1; i < call->after; i = boot->calls[i]->after) {
 		const struct boot_call *child = boot->calls[i];
@@ -118,7 +118,7 @@ static bool passes_on(const struct boot *boot, const struct boot_call *call, str
 
 /* Draw the part of @call that lies in @window, from @row downwards. A step is drawn if whole. */
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
-void put_tree(struct chart *chart, const struct boot_call *call, struct window window, int row)
+void put_tree(struct chart *chart, const struct boot_call *call, struct span window, int row)
 {
 	const struct boot *boot = chart->boot;
 	const uint64_t time = time_within(call, window);
@@ -139,7 +139,7 @@ static void put_callees(struct chart *chart, const struct boot_call *parent, int
 	const struct boot *boot = chart->boot;
 
 	for (size_t i = parent->index + 1; i < parent->after; i = boot->calls[i]->after)
-		put_tree(chart, boot->calls[i], (struct window){ 0, UINT64_MAX }, row);
+		put_tree(chart, boot->calls[i], (struct span){ 0, UINT64_MAX }, row);
 }
 
 /* The boot passes from the first idle task to init, so those two share a lane. */
@@ -231,13 +231,20 @@ static void put_slowest(struct chart *chart, const json_object *rows)
 {
 	begin_lane(chart, "The slowest steps");
 	for (size_t i = 0; i < json_object_array_length(rows) && i < SLOWEST_ROWS; i++) {
-		char *line __free(free) = NULL;
+		char *line __free(free) = NULL, *root __free(free) = NULL;
 		const json_object *row = json_object_array_get_idx(rows, i);
 
 		line = format("%10s  %-8s  %-32s  %s",
 			      show_duration(number_at(row, "duration_ns")).text,
 			      text_at(row, "kind"), text_at(row, "name"), text_at(row, "cause"));
 		put_line(chart, "slowest", line);
+
+		root = boot_root_cause(row);
+		if (!root)
+			continue;
+		free(line);
+		line = format("%10s  %-8s  %32s  %s", "", "", "root cause:", root);
+		put_line(chart, "slowest root", line);
 	}
 }
 

@@ -24,16 +24,10 @@ struct chart {
 	int			bottom;
 };
 
-/* A span of the trace's time */
-struct window {
-	uint64_t	start;
-	uint64_t	end;
-};
-
 /* chart.c */
 void begin_lane(struct chart *chart, const char *heading);
 void put_box(struct chart *chart, struct box box);
-void put_tree(struct chart *chart, const struct boot_call *call, struct window window, int row);
+void put_tree(struct chart *chart, const struct boot_call *call, struct span window, int row);
 char *times_of(uint64_t start, uint64_t end);
 
 /* chart_path.c */

@@ -41,7 +41,7 @@ static char *reason_of(const struct boot *boot, const struct hop *hop)
 		      func ? func->name : "");
 }
 
-static void put_task(struct chart *chart, const struct hop *hop, struct window window)
+static void put_task(struct chart *chart, const struct hop *hop, struct span window)
 {
 	char *times __free(free) = times_of(window.start, window.end);
 	char *reason __free(free) = reason_of(chart->boot, hop);
@@ -97,12 +97,12 @@ void put_path(struct chart *chart)
 			put_wait(chart, segment);
 		else
 			put_task(chart, segment->hop,
-				 (struct window){ segment->start, segment->end });
+				 (struct span){ segment->start, segment->end });
 	}
 }
 
 /* Draw the task of @hop with the calls that it had open in @window. */
-static void put_work(struct chart *chart, const struct hop *hop, struct window window)
+static void put_work(struct chart *chart, const struct hop *hop, struct span window)
 {
 	const struct call_list later = boot_calls_from(chart->boot, hop->task, window.start);
 	const struct boot_call *call = boot_call_at(chart->boot, hop->task, window.start);
@@ -136,7 +136,7 @@ static void put_own_lane(struct chart *chart, const struct path_task *task)
 		const struct hop *hop = path->hops[i];
 
 		if (hop->task == task->task)
-			put_work(chart, hop, (struct window){ hop->start, hop->end });
+			put_work(chart, hop, (struct span){ hop->start, hop->end });
 	}
 }
 
@@ -153,7 +153,7 @@ static void put_shared_lane(struct chart *chart, const struct map *tasks)
 
 		if (map_get(tasks, (uintptr_t)segment->hop->task, 0))
 			put_work(chart, segment->hop,
-				 (struct window){ segment->start, segment->end });
+				 (struct span){ segment->start, segment->end });
 	}
 }
 

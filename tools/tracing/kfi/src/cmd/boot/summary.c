@@ -27,6 +27,18 @@ static void add_phases(const struct boot *boot, json_object *rows)
 	}
 }
 
+static void add_root_cause(const struct boot *boot, const struct visit *top, json_object *why)
+{
+	struct chain chain = chain_follow(&boot->timeline, top->task,
+					  (struct span){ top->node.start, top->end }, top->level,
+					  false);
+
+	for (size_t i = 0; i < boot->call_count && chain_has_waits(&chain); i++)
+		chain_take_call(&chain, &boot->calls[i]->visit);
+	add_chain(why, &chain);
+	chain_free(&chain);
+}
+
 static void add_why(const struct boot *boot, const struct boot_call *top, json_object *row)
 {
 	const struct task task = task_at(top->visit.task, top->visit.node.start);
@@ -46,6 +58,7 @@ static void add_why(const struct boot *boot, const struct boot_call *top, json_o
 	add_text(why, "label", label);
 	add_number(why, "start_ns", top->visit.node.start);
 	add_flag(why, "unfinished", top->visit.node.flags & CALL_UNFINISHED);
+	add_root_cause(boot, &top->visit, why);
 
 	cause = cause_in_words(why);
 	add_text(row, "cause", cause);
@@ -114,6 +127,45 @@ void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *
 	boot_describe_path(boot, result);
 }
 
+/* Returns the root cause of a row of "slowest" to free, or NULL if its cause says it all. */
+char *boot_root_cause(const struct json_object *step)
+{
+	const json_object *why = member(step, "why");
+
+	if (!why || (json_object_array_length(member(why, "chain")) < 2 &&
+		     !member(member(why, "root_cause"), "ended_by")))
+		return NULL;
+	return root_cause_in_words(why);
+}
+
+static void print_root_causes(const json_object *slowest)
+{
+	static const struct column columns[] = {
+		{ "STEP", "name", COLUMN_TEXT, false },
+		{ "ROOT CAUSE", "root_cause", COLUMN_TEXT, false },
+		{}
+	};
+
+	json_object *rows __free(json) = must_have(json_object_new_array());
+
+	for (size_t i = 0; i < json_object_array_length(slowest); i++) {
+		const json_object *step = json_object_array_get_idx(slowest, i);
+
+		char *words __free(free) = boot_root_cause(step);
+		json_object *row;
+
+		if (!words)
+			continue;
+		row = add_object(rows, NULL);
+		add_text(row, "name", text_at(step, "name"));
+		add_text(row, "root_cause", words);
+	}
+	if (!json_object_array_length(rows))
+		return;
+	print_heading("What those steps waited for");
+	print_table(columns, rows);
+}
+
 void boot_print(const struct json_object *result, uint64_t limit)
 {
 	static const struct column phases[] = {
@@ -141,6 +193,7 @@ void boot_print(const struct json_object *result, uint64_t limit)
 	boot_print_path(result, limit);
 	print_heading("The slowest steps; one may lie inside another");
 	print_table(steps, slowest);
+	print_root_causes(slowest);
 	for (size_t i = 0; i < json_object_array_length(slowest); i++) {
 		const json_object *why = member(json_object_array_get_idx(slowest, i), "why");
 
