@@ -112,8 +112,8 @@ static void list_wakeups(void *data, struct forest *forest)
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */
 static struct waker_call *waker_call_of(struct reading *reading, const struct visit *visit)
 {
-	const struct waker_call *caller =
-		visit->parent && !is_interrupt(visit) ? waker_call_of(reading, visit->parent) : NULL;
+	const struct waker_call *caller = visit->parent && !is_interrupt(visit) ?
+					  waker_call_of(reading, visit->parent) : NULL;
 	struct waker_call *call = map_get_or_make(&reading->waker_calls, (uintptr_t)caller,
 						  (uintptr_t)visit->node.func, sizeof(*call));
 
@@ -129,9 +129,9 @@ static void take_wakeups(struct reading *reading, const struct visit *visit, uin
 	while (wakeups && wakeups->next < wakeups->count &&
 	       wakeups->list[wakeups->next]->woken < to) {
 		const struct wait *sleep = wakeups->list[wakeups->next++];
+		const bool is_by_task = sleep->agent == AGENT_TASK;
 
-		if (sleep->woken >= from &&
-		    (sleep->agent == AGENT_TASK) == (visit->node.context == CONTEXT_TASK))
+		if (sleep->woken >= from && is_by_task == !visit->node.context)
 			map_put(&reading->wakers, (uintptr_t)sleep, 0,
 				waker_call_of(reading, visit));
 	}
@@ -231,7 +231,8 @@ static void place_on_tasks(struct reading *reading)
 		const struct waits waits = timeline_waits(&reading->timeline, tasks[i], 0,
 							  UINT64_MAX);
 
-		for (const struct wait *wait = waits.list; wait < waits.list + waits.count; wait++) {
+		for (size_t at = 0; at < waits.count; at++) {
+			const struct wait *wait = &waits.list[at];
 			const struct origin origin = { tasks[i], wait->start, wait->cpu, 0 };
 
 			if (wait->kind == WAIT_SPIN || wait->end - wait->start < selection->min ||

@@ -41,9 +41,12 @@ static char *path_until(uint64_t end)
 	FILE *file = must_have(open_memstream(&text, &size));
 
 	critical_path_extend(&path, &timeline, task(1), 0, end);
-	for (const struct segment *at = path.segments; at < path.segments + path.segment_count; at++)
+	for (size_t i = 0; i < path.segment_count; i++) {
+		const struct segment *at = &path.segments[i];
+
 		fprintf(file, "%d%s:%" PRIu64 "-%" PRIu64 " ", at->hop->task->pid,
 			at->wait ? "w" : "", at->start, at->end);
+	}
 	fclose(file);
 	critical_path_free(&path);
 	timeline_free(&timeline);

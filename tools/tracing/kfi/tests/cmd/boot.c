@@ -135,8 +135,8 @@ TEST(the_critical_path_of_a_boot_goes_through_wakers_and_holders)
 TEST(the_boot_chart_has_a_lane_for_each_task_on_the_critical_path)
 {
 	run(boot, file_of(waiting_boot));
-	assert_contains(outcome.out, ">tester-8, on the critical path for 400.000 ms"
-			" while the boot slept in larval_wait<");
+	assert_contains(outcome.out,
+			">tester-8, on the critical path for 400.000 ms while the boot slept in larval_wait<");
 	assert_float_equal(box_number("powm", "x"), 10 + 1180 * 0.25, 0.001);
 	assert_float_equal(box_number("powm", "width"), 1180 * 0.4, 0.001);
 	assert_float_equal(box_number("crunch", "width"), 1180 * 0.04, 0.001);

@@ -67,10 +67,11 @@ static char *frames(void)
 
 	for (const char *at = outcome.out; (at = strstr(at, "data-ns=\""));) {
 		const char *name = strstr(at, "data-name=\"") + strlen("data-name=\"");
+		const double ns = strtod(at + strlen("data-ns=\""), NULL);
 		const double y = strtod(strstr(at, " y=\"") + strlen(" y=\""), NULL);
 
 		fprintf(file, "%*s%.*s %.0f\n", (int)((bottom - y) / 17), "",
-			(int)strcspn(name, "\""), name, strtod(at + strlen("data-ns=\""), NULL) / 1000);
+			(int)strcspn(name, "\""), name, ns / 1000);
 		at = name;
 	}
 	fclose(file);
@@ -80,8 +81,8 @@ static char *frames(void)
 TEST(no_wait_counts_as_running)
 {
 	const char *path = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
-				   SPLIT("x-1", 1.010000, 10000, 10000, 0, "f <-a", 4000, 2700, 700,
-					 50));
+				   PARTS("x-1", 1.010000, 10000, 4000, 2700, 700, 50)
+				   CALL("x-1", 0, 1.010000, 10000, 10000, 0, "f <-a"));
 
 	run(flame, path);
 	assert_text(frames(), "all 10000\n f 10000\n  [interrupted] 50\n  [preempted] 700\n"
@@ -174,10 +175,10 @@ TEST(the_graph_of_waits_names_a_device_and_what_made_a_timer_late)
 			      "device func=disk_irq where=complete<disk_irq<other device=vda",
 			      NO_PAST, 0, "swapper/0")
 		    TIMED_OUT("x-1", 1.010000, 1003000, 7000)
-		    LINE("x-1", 0, 1.010000, "kfi_delay: since=1007000000 duration=3000000"
-			 " reason=timer held=3000000 held_by=irqs_off func=flash holder_cpu=0"
-			 " holder_pid=6 holder_comm=rude")
-		    SPLIT("x-1", 1.010000, 10000, 10000, 0, "f <-a", 9000, 0, 0, 0)));
+		    DELAY_LINE("x-1", 1.010000, 1007000, 3000, "timer", 3000, "irqs_off func=flash",
+			       6, "rude")
+		    PARTS("x-1", 1.010000, 10000, 9000, 0, 0, 0)
+		    CALL("x-1", 0, 1.010000, 10000, 10000, 0, "f <-a")));
 	assert_text(frames(),
 		    "all 9000\n x-1 9000\n  f 9000\n   [sleeping] 9000\n"
 		    "    [device vda] 2000\n     disk_irq 2000\n      complete 2000\n"
@@ -186,13 +187,13 @@ TEST(the_graph_of_waits_names_a_device_and_what_made_a_timer_late)
 		    "    [timer] 4000\n     process_timeout 4000\n");
 }
 
-#define SWITCH(time, from, from_pid, state, to, to_pid)					\
-	LINE(from "-" #from_pid, 0, time, "sched_switch: prev_comm=" from " prev_pid=" #from_pid \
-	     " prev_prio=120 prev_state=" state " ==> next_comm=" to " next_pid=" #to_pid	\
-	     " next_prio=120")
-#define READER_SLEEPS	SWITCH(1.001000, "cat", 10, "S", "dd", 20)			\
+#define SWITCH(task, time, from, from_pid, to, to_pid)					\
+	LINE(task, 0, time, "sched_switch: prev_comm=" from " prev_pid=" #from_pid	\
+	     " prev_prio=120 prev_state=S ==> next_comm=" to " next_pid=" #to_pid " next_prio=120")
+#define READER_SLEEPS ""								\
+	SWITCH("cat-10", 1.001000, "cat", 10, "dd", 20)					\
 	LINE("dd-20", 0, 1.004000, "sched_waking: comm=cat pid=10 prio=120 target_cpu=000")
-#define READER_RUNS	SWITCH(1.005000, "dd", 20, "S", "cat", 10)
+#define READER_RUNS	SWITCH("dd-20", 1.005000, "dd", 20, "cat", 10)
 
 TEST(the_graph_of_waits_takes_what_it_can_from_the_events_of_the_scheduler)
 {

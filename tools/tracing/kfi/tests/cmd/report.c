@@ -174,12 +174,14 @@ TEST(diff_puts_the_largest_change_first)
 TEST(report_and_diff_sort_by_the_wait_for_a_cpu)
 {
 	const char *before = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
-				     SPLIT("x-1", 1.010000, 9000, 9000, 0, "nap <-a", 8000, 0, 0, 0)
+				     PARTS("x-1", 1.010000, 9000, 8000, 0, 0, 0)
+				     CALL("x-1", 0, 1.010000, 9000, 9000, 0, "nap <-a")
 				     CALL("x-1", 0, 1.020000, 1000, 1000, 0, "copy <-a"));
 	const char *after = file_of(RUN_START("x-1", 1.000000, 1000000, "user")
-				    SPLIT("x-1", 1.030000, 29000, 29000, 0, "nap <-a", 28000, 0, 0, 0)
-				    SPLIT("x-1", 1.040000, 4100, 4100, 0, "copy <-a", 0, 3000, 3000,
-					  100));
+				    PARTS("x-1", 1.030000, 29000, 28000, 0, 0, 0)
+				    CALL("x-1", 0, 1.030000, 29000, 29000, 0, "nap <-a")
+				    PARTS("x-1", 1.040000, 4100, 0, 3000, 3000, 100)
+				    CALL("x-1", 0, 1.040000, 4100, 4100, 0, "copy <-a"));
 
 	assert_rows("name running_ns runnable_ns", "copy 1000000 3000000;nap 1000000 0;", after,
 		    "--sort", "runnable");

@@ -85,8 +85,10 @@ TEST(tree_has_the_parts_of_each_call_and_branch)
 {
 	const char *path =
 		file_of(RUN_START("x-1", 1.000000, 1000000, "user")
-			SPLIT("x-1", 1.008000, 7000, 7000, 1, "lock <-top", 4000, 2000, 0, 0)
-			SPLIT("x-1", 1.010000, 10000, 3000, 0, "top <-a", 4000, 2700, 700, 50));
+			PARTS("x-1", 1.008000, 7000, 4000, 2000, 0, 0)
+			CALL("x-1", 0, 1.008000, 7000, 7000, 1, "lock <-top")
+			PARTS("x-1", 1.010000, 10000, 4000, 2700, 700, 50)
+			CALL("x-1", 0, 1.010000, 10000, 3000, 0, "top <-a"));
 	const char *keys = "running_ns sleeping_ns interrupted_ns runnable_ns unknown_ns";
 
 	assert_text(cells_of(run_json(tree, path), "calls", keys),
@@ -95,11 +97,11 @@ TEST(tree_has_the_parts_of_each_call_and_branch)
 		    "3250000 4000000 50000 2700000 0;");
 
 	run(tree, path);
-	assert_contains(outcome.out, "top (preempted for 700.000 us) (interrupted for 50.000 us)\n");
+	assert_contains(outcome.out,
+			"top (preempted for 700.000 us) (interrupted for 50.000 us)\n");
 	assert_contains(outcome.out, "lock (slept 4.000 ms) (waited for a CPU for 2.000 ms)\n");
 	run(tree, path, "--merge", "--parts", "--func", "lock");
 	assert_output("# 2 calls of 500.000 us or more in 10.000 ms, from 1.000000\n"
 		      "TOTAL SHARE SELF COUNT RUNNING SLEEPING INTERRUPTED RUNNABLE UNKNOWN FUNCTION\n"
-		      "7.000 ms 100.0% 7.000 ms 1 1.000 ms 4.000 ms - 2.000 ms - lock"
-		      " (slept 4.000 ms) (waited for a CPU for 2.000 ms)\n");
+		      "7.000 ms 100.0% 7.000 ms 1 1.000 ms 4.000 ms - 2.000 ms - lock (slept 4.000 ms) (waited for a CPU for 2.000 ms)\n");
 }

@@ -59,13 +59,12 @@ static void put_wait(struct chart *chart, const struct segment *segment)
 	const struct wait *wait = segment->wait;
 	const struct func *func = boot_waited_in(chart->boot, segment->hop->task, wait);
 	const char *agent = wait->device ?: wait->func ? wait->func->name : NULL;
+	const char *verb = wait->kind == WAIT_SLEEP ? "ended" : "held up";
 	const bool is_sleep = wait->kind == WAIT_SLEEP || wait->kind == WAIT_LATE;
 
 	char *times __free(free) = times_of(segment->start, segment->end);
 	char *label __free(free) = label_at(segment->hop->task, segment->start);
-	char *ending __free(free) =
-		agent ? format("; %s by %s", wait->kind == WAIT_SLEEP ? "ended" : "held up", agent) :
-			NULL;
+	char *ending __free(free) = agent ? format("; %s by %s", verb, agent) : NULL;
 	char *details __free(free) = format("%s; %s%s%s%s", times, label, func ? " in " : "",
 					    func ? func->name : "", ending ?: "");
 
@@ -126,7 +125,8 @@ static void put_own_lane(struct chart *chart, const struct path_task *task)
 {
 	char *label __free(free) = label_at(task->task, task->named_at);
 	char *heading __free(free) =
-		format("%s, on the critical path for %s%s%s", label, show_duration(task->total).text,
+		format("%s, on the critical path for %s%s%s", label,
+		       show_duration(task->total).text,
 		       task->waited_in ? " while the boot slept in " : "",
 		       task->waited_in ? task->waited_in->name : "");
 	const struct critical_path *path = &chart->boot->path;

@@ -20,9 +20,12 @@ struct stacking {
 static struct stack *frame_of(struct stacking *stacking, struct stack *base,
 			      const struct boot_call *call)
 {
-	struct stack *frame = call ? map_get(&stacking->frames, (uintptr_t)base, (uintptr_t)call) :
-				     base;
+	struct stack *frame;
 
+	if (!call)
+		return base;
+
+	frame = map_get(&stacking->frames, (uintptr_t)base, (uintptr_t)call);
 	if (!frame) {
 		frame = stacks_call(stacking->stacks, frame_of(stacking, base, parent_of(call)),
 				    &call->visit.node);
@@ -69,8 +72,10 @@ static void add_wait(struct stacking *stacking, const struct segment *segment)
 	    (!wait->task || wait->task->pid))
 		held = 0;
 	frame->self[0] += time - held;
-	if (held)
-		stacks_agent_calls(stacks, stacks_agent(stacks, frame, wait), wait)->self[0] += held;
+	if (!held)
+		return;
+	frame = stacks_agent_calls(stacks, stacks_agent(stacks, frame, wait), wait);
+	frame->self[0] += held;
 }
 
 static void add_work(struct stacking *stacking, const struct slice *slice)

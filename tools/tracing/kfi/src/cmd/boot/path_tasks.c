@@ -44,7 +44,7 @@ static void add_hop(const struct boot *boot, struct task_sums *sums, const struc
 	sums->task.total += time;
 	sums->task.is_own |= !hop->waiter;
 
-	while (hop->depth > 1)
+	while (hop->waiter && hop->waiter->waiter)
 		hop = hop->waiter;
 	if (hop->waiter && hop->reason->kind == WAIT_SLEEP)
 		rank(&sums->waits, boot_waited_in(boot, hop->waiter->task, hop->reason), time);

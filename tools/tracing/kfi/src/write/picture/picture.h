@@ -74,7 +74,7 @@ bool goes_to_terminal(const char *output);
 #define COLOUR_SLEEP		0x5b9be0
 #define COLOUR_ASLEEP		0xb4d2f2	/* a call that was nearly always off the CPU */
 #define COLOUR_RUNNABLE		0x9fd6c0
-#define COLOUR_AGENT		0xf2a7bd	/* a task, a timer or a device that was waited for */
+#define COLOUR_AGENT		0xf2a7bd	/* the task, timer or device of a wait */
 #define COLOUR_INTERRUPT	0xc9a6e4
 #define COLOUR_NEUTRAL		0xdddddd
 
