@@ -192,13 +192,19 @@ static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)
 	return min(kfi_overlap(turn->start, turn->end, from, to), own);
 }
 
+static bool counts(const struct kfi_turn *turn, u64 from, bool with_irqs_off)
+{
+	return turn->end > from && (with_irqs_off || turn->actor.agent != KFI_AGENT_IRQS_OFF);
+}
+
 /* Returns for how much of the time between @from and @to the turn at @index had the CPU. */
-static u64 time_of_turn(const struct kfi_history *history, unsigned int index, u64 from, u64 to)
+static u64 time_of_turn(const struct kfi_history *history, unsigned int index, u64 from, u64 to,
+			bool with_irqs_off)
 {
 	const struct kfi_turn *turn = &history->turns[index];
 	u64 time;
 
-	if (turn->end <= from)
+	if (!counts(turn, from, with_irqs_off))
 		return 0;
 	if (index >= TASK_TURNS)
 		return irq_time(turn, from, to);
@@ -207,7 +213,7 @@ static u64 time_of_turn(const struct kfi_history *history, unsigned int index, u
 	to = min(to, turn->end);
 	time = to - min(from, to);
 	for (unsigned int i = TASK_TURNS; i < ALL_TURNS && time; i++) {
-		if (history->turns[i].end > from)
+		if (counts(&history->turns[i], from, with_irqs_off))
 			time -= min(time, irq_time(&history->turns[i], from, to));
 	}
 	return time;
@@ -219,8 +225,11 @@ static bool is_same_actor(const struct kfi_actor *a, const struct kfi_actor *b)
 	       (a->pid == b->pid || a->agent == KFI_AGENT_SOFTIRQ || a->agent == KFI_AGENT_HARDIRQ);
 }
 
-/* Fill in the holder of @delay: whoever had @cpu for longest between its start and @until. */
-void kfi_history_find_holder(int cpu, u64 until, struct kfi_delay *delay)
+/*
+ * Fill in the holder of @delay: whoever had @cpu for longest between its start and @until.
+ * Without @with_irqs_off, the time in which a task had interrupts off is just that task's.
+ */
+void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_delay *delay)
 {
 	struct kfi_history *history = per_cpu_ptr(&histories, cpu);
 	unsigned int best = ALL_TURNS;
@@ -236,7 +245,7 @@ void kfi_history_find_holder(int cpu, u64 until, struct kfi_delay *delay)
 	}
 
 	for (unsigned int i = 0; i < ALL_TURNS; i++)
-		times[i] = time_of_turn(history, i, delay->since, until);
+		times[i] = time_of_turn(history, i, delay->since, until, with_irqs_off);
 
 	for (unsigned int i = 0; i < ALL_TURNS; i++) {
 		for (unsigned int j = i + 1; j < ALL_TURNS && times[i]; j++) {

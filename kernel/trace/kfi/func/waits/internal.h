@@ -179,7 +179,7 @@ void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u6
 u64 kfi_history_exit(enum kfi_level level, u64 now);
 u64 kfi_history_irqs_off_since(u64 due);
 void kfi_history_irqs_off(unsigned long func, u64 since);
-void kfi_history_find_holder(int cpu, u64 until, struct kfi_delay *delay);
+void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_delay *delay);
 void kfi_history_reset(void);
 
 #endif /* _KFI_FUNC_WAITS_INTERNAL_H */

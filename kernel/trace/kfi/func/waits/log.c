@@ -202,14 +202,18 @@ static void write_wait(struct kfi_engine *engine, const struct task_struct *task
 /* If the task has spent most of its wait on another CPU's run queue, look at that CPU. */
 static void find_queue_holder(const struct kfi_task_waits *waits, struct kfi_delay *delay)
 {
-	const u64 back = waits->ledger.back;
+	/* A task that has preempted another would have kept the CPU with interrupts on too. */
+	const bool with_irqs_off = waits->ledger.absence != KFI_PREEMPTED;
+	int cpu = raw_smp_processor_id();
+	u64 until = waits->ledger.back;
 
 	delay->since = waits->ledger.runnable_at;
-	delay->duration = back - delay->since;
-	if (waits->moved_at > delay->since + delay->duration / 2)
-		kfi_history_find_holder(waits->moved_from, min(waits->moved_at, back), delay);
-	else
-		kfi_history_find_holder(raw_smp_processor_id(), back, delay);
+	delay->duration = until - delay->since;
+	if (waits->moved_at > delay->since + delay->duration / 2) {
+		cpu = waits->moved_from;
+		until = min(waits->moved_at, until);
+	}
+	kfi_history_find_holder(cpu, until, with_irqs_off, delay);
 }
 
 static bool deserves_record(const struct kfi_engine *engine, u64 part, u64 whole)

@@ -181,7 +181,7 @@ static void waking(void *data, struct task_struct *task)
 		waker->late.since = max(handler->began - min(handler->began, handler->late),
 					now - slept);
 		waker->late.duration = now - waker->late.since;
-		kfi_history_find_holder(raw_smp_processor_id(), now, &waker->late);
+		kfi_history_find_holder(raw_smp_processor_id(), now, true, &waker->late);
 	}
 }
 

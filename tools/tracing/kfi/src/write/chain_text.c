@@ -20,7 +20,8 @@ static bool is_in_interrupt(const json_object *step)
 
 static bool is_idle(const json_object *step)
 {
-	return !number_at(step, "pid") && !is_in_interrupt(step) && is(step, "kind", "unproven");
+	return !number_at(step, "pid") && !is_in_interrupt(step) && !member(step, "woke_in") &&
+	       is(step, "kind", "unproven");
 }
 
 static bool has_path(const json_object *step)

@@ -201,7 +201,7 @@ TEST(two_tasks_that_seem_to_wait_for_each_other_end_the_chain)
 		WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(2, "b", "pong", ""))
 		PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)
 		CALL("a-1", 0, 1.051000, 50000, 50000, 0, "ping <-x")),
-		     "a 1 sleeping 50000000 ping;b 2 sleeping 49000000 ;");
+		     "a 1 sleeping 50000000 ping;b 2 sleeping 49000000 pong;");
 }
 
 static const char idlers[] = START("all_tasks=1")

@@ -76,7 +76,7 @@ static bool is_of_step(const struct link *link, const struct visit *visit)
 {
 	const bool is_interrupt = link->agent == AGENT_SOFTIRQ || link->agent == AGENT_HARDIRQ;
 
-	if (is_interrupt || (!link->task.pid && !link->waits && link->agent == AGENT_TASK))
+	if (is_interrupt || (link->is_holder && !link->task.pid && link->agent == AGENT_TASK))
 		return visit->node.context != CONTEXT_TASK;
 	if (visit->level && link->open[visit->level - 1])
 		return true;

@@ -37,7 +37,8 @@ struct spans {
  * struct link - a step of a chain: what one task or interrupt did while the step before waited
  * @task: a copy of the task, or of the one that was interrupted
  * @agent: AGENT_TASK, AGENT_IRQS_OFF, AGENT_SOFTIRQ or AGENT_HARDIRQ
- * @cpu: the CPU of an interrupt
+ * @is_holder: the step before waited for its CPU
+ * @cpu: that CPU
  * @spans: the times that the step is about
  * @waits: it waited in @spans, for the next step or for @wait.agent. Else it is the root cause.
  * @wait: with @waits, the longest of those waits, with the kind that most of them had. Its task
@@ -57,6 +58,7 @@ struct spans {
 struct link {
 	struct task		task;
 	enum agent		agent;
+	bool			is_holder;
 	unsigned int		cpu;
 	struct spans		spans;
 	bool			waits;

@@ -238,6 +238,7 @@ static void add_holder(struct chain *chain, const struct timeline *timeline, uin
 		survey_task(timeline, before->wait.task, &before->spans, false, false);
 
 	link->agent = before->wait.agent;
+	link->is_holder = true;
 	link->cpu = before->wait.agent_cpu;
 	link->spans = take_spans(&survey.own);
 	link->guess.running = held;

@@ -34,10 +34,9 @@ static void derive_self_times(struct branch *branch, bool waits)
 }
 
 /* Returns no steps unless the calls cover more of the step than what lies between them. */
-static struct explanation explain_link(struct link *link, const struct link *before)
+static struct explanation explain_link(struct link *link)
 {
-	const bool is_holder = before && wait_is_for_cpu(&before->wait);
-	const uint64_t time = is_holder ? link->guess.running : link->spans.time;
+	const uint64_t time = link->is_holder ? link->guess.running : link->spans.time;
 	struct branch *trunk = &link->paths.trunk;
 
 	if (!trunk->child_count || trunk->total <= time / 2)
@@ -115,7 +114,7 @@ static void guess(const struct link *link, const struct link *before, struct ver
 	verdict->func = before->wait.func ?: link->has_calls ? NULL : verdict->woke_in;
 	if (link->agent == AGENT_SOFTIRQ || link->agent == AGENT_HARDIRQ)
 		verdict->kind = "interrupted";
-	else if (!link->task.pid && link->agent == AGENT_TASK)
+	else if (link->is_holder && !link->task.pid && link->agent == AGENT_TASK)
 		verdict->kind = "unproven";
 }
 
@@ -124,7 +123,7 @@ struct verdict chain_verdict(struct chain *chain, size_t index)
 {
 	struct link *link = chain->links[index];
 	const struct link *before = index ? chain->links[index - 1] : NULL;
-	struct verdict verdict = { .found = explain_link(link, before) };
+	struct verdict verdict = { .found = explain_link(link) };
 
 	if (before && before->wait.kind == WAIT_SLEEP)
 		verdict.woke_in = waker_of(before);
