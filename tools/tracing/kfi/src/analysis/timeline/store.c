@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeping the waits of each task in order, in a bounded amount of memory */
+#include <string.h>
+
 #include "analysis/timeline/internal.h"
 
 /* With more waits than this, the shortest are dropped. */
@@ -112,6 +114,22 @@ struct waits timeline_waits(const struct timeline *timeline, const struct task *
 
 	return waits ? waits_between((struct waits){ waits->list, waits->count }, from, to) :
 		       (struct waits){};
+}
+
+/* Drop the first @count waits of @task. A reader that does so in time loses no short waits. */
+void timeline_forget(struct timeline *timeline, const struct task *task, size_t count)
+{
+	struct task_waits *waits = map_get(&timeline->tasks, (uintptr_t)task, 0);
+
+	if (!count)
+		return;
+	waits->count -= count;
+	timeline->count -= count;
+	memmove(waits->list, waits->list + count, waits->count * sizeof(*waits->list));
+	if (!waits->count) {
+		free(waits->list);
+		waits->list = NULL;
+	}
 }
 
 static int by_id(const void *a, const void *b)

@@ -121,6 +121,7 @@ struct timeline {
 struct waits waits_between(struct waits waits, uint64_t from, uint64_t to);
 struct waits timeline_waits(const struct timeline *timeline, const struct task *task,
 			    uint64_t from, uint64_t to);
+void timeline_forget(struct timeline *timeline, const struct task *task, size_t count);
 const struct task **timeline_tasks(const struct timeline *timeline);
 void timeline_free(struct timeline *timeline);
 
