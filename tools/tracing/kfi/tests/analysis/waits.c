@@ -47,7 +47,7 @@ TEST(no_report_says_that_a_filtered_call_ran)
 	run(export, "-F", "chrome", path);
 	assert_contains(outcome.out, "\"unknown_ns\":90000000");
 	run(export, "-F", "csv", path);
-	assert_contains(outcome.out, ",90000000,0\n");
+	assert_contains(outcome.out, ",90000000,0,0\n");
 }
 
 TEST(a_call_ran_if_the_trace_has_switches_even_later_ones)

@@ -78,7 +78,7 @@ static void assert_nested(const json_object *result, const struct model *model)
 		struct { uint64_t last, open, ends[16]; } *track;
 		uint64_t start;
 
-		if (strcmp(text_at(event, "ph"), "X") != 0)
+		if (!member(member(event, "args"), "self_ns"))
 			continue;
 		track = map_get_or_make(&tracks, number_at(event, "tid"), 0, sizeof(*track));
 		start = time_at(event, "ts");
@@ -137,9 +137,9 @@ TEST(odd_names_stay_text_in_csv_and_folded_stacks)
 {
 	run(export, "-F", "csv", file_of(odd));
 	assert_string_equal(strchr(outcome.out, '\n') + 1,
-			    "\"a b-1\",\"\",\"f\",\"a\",7,0,0,0,1000090000,10000,10000,0,0,0,0,10000,0\n"
-			    "\"<b>&\"\";=1\",\"\",\"f\",\"a\",8,0,0,0,1000180000,20000,20000,0,0,0,0,20000,0\n"
-			    "\"'=1+\\xff\\xfe\",\"\",\"f\",\"a\",9,0,0,0,1000270000,30000,30000,0,0,0,0,30000,0\n");
+			    "\"a b-1\",\"\",\"f\",\"a\",7,0,0,0,1000090000,10000,10000,0,0,0,0,10000,0,0\n"
+			    "\"<b>&\"\";=1\",\"\",\"f\",\"a\",8,0,0,0,1000180000,20000,20000,0,0,0,0,20000,0,0\n"
+			    "\"'=1+\\xff\\xfe\",\"\",\"f\",\"a\",9,0,0,0,1000270000,30000,30000,0,0,0,0,30000,0,0\n");
 	run(export, "-F", "folded", "--by-task", file_of(odd));
 	assert_string_equal(outcome.out,
 			    "<b>&\"\\x3b=1-8;f 20000\n=1+\\xff\\xfe-9;f 30000\na b-1-7;f 10000\n");

@@ -30,7 +30,7 @@ static const struct {
 	{ export_main, "-F chrome", "\"the trace is partial\"" },
 	{ export_main, "-F callgrind", "; partial" },
 	{ export_main, "-F dot", "; partial" },
-	{ export_main, "-F csv", ",1\n" },
+	{ export_main, "-F csv", ",1,0\n" },
 	{ export_main, "-F kft", "This log is partial" },
 	{ kptrace_report_main, "--log", "; partial" },
 	{ kptrace_report_main, "--log --json", "\"partial\":true" },

@@ -28,7 +28,7 @@ static void begin_csv(struct export *export)
 		return;
 	fputs("task,instance,function,caller,pid,cpu,run,level,", stdout);
 	fputs("start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,", stdout);
-	puts("interrupt,unfinished,unknown_ns,partial");
+	puts("interrupt,unfinished,unknown_ns,partial,runnable_ns");
 }
 
 static bool put_csv_row(void *data, struct visit *visit)
@@ -46,7 +46,7 @@ static bool put_csv_row(void *data, struct visit *visit)
 	       visit->task->pid, node->cpu, node->run, visit->level, node->start, node->duration,
 	       node->self, node->sleeping, node->interrupted, !!node->context,
 	       node->flags & CALL_UNFINISHED);
-	printf("%" PRIu64 ",%d\n", node->unknown, export->is_partial);
+	printf("%" PRIu64 ",%d,%" PRIu64 "\n", node->unknown, export->is_partial, node->runnable);
 	return true;
 }
 
