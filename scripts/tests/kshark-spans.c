@@ -4,7 +4,8 @@
  * each plot: a line for each box, with the columns of print_row().
  *
  * The plots show the whole trace, or WIDTH pixels of STEP each from FROM. The task HIDE is
- * filtered out. The file is loaded twice, as after a change of an advanced filter.
+ * filtered out. With WAITS set, the row of the waits is printed too.
+ * The file is loaded twice, as after a change of an advanced filter.
  */
 #include <dlfcn.h>
 #include <err.h>
@@ -19,6 +20,8 @@
 
 #define FINE_WIDTH	100000000
 
+static const char * const wait_names[] = { [WAIT_ASLEEP] = "asleep", [WAIT_RUNNABLE] = "runnable" };
+
 static typeof(kfi_plugin_scene) *choose;
 static typeof(kfi_plugin_free_scene) *release;
 
@@ -29,9 +32,9 @@ static void print_row(const char *plot, const char *name, const struct row *row)
 		const struct kshark_entry *entry = span->entry;
 
 		printf("%s\t%s\t%s\t%" PRId64 "\t%" PRId64 "\t%" PRIu64 "\t%" PRId64
-		       "\t%d\t%d\t%zu\t%s\n", plot, name, span->text, span->start, span->end,
-		       span->duration, entry->ts, box->left, box->right, box->count,
-		       span->unfinished ? "unfinished" : "-");
+		       "\t%d\t%d\t%zu\t%s\n", plot, name, span->text ?: wait_names[span->wait],
+		       span->start, span->end, span->duration, entry->ts, box->left, box->right,
+		       box->count, span->unfinished ? "unfinished" : "-");
 	}
 }
 
@@ -46,6 +49,8 @@ static void print_plot(int stream, struct view view, const char *plot)
 		snprintf(name, sizeof(name), "%d", depth);
 		print_row(plot, name, &scene->calls[depth]);
 	}
+	if (getenv("WAITS"))
+		print_row(plot, "wait", &scene->waits);
 	print_row(plot, "mark", &scene->flags[FLAG_MARK]);
 	print_row(plot, "watch", &scene->flags[FLAG_WATCH]);
 	release(scene);
@@ -97,7 +102,7 @@ int main(int argc, char **argv)
 	ssize_t count;
 
 	if ((argc != 3 && argc != 6) || !kshark_instance(&context))
-		errx(2, "usage: [HIDE=PID] kshark-spans PLUGIN FILE [FROM STEP WIDTH]");
+		errx(2, "usage: [HIDE=PID] [WAITS=1] kshark-spans PLUGIN FILE [FROM STEP WIDTH]");
 	if (kshark_open(context, argv[2]) || kshark_tep_init_all_buffers(context, 0) < 0)
 		errx(1, "cannot open %s", argv[2]);
 	add_plugin(context, argv[1]);

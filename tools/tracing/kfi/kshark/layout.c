@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Laying out the rows of a scene, and finding the call under a point */
+/* Laying out the rows of a scene, and finding the call or the wait under a point */
 #include "paint.h"
 
 static int height_of(const struct row *row)
@@ -22,15 +22,16 @@ void layout_rows(struct layout *layout, const struct scene *scene)
 	calls[0] = 0;
 	for (int depth = 0; depth < DEPTHS; depth++)
 		calls[depth + 1] = calls[depth] + height_of(&scene->calls[depth]);
+	calls[ROWS] = calls[WAITS_ROW] + height_of(&scene->waits);
 }
 
 /* For a plot that cannot grow: the calls get @height at most, and the flags share one row. */
 void layout_squeeze(struct layout *layout, int height)
 {
-	int whole = layout->call_rows[DEPTHS];
+	int whole = layout->call_rows[ROWS];
 
-	for (int depth = 0; whole > height && depth <= DEPTHS; depth++)
-		layout->call_rows[depth] = layout->call_rows[depth] * height / whole;
+	for (int row = 0; whole > height && row <= ROWS; row++)
+		layout->call_rows[row] = layout->call_rows[row] * height / whole;
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		layout->flag_rows[kind] = 0;
 	layout->flag_rows[FLAG_KINDS] = FLAG_HEIGHT;
@@ -41,8 +42,8 @@ const struct span *layout_call_at(const struct layout *layout, const struct scen
 {
 	x -= layout->left;
 	y -= layout->calls_top;
-	for (int depth = 0; depth < DEPTHS; depth++) {
-		const struct row *row = &scene->calls[depth];
+	for (int depth = 0; depth < ROWS; depth++) {
+		const struct row *row = depth == WAITS_ROW ? &scene->waits : &scene->calls[depth];
 
 		if (y < layout->call_rows[depth] || y >= layout->call_rows[depth + 1])
 			continue;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Painting the calls and the flags of a scene with OpenGL */
+/* Painting the calls, the waits and the flags of a scene with OpenGL */
 #include <stdint.h>
 #include <stdio.h>
 
@@ -13,11 +13,20 @@
 #define PADDING		4
 #define FLAG_WIDTH_MAX	420
 #define STRIPE		12
+#define WAIT_BAR	3
 
 static const struct ksplot_color ink = { 20, 24, 32 }, paper = { 255, 255, 255 };
 static const struct ksplot_color flag_colours[FLAG_KINDS] = {
 	[FLAG_MARK] = { 24, 78, 190 },
 	[FLAG_WATCH] = { 204, 28, 44 },
+};
+
+static const struct {
+	const char		*name;
+	struct ksplot_color	colour;
+} wait_styles[WAIT_KINDS] = {
+	[WAIT_ASLEEP] = { "asleep", { 96, 106, 122 } },
+	[WAIT_RUNNABLE] = { "waiting for a CPU", { 214, 96, 0 } },
 };
 
 /* The colours of calls: light enough for dark text, and distinct from the colours of the flags */
@@ -61,14 +70,35 @@ static struct ksplot_color colour_of(const char *name)
 	return colour;
 }
 
-/* Call this between glBegin(GL_QUADS) and glEnd(). */
-static void fill(int left, int top, int right, int bottom, struct ksplot_color colour)
+static int smaller(int a, int b)
 {
-	glColor3ub(colour.red, colour.green, colour.blue);
+	return a < b ? a : b;
+}
+
+static int larger(int a, int b)
+{
+	return a > b ? a : b;
+}
+
+/* Call this and fill() between glBegin(GL_QUADS) and glEnd(). */
+static void corners(int left, int top, int right, int bottom)
+{
 	glVertex2i(left, top);
 	glVertex2i(right, top);
 	glVertex2i(right, bottom);
 	glVertex2i(left, bottom);
+}
+
+static void fill(int left, int top, int right, int bottom, struct ksplot_color colour)
+{
+	glColor3ub(colour.red, colour.green, colour.blue);
+	corners(left, top, right, bottom);
+}
+
+/* A call that is wide enough leaves a gap before the next. */
+static int right_edge(const struct box *call)
+{
+	return call->right - (call->right - call->left > 3);
 }
 
 static float advance(char letter)
@@ -130,6 +160,31 @@ static void mark_unproven(int left, int top, int right, int bottom)
 		fill(left + 1, top + 1, right - 1, bottom - 1, paper);
 }
 
+/* Fade the parts of the calls in @row that were off the CPU, and put a bar along their bottom. */
+static void mark_waits(const struct row *row, const struct row *waits, int x, int top, int bottom)
+{
+	const int bar = bottom - top > THIN_HEIGHT ? WAIT_BAR : 1;
+
+	for (size_t i = 0, j = 0; i < row->count && j < waits->count;) {
+		const struct box *call = &row->boxes[i], *wait = &waits->boxes[j];
+		const struct ksplot_color colour = wait_styles[wait->span->wait].colour;
+		int left = x + larger(call->left, wait->left);
+		int right = x + smaller(right_edge(call), wait->right);
+
+		if (left < right) {
+			glColor4ub(paper.red, paper.green, paper.blue, 150);
+			corners(left, top + 1, right, bottom);
+			/* The bar is lighter than the wait, so that an underscore shows on it. */
+			glColor4ub(colour.red, colour.green, colour.blue, 140);
+			corners(left, bottom - bar, right, bottom);
+		}
+		if (call->right < wait->right)
+			i++;
+		else
+			j++;
+	}
+}
+
 static void name_call(const struct span *call, bool is_unproven, int left, int top, int room)
 {
 	char line[2 * TEXT_MAX + 32];
@@ -139,14 +194,16 @@ static void name_call(const struct span *call, bool is_unproven, int left, int t
 	print(width_of(line) <= room ? line : call->text, left, top, room, &ink);
 }
 
-static void paint_calls(const struct row *row, bool is_unproven, int x, int top, int height)
+static void paint_calls(const struct scene *scene, int depth, int x, int top, int height)
 {
+	const struct row *row = &scene->calls[depth];
+	const bool is_unproven = scene->is_unproven;
 	int bottom = top + height - (height > THIN_HEIGHT);
 
 	glBegin(GL_QUADS);
 	for (size_t i = 0; i < row->count; i++) {
 		const struct box *box = &row->boxes[i];
-		int right = x + box->right - (box->right - box->left > 3);
+		int right = x + right_edge(box);
 
 		fill(x + box->left, top, right, bottom, colour_of(box->span->text));
 		if (is_unproven)
@@ -154,6 +211,7 @@ static void paint_calls(const struct row *row, bool is_unproven, int x, int top,
 		if (box->span->unfinished)
 			mark_unfinished(x + box->left, top, right, bottom);
 	}
+	mark_waits(row, &scene->waits, x, top, bottom);
 	glEnd();
 
 	for (size_t i = 0; height >= NAMED_HEIGHT && i < row->count; i++) {
@@ -166,6 +224,35 @@ static void paint_calls(const struct row *row, bool is_unproven, int x, int top,
 	}
 }
 
+static void name_wait(const struct span *wait, int left, int top, int room)
+{
+	const char *name = wait_styles[wait->wait].name;
+	char line[TEXT_MAX + 32];
+
+	snprintf(line, sizeof(line), "%s  %s", name, label_of_duration(wait->duration).text);
+	print(wait->duration && width_of(line) <= room ? line : name, left, top, room, &paper);
+}
+
+static void paint_waits(const struct row *row, int x, int top, int height)
+{
+	glBegin(GL_QUADS);
+	for (size_t i = 0; i < row->count; i++) {
+		const struct box *box = &row->boxes[i];
+
+		fill(x + box->left, top, x + box->right, top + height,
+		     wait_styles[box->span->wait].colour);
+	}
+	glEnd();
+
+	for (size_t i = 0; height >= NAMED_HEIGHT && i < row->count; i++) {
+		const struct box *box = &row->boxes[i];
+		int width = box->right - box->left;
+
+		if (width >= NAMED_WIDTH)
+			name_wait(box->span, x + box->left + PADDING, top, width - PADDING - 2);
+	}
+}
+
 /*
  * A flag's pole runs down through the calls, to show in which call it happened.
  * Poles that are close together stay short, so that they do not hide the calls.
@@ -173,7 +260,7 @@ static void paint_calls(const struct row *row, bool is_unproven, int x, int top,
 static void paint_poles(const struct row *row, const struct layout *layout, int kind)
 {
 	int top = layout->flags_top + layout->flag_rows[kind], clear_from = 0;
-	int bottom = layout->calls_top + layout->call_rows[DEPTHS];
+	int bottom = layout->calls_top + layout->call_rows[ROWS];
 
 	glBegin(GL_QUADS);
 	for (size_t i = 0; i < row->count; i++) {
@@ -186,11 +273,6 @@ static void paint_poles(const struct row *row, const struct layout *layout, int 
 		}
 	}
 	glEnd();
-}
-
-static int smaller(int a, int b)
-{
-	return a < b ? a : b;
 }
 
 /*
@@ -248,9 +330,11 @@ void paint_scene(const struct scene *scene, const struct layout *layout)
 
 	for (int depth = 0; depth < DEPTHS; depth++) {
 		if (rows[depth + 1] > rows[depth])
-			paint_calls(&scene->calls[depth], scene->is_unproven, layout->left,
-				    layout->calls_top + rows[depth], rows[depth + 1] - rows[depth]);
+			paint_calls(scene, depth, layout->left, layout->calls_top + rows[depth],
+				    rows[depth + 1] - rows[depth]);
 	}
+	paint_waits(&scene->waits, layout->left, layout->calls_top + rows[WAITS_ROW],
+		    rows[ROWS] - rows[WAITS_ROW]);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		paint_poles(&scene->flags[kind], layout, kind);
 	for (int kind = 0; kind < FLAG_KINDS; kind++) {

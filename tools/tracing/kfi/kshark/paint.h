@@ -7,6 +7,10 @@
 
 struct ksplot_font;
 
+/* The rows beneath a plot: one for each depth, and then one for the waits */
+#define WAITS_ROW	DEPTHS
+#define ROWS		(WAITS_ROW + 1)
+
 /**
  * struct layout - where a scene goes. The flags are above the plot, and the calls beneath.
  * @left: the x of the first pixel
@@ -14,7 +18,7 @@ struct ksplot_font;
  * @flags_top: the y of the first row of flags
  * @calls_top: the y of depth 0
  * @flag_rows: the offset of each kind of flag from @flags_top, and then their total height
- * @call_rows: the offset of each depth from @calls_top, and then their total height
+ * @call_rows: the offset of each of the ROWS from @calls_top, and then their total height
  */
 struct layout {
 	int	left;
@@ -22,7 +26,7 @@ struct layout {
 	int	flags_top;
 	int	calls_top;
 	int	flag_rows[FLAG_KINDS + 1];
-	int	call_rows[DEPTHS + 1];
+	int	call_rows[ROWS + 1];
 };
 
 void layout_rows(struct layout *layout, const struct scene *scene);

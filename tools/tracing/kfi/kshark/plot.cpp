@@ -100,9 +100,9 @@ void place_scene(layout *place, KsPlot::Graph *graph, int stream_id)
 	if (window_can_grow() && plugin_has_every_stream() && paint_label_font()) {
 		added_height += place->flag_rows[FLAG_KINDS];
 		LabelledGraph::move_down(graph, added_height, stream_id);
-		added_height += place->call_rows[DEPTHS];
+		added_height += place->call_rows[ROWS];
 		place->calls_top = graph->base() + GAP;
-		window_make_room(place->calls_top + place->call_rows[DEPTHS] + MARGIN);
+		window_make_room(place->calls_top + place->call_rows[ROWS] + MARGIN);
 	} else {
 		layout_squeeze(place, graph->height());
 		place->calls_top = graph->base() - graph->height();

@@ -92,7 +92,8 @@ struct scene *kfi_plugin_scene(int stream_id, struct view view)
 	view.from -= offset;
 	view.is_hidden = is_filtered_out;
 
-	timeline_finish(&instance->reader.timeline);
+	if (!timeline_finish(&instance->reader.timeline))
+		fputs("kfi plugin: out of memory; not all waits are drawn\n", stderr);
 	return scene_choose(&instance->reader.timeline, &view);
 }
 

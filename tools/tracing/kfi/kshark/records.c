@@ -10,6 +10,10 @@
 
 #define CALL_UNFINISHED	0x1
 
+/* The low bits of sched_switch's prev_state are the state. A higher bit only marks a preemption. */
+#define STATE_MASK	0xff
+#define STATE_EXITED	0x30
+
 /* A record that is long enough for the fields of its @source */
 struct record {
 	struct reader		*reader;
@@ -150,10 +154,67 @@ static bool take_note(const struct record *record)
 	return !strcmp(text(record, 0).text, "module") || flag_loss(record, "a watch was blind");
 }
 
+enum { NEXT_PID, PREV_STATE };
+#define SWITCH_FIELDS	{ "next_pid", "prev_state" }
+
+/* kptrace has the state as letters, and the scheduler's event as bits. */
+static enum step_kind leaving_step(const struct record *record)
+{
+	uint64_t bits = number(record, PREV_STATE) & STATE_MASK;
+	char letter;
+
+	if (!(record->source->fields[PREV_STATE]->flags & TEP_FIELD_IS_DYNAMIC))
+		return !bits ? STEP_PREEMPTED : bits & STATE_EXITED ? STEP_EXITS : STEP_SLEEPS;
+	letter = text(record, PREV_STATE).text[0];
+	return letter == 'R' ? STEP_PREEMPTED :
+	       letter == 'X' || letter == 'Z' ? STEP_EXITS : STEP_SLEEPS;
+}
+
 static bool take_switch(const struct record *record)
 {
 	return timeline_add_switch(&record->reader->timeline, &record->origin,
+				   (int)number(record, NEXT_PID), leaving_step(record));
+}
+
+static bool take_wakeup(const struct record *record)
+{
+	return timeline_add_wakeup(&record->reader->timeline, &record->origin,
 				   (int)number(record, 0));
+}
+
+static bool take_task(const struct record *record)
+{
+	return strcmp(text(record, 1).text, "try_to_wake_up") != 0 || take_wakeup(record);
+}
+
+static bool add_wait(const struct record *record, enum wait_kind kind, uint64_t since,
+		     uint64_t duration)
+{
+	if (since > TIME_MAX || duration > TIME_MAX - since)
+		return true;
+	return timeline_add_wait(&record->reader->timeline, &record->origin, kind, (int64_t)since,
+				 duration);
+}
+
+enum { WAIT_SINCE, SLEEPING, RUNNABLE };
+#define WAIT_FIELDS	{ "since", "sleeping", "runnable" }
+
+static bool take_wait(const struct record *record)
+{
+	uint64_t since = number(record, WAIT_SINCE), sleeping = number(record, SLEEPING);
+
+	return add_wait(record, WAIT_ASLEEP, since, sleeping) &&
+	       add_wait(record, WAIT_RUNNABLE, since + sleeping, number(record, RUNNABLE));
+}
+
+enum { DELAY_SINCE, DELAY, REASON };
+#define DELAY_FIELDS	{ "since", "duration", "reason" }
+
+/* Any other delay is a part of a kfi_wait, or a spin, which is on the CPU. */
+static bool take_delay(const struct record *record)
+{
+	return strcmp(text(record, REASON).text, "preempted") != 0 ||
+	       add_wait(record, WAIT_RUNNABLE, number(record, DELAY_SINCE), number(record, DELAY));
 }
 
 static struct label value(const struct record *record, int field)
@@ -203,9 +264,15 @@ static const struct record_kind {
 	{ "kfi",	"call",			take_call,	CALL_FIELDS },
 	{ "ftrace",	"kfi_start",		take_start,	{ "started_at" } },
 	{ "ftrace",	"kfi_stop",		take_stop,	STOP_FIELDS },
-	{ "sched",	"sched_switch",		take_switch,	{ "next_pid" } },
-	{ "ftrace",	"kptrace_switch",	take_switch,	{ "next_pid" } },
-	{ "kptrace",	"kptrace_switch",	take_switch,	{ "next_pid" } },
+	{ "ftrace",	"kfi_wait",		take_wait,	WAIT_FIELDS },
+	{ "ftrace",	"kfi_delay",		take_delay,	DELAY_FIELDS },
+	{ "sched",	"sched_waking",		take_wakeup,	{ "pid" } },
+	{ "sched",	"sched_wakeup",		take_wakeup,	{ "pid" } },
+	{ "ftrace",	"kptrace_task",		take_task,	{ "pid", "name" } },
+	{ "kptrace",	"kptrace_task",		take_task,	{ "pid", "name" } },
+	{ "sched",	"sched_switch",		take_switch,	SWITCH_FIELDS },
+	{ "ftrace",	"kptrace_switch",	take_switch,	SWITCH_FIELDS },
+	{ "kptrace",	"kptrace_switch",	take_switch,	SWITCH_FIELDS },
 	{ "ftrace",	"kptrace_missed",	take_missed,	{ "name" } },
 	{ "kptrace",	"kptrace_missed",	take_missed,	{ "name" } },
 	{ "kfi_recorder", "kfi_missing",		take_missing,	{ "text" } },

@@ -7,7 +7,7 @@
 
 #include "model/model.h"
 
-#define SOURCES_MAX	24
+#define SOURCES_MAX	32
 #define FIELDS_MAX	6
 
 /* An event type that the plugin uses, with its fields in the order that @kind lists them */

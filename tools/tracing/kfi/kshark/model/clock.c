@@ -141,3 +141,11 @@ int64_t clock_convert(const struct clock_map *map, int64_t local)
 		return ticks > 0 ? TIME_MAX : -TIME_MAX;
 	return from->ts + (int64_t)ticks;
 }
+
+void clock_convert_lane(const struct clock_map *map, struct lane *lane)
+{
+	for (size_t i = 0; i < lane->count; i++) {
+		lane->spans[i].start = clock_convert(map, lane->spans[i].start);
+		lane->spans[i].end = clock_convert(map, lane->spans[i].end);
+	}
+}

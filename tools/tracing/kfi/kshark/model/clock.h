@@ -29,5 +29,6 @@ struct clock_map {
 bool clock_add(struct clock_map *map, int64_t local, int64_t ts);
 void clock_fit(struct clock_map *map);
 int64_t clock_convert(const struct clock_map *map, int64_t local);
+void clock_convert_lane(const struct clock_map *map, struct lane *lane);
 
 #endif

@@ -56,3 +56,11 @@ size_t lane_find(const struct lane *lane, size_t first, int64_t time)
 	}
 	return first;
 }
+
+/* Does a span of @lane, which must be sorted, have any time from @from to @to? */
+bool lane_overlaps(const struct lane *lane, int64_t from, int64_t to)
+{
+	size_t first = lane_find(lane, 0, from);
+
+	return first < lane->count && lane->spans[first].start <= to;
+}

@@ -11,14 +11,15 @@
 #define TIME_MAX	(INT64_C(1) << 61)
 
 /**
- * struct span - a call, a task's time slice on a CPU, or a flag, which has no length
+ * struct span - a call, a wait, a task's time slice on a CPU, or a flag, which has no length
  * @start: its start on the trace's clock; a call's is on the local clock until timeline_finish()
  * @end: its end, on the same clock
- * @duration: for a call, the recorded duration in ns
+ * @duration: for a call or a wait, its duration in ns; 0 if that of a wait is not known
  * @text: the function's name or the flag's text, in printable ASCII
  * @entry: KernelShark's entry for the record
  * @task: the task's key; see task_key()
- * @unfinished: the call had not returned
+ * @unfinished: the call had not returned, or the wait had not ended
+ * @wait: for a wait, an enum wait_kind
  */
 struct span {
 	int64_t		start;
@@ -28,6 +29,7 @@ struct span {
 	const void	*entry;
 	int32_t		task;
 	bool		unfinished;
+	uint8_t		wait;
 };
 
 struct lane {
@@ -40,5 +42,6 @@ bool make_room(void *array, size_t count, size_t size);
 bool lane_add(struct lane *lane, const struct span *span);
 void lane_sort(struct lane *lane);
 size_t lane_find(const struct lane *lane, size_t first, int64_t time);
+bool lane_overlaps(const struct lane *lane, int64_t from, int64_t to);
 
 #endif

@@ -71,6 +71,48 @@ static void choose_calls(struct scene *scene, const struct track *task, const st
 		choose(&scene->calls[depth], &task->calls[depth], view, from, to);
 }
 
+/* Returns the first pixel whose middle is not before @time, or the width. */
+static int pixel_from(const struct view *view, int64_t time)
+{
+	time = earlier(time, time_at(view, view->width)) - view->step / 2;
+	return time > view->from ? pixel_at(view, time - 1) + 1 : 0;
+}
+
+/*
+ * A pixel shows the state of the task at its middle. If each wait got a pixel, as each
+ * call does, a busy task with many short waits would seem never to run.
+ */
+static void choose_waits(struct row *row, const struct lane *waits, const struct view *view)
+{
+	size_t next = 0;
+
+	for (int pixel = 0; pixel < view->width; next++) {
+		struct box box = { .count = 1 };
+
+		next = lane_find(waits, next, time_at(view, pixel) + view->step / 2 + 1);
+		if (next == waits->count)
+			return;
+		box.span = &waits->spans[next];
+		box.left = (int)later(pixel, pixel_from(view, box.span->start));
+		box.right = pixel_from(view, box.span->end);
+		pixel = (int)later(box.left, box.right);
+		if (box.left >= box.right)
+			continue;
+		if (!make_room(&row->boxes, row->count, sizeof(box)))
+			return;
+		row->boxes[row->count++] = box;
+	}
+}
+
+static bool shows_calls(const struct scene *scene)
+{
+	for (int depth = 0; depth < DEPTHS; depth++) {
+		if (scene->calls[depth].count)
+			return true;
+	}
+	return false;
+}
+
 /* A CPU shows the calls of each task for as long as that task ran on it. */
 static void choose_slices(struct scene *scene, const struct timeline *timeline,
 			  const struct lane *slices, const struct view *view)
@@ -103,6 +145,8 @@ struct scene *scene_choose(const struct timeline *timeline, const struct view *v
 	scene->is_unproven = view->is_cpu && !timeline->has_switches;
 	choose_slices(scene, timeline, &track->slices, view);
 	choose_calls(scene, track, view, INT64_MIN, INT64_MAX);
+	if (shows_calls(scene))
+		choose_waits(&scene->waits, &track->waits.lane, view);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		choose(&scene->flags[kind], &track->flags[kind], view, INT64_MIN, INT64_MAX);
 	return scene;
@@ -117,5 +161,6 @@ void scene_free(struct scene *scene)
 		free(scene->calls[depth].boxes);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		free(scene->flags[kind].boxes);
+	free(scene->waits.boxes);
 	free(scene);
 }

@@ -46,11 +46,13 @@ struct row {
 /**
  * struct scene - one plot
  * @calls: a row for each depth
+ * @waits: for a task, where it was off the CPU
  * @flags: a row for each kind
  * @is_unproven: the plot is a CPU's, and its calls may have spent their time off that CPU
  */
 struct scene {
 	struct row	calls[DEPTHS];
+	struct row	waits;
 	struct row	flags[FLAG_KINDS];
 	bool		is_unproven;
 };

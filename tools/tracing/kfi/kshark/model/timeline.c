@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Building the tracks of the tasks and the CPUs from calls, context switches and flags */
+/* Building the tracks of the tasks and the CPUs from calls, waits, context switches and flags */
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,11 +86,45 @@ bool timeline_add_call(struct timeline *timeline, const struct origin *origin, s
 	       (call.unfinished || clock_add(&timeline->clock, call.end, origin->ts));
 }
 
-bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid)
+/* An idle task does not wait. */
+static bool add_step(struct timeline *timeline, const struct origin *origin, int pid,
+		     enum step_kind kind)
+{
+	struct track *task;
+
+	if (pid <= 0)
+		return true;
+	task = track_get(&timeline->tasks, pid);
+	return task &&
+	       waits_add_step(&task->waits, (struct step){ origin->ts, origin->entry, kind });
+}
+
+/* @leaving is the step of the task that wrote the record. */
+bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid,
+			 enum step_kind leaving)
 {
 	timeline->has_switches = true;
 	return note_slice(timeline, origin, origin->pid, true) &&
-	       note_slice(timeline, origin, next_pid, true);
+	       note_slice(timeline, origin, next_pid, true) &&
+	       add_step(timeline, origin, origin->pid, leaving) &&
+	       add_step(timeline, origin, next_pid, STEP_RUNS);
+}
+
+bool timeline_add_wakeup(struct timeline *timeline, const struct origin *origin, int pid)
+{
+	return add_step(timeline, origin, pid, STEP_WOKEN);
+}
+
+/* Add a wait that the kfi tracer has logged. @start is on the local clock. */
+bool timeline_add_wait(struct timeline *timeline, const struct origin *origin, enum wait_kind kind,
+		       int64_t start, uint64_t duration)
+{
+	const struct span wait = {
+		start, start + (int64_t)duration, duration, .entry = origin->entry, .wait = kind
+	};
+	struct track *task = track_get(&timeline->tasks, task_key(origin->pid, origin->cpu));
+
+	return task && (!duration || lane_add(&task->waits.lane, &wait));
 }
 
 bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
@@ -112,20 +146,20 @@ bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
 	return lane_add(&task->flags[kind], &flag);
 }
 
-static void finish_task(const void *node, VISIT visit, void *clock)
+static void finish_task(const void *node, VISIT visit, void *data)
 {
 	struct track *task = *(struct track * const *)node;
+	struct timeline *timeline = data;
 
 	if (visit != postorder && visit != leaf)
 		return;
 
 	for (struct lane *lane = task->calls; lane < task->calls + task->depths; lane++) {
 		lane_sort(lane);
-		for (size_t i = 0; i < lane->count; i++) {
-			lane->spans[i].start = clock_convert(clock, lane->spans[i].start);
-			lane->spans[i].end = clock_convert(clock, lane->spans[i].end);
-		}
+		clock_convert_lane(&timeline->clock, lane);
 	}
+	if (!waits_finish(&task->waits, &timeline->clock, task->calls, task->depths))
+		timeline->lacks_waits = true;
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		lane_sort(&task->flags[kind]);
 }
@@ -135,10 +169,7 @@ static bool has_calls(const struct timeline *timeline, const struct span *slice)
 	const struct track *task = track_find(&timeline->tasks, slice->task);
 
 	for (unsigned int depth = 0; task && depth < task->depths; depth++) {
-		const struct lane *lane = &task->calls[depth];
-		size_t first = lane_find(lane, 0, slice->start);
-
-		if (first < lane->count && lane->spans[first].start <= slice->end)
+		if (lane_overlaps(&task->calls[depth], slice->start, slice->end))
 			return true;
 	}
 	return false;
@@ -160,18 +191,22 @@ static void finish_cpu(const void *node, VISIT visit, void *timeline)
 	slices->count = kept;
 }
 
-/* Put the calls on the trace's clock and in order. Nothing can be added afterwards. */
-void timeline_finish(struct timeline *timeline)
+/*
+ * Put the calls and the waits on the trace's clock and in order. Nothing can be added
+ * afterwards. Returns false, the first time only, if memory runs out for some waits.
+ */
+bool timeline_finish(struct timeline *timeline)
 {
 	if (timeline->finished)
-		return;
+		return true;
 
 	clock_fit(&timeline->clock);
-	twalk_r(timeline->tasks, finish_task, &timeline->clock);
+	twalk_r(timeline->tasks, finish_task, timeline);
 	twalk_r(timeline->cpus, finish_cpu, timeline);
 	free(timeline->clock.samples);
 	timeline->clock = (struct clock_map){};
 	timeline->finished = true;
+	return !timeline->lacks_waits;
 }
 
 static void free_track(void *data)
@@ -182,6 +217,7 @@ static void free_track(void *data)
 		free(track->calls[depth].spans);
 	for (int kind = 0; kind < FLAG_KINDS; kind++)
 		free(track->flags[kind].spans);
+	waits_free(&track->waits);
 	free(track->calls);
 	free(track->slices.spans);
 	free(track);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The calls and flags of one instance, by task and by CPU */
+/* The calls, waits and flags of one instance, by task and by CPU */
 #ifndef KFI_KSHARK_TIMELINE_H
 #define KFI_KSHARK_TIMELINE_H
 
-#include "clock.h"
+#include "waits.h"
 
 /* Deeper calls are left out. */
 #define DEPTHS	256
@@ -15,6 +15,7 @@ enum flag_kind { FLAG_MARK, FLAG_WATCH, FLAG_KINDS };
  * @key: task_key(), or the number of the CPU
  * @calls: for a task, a lane for each depth
  * @depths: the number of lanes in @calls
+ * @waits: for a task, when it was off the CPU
  * @slices: for a CPU, which task ran when
  * @flags: a lane for each kind of flag; the CPU's track owns their texts
  */
@@ -22,6 +23,7 @@ struct track {
 	int32_t		key;
 	struct lane	*calls;
 	unsigned int	depths;
+	struct waits	waits;
 	struct lane	slices;
 	struct lane	flags[FLAG_KINDS];
 };
@@ -33,6 +35,7 @@ struct track {
  * @clock: the samples that timeline_finish() converts the times with
  * @has_switches: the trace has context switches; without them, the slices are guesses
  * @finished: timeline_finish() has been called
+ * @lacks_waits: memory ran out in timeline_finish()
  */
 struct timeline {
 	void			*tasks;
@@ -40,6 +43,7 @@ struct timeline {
 	struct clock_map	clock;
 	bool			has_switches;
 	bool			finished;
+	bool			lacks_waits;
 };
 
 /* Where a record comes from */
@@ -59,11 +63,15 @@ static inline int32_t task_key(int pid, int cpu)
 /* Add the records of each CPU in order. These return false if memory runs out. */
 bool timeline_add_call(struct timeline *timeline, const struct origin *origin, struct span call,
 		       unsigned int depth);
-bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid);
+bool timeline_add_switch(struct timeline *timeline, const struct origin *origin, int next_pid,
+			 enum step_kind leaving);
+bool timeline_add_wakeup(struct timeline *timeline, const struct origin *origin, int pid);
+bool timeline_add_wait(struct timeline *timeline, const struct origin *origin, enum wait_kind kind,
+		       int64_t start, uint64_t duration);
 bool timeline_add_flag(struct timeline *timeline, const struct origin *origin,
 		       enum flag_kind kind, const char *text);
 
-void timeline_finish(struct timeline *timeline);
+bool timeline_finish(struct timeline *timeline);
 void timeline_clear(struct timeline *timeline);
 const struct track *track_find(void * const *tree, int32_t key);
 
