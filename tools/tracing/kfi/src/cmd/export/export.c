@@ -48,7 +48,7 @@ static size_t read_options(struct export *export, int argc, char **argv)
 		OPTION_HEADING("For folded"),
 		{ 0, "by-task", NULL, take_flag, &stacks->by_task,
 		  "begin each stack with its task" },
-		{ 0, "running", NULL, take_flag, &stacks->awake, "leave the time asleep out" },
+		{ 0, "running", NULL, take_flag, &stacks->awake, "only the time on a CPU" },
 		{ 0, "unfinished", NULL, take_flag, &stacks->with_unfinished,
 		  "count calls that never returned too" },
 		OPTION_HEADING("For dot"),
