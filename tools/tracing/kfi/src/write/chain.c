@@ -7,11 +7,6 @@ static const char * const waits_for[] = {
 	[WAIT_PREEMPTED] = "cpu", [WAIT_SPIN] = "spin",
 };
 
-static const char * const contexts[] = {
-	[AGENT_TASK] = "task", [AGENT_IRQS_OFF] = "irqs_off", [AGENT_SOFTIRQ] = "softirq",
-	[AGENT_HARDIRQ] = "hardirq",
-};
-
 static const char * const endings[] = {
 	[AGENT_TIMER] = "timer", [AGENT_DEVICE] = "device", [AGENT_SOFTIRQ] = "interrupt",
 	[AGENT_HARDIRQ] = "interrupt",
@@ -31,7 +26,7 @@ static void add_who(json_object *step, const struct link *link)
 
 	add_task(step, &link->task);
 	add_text(step, "label", label);
-	add_text(step, "context", contexts[link->agent]);
+	add_text(step, "context", agent_names[link->agent]);
 	if (link->agent == AGENT_SOFTIRQ || link->agent == AGENT_HARDIRQ)
 		add_number(step, "cpu", link->cpu);
 }

@@ -255,3 +255,11 @@ TEST(switches_show_who_preempted_a_call)
 	assert_parts(call, "2 0 0 30 0");
 	assert_chain(call, "t1 1 preempted 30000000 hash;t3 3 running 26000000 ;");
 }
+
+TEST(switches_show_no_wait_across_lost_records)
+{
+	assert_int_equal(length_of(slowest(SWITCH(1.001000, 1, "R+", 2) "CPU:0 [LOST 9 EVENTS]\n"
+					   SWITCH(1.030000, 3, "S", 2) SWITCH(1.031000, 2, "S", 1)
+					   CALL("t1-1", 0, 1.032000, 32000, 32000, 0, "hash <-x")),
+				   "chain"), 1);
+}

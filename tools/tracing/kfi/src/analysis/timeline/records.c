@@ -8,9 +8,10 @@
 
 #include "analysis/timeline/internal.h"
 
-static const char * const agent_names[] = {
-	[AGENT_TASK] = "task", [AGENT_IRQS_OFF] = "irqs_off", [AGENT_TIMER] = "timer",
-	[AGENT_DEVICE] = "device", [AGENT_SOFTIRQ] = "softirq", [AGENT_HARDIRQ] = "hardirq",
+const char * const agent_names[] = {
+	[AGENT_UNKNOWN] = "unknown", [AGENT_TASK] = "task", [AGENT_IRQS_OFF] = "irqs_off",
+	[AGENT_TIMER] = "timer", [AGENT_DEVICE] = "device", [AGENT_SOFTIRQ] = "softirq",
+	[AGENT_HARDIRQ] = "hardirq",
 };
 
 static const char * const reason_names[] = {

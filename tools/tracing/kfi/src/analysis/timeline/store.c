@@ -5,7 +5,7 @@
 #include "analysis/timeline/internal.h"
 
 /* With more waits than this, the shortest are dropped. */
-#define WAITS_MAX	(1 << 18)
+#define WAITS_MAX	262144
 
 struct task_waits *waits_of(struct timeline *timeline, const struct task *task)
 {
@@ -141,8 +141,8 @@ static int by_id(const void *a, const void *b)
 /* Returns the tasks that have waits, and then NULL. The caller frees the array. */
 const struct task **timeline_tasks(const struct timeline *timeline)
 {
-	const struct task **tasks = must_have(calloc(timeline->tasks.count + 1, sizeof(void *)));
 	void **all __free(free) = map_values(&timeline->tasks);
+	const struct task **tasks = must_have(calloc(timeline->tasks.count + 1, sizeof(void *)));
 	size_t count = 0;
 
 	for (size_t i = 0; all[i]; i++) {

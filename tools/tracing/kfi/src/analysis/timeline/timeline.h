@@ -31,6 +31,9 @@ enum agent {
 	AGENT_HARDIRQ,
 };
 
+/* As in the kfi tracer's records */
+extern const char * const agent_names[AGENT_HARDIRQ + 1];
+
 /**
  * struct backtrace - where a task was woken from; equal ones are the same object
  * @count: the number of functions, at least 1

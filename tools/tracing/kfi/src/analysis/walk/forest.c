@@ -70,6 +70,7 @@ struct held_tree {
  * @evidence: which waits the trace would show
  * @last_switches: for switch_is_repeated()
  * @holders: the task on each CPU, for waits/off_cpu.c
+ * @last_loss: the time of the last loss of records, on any CPU
  * @tasks: a struct task_calls for each task
  * @last: a cache of the last lookup in @tasks, or NULL
  * @held: the trees that the look-ahead holds back, in the order of their return
@@ -89,6 +90,7 @@ struct forest {
 	struct evidence			evidence;
 	struct map			last_switches;
 	struct map			holders;
+	uint64_t			last_loss;
 	struct map			tasks;
 	struct task_calls		*last;
 	struct held_tree		*held;
@@ -305,6 +307,9 @@ static void take_switch(struct forest *forest, const struct event *event)
 	}
 	see_task(forest, &prev->off_cpu, &event->origin);
 	absence = off_cpu_switch(&forest->holders, &prev->off_cpu, &next->off_cpu, event);
+	/* The task may have run in between, in records that are lost. */
+	if (absence.left < forest->last_loss)
+		absence = (struct absence){};
 	if (timeline)
 		timeline_take_switch(timeline, prev->task, next->task, event, &absence);
 }
@@ -345,6 +350,7 @@ static void take_gap(void *data, const struct gap *gap)
 	struct forest *forest = data;
 
 	evidence_take_gap(&forest->evidence, gap);
+	forest->last_loss = max_u64(forest->last_loss, gap->time + 1);
 	if (!forest->visitor->gap)
 		return;
 	if (!forest->visitor->in_order) {

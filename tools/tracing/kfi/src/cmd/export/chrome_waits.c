@@ -13,12 +13,6 @@ static const char * const state_names[] = {
 	[WAIT_SPIN] = "Running (spinning)",
 };
 
-static const char * const agent_names[] = {
-	[AGENT_UNKNOWN] = "unknown", [AGENT_TASK] = "task", [AGENT_IRQS_OFF] = "irqs_off",
-	[AGENT_TIMER] = "timer", [AGENT_DEVICE] = "device", [AGENT_SOFTIRQ] = "softirq",
-	[AGENT_HARDIRQ] = "hardirq",
-};
-
 /* With any other agent, the task of a wait is only the one that was interrupted. */
 static bool is_by_task(const struct wait *wait)
 {
