@@ -51,9 +51,10 @@ static __always_inline void kfi_spin_end(const bool *has_begun)
 	const bool __kfi_spin __cleanup(kfi_spin_end) __maybe_unused =		\
 		static_branch_unlikely(&kfi_waits_key) && __kfi_spin_begin(owner)
 #else
-#define kfi_interrupt_enter(action)	do { } while (0)
-#define kfi_interrupt_exit()		do { } while (0)
-#define kfi_spin_scope(owner)		do { } while (0)
+static __always_inline void kfi_interrupt_enter(void (*action)(void)) { }
+static __always_inline void kfi_interrupt_exit(void) { }
+
+#define kfi_spin_scope(owner)	((void)sizeof(owner))
 #endif /* waits */
 
 #ifdef CONFIG_KFI_BOOT

@@ -44,8 +44,7 @@ TRACE_EVENT(call,
 			   __entry->interrupted = parts->interrupted;),
 
 	    TP_printk("func=" KFI_FUNC_FORMAT " call_site=" KFI_FUNC_FORMAT
-		      " calltime=%llu duration=%llu self=%llu depth=%u"
-		      " sleeping=%llu runnable=%llu preempted=%llu interrupted=%llu flags=0x%x",
+		      " calltime=%llu duration=%llu self=%llu depth=%u sleeping=%llu runnable=%llu preempted=%llu interrupted=%llu flags=0x%x",
 		      kfi_func(__entry->func), kfi_func(__entry->call_site), __entry->calltime,
 		      __entry->duration, __entry->self, __entry->depth, __entry->sleeping,
 		      __entry->runnable, __entry->preempted, __entry->interrupted, __entry->flags));

@@ -141,6 +141,6 @@ void print_untraced_hint(const struct trace *trace)
 {
 	putchar('\n');
 	print_comment(trace_facts(trace)->has_all_tasks ?
-		      "a root cause has no calls in the trace; for those, record with fewer filters" :
+		      "a root cause has no calls in the trace; record with fewer filters" :
 		      "a root cause was not traced; to see its calls, use 'kfi record --all'");
 }

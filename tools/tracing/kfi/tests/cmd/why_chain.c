@@ -15,15 +15,15 @@
 	LINE(task, 0, time, "kfi_wait: since=" MS(since) " sleeping=" MS(sleeping)		\
 	     " runnable=" MS(runnable) " " rest)
 #define DELAY(task, time, since, duration, reason, rest)					\
-	LINE(task, 0, time, "kfi_delay: since=" MS(since) " duration=" MS(duration)		\
-	     " reason=" reason " held=" MS(duration) " " rest)
+	LINE(task, 0, time, "kfi_delay: since=" MS(since) " duration=" #duration "000000"	\
+	     " reason=" reason " held=" #duration "000000 " rest)
 
 #define BY_TASK(pid, comm, where, past)								\
 	"state=D woken_by=task func=0x0 where=try_to_wake_up<" where " device=- " past		\
 	" waker_cpu=0 waker_pid=" #pid " waker_comm=" comm
 #define BY_TIMER(state)										\
-	"state=" state " woken_by=timer func=hrtimer_wakeup where=wake_up_process<hrtimer_wakeup"	\
-	"<__hrtimer_run_queues<do_idle device=- waker_cpu=0 waker_pid=0 waker_comm=swapper/0"
+	"state=" state " woken_by=timer func=hrtimer_wakeup where=hrtimer_wakeup<do_idle"	\
+	" device=- waker_cpu=0 waker_pid=0 waker_comm=swapper/0"
 
 #define SWITCH(time, from, state, to)								\
 	LINE("t" #from "-" #from, 0, time, "sched_switch: prev_comm=t" #from " prev_pid=" #from	\
@@ -78,15 +78,16 @@ TEST(a_sleep_that_ends_in_the_run_queue_is_not_all_sleep)
 
 TEST(a_delay_after_a_timeout_is_the_root_cause_unless_it_is_far_shorter)
 {
-#define LATE_BY(ms, time, total)								\
-	START("") WAIT("a-1", time, 1000, 100, ms, BY_TIMER("S"))				\
-	DELAY("a-1", time, 1100, ms, "woken", "held_by=task holder_pid=7 holder_comm=rt")	\
-	PARTS("a-1", time, 100, ms, 0, 0, total)						\
-	CALL("a-1", 0, time, total##000, total##000, 0, "nap")
-
-	assert_chain(slowest(LATE_BY(30, 1.130000, 130)),
-		     "a 1 runnable 30000000 nap;rt 7 running 30000000 ;");
-	assert_chain(slowest(LATE_BY(20, 1.120000, 120)), "a 1 sleeping 100000000 nap;");
+	assert_chain(slowest(START("") WAIT("a-1", 1.130000, 1000, 100, 30, BY_TIMER("S"))
+		DELAY("a-1", 1.130000, 1100, 30, "woken", "held_by=task holder_pid=7 holder_comm=r")
+		PARTS("a-1", 1.130000, 100, 30, 0, 0, 130)
+		CALL("a-1", 0, 1.130000, 130000, 130000, 0, "nap <-x")),
+		     "a 1 runnable 30000000 nap;r 7 running 30000000 ;");
+	assert_chain(slowest(START("") WAIT("a-1", 1.120000, 1000, 100, 20, BY_TIMER("S"))
+		DELAY("a-1", 1.120000, 1100, 20, "woken", "held_by=task holder_pid=7 holder_comm=r")
+		PARTS("a-1", 1.120000, 100, 20, 0, 0, 120)
+		CALL("a-1", 0, 1.120000, 120000, 120000, 0, "nap <-x")),
+		     "a 1 sleeping 100000000 nap;");
 }
 
 TEST(the_first_call_after_a_loss_may_have_lost_its_parts)
@@ -140,10 +141,10 @@ TEST(only_what_the_waker_did_during_the_wait_counts)
 }
 
 #define UNTRACED(past)										\
-	START("")										\
+	(START("")									\
 	WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(9, "kw", "complete<erase<x", past))		\
 	PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)							\
-	CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")
+	CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x"))
 
 TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 {

@@ -93,8 +93,8 @@ static size_t end_of_interrupt(const struct backtrace *where, const struct func 
 
 static struct backtrace *parse(struct names *names, const char *text)
 {
-	struct backtrace *where = must_have(malloc(sizeof(*where) + FRAMES_MAX * sizeof(void *)));
 	char *copy __free(free) = must_have(strdup(text));
+	struct backtrace *where = must_have(malloc(sizeof(*where) + FRAMES_MAX * sizeof(void *)));
 
 	where->count = 0;
 	for (char *rest = copy, *name; where->count < FRAMES_MAX && (name = strsep(&rest, "<"));) {

@@ -92,7 +92,8 @@ static void note_record(struct trace *trace, uint64_t first, uint64_t last)
 
 static void learn_offset(struct instance_state *state, uint64_t time, uint64_t local)
 {
-	state->offset = time - local < SAME_CLOCK ? 0 : time - local;
+	/* A timestamp in text may have been rounded down to a microsecond. */
+	state->offset = time + NSEC_PER_USEC - local < SAME_CLOCK ? 0 : time - local;
 	state->first_time = time;
 	state->has_offset = true;
 }
