@@ -66,16 +66,22 @@ static notrace int call_beside(struct kfi_scene *scene, void (*call)(struct kfi_
 static notrace int call_spinning(struct kfi_scene *scene, void (*call)(struct kfi_scene *scene),
 				 const char *name, void (*owner)(struct kfi_scene *scene))
 {
+	const unsigned int cpu = cpumask_any_but(cpu_online_mask, scene->cpu);
 	const bool is_normal = current->policy == SCHED_NORMAL;
 	const int nice = task_nice(current);
 	int ret;
 
+	/* This comes first, as binding a thread that the caller has preempted takes a tick. */
+	ret = kfi_scene_add_thread(scene, name, cpu, owner);
+	if (ret)
+		return ret;
+
 	if (is_normal)
 		sched_set_fifo_low(current);
-	ret = call_beside(scene, call, name, cpumask_any_but(cpu_online_mask, scene->cpu), owner);
+	kfi_scene_call(scene, call);
 	if (is_normal)
 		sched_set_normal(current, nice);
-	return ret;
+	return 0;
 }
 
 noinline void kfi_test_lock_mutex(struct kfi_scene *scene)
