@@ -80,7 +80,7 @@ static void take_turns(void)
 /* Returns true in the child. The parent prints the child's name and pid. */
 static bool start_child(const char *name)
 {
-	const pid_t pid = must(fork(), "fork");
+	const pid_t pid = (int)must(fork(), "fork");
 
 	if (pid)
 		dprintf(STDOUT_FILENO, "%s %d\n", name, pid);
@@ -110,7 +110,7 @@ static void read_slow_pipe(char **args, bool relay)
 	const long long ns = number(args[1]) * NS_PER_US;
 	int request[2], reply[2], relayed[2];
 
-	if (!sleeps && strcmp(args[0], "compute"))
+	if (!sleeps && strcmp(args[0], "compute") != 0)
 		errx(2, "'%s' is neither sleep nor compute", args[0]);
 	take_turns();
 
@@ -162,7 +162,7 @@ static void tcp(char **args)
 	struct sockaddr_in address = {
 		.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
 	};
-	const int listener = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+	const int listener = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket");
 	socklen_t length = sizeof(address);
 	static char data[TCP_WRITE];
 	int fd;
@@ -171,13 +171,13 @@ static void tcp(char **args)
 	must(getsockname(listener, (struct sockaddr *)&address, &length), "getsockname");
 	must(listen(listener, 1), "listen");
 	if (start_child("tcp_reader")) {
-		fd = must(accept(listener, NULL, NULL), "accept");
+		fd = (int)must(accept(listener, NULL, NULL), "accept");
 		while (must(read(fd, data, sizeof(data)), "read"))
 			;
 		_exit(0);
 	}
 
-	fd = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+	fd = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket");
 	must(connect(fd, (struct sockaddr *)&address, length), "connect");
 	for (long left = number(args[0]); left > 0; left--)
 		must(write(fd, data, sizeof(data)), "write");
