@@ -14,7 +14,7 @@
  * fgraph_ops::wall_time set, fgraph leaves it and the calltime alone.
  * Otherwise it adds to user_data whatever sleep time it adds to the calltime.
  *
- * The shadow stack is followed by as much memory again, which fgraph does not use:
+ * The shadow stack is followed by about as much memory, which fgraph does not use:
  * an area that is zeroed when the task gets its stack, and then a slot for each
  * frame. Nothing writes to a slot at a push, so a user pays only when it needs one.
  */
@@ -46,12 +46,10 @@
 #define FGRAPH_STACK_LIMIT \
 	(FGRAPH_STACK_WORDS - 2 * (FGRAPH_FRAME_WORDS + 1) - FGRAPH_MAX_USERS)
 
-#define FGRAPH_SIDE_SIZE	FGRAPH_STACK_SIZE
 #define FGRAPH_AREA_SIZE	512
 #define FGRAPH_SLOT_SIZE	32
-
-static_assert(FGRAPH_AREA_SIZE + (FGRAPH_STACK_LIMIT / (FGRAPH_FRAME_WORDS + 1) + 1) *
-	      FGRAPH_SLOT_SIZE <= FGRAPH_SIDE_SIZE);
+#define FGRAPH_SIDE_SIZE \
+	(FGRAPH_AREA_SIZE + (FGRAPH_STACK_LIMIT / (FGRAPH_FRAME_WORDS + 1) + 1) * FGRAPH_SLOT_SIZE)
 
 /* Left in user_data by fgraph_frame_postpone(); not a part of its value */
 #define FGRAPH_DATA_POSTPONED	BIT_ULL(63)

@@ -43,6 +43,8 @@ void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
 {
 	/* The task may have come from a CPU whose clock is ahead. */
 	ledger->left = min(ledger->left, now);
+	ledger->was_left = ledger->left;
+	ledger->was_preempted = ledger->absence == KFI_PREEMPTED;
 	ledger->runnable_at = runnable_at(ledger, now);
 	ledger->back = now;
 	ledger->changed_at = now;
@@ -51,7 +53,7 @@ void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
 
 	ledger->sums.sleeping += ledger->runnable_at - ledger->left;
 	ledger->sums.runnable += now - ledger->runnable_at;
-	if (ledger->absence == KFI_PREEMPTED)
+	if (ledger->was_preempted)
 		ledger->sums.preempted += now - ledger->runnable_at;
 }
 
@@ -62,7 +64,6 @@ void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
 static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_parts *parts)
 {
 	const struct kfi_ledger *ledger = kfi_ledger_of(task);
-	u64 sleeping, runnable;
 
 	if (ledger->is_away && end > ledger->left) {
 		/* A task that is still asleep may have the time of a needless wake-up. */
@@ -71,20 +72,19 @@ static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_par
 				       state != TASK_WAKING;
 		const u64 from = is_asleep ? end : runnable_at(ledger, end);
 
-		sleeping = from - ledger->left;
-		runnable = end - from;
+		parts->sleeping += from - ledger->left;
+		parts->runnable += end - from;
+		if (ledger->absence == KFI_PREEMPTED)
+			parts->preempted += end - from;
 	} else if (ledger->back > end) {
-		sleeping = -min(parts->sleeping,
-				kfi_overlap(ledger->left, ledger->runnable_at, end, U64_MAX));
-		runnable = -min(parts->runnable, ledger->back - max(ledger->runnable_at, end));
-	} else {
-		return;
-	}
+		const u64 slept = kfi_overlap(ledger->was_left, ledger->runnable_at, end, U64_MAX);
+		const u64 queued = ledger->back - max(ledger->runnable_at, end);
 
-	parts->sleeping += sleeping;
-	parts->runnable += runnable;
-	if (ledger->absence == KFI_PREEMPTED)
-		parts->preempted += runnable;
+		parts->sleeping -= min(parts->sleeping, slept);
+		parts->runnable -= min(parts->runnable, queued);
+		if (ledger->was_preempted)
+			parts->preempted -= min(parts->preempted, queued);
+	}
 }
 
 /**

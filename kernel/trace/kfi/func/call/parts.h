@@ -29,9 +29,11 @@ enum kfi_absence {
  * @left: when it last left a CPU
  * @woken: when it was last woken, or 0 if it has been switched in since. Its waker
  *	writes this, perhaps even before the task has left.
- * @runnable_at: when the last absence that has ended became a wait for a CPU
- * @back: when that absence ended
+ * @was_left: when the last absence that has ended began
+ * @runnable_at: when that became a wait for a CPU
+ * @back: when it ended
  * @absence: why it last left a CPU
+ * @was_preempted: the last absence that has ended was a preemption
  * @is_away: it has not come back yet
  *
  * All but @woken are written on the task's CPU, with interrupts off.
@@ -41,9 +43,11 @@ struct kfi_ledger {
 	u64			changed_at;
 	u64			left;
 	u64			woken;
+	u64			was_left;
 	u64			runnable_at;
 	u64			back;
 	enum kfi_absence	absence;
+	bool			was_preempted;
 	bool			is_away;
 };
 

@@ -34,11 +34,15 @@ struct kfi_raiser {
  * @running: the handler at each level of interrupt
  * @raisers: the raiser of each softirq that is pending
  * @serving: the raiser of the one that is running
+ * @started: the hrtimer that was started last, only to be compared
+ * @started_at: when that was
  */
 struct kfi_handlers {
 	struct kfi_handler	running[KFI_NR_LEVELS];
 	struct kfi_raiser	raisers[NR_SOFTIRQS];
 	struct kfi_raiser	serving;
+	const struct hrtimer	*started;
+	u64			started_at;
 };
 
 static DEFINE_PER_CPU(struct kfi_handlers, handlers);
@@ -181,9 +185,31 @@ static void note_irqs_off(u64 late)
 		kfi_history_irqs_off(interrupted_function(regs), since);
 }
 
+/* This has interrupts off. */
+static void hrtimer_starts(void *data, struct hrtimer *timer, enum hrtimer_mode mode,
+			   bool was_armed)
+{
+	struct kfi_handlers *cpu = raw_cpu_ptr(&handlers);
+
+	cpu->started = timer;
+	cpu->started_at = fgraph_clock();
+}
+
+/* A timer is not late for waiting for the tick, in low resolution, or for being set in the past. */
+static u64 lateness_of(const struct hrtimer *timer, ktime_t now)
+{
+	const struct kfi_handlers *cpu = raw_cpu_ptr(&handlers);
+	const s64 overdue = ktime_sub(now, hrtimer_get_expires(timer));
+	const u64 late = max_t(s64, overdue - (s64)hrtimer_resolution, 0);
+
+	if (late < KFI_NOTABLE || timer != cpu->started)
+		return late;
+	return min(late, fgraph_clock() - cpu->started_at);
+}
+
 static void hrtimer_begins(void *data, struct hrtimer *timer, ktime_t *now)
 {
-	const u64 late = max_t(s64, ktime_sub(*now, hrtimer_get_expires(timer)), 0);
+	const u64 late = lateness_of(timer, *now);
 
 	begin_handler(KFI_AGENT_TIMER, timer->function, NULL, late);
 	if (late >= KFI_NOTABLE && in_hardirq())
@@ -215,14 +241,29 @@ static void timer_ends(void *data, struct timer_list *timer)
 	end_handler();
 }
 
+/* An interrupt that each CPU has for itself, such as an IPI on arm64, is not that of a device. */
 static void device_begins(void *data, int irq, struct irqaction *action)
 {
-	begin_handler(KFI_AGENT_DEVICE, action->handler, action->name ?: "-", 0);
+	if (!in_nmi())
+		begin_handler(action->flags & IRQF_PERCPU ? KFI_AGENT_HARDIRQ : KFI_AGENT_DEVICE,
+			      action->handler, action->name ?: "-", 0);
 }
 
 static void device_ends(void *data, int irq, struct irqaction *action, int ret)
 {
+	if (in_nmi())
+		return;
+
 	end_handler();
+	/* The handler's thread is woken after this. */
+	if (ret == IRQ_WAKE_THREAD && action->thread_fn && in_hardirq())
+		begin_handler(KFI_AGENT_DEVICE, action->thread_fn, action->name ?: "-", 0);
+}
+
+/* A hard interrupt has ended. */
+void kfi_hardirq_handled(void)
+{
+	raw_cpu_ptr(&handlers)->running[KFI_IN_HARDIRQ].func = 0;
 }
 
 static void tasklet_begins(void *data, struct tasklet_struct *tasklet, void *func)
@@ -235,36 +276,27 @@ static void tasklet_ends(void *data, struct tasklet_struct *tasklet, void *func)
 	end_handler();
 }
 
-/* Returns 0 or an errno. The ends are hooked first, so that no handler seems to go on. */
-int kfi_handlers_hook(void)
+/* The ends are hooked first, so that no handler seems to go on. */
+const struct kfi_probe kfi_handler_probes[] = {
+	KFI_PROBE(hrtimer_expire_exit, hrtimer_ends),
+	KFI_PROBE(timer_expire_exit, timer_ends),
+	KFI_PROBE(irq_handler_exit, device_ends),
+	KFI_PROBE(tasklet_exit, tasklet_ends),
+	KFI_PROBE(softirq_entry, softirq_begins),
+	KFI_PROBE(softirq_raise, softirq_raised),
+	KFI_PROBE(hrtimer_start, hrtimer_starts),
+	KFI_PROBE(hrtimer_expire_entry, hrtimer_begins),
+	KFI_PROBE(timer_expire_entry, timer_begins),
+	KFI_PROBE(irq_handler_entry, device_begins),
+	KFI_PROBE(tasklet_entry, tasklet_begins),
+	{ }
+};
+
+/* The hooks must be out. */
+void kfi_handlers_reset(void)
 {
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		memset(per_cpu_ptr(&handlers, cpu), 0, sizeof(handlers));
-
-	return register_trace_hrtimer_expire_exit(hrtimer_ends, NULL) ?:
-	       register_trace_timer_expire_exit(timer_ends, NULL) ?:
-	       register_trace_irq_handler_exit(device_ends, NULL) ?:
-	       register_trace_tasklet_exit(tasklet_ends, NULL) ?:
-	       register_trace_softirq_entry(softirq_begins, NULL) ?:
-	       register_trace_softirq_raise(softirq_raised, NULL) ?:
-	       register_trace_hrtimer_expire_entry(hrtimer_begins, NULL) ?:
-	       register_trace_timer_expire_entry(timer_begins, NULL) ?:
-	       register_trace_irq_handler_entry(device_begins, NULL) ?:
-	       register_trace_tasklet_entry(tasklet_begins, NULL);
-}
-
-void kfi_handlers_unhook(void)
-{
-	unregister_trace_tasklet_entry(tasklet_begins, NULL);
-	unregister_trace_irq_handler_entry(device_begins, NULL);
-	unregister_trace_timer_expire_entry(timer_begins, NULL);
-	unregister_trace_hrtimer_expire_entry(hrtimer_begins, NULL);
-	unregister_trace_softirq_raise(softirq_raised, NULL);
-	unregister_trace_softirq_entry(softirq_begins, NULL);
-	unregister_trace_tasklet_exit(tasklet_ends, NULL);
-	unregister_trace_irq_handler_exit(device_ends, NULL);
-	unregister_trace_timer_expire_exit(timer_ends, NULL);
-	unregister_trace_hrtimer_expire_exit(hrtimer_ends, NULL);
+		memset(per_cpu_ptr(&handlers, cpu), 0, sizeof(struct kfi_handlers));
 }

@@ -14,11 +14,39 @@ LIST_HEAD(kfi_waits_engines);
 unsigned int kfi_waits_epoch __read_mostly;
 u64 kfi_waits_since __read_mostly;
 
+/* Remove the probes of a table, up to @end or to the end of the table. */
+static void remove_probes(const struct kfi_probe *table, const struct kfi_probe *end)
+{
+	const struct kfi_probe *probe = table;
+
+	while (probe != end && probe->func)
+		probe++;
+	while (probe != table) {
+		probe--;
+		tracepoint_probe_unregister(probe->tracepoint, probe->func, NULL);
+	}
+}
+
+/* Returns 0, or an errno with none of the probes added. */
+static int add_probes(const struct kfi_probe *table)
+{
+	for (const struct kfi_probe *probe = table; probe->func; probe++) {
+		const int ret = tracepoint_probe_register_prio(probe->tracepoint, probe->func, NULL,
+							       probe->priority);
+
+		if (ret) {
+			remove_probes(table, probe);
+			return ret;
+		}
+	}
+	return 0;
+}
+
 static void unhook(void)
 {
 	static_branch_disable(&kfi_waits_key);
-	kfi_handlers_unhook();
-	kfi_scheduler_unhook();
+	remove_probes(kfi_handler_probes, NULL);
+	remove_probes(kfi_scheduler_probes, NULL);
 }
 
 static int hook(void)
@@ -29,15 +57,20 @@ static int hook(void)
 	kfi_waits_since = fgraph_clock() ?: 1;
 	kfi_history_reset();
 	kfi_spins_reset();
+	kfi_handlers_reset();
 
-	ret = kfi_scheduler_hook() ?: kfi_handlers_hook();
-	if (ret) {
-		unhook();
-		kfi_engine_sync();
-		return ret;
+	ret = add_probes(kfi_scheduler_probes);
+	if (!ret) {
+		ret = add_probes(kfi_handler_probes);
+		if (ret)
+			remove_probes(kfi_scheduler_probes, NULL);
 	}
-	static_branch_enable(&kfi_waits_key);
-	return 0;
+
+	if (ret)
+		kfi_engine_sync();
+	else
+		static_branch_enable(&kfi_waits_key);
+	return ret;
 }
 
 /* Measure waits, and log them in the runs of @engine. Returns 0 or an errno. */

@@ -3,6 +3,8 @@
 #ifndef _KFI_FUNC_WAITS_INTERNAL_H
 #define _KFI_FUNC_WAITS_INTERNAL_H
 
+#include <linux/tracepoint.h>
+
 #include "../call/call.h"
 #include "waits.h"
 
@@ -79,7 +81,7 @@ struct kfi_delay {
 /**
  * struct kfi_handler - the callback of a timer, a device or a tasklet that is running
  * @func: the callback, or 0 if none is
- * @agent: KFI_AGENT_TIMER, KFI_AGENT_DEVICE or KFI_AGENT_SOFTIRQ
+ * @agent: KFI_AGENT_TIMER or KFI_AGENT_DEVICE, or else the kind of its interrupt
  * @device: the name of a device's interrupt
  * @began: when it was called
  * @late: for a timer, how long it had been due by then
@@ -146,24 +148,42 @@ static __always_inline struct kfi_task_waits *kfi_waits_of(const struct task_str
 	return kfi_task_has_stack(task) ? kfi_task_area(task) : NULL;
 }
 
+/* A probe of a tracepoint. A table of them ends with one that is all zero. */
+struct kfi_probe {
+	struct tracepoint	*tracepoint;
+	void			*func;
+	int			priority;
+};
+
+/* The probe's prototype is checked as register_trace_*() checks it. */
+#define KFI_PROBE_AT(event, function, priority) {					\
+	&__tracepoint_##event,								\
+	(char *)(function) +								\
+	0 * sizeof(check_trace_callback_type_##event((typeof(function) *)NULL), 0),	\
+	priority									\
+}
+#define KFI_PROBE(event, function)	KFI_PROBE_AT(event, function, TRACEPOINT_DEFAULT_PRIO)
+
 /* hooks.c */
 extern struct list_head kfi_waits_engines;
 extern unsigned int kfi_waits_epoch;
 extern u64 kfi_waits_since;
 
 /* scheduler.c */
+extern const struct kfi_probe kfi_scheduler_probes[];
+
 struct kfi_task_waits *kfi_waits_of_current(void);
-int kfi_scheduler_hook(void);
-void kfi_scheduler_unhook(void);
 
 /* spins.c */
 void kfi_spin_cut(void);
 void kfi_spins_reset(void);
 
 /* handlers.c */
+extern const struct kfi_probe kfi_handler_probes[];
+
 const struct kfi_handler *kfi_current_handler(void);
-int kfi_handlers_hook(void);
-void kfi_handlers_unhook(void);
+void kfi_hardirq_handled(void);
+void kfi_handlers_reset(void);
 
 /* log.c */
 bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigned long caller,

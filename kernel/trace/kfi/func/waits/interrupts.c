@@ -45,6 +45,8 @@ void __kfi_interrupt_exit(void)
 	raw_local_irq_save(irq_flags);
 	now = fgraph_clock();
 	time = kfi_history_exit(level, now);
+	if (level == KFI_IN_HARDIRQ)
+		kfi_hardirq_handled();
 	if (waits) {
 		waits->ledger.sums.interrupted += time;
 		waits->ledger.changed_at = now;

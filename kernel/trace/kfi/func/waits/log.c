@@ -224,13 +224,14 @@ static bool deserves_record(const struct kfi_engine *engine, u64 part, u64 whole
 
 static void log_absence(struct kfi_engine *engine, const struct task_struct *task, u64 start)
 {
-	const struct kfi_task_waits *waits = kfi_waits_of(task);
+	struct kfi_task_waits *waits = kfi_waits_of(task);
 	const struct kfi_ledger *ledger = &waits->ledger;
 	const u64 left = max(ledger->left, start), whole = ledger->back - left;
 	struct kfi_delay queue;
 
 	if (ledger->absence == KFI_ASLEEP) {
 		write_wait(engine, task, left, ledger->runnable_at, ledger->back);
+		waits->may_tell = false;
 		if (waits->waker.actor.agent &&
 		    deserves_record(engine, waits->waker.late.duration, whole))
 			write_delay(engine, task, "timer", &waits->waker.late, start);

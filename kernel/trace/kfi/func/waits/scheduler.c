@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Following a task off its CPU, through its wake-up, and back. Interrupts are off throughout. */
+#include <linux/interrupt.h>
 #include <linux/mm_types.h>
 
 #include <trace/events/sched.h>
@@ -132,15 +133,19 @@ static void save_waking_task(struct kfi_waker *waker, u64 now)
 	waker->slept = waits->slept;
 }
 
-static void save_waker(struct kfi_waker *waker, const struct kfi_handler *handler, u64 now)
+static void save_waker(struct kfi_waker *waker, const struct task_struct *task,
+		       const struct kfi_handler *handler, u64 now)
 {
+	/* The end of an interrupt wakes ksoftirqd in what looks like the interrupted task. */
+	const bool is_task = kfi_current_level() == KFI_NR_LEVELS && task != this_cpu_ksoftirqd();
+
 	waker->awake = 0;
 	waker->runnable = 0;
 	waker->slept = 0;
 	waker->late.duration = 0;
 	waker->where[0] = 0;
 
-	if (handler ? handler->agent == KFI_AGENT_TASK : kfi_current_level() == KFI_NR_LEVELS)
+	if (handler ? handler->agent == KFI_AGENT_TASK : is_task)
 		save_waking_task(waker, now);
 	else if (handler)
 		kfi_actor_set(&waker->actor, handler->agent, current, handler->func);
@@ -170,7 +175,7 @@ static void waking(void *data, struct task_struct *task)
 
 	waits->ledger.woken = now;
 	waker->state = task_state_to_char(task);
-	save_waker(waker, handler, now);
+	save_waker(waker, task, handler, now);
 	if (!kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
 		return;
 
@@ -207,19 +212,11 @@ static void migrating(void *data, struct task_struct *task, int cpu)
 	waits->moved_at = fgraph_clock();
 }
 
-/* Returns 0 or an errno. The switches are hooked last, so that each sleep has its wake-up. */
-int kfi_scheduler_hook(void)
-{
-	return register_trace_sched_waking(waking, NULL) ?:
-	       register_trace_sched_migrate_task(migrating, NULL) ?:
-	       register_trace_prio_sched_switch(switching, NULL, AFTER_PID_FILTERS) ?:
-	       register_trace_sched_wakeup_new(woken_first, NULL);
-}
-
-void kfi_scheduler_unhook(void)
-{
-	unregister_trace_sched_wakeup_new(woken_first, NULL);
-	unregister_trace_sched_switch(switching, NULL);
-	unregister_trace_sched_migrate_task(migrating, NULL);
-	unregister_trace_sched_waking(waking, NULL);
-}
+/* The switches are hooked after the wake-ups, so that each sleep has its waker. */
+const struct kfi_probe kfi_scheduler_probes[] = {
+	KFI_PROBE(sched_waking, waking),
+	KFI_PROBE(sched_migrate_task, migrating),
+	KFI_PROBE_AT(sched_switch, switching, AFTER_PID_FILTERS),
+	KFI_PROBE(sched_wakeup_new, woken_first),
+	{ }
+};

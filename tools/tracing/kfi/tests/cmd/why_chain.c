@@ -160,6 +160,19 @@ TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 	assert_contains(outcome.out, "use 'kfi record --all'\n");
 }
 
+TEST(a_sleep_that_is_logged_late_leaves_the_later_waits_of_its_task)
+{
+	assert_chain(item(run_json(why, "-t", "a", file_of(START("")
+			DELAY("b-2", 1.049000, 1011, 38, "preempted",
+			      "held_by=task holder_pid=7 holder_comm=r")
+			WAIT("b-2", 1.051000, 1001, 9, 0, BY_TIMER("S"))
+			WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(2, "b", "work", ""))
+			PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)
+			CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x"))), "calls", 0),
+		     "a 1 sleeping 50000000 sync;b 2 preempted 38000000 work;"
+		     "r 7 running 38000000 ;");
+}
+
 TEST(a_late_timer_leads_to_whoever_held_its_cpu)
 {
 	const json_object *call = slowest(START("")

@@ -74,23 +74,13 @@ static void take_wait(struct timeline *timeline, struct names *names, const stru
 static void take_delay(struct timeline *timeline, struct names *names, const struct event *event)
 {
 	struct wait delay = read_agent(names, event, "held_by", "holder_pid", "holder_cpu");
-	const struct task *task = event->origin.task;
-	struct waits later;
-	struct wait queued = {};
 
 	delay.kind = index_of(reason_names, ARRAY_SIZE(reason_names), event_text(event, "reason"));
 	if (!delay.kind)
 		return;
 	delay.end = delay.start + event_number(event, "duration");
 	delay.held = event_number(event, "held");
-
-	/* A late timer comes before the wait for a CPU, which kfi_wait has added already. */
-	later = timeline_waits(timeline, task, delay.end, UINT64_MAX);
-	if (delay.kind == WAIT_LATE && later.count == 1)
-		queued = later.list[0];
-	timeline_add(timeline, task, delay);
-	if (queued.kind == WAIT_QUEUED)
-		timeline_add(timeline, task, queued);
+	timeline_add(timeline, event->origin.task, delay);
 }
 
 /* is_wait_record() must be true of @event. */

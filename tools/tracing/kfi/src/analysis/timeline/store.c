@@ -43,33 +43,46 @@ static void make_room(struct timeline *timeline)
 	}
 }
 
+/* Put @wait in the place of the waits from @first up to @end. */
+static void replace(struct timeline *timeline, struct task_waits *waits, size_t first, size_t end,
+		    const struct wait *wait)
+{
+	if (first == end)
+		waits->list = grow_array(waits->list, waits->count, sizeof(*wait));
+	memmove(waits->list + first + 1, waits->list + end, (waits->count - end) * sizeof(*wait));
+	waits->list[first] = *wait;
+	waits->count = waits->count + 1 - (end - first);
+	timeline->count = timeline->count + 1 - (end - first);
+}
+
 /*
- * Add a wait that ends after all others of @task. A wait of the kfi tracer replaces
+ * Add a wait of @task; most come after all its others. A wait of the kfi tracer replaces
  * what the switches have shown of the same time, and shortens an earlier one of its
  * own. The two sources read the clock separately, so their times differ a little.
  */
 void timeline_add(struct timeline *timeline, const struct task *task, struct wait wait)
 {
 	struct task_waits *waits = waits_of(timeline, task);
+	size_t first, end = waits->count;
 
-	while (waits->count && waits->list[waits->count - 1].end > wait.start) {
-		struct wait *last = &waits->list[waits->count - 1];
-
-		if (wait.is_from_switches && !last->is_from_switches)
-			return;
-		if (last->start < wait.start && wait.is_from_switches == last->is_from_switches) {
-			last->end = wait.start;
-			break;
-		}
-		waits->count--;
-		timeline->count--;
-	}
 	if (wait.end <= wait.start || wait.end - wait.start < timeline->shortest)
 		return;
 
-	waits->list = grow_array(waits->list, waits->count, sizeof(*waits->list));
-	waits->list[waits->count++] = wait;
-	if (++timeline->count > WAITS_MAX)
+	while (end && waits->list[end - 1].start >= wait.end)
+		end--;
+	for (first = end; first && waits->list[first - 1].end > wait.start; first--) {
+		struct wait *other = &waits->list[first - 1];
+
+		if (wait.is_from_switches && !other->is_from_switches)
+			return;
+		if (other->start < wait.start && wait.is_from_switches == other->is_from_switches) {
+			other->end = wait.start;
+			break;
+		}
+	}
+
+	replace(timeline, waits, first, end, &wait);
+	if (timeline->count > WAITS_MAX)
 		make_room(timeline);
 }
 
