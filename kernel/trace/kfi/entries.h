@@ -17,7 +17,7 @@
 #define KFI_START_FORMAT \
 	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u"
 #define KFI_STOP_FORMAT \
-	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu"
+	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu wait_records=%llu"
 #define KFI_WAIT_FORMAT \
 	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
 #define KFI_DELAY_FORMAT \
@@ -42,7 +42,7 @@ struct kfi_parts {
 
 /* Indexed by enum kfi_counter. The format of kfi_stop names each. */
 struct kfi_stop_counts {
-	u64 value[15];
+	u64 value[16];
 };
 #endif
 
@@ -155,6 +155,7 @@ FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 		      __field_desc(u64, counts, filtered_traceoff)
 		      __field_desc(u64, counts, too_deep)
 		      __field_desc(u64, counts, lost)
+		      __field_desc(u64, counts, wait_records)
 		      __field(u32, run)
 		      __field(u32, block)
 		      __field(unsigned long, func)
@@ -167,7 +168,7 @@ FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 		      __entry->filtered_funclist, __entry->filtered_under,
 		      __entry->filtered_depth, __entry->filtered_uid, __entry->filtered_pid,
 		      __entry->filtered_cpumask, __entry->filtered_traceoff, __entry->too_deep,
-		      __entry->lost));
+		      __entry->lost, __entry->wait_records));
 
 FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 	     F_STRUCT(__field(unsigned long, text)

@@ -154,6 +154,7 @@ bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
 	entry->duration = call->duration;
 	entry->parts = *parts;
 	kfi_commit_entry(buffer);
+	kfi_count(engine, KFI_WAIT_RECORDS);
 
 	*last = (struct kfi_last_parts){ task, call->calltime, *parts };
 	return true;

@@ -18,6 +18,7 @@ static const char * const counter_names[KFI_NR_COUNTERS] = {
 	[KFI_FILTERED_TRACEOFF]	= "filtered_traceoff",
 	[KFI_TOO_DEEP]		= "too_deep",
 	[KFI_LOST]		= "lost",
+	[KFI_WAIT_RECORDS]	= "wait_records",
 };
 
 const char *kfi_counter_name(enum kfi_counter counter)

@@ -8,9 +8,9 @@
 struct kfi_engine;
 
 /*
- * Each call that ends, or is refused, is counted in one of these. A call that is
- * lost is also counted in KFI_KEPT or KFI_UNFINISHED. The kfi_stop record has the
- * counters in this order.
+ * Each call that ends, or is refused, is counted in one of these, up to KFI_TOO_DEEP.
+ * A record that is lost is also counted in KFI_KEPT, KFI_UNFINISHED or KFI_WAIT_RECORDS.
+ * The kfi_stop record has the counters in this order.
  */
 enum kfi_counter {
 	KFI_KEPT,
@@ -28,6 +28,7 @@ enum kfi_counter {
 	KFI_FILTERED_TRACEOFF,
 	KFI_TOO_DEEP,
 	KFI_LOST,
+	KFI_WAIT_RECORDS,
 	KFI_NR_COUNTERS
 };
 

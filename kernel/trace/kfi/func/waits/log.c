@@ -111,12 +111,20 @@ static bool wants_task(const struct kfi_engine *engine, const struct task_struct
 static void *begin_record(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
 			  size_t size, const struct task_struct *task)
 {
-	struct trace_entry *entry = kfi_log_reserve(engine, buffer, type, size);
+	struct trace_entry *entry;
 
-	if (entry) {
-		memset(entry + 1, 0, size - sizeof(*entry));
-		entry->pid = task->pid;
+	if (!tracer_tracing_is_on(kfi_engine_tr(engine)))
+		return NULL;
+
+	kfi_count(engine, KFI_WAIT_RECORDS);
+	entry = kfi_begin_entry(buffer, type, size, tracing_gen_ctx());
+	if (!entry) {
+		kfi_count(engine, KFI_LOST);
+		return NULL;
 	}
+
+	memset(entry + 1, 0, size - sizeof(*entry));
+	entry->pid = task->pid;
 	return entry;
 }
 
