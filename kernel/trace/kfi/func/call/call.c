@@ -17,11 +17,12 @@
  * own duration, if it is kept, or else the time of the kept calls beneath it. So
  * the children's time of a call is complete when the call returns.
  *
- * end_call() is compiled three times. The general variant handles any state,
- * trigger and output. The two fast variants serve a run that wants only records, or
+ * end_call() is compiled four times. The general variant handles any state,
+ * trigger and output. The fast variants serve a run that wants only records, or
  * only statistics, and has no trigger to test; kfi_engine_tune() chooses. Their
  * parameter @only is a constant, so the compiler drops all else from them. A call
- * that has waited or been interrupted has a mark, and takes the general variant.
+ * that has waited or been interrupted has a mark. It takes the general variant, or
+ * a fourth one if only statistics are wanted.
  *
  * A callback runs in any context, NMI included, may be preempted, and on some
  * architectures has no guard against recursion. So nothing here sleeps, locks or
@@ -38,6 +39,8 @@
 
 /* The value of @only in the general variant. In the others it is KFI_TO_LOG or KFI_TO_STATS. */
 #define GENERAL 0
+/* The value in the variant that sums a call which has a mark */
+#define SUM_PARTS (KFI_TO_STATS | BIT(31))
 
 /**
  * struct kfi_return - where a return callback runs
@@ -425,10 +428,16 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 	if (!only)
 		*frame->data &= ~KFI_FRAME_CHILDREN;
 
-	if (only == KFI_TO_STATS)
+	if (only & KFI_TO_STATS)
 		stats = rcu_dereference_raw_check(engine->stats);
-	if (likely(stats))
+	if (only == SUM_PARTS && likely(stats)) {
+		struct kfi_parts parts;
+
+		kfi_get_parts(current, frame, duration, &parts);
+		kfi_stats_add_parts(stats, kfi_frame_func(frame), duration, self, &parts);
+	} else if (likely(stats)) {
 		kfi_stats_add(stats, kfi_frame_func(frame), duration, self);
+	}
 
 	if (only == KFI_TO_LOG) {
 		kfi_fill_call(call, current, frame, duration, self, depth_of(engine, frame), 0);
@@ -520,7 +529,8 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 
 	kfi_frame_close(engine, &frame);
 	/* An interrupt or a preemption since @now was read is among the parts of the call. */
-	if (!only && kfi_frame_is_marked(&frame))
+	if ((only == SUM_PARTS || (!only && kfi_frame_is_marked(&frame))) &&
+	    unlikely(kfi_ledger_of(current)->changed_at > now))
 		now = kfi_limit_to_present(kfi_ledger_of(current)->changed_at, now);
 	/* No call is shorter than its children, even if the task has moved to a slower clock. */
 	now = max(after_last_return(engine, now),
@@ -549,6 +559,11 @@ static noinline void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi
 	end_call(engine, kfi_stack_top(current), now, &here, GENERAL);
 }
 
+static noinline void kfi_sum_marked_call(struct kfi_engine *engine, u64 now)
+{
+	end_call(engine, kfi_stack_top(current), now, &(const struct kfi_return){ }, SUM_PARTS);
+}
+
 /*
  * A return that was not dropped at once: take the guard, and choose a variant. If
  * the return is @pinned, preemption has been off since @now was read.
@@ -570,8 +585,10 @@ static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, b
 	if (kfi_guard_take(guard)) {
 		if (unlikely(kfi_engine_state(engine) != KFI_RUNNING) ||
 		    !kfi_frame_is_exclusive(READ_ONCE(engine->fast_tag), top) ||
-		    kfi_frame_is_marked(&frame))
+		    (!only_sums && kfi_frame_is_marked(&frame)))
 			kfi_end_call(engine, now, here);
+		else if (only_sums && kfi_frame_is_marked(&frame))
+			kfi_sum_marked_call(engine, now);
 		else if (only_sums)
 			end_call(engine, top, now, &here, KFI_TO_STATS);
 		else

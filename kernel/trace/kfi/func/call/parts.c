@@ -61,7 +61,7 @@ void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
  * A call that is logged unfinished ends at the stop of the run. Its task may still
  * be away, or may have come back only after that @end.
  */
-static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_parts *parts)
+static noinline void end_parts_at(const struct task_struct *task, u64 end, struct kfi_parts *parts)
 {
 	const struct kfi_ledger *ledger = kfi_ledger_of(task);
 
@@ -87,6 +87,15 @@ static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_par
 	}
 }
 
+/* The clocks of two CPUs may differ, and an unfinished call may be charged after its end. */
+static noinline void fit_parts(struct kfi_parts *parts, u64 duration)
+{
+	parts->sleeping = min(parts->sleeping, duration);
+	parts->runnable = min(parts->runnable, duration - parts->sleeping);
+	parts->preempted = min(parts->preempted, parts->runnable);
+	parts->interrupted = min(parts->interrupted, duration - parts->sleeping - parts->runnable);
+}
+
 /**
  * kfi_get_parts - work out the parts of a call
  * @task: its task, which is the current one or is held off every CPU
@@ -99,23 +108,25 @@ static void end_parts_at(const struct task_struct *task, u64 end, struct kfi_par
 bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame, u64 duration,
 		   struct kfi_parts *parts)
 {
-	const struct kfi_parts *before = kfi_frame_slot(task, frame);
-	const struct kfi_parts *sums = &kfi_ledger_of(task)->sums;
+	const struct kfi_ledger *ledger = kfi_ledger_of(task);
+	const u64 end = frame->entered + duration;
+	const struct kfi_parts *before;
 
-	*parts = (struct kfi_parts){ };
-	if (!kfi_frame_is_marked(frame))
+	if (!kfi_frame_is_marked(frame)) {
+		*parts = (struct kfi_parts){ };
 		return false;
+	}
 
-	parts->sleeping = sums->sleeping - before->sleeping;
-	parts->runnable = sums->runnable - before->runnable;
-	parts->preempted = sums->preempted - before->preempted;
-	parts->interrupted = sums->interrupted - before->interrupted;
-	end_parts_at(task, frame->entered + duration, parts);
+	before = kfi_frame_slot(task, frame);
+	parts->sleeping = ledger->sums.sleeping - before->sleeping;
+	parts->runnable = ledger->sums.runnable - before->runnable;
+	parts->preempted = ledger->sums.preempted - before->preempted;
+	parts->interrupted = ledger->sums.interrupted - before->interrupted;
+	if (unlikely(ledger->is_away || ledger->back > end))
+		end_parts_at(task, end, parts);
 
-	parts->sleeping = min(parts->sleeping, duration);
-	parts->runnable = min(parts->runnable, duration - parts->sleeping);
-	parts->preempted = min(parts->preempted, parts->runnable);
-	parts->interrupted = min(parts->interrupted, duration - parts->sleeping - parts->runnable);
+	if (unlikely(parts->sleeping + parts->runnable + parts->interrupted > duration))
+		fit_parts(parts, duration);
 	return parts->sleeping || parts->runnable || parts->interrupted;
 }
 

@@ -96,7 +96,7 @@ static __always_inline bool is_row_of(const struct kfi_stats_row *row, unsigned 
 	return row->func == func && !READ_ONCE(row->gone);
 }
 
-static struct kfi_stats_row *find_row(struct kfi_table *table, unsigned long func)
+static __always_inline struct kfi_stats_row *find_row(struct kfi_table *table, unsigned long func)
 {
 	u32 slot = first_slot(table, func);
 	struct kfi_stats_row *row;
