@@ -162,6 +162,7 @@ struct kfi_probe {
 	0 * sizeof(check_trace_callback_type_##event((typeof(function) *)NULL), 0),	\
 	priority									\
 }
+
 #define KFI_PROBE(event, function)	KFI_PROBE_AT(event, function, TRACEPOINT_DEFAULT_PRIO)
 
 /* hooks.c */
