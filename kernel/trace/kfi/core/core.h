@@ -21,6 +21,7 @@
 #include "consumers.h"
 #include "files.h"
 #include "listing.h"
+#include "probe.h"
 #include "unloaded.h"
 #include "writing.h"
 

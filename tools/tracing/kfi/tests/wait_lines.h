@@ -16,9 +16,12 @@
 	     "000 preempted=" #preempted "000 interrupted=" #interrupted		\
 	     "000 duration=" #duration "000")
 
-#define WAIT_LINE(task, time, since, asleep, runnable, agent, past, pid, comm)		\
+#define WAIT(task, time, since, asleep, runnable, rest)					\
 	LINE(task, 0, time, "kfi_wait: since=" #since "000 sleeping=" #asleep		\
-	     "000 runnable=" #runnable "000 state=D woken_by=" agent " " past		\
+	     "000 runnable=" #runnable "000 " rest)
+
+#define WAIT_LINE(task, time, since, asleep, runnable, agent, past, pid, comm)		\
+	WAIT(task, time, since, asleep, runnable, "state=D woken_by=" agent " " past	\
 	     " waker_cpu=0 waker_pid=" #pid " waker_comm=" comm)
 
 #define NO_PAST	"waker_awake=0 waker_runnable=0 waker_slept=0"

@@ -371,6 +371,8 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64
 
 	if ((outputs & KFI_TO_STATS) && stats)
 		kfi_stats_add_parts(stats, kfi_frame_func(frame), duration, self, &parts);
+	if (!(outputs & (KFI_TO_LOG | KFI_TO_EVENT | KFI_TO_PERF)))
+		return;
 
 	kfi_fill_call(&call, current, frame, duration, self, depth_of(engine, frame), 0);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))

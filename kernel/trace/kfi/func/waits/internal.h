@@ -3,8 +3,6 @@
 #ifndef _KFI_FUNC_WAITS_INTERNAL_H
 #define _KFI_FUNC_WAITS_INTERNAL_H
 
-#include <linux/tracepoint.h>
-
 #include "../call/call.h"
 #include "waits.h"
 
@@ -155,13 +153,8 @@ struct kfi_probe {
 	int			priority;
 };
 
-/* The probe's prototype is checked as register_trace_*() checks it. */
-#define KFI_PROBE_AT(event, function, priority) {					\
-	&__tracepoint_##event,								\
-	(char *)(function) +								\
-	0 * sizeof(check_trace_callback_type_##event((typeof(function) *)NULL), 0),	\
-	priority									\
-}
+#define KFI_PROBE_AT(event, function, priority)	\
+	{ &__tracepoint_##event, KFI_CHECKED_PROBE(event, function), priority }
 
 #define KFI_PROBE(event, function)	KFI_PROBE_AT(event, function, TRACEPOINT_DEFAULT_PRIO)
 

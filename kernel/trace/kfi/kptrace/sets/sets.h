@@ -6,16 +6,11 @@
 #ifndef _KFI_KPTRACE_SETS_H
 #define _KFI_KPTRACE_SETS_H
 
-#include <linux/tracepoint.h>
-
 #include "../log/log.h"
 
-/* A struct kptrace_hook. The probe's prototype is checked as register_trace_*() checks it. */
-#define KPTRACE_HOOK(event, function) {					\
-	&__tracepoint_##event,						\
-	(char *)(function) +						\
-	0 * sizeof(check_trace_callback_type_##event((typeof(function) *)NULL), 0)	\
-}
+/* A struct kptrace_hook */
+#define KPTRACE_HOOK(event, function)	\
+	{ &__tracepoint_##event, KFI_CHECKED_PROBE(event, function) }
 
 #define KPTRACE_HOOKS(hooks...)	((const struct kptrace_hook []){ hooks, { } })
 

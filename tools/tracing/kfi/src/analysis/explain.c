@@ -7,8 +7,6 @@
  * heaviest branch, as long as that branch outweighs its parent's self time and is a
  * fair part of the whole.
  */
-#include <fnmatch.h>
-
 #include "analysis/explain.h"
 #include "analysis/profile.h"
 
@@ -39,31 +37,26 @@ static const struct branch *heaviest_child(const struct branch *branch, bool awa
 bool only_dispatches(const struct node *node)
 {
 	static const char * const dispatchers[] = {
-		"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common*",
-		"invoke_syscall*",
+		"x64_sys_call", "ia32_sys_call", "do_syscall_64", "do_el0_svc*", "el0_svc_common",
+		"invoke_syscall",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(dispatchers) && node->self < node->duration / 2; i++) {
-		if (!fnmatch(dispatchers[i], node->func->name, 0))
-			return true;
-	}
-	return false;
+	return node->self < node->duration / 2 &&
+	       source_name_matches(node->func->name, dispatchers, ARRAY_SIZE(dispatchers));
 }
 
 /* Does @func do nothing but wait? Then its caller is the function that explains the wait. */
 bool only_waits(const struct func *func)
 {
 	static const char * const waiters[] = {
-		"*wait_for_com*", "mutex_lock*", "__mutex_lock*", "mutex_optimistic_spin*",
-		"down", "down_*", "__down*", "rwsem_down_*", "rwsem_optimistic_spin*",
-		"*_spin_on_owner*", "osq_lock", "*rt_mutex_slowlock*", "rt_spin_lock",
+		"*wait_for_com*", "mutex_lock*", "__mutex_lock*", "mutex_optimistic_spin",
+		"down", "down_*", "__down*", "rwsem_down_*", "rwsem_optimistic_spin",
+		"*_spin_on_owner", "osq_lock", "*rt_mutex_slowlock*", "rt_spin_lock",
 		"rtlock_slowlock*", "*rwbase_*_lock*",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(waiters); i++) {
-		if (!fnmatch(waiters[i], func->name, 0))
-			return true;
-	}
+	if (source_name_matches(func->name, waiters, ARRAY_SIZE(waiters)))
+		return true;
 
 	switch (func->role) {
 	case ROLE_IDLE:

@@ -3,6 +3,7 @@
 #ifndef KFI_UTIL_H
 #define KFI_UTIL_H
 
+#include "util/clones.h"
 #include "util/file.h"
 #include "util/interrupt.h"
 #include "util/map.h"

@@ -1,22 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kfi why: the parts that the tracer has measured, and the chain from a wait to its root cause */
 #include "tests/command.h"
-#include "tests/sample.h"
+#include "tests/wait_lines.h"
 
 #define START(rest)	LINE("a-1", 0, 1.000000, "kfi_start: run=1 started_at=1000000000 "	\
 			     "has_parts=1 " rest)
 
-/* The numbers of these are in milliseconds. */
 #define MS(number)	#number "000000"
-#define PARTS(task, time, sleeping, runnable, preempted, interrupted, duration)			\
-	LINE(task, 0, time, "kfi_parts: sleeping=" MS(sleeping) " runnable=" MS(runnable)	\
-	     " preempted=" MS(preempted) " interrupted=" MS(interrupted) " duration=" MS(duration))
-#define WAIT(task, time, since, sleeping, runnable, rest)					\
-	LINE(task, 0, time, "kfi_wait: since=" MS(since) " sleeping=" MS(sleeping)		\
-	     " runnable=" MS(runnable) " " rest)
-#define DELAY(task, time, since, duration, reason, rest)					\
-	LINE(task, 0, time, "kfi_delay: since=" MS(since) " duration=" #duration "000000"	\
-	     " reason=" reason " held=" #duration "000000 " rest)
 
 #define BY_TASK(pid, comm, where, past)								\
 	"state=D woken_by=task func=0x0 where=try_to_wake_up<" where " device=- " past		\
@@ -56,7 +46,7 @@ TEST(a_call_has_its_own_parts_or_else_those_of_its_callees)
 {
 	assert_parts(slowest(START("") CALL("a-1", 0, 1.100000, 90000, 90000, 0, "poll <-x")),
 		     "90 0 0 0 0");
-	assert_parts(slowest(START("") PARTS("a-1", 1.100000, 10, 20, 0, 5, 40)
+	assert_parts(slowest(START("") PARTS("a-1", 1.100000, 40000, 10000, 20000, 0, 5000)
 			     CALL("a-1", 0, 1.100000, 40000, 40000, 1, "inner <-outer")
 			     CALL("a-1", 0, 1.110000, 100000, 60000, 0, "outer <-x")),
 		     "65 5 10 20 0");
@@ -65,10 +55,10 @@ TEST(a_call_has_its_own_parts_or_else_those_of_its_callees)
 TEST(a_sleep_that_ends_in_the_run_queue_is_not_all_sleep)
 {
 	const json_object *call = slowest(START("")
-		WAIT("a-1", 1.214000, 1010, 10, 194, BY_TIMER("S"))
-		DELAY("a-1", 1.214000, 1020, 194, "woken",
-		      "held_by=task func=0x0 holder_cpu=0 holder_pid=7 holder_comm=rt pid=3")
-		PARTS("a-1", 1.214000, 10, 194, 0, 0, 204)
+		WAIT("a-1", 1.214000, 1010000, 10000, 194000, BY_TIMER("S"))
+		DELAY_LINE("a-1", 1.214000, 1020000, 194000, "woken", 194000,
+			   "task func=0x0", 7, "rt pid=3")
+		PARTS("a-1", 1.214000, 204000, 10000, 194000, 0, 0)
 		CALL("a-1", 0, 1.214000, 204000, 204000, 0, "nap <-x"));
 
 	assert_parts(call, "0 0 10 194 0");
@@ -78,14 +68,16 @@ TEST(a_sleep_that_ends_in_the_run_queue_is_not_all_sleep)
 
 TEST(a_delay_after_a_timeout_is_the_root_cause_unless_it_is_far_shorter)
 {
-	assert_chain(slowest(START("") WAIT("a-1", 1.130000, 1000, 100, 30, BY_TIMER("S"))
-		DELAY("a-1", 1.130000, 1100, 30, "woken", "held_by=task holder_pid=7 holder_comm=r")
-		PARTS("a-1", 1.130000, 100, 30, 0, 0, 130)
+	assert_chain(slowest(START("") WAIT("a-1", 1.130000, 1000000, 100000, 30000, BY_TIMER("S"))
+		DELAY_LINE("a-1", 1.130000, 1100000, 30000, "woken", 30000,
+			   "task", 7, "r")
+		PARTS("a-1", 1.130000, 130000, 100000, 30000, 0, 0)
 		CALL("a-1", 0, 1.130000, 130000, 130000, 0, "nap <-x")),
 		     "a 1 runnable 30000000 nap;r 7 running 30000000 ;");
-	assert_chain(slowest(START("") WAIT("a-1", 1.120000, 1000, 100, 20, BY_TIMER("S"))
-		DELAY("a-1", 1.120000, 1100, 20, "woken", "held_by=task holder_pid=7 holder_comm=r")
-		PARTS("a-1", 1.120000, 100, 20, 0, 0, 120)
+	assert_chain(slowest(START("") WAIT("a-1", 1.120000, 1000000, 100000, 20000, BY_TIMER("S"))
+		DELAY_LINE("a-1", 1.120000, 1100000, 20000, "woken", 20000,
+			   "task", 7, "r")
+		PARTS("a-1", 1.120000, 120000, 100000, 20000, 0, 0)
 		CALL("a-1", 0, 1.120000, 120000, 120000, 0, "nap <-x")),
 		     "a 1 sleeping 100000000 nap;");
 }
@@ -98,15 +90,15 @@ TEST(the_first_call_after_a_loss_may_have_lost_its_parts)
 }
 
 static const char relay[] = START("")
-	WAIT("c-3", 1.060000, 1010, 50, 0, BY_TIMER("D"))
-	PARTS("c-3", 1.060000, 50, 0, 0, 0, 50)
+	WAIT("c-3", 1.060000, 1010000, 50000, 0, BY_TIMER("D"))
+	PARTS("c-3", 1.060000, 50000, 50000, 0, 0, 0)
 	CALL("c-3", 0, 1.060000, 50000, 50000, 1, "msleep <-reset_chip")
 	CALL("c-3", 0, 1.061000, 52000, 2000, 0, "reset_chip <-x")
-	WAIT("b-2", 1.061000, 1005, 56, 0, BY_TASK(3, "c", "complete<reset_chip", ""))
-	PARTS("b-2", 1.062000, 56, 0, 0, 0, 58)
+	WAIT("b-2", 1.061000, 1005000, 56000, 0, BY_TASK(3, "c", "complete<reset_chip", ""))
+	PARTS("b-2", 1.062000, 58000, 56000, 0, 0, 0)
 	CALL("b-2", 0, 1.062000, 58000, 58000, 0, "probe <-x")
-	WAIT("a-1", 1.062000, 1002, 60, 0, BY_TASK(2, "b", "mutex_unlock<probe", ""))
-	PARTS("a-1", 1.062000, 60, 0, 0, 0, 61)
+	WAIT("a-1", 1.062000, 1002000, 60000, 0, BY_TASK(2, "b", "mutex_unlock<probe", ""))
+	PARTS("a-1", 1.062000, 61000, 60000, 0, 0, 0)
 	CALL("a-1", 0, 1.062000, 61000, 61000, 0, "open <-x");
 
 TEST(why_follows_a_wait_through_several_tasks)
@@ -134,16 +126,16 @@ TEST(only_what_the_waker_did_during_the_wait_counts)
 			CALL("b-2", 0, 1.100000, 99000, 99000, 1, "before <-work")
 			CALL("b-2", 0, 1.130000, 30000, 30000, 1, "during <-work")
 			CALL("b-2", 0, 1.131000, 130000, 1000, 0, "work <-x")
-			WAIT("a-1", 1.131000, 1095, 36, 0, BY_TASK(2, "b", "work", ""))
-			PARTS("a-1", 1.131000, 36, 0, 0, 0, 36)
+			WAIT("a-1", 1.131000, 1095000, 36000, 0, BY_TASK(2, "b", "work", ""))
+			PARTS("a-1", 1.131000, 36000, 36000, 0, 0, 0)
 			CALL("a-1", 0, 1.131000, 36000, 36000, 0, "flush <-x"))), "calls", 0),
 		     "a 1 sleeping 36000000 flush;b 2 running 30000000 during;");
 }
 
 #define UNTRACED(past)										\
-	(START("")									\
-	WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(9, "kw", "complete<erase<x", past))		\
-	PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)							\
+	(START("")										\
+	WAIT("a-1", 1.051000, 1001000, 50000, 0, BY_TASK(9, "kw", "complete<erase<x", past))	\
+	PARTS("a-1", 1.051000, 50000, 50000, 0, 0, 0)						\
 	CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x"))
 
 TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
@@ -163,11 +155,11 @@ TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 TEST(a_sleep_that_is_logged_late_leaves_the_later_waits_of_its_task)
 {
 	assert_chain(item(run_json(why, "-t", "a", file_of(START("")
-			DELAY("b-2", 1.049000, 1011, 38, "preempted",
-			      "held_by=task holder_pid=7 holder_comm=r")
-			WAIT("b-2", 1.051000, 1001, 9, 0, BY_TIMER("S"))
-			WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(2, "b", "work", ""))
-			PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)
+			DELAY_LINE("b-2", 1.049000, 1011000, 38000, "preempted", 38000,
+				   "task", 7, "r")
+			WAIT("b-2", 1.051000, 1001000, 9000, 0, BY_TIMER("S"))
+			WAIT("a-1", 1.051000, 1001000, 50000, 0, BY_TASK(2, "b", "work", ""))
+			PARTS("a-1", 1.051000, 50000, 50000, 0, 0, 0)
 			CALL("a-1", 0, 1.051000, 50000, 50000, 0, "sync <-x"))), "calls", 0),
 		     "a 1 sleeping 50000000 sync;b 2 preempted 38000000 work;"
 		     "r 7 running 38000000 ;");
@@ -176,10 +168,10 @@ TEST(a_sleep_that_is_logged_late_leaves_the_later_waits_of_its_task)
 TEST(a_late_timer_leads_to_whoever_held_its_cpu)
 {
 	const json_object *call = slowest(START("")
-		WAIT("a-1", 1.052000, 1001, 50, 1, BY_TIMER("S"))
-		DELAY("a-1", 1.052000, 1011, 40, "timer",
-		      "held_by=irqs_off func=flash_write holder_cpu=0 holder_pid=5 holder_comm=mtd")
-		PARTS("a-1", 1.052000, 50, 1, 0, 0, 51)
+		WAIT("a-1", 1.052000, 1001000, 50000, 1000, BY_TIMER("S"))
+		DELAY_LINE("a-1", 1.052000, 1011000, 40000, "timer", 40000,
+			   "irqs_off func=flash_write", 5, "mtd")
+		PARTS("a-1", 1.052000, 51000, 50000, 1000, 0, 0)
 		CALL("a-1", 0, 1.052000, 51000, 51000, 0, "nap <-x"));
 
 	assert_parts(call, "0 0 50 1 0");
@@ -191,8 +183,8 @@ TEST(a_spin_is_running_time_and_leads_to_the_owner)
 {
 	const json_object *call = slowest(START("")
 		CALL("b-2", 1, 1.030000, 28000, 28000, 0, "rehash <-x")
-		DELAY("a-1", 1.030000, 1001, 29, "spin",
-		      "held_by=task func=0x0 holder_cpu=1 holder_pid=2 holder_comm=b")
+		DELAY_LINE("a-1", 1.030000, 1001000, 29000, "spin", 29000,
+			   "task func=0x0", 2, "b")
 		CALL("a-1", 0, 1.030000, 29000, 29000, 0, "mutex_lock <-x"));
 
 	assert_parts(call, "29 0 0 0 0");
@@ -201,7 +193,7 @@ TEST(a_spin_is_running_time_and_leads_to_the_owner)
 
 TEST(a_wait_for_a_lock_is_that_of_the_function_that_takes_it)
 {
-	assert_chain(slowest(START("") PARTS("a-1", 1.050000, 49, 0, 0, 0, 49)
+	assert_chain(slowest(START("") PARTS("a-1", 1.050000, 49000, 49000, 0, 0, 0)
 		CALL("a-1", 0, 1.050000, 49000, 49000, 2, "__mutex_lock.constprop.0 <-mutex_lock")
 		CALL("a-1", 0, 1.050000, 49000, 0, 1, "mutex_lock <-rtnl_lock")
 		CALL("a-1", 0, 1.050000, 49000, 0, 0, "rtnl_lock <-x")),
@@ -211,21 +203,21 @@ TEST(a_wait_for_a_lock_is_that_of_the_function_that_takes_it)
 TEST(two_tasks_that_seem_to_wait_for_each_other_end_the_chain)
 {
 	assert_chain(slowest(START("")
-		WAIT("b-2", 1.050000, 1001, 49, 0, BY_TASK(1, "a", "ping", ""))
-		WAIT("a-1", 1.051000, 1001, 50, 0, BY_TASK(2, "b", "pong", ""))
-		PARTS("a-1", 1.051000, 50, 0, 0, 0, 50)
+		WAIT("b-2", 1.050000, 1001000, 49000, 0, BY_TASK(1, "a", "ping", ""))
+		WAIT("a-1", 1.051000, 1001000, 50000, 0, BY_TASK(2, "b", "pong", ""))
+		PARTS("a-1", 1.051000, 50000, 50000, 0, 0, 0)
 		CALL("a-1", 0, 1.051000, 50000, 50000, 0, "ping <-x")),
 		     "a 1 sleeping 50000000 ping;b 2 sleeping 49000000 pong;");
 }
 
 static const char idlers[] = START("all_tasks=1")
-	PARTS("sshd-4", 1.900000, 899, 0, 0, 0, 899)
+	PARTS("sshd-4", 1.900000, 899000, 899000, 0, 0, 0)
 	CALL("sshd-4", 0, 1.900000, 899000, 899000, 0, "do_sys_poll <-x")
-	PARTS("kw-5", 1.900000, 800, 0, 0, 0, 800)
+	PARTS("kw-5", 1.900000, 800000, 800000, 0, 0, 0)
 	CALL("kw-5", 0, 1.900000, 800000, 800000, 0, "schedule <-worker_thread")
-	PARTS("late-6", 1.910000, 700, 9, 0, 0, 709)
+	PARTS("late-6", 1.910000, 709000, 700000, 9000, 0, 0)
 	CALL("late-6", 0, 1.910000, 709000, 709000, 0, "do_nanosleep <-x")
-	PARTS("a-1", 1.920000, 20, 0, 0, 0, 20)
+	PARTS("a-1", 1.920000, 20000, 20000, 0, 0, 0)
 	CALL("a-1", 0, 1.920000, 20000, 20000, 0, "pipe_read <-x");
 
 TEST(on_a_whole_system_waiting_for_work_does_not_count)
@@ -276,4 +268,19 @@ TEST(switches_show_no_wait_across_lost_records)
 					   SWITCH(1.030000, 3, "S", 2) SWITCH(1.031000, 2, "S", 1)
 					   CALL("t1-1", 0, 1.032000, 32000, 32000, 0, "hash <-x")),
 				   "chain"), 1);
+}
+
+TEST(a_suffix_from_the_compiler_does_not_hide_a_lock_or_a_timeout)
+{
+	assert_chain(slowest(START("") PARTS("a-1", 1.050000, 49000, 49000, 0, 0, 0)
+		CALL("a-1", 0, 1.050000, 49000, 49000, 1, "rt_spin_lock.llvm.71 <-dput")
+		CALL("a-1", 0, 1.050000, 49000, 0, 0, "dput <-x")),
+		     "a 1 sleeping 49000000 dput;");
+	assert_chain(slowest(START("")
+		WAIT_LINE("a-1", 1.130000, 1000000, 100000, 30000,
+			  "timer func=process_timeout.llvm.9", NO_PAST, 0, "swapper/0")
+		DELAY_LINE("a-1", 1.130000, 1100000, 30000, "woken", 30000, "task", 7, "r")
+		PARTS("a-1", 1.130000, 130000, 100000, 30000, 0, 0)
+		CALL("a-1", 0, 1.130000, 130000, 130000, 0, "nap <-x")),
+		     "a 1 runnable 30000000 nap;r 7 running 30000000 ;");
 }

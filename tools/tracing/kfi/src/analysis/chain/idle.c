@@ -3,9 +3,6 @@
  * How much of a call only waited for work. On a whole system the longest calls are
  * those of tasks that have nothing to do, and nobody is waiting for them.
  */
-#include <fnmatch.h>
-#include <string.h>
-
 #include "analysis/chain/chain.h"
 
 /* A sleep in one of these lasts until there is something to do, or as long as was asked. */
@@ -19,13 +16,7 @@ static const char * const idle_functions[] = {
 
 static bool is_idle_function(const struct func *func)
 {
-	char *bare __free(free) = must_have(strndup(func->name, strcspn(func->name, ".")));
-
-	for (size_t i = 0; i < ARRAY_SIZE(idle_functions); i++) {
-		if (!fnmatch(idle_functions[i], bare, 0))
-			return true;
-	}
-	return false;
+	return source_name_matches(func->name, idle_functions, ARRAY_SIZE(idle_functions));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the calls */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where a sleep was ended: the waker's functions, and what their names say of the waker */
-#include <fnmatch.h>
 #include <string.h>
 
 #include "analysis/timeline/internal.h"
@@ -35,19 +34,11 @@ static const struct {
 	{ "gic_handle_irq", AGENT_HARDIRQ },
 };
 
-/* A compiler's clone, such as NAME.isra.0, counts as NAME. */
-static bool is_named(const char *name, const char *pattern)
-{
-	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
-
-	return !fnmatch(pattern, bare, 0);
-}
-
 /* Returns the kind of handler that the function @name calls, or AGENT_UNKNOWN. */
 enum agent agent_of_function(const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(dispatchers); i++) {
-		if (is_named(name, dispatchers[i].name))
+		if (source_name_matches(name, &dispatchers[i].name, 1))
 			return dispatchers[i].agent;
 	}
 	return AGENT_UNKNOWN;
@@ -56,24 +47,16 @@ enum agent agent_of_function(const char *name)
 /* Is this the handler of the timer that a sleep with a timeout sets? @handler may be NULL. */
 bool is_timeout(const struct func *handler)
 {
-	return handler && (!strcmp(handler->name, "hrtimer_wakeup") ||
-			   !strcmp(handler->name, "process_timeout"));
-}
+	static const char * const handlers[] = { "hrtimer_wakeup", "process_timeout" };
 
-static bool is_messenger(const struct func *func)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(messengers); i++) {
-		if (is_named(func->name, messengers[i]))
-			return true;
-	}
-	return false;
+	return handler && source_name_matches(handler->name, handlers, ARRAY_SIZE(handlers));
 }
 
 /* Returns the function that asked for a wake-up, or NULL. @funcs begin with the innermost. */
 const struct func *waking_function(const struct func * const *funcs, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		if (!is_messenger(funcs[i]))
+		if (!source_name_matches(funcs[i]->name, messengers, ARRAY_SIZE(messengers)))
 			return funcs[i];
 	}
 	return NULL;

@@ -104,7 +104,7 @@ struct waits {
  *	visitor. It refers to tasks, so it is valid only until the trace is read again.
  * @tasks: a struct task_waits for each task
  * @cpus: a struct cpu_history for each instance and CPU
- * @backtraces: each struct backtrace, by a hash of its functions
+ * @backtraces: each struct backtrace, by its text and the handler at which it ends
  * @count: the number of waits
  * @has_short_waits: the kfi tracer has logged every wait of the tasks that it traced
  * @lacks_switches: the context switches are not all there, as under a pid filter

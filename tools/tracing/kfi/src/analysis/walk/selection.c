@@ -78,7 +78,7 @@ static bool ranges_have(const struct ranges *ranges, uint64_t number)
  */
 static bool glob_matches(const char *glob, const char *name)
 {
-	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+	char *bare __free(free) = source_name(name);
 
 	return !fnmatch(glob, name, 0) || !fnmatch(glob, bare, 0) || syscall_matches(glob, bare);
 }

@@ -33,7 +33,7 @@ const char *names_text(struct names *names, const char *text)
  */
 const char *names_stable(struct names *names, const char *name)
 {
-	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+	char *bare __free(free) = source_name(name);
 
 	return names_text(names, strchr(name, ':') ? name : bare);
 }

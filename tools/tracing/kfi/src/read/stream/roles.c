@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The roles of the scheduler's functions and of delay loops, under their names since Linux 2.4 */
 #include <fnmatch.h>
-#include <string.h>
 
 #include "read/stream/records.h"
 
@@ -84,7 +83,7 @@ static const struct {
 /* A compiler's clone, such as NAME.isra.0, has the role of NAME. */
 enum role role_of(const char *name)
 {
-	char *bare __free(free) = must_have(strndup(name, strcspn(name, ".")));
+	char *bare __free(free) = source_name(name);
 
 	for (size_t i = 0; i < ARRAY_SIZE(roles); i++) {
 		if (!fnmatch(roles[i].pattern, bare, 0))
