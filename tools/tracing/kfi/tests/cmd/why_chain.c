@@ -183,8 +183,9 @@ TEST(a_spin_is_running_time_and_leads_to_the_owner)
 {
 	const json_object *call = slowest(START("")
 		CALL("b-2", 1, 1.030000, 28000, 28000, 0, "rehash <-x")
-		DELAY_LINE("a-1", 1.030000, 1001000, 29000, "spin", 29000,
-			   "task func=0x0", 2, "b")
+		LINE("a-1", 0, 1.030000,
+		     "kfi_delay: since=" MS(1001) " duration=" MS(29) " reason=spin held=" MS(29)
+		     " held_by=task func=0x0 holder_cpu=1 holder_pid=2 holder_comm=b")
 		CALL("a-1", 0, 1.030000, 29000, 29000, 0, "mutex_lock <-x"));
 
 	assert_parts(call, "29 0 0 0 0");
