@@ -3,7 +3,7 @@
 
 # Not ?=: a kernel developer's shell often has ARCH set for some other tree.
 ARCH := x86_64
-export KSRC CROSS_COMPILE DESTDIR
+export KSRC LINUX CROSS_COMPILE DESTDIR
 export PREFIX ?= /usr/local
 
 .DEFAULT_GOAL := help
@@ -53,7 +53,8 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
 	@echo
 	@echo '  ARCH=arm64     the guest of demo, check, test and bench (default x86_64; also arm)'
-	@echo '  KSRC=DIR       a Linux 6.12.y tree or tarball to use instead of the default'
+	@echo '  LINUX=7.3      its kernel (default 6.12; also a sublevel, such as 6.12.38)'
+	@echo '  KSRC=DIR       a Linux tree or tarball to use instead'
 	@echo '  CROSS_COMPILE= the prefix of the compiler for tools and install, such as aarch64-linux-gnu-'
 	@echo '  PREFIX=DIR     where install puts the tools (default /usr/local), under DESTDIR if set'
 	@echo '  scripts/vm     a shell or a command in the guest; see scripts/vm --help'

@@ -9,32 +9,6 @@ GUEST_PROGRAMS=(trace-cmd perf strace make)
 # For the kfi program
 GUEST_LIBRARIES=(libtracefs.so.1 libtracecmd.so.1 libelf.so.1 libdw.so.1 libjson-c.so.5)
 
-# fetch_packages DIR PACKAGE...: unpack them, with a private apt that leaves the host alone.
-fetch_packages() {
-	local state=$SCRATCH/apt deb options
-
-	rm -rf "$state"
-	mkdir -p "$state"/{lists,archives}/partial "$1"
-	: >"$state/status"
-	options=(-o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
-		-o "Dir::State::lists=$state/lists" -o "Dir::Cache::archives=$state/archives"
-		-o "APT::Architecture=$DEB_ARCH" -o "APT::Architectures=$DEB_ARCH"
-		-o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true)
-
-	# The host's update hooks would clean the host's cache.
-	apt-config dump | grep -E '^(Acquire|Dir::Etc)' >"$state/apt.conf.part"
-	mkdir "$state/none"
-	echo "Dir::Etc::parts \"$state/none\"; Dir::Etc::main \"$state/apt.conf.part\";" >"$state/apt.conf"
-	sed -i '/^Dir::Etc::\(parts\|main\) /d' "$state/apt.conf.part"
-
-	APT_CONFIG=$state/apt.conf apt-get "${options[@]}" update || true
-	APT_CONFIG=$state/apt.conf apt-get "${options[@]}" install -y --download-only \
-		--no-install-recommends "${@:2}"
-	for deb in "$state"/archives/*.deb; do
-		dpkg-deb -x "$deb" "$1"
-	done
-}
-
 # find_in ROOT NAME DIR...: the first DIR/NAME under ROOT that is an ELF file
 find_in() {
 	local root=$1 name=$2 dir path

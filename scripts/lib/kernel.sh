@@ -12,8 +12,8 @@
 
 STATIC_CONF=
 
-# set_kernel KIND VARIANT, after set_arch. KIND is "", "-debug" or "-rt". VARIANT
-# is "", "-stock" (no series), "-off" (the series, with CONFIG_KFI=n) or "-static"
+# set_kernel KIND VARIANT, after set_arch. KIND is "", "-debug", "-rt" or "-distro".
+# VARIANT is "", "-stock" (no series), "-off" (the series, with CONFIG_KFI=n) or "-static"
 # (with the file $STATIC_CONF built in).
 set_kernel() {
 	KIND=$1 VARIANT=$2
@@ -23,6 +23,11 @@ set_kernel() {
 	OBJ=$KERNEL/linux/.obj
 }
 
+# The kernel of set_kernel, in the names of logs
+kernel_name() {
+	echo "${KERNEL##*/}${LINUX:+-$LINUX}"
+}
+
 kmake() {
 	KBUILD_BUILD_USER=kfi KBUILD_BUILD_HOST=kfi make -C "$KERNEL/linux" O=.obj \
 		ARCH="$GUEST" CROSS_COMPILE="$CROSS" -j"$(nproc)" "$@"
@@ -30,7 +35,7 @@ kmake() {
 
 wanted_config() (
 	cd "$TOP/configs" || exit
-	cat common.config "$GUEST.config"
+	cat common.config some.config "$GUEST.config"
 	[ "$KIND" = -rt ] || echo CONFIG_PREEMPT=y
 	[ -z "$KIND" ] || cat "${KIND#-}.config"
 	[ -n "${VARIANT#-static}" ] || cat kfi.config ${HAS_KSYM:+ksym.config}
@@ -76,7 +81,10 @@ sync_tree() {
 
 	rm -rf "$overlay"
 	mkdir "$overlay"
-	[ "$VARIANT" = -stock ] || make_overlay "$overlay"
+	if [ "$VARIANT" != -stock ]; then
+		make_overlay "$overlay"
+		report_losses
+	fi
 	[ "$VARIANT" != -static ] || cp "$STATIC_CONF" "$overlay/kfistatic.conf"
 	find "$overlay" -type f -printf '%P\n' | sort >"$SCRATCH/names"
 
@@ -107,7 +115,7 @@ configure_and_build() {
 	mkdir -p "$OBJ"
 	wanted_config >"$OBJ/wanted.config"
 	kmake KCONFIG_ALLCONFIG=wanted.config allnoconfig
-	if dropped=$(grep '^CONFIG_' "$OBJ/wanted.config" | grep -vxFf "$OBJ/.config"); then
+	if dropped=$(grep '^CONFIG_' "$OBJ/wanted.config" | grep -vxF -f "$OBJ/.config" -f <(grep ^CONFIG_ "$TOP/configs/some.config")); then
 		echo "Kconfig refused: $dropped"
 		return 1
 	fi
@@ -126,6 +134,6 @@ build_kernel() {
 
 	rm -f "$KERNEL/built"
 	[ -d "$OBJ" ] || say "the first build of a kernel takes 15 to 25 minutes of CPU time"
-	step "building the ${KERNEL##*/} kernel" "${KERNEL##*/}" configure_and_build
+	step "building Linux $(version_of "$PRISTINE") for ${KERNEL##*/}" "$(kernel_name)" configure_and_build
 	echo "$inputs" >"$KERNEL/built"
 }

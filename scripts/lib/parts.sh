@@ -33,7 +33,7 @@ expand_files() {
 	fi
 }
 
-# Prints "part FILE PATCH LINE..." for each rule of "parts" and each file that it names.
+# resolve_parts REAL: prints "part FILE PATCH LINE..." for each rule of "parts" and each file that it names.
 resolve_parts() (
 	local -A full_name=() place=() owner=()
 	local patch='' number=0 pattern rule where files file path lines
@@ -66,7 +66,9 @@ resolve_parts() (
 			[ -n "${owner[$path]:-}" ] || die "$where: $file is not a real file of the series"
 			((${place[${owner[$path]}]} < ${place[$patch]})) ||
 				die "$where: a part must come after ${owner[$path]}, which adds $file"
-			if ! lines=$(select_lines "$file" "$rule") || [ -z "$lines" ]; then
+			if ! lines=$(select_lines "$1/$path" "$rule") || [ -z "$lines" ]; then
+				# A port may have removed them.
+				! cmp -s "$file" "$1/$path" && continue
 				die "$where: nothing in $file matches '$rule'"
 			fi
 			echo "part $path $patch ${lines//$'\n'/ }"
@@ -74,12 +76,13 @@ resolve_parts() (
 	done <parts
 )
 
-# make_layers DIR: DIR/PATCH gets each real file that PATCH adds or extends, as it is after PATCH.
+# make_layers DIR [REAL]: DIR/PATCH gets each real file that PATCH adds or extends, as it is
+# after PATCH. REAL has the real files at their paths in the kernel, if they are not the project's.
 make_layers() {
 	local -A files=()
-	local real=$SCRATCH/real-files file patch
+	local real=${2:-$SCRATCH/real-files} file patch
 
-	copy_real_files "$real"
+	[ -n "${2:-}" ] || copy_real_files "$real"
 	{
 		list_patches | sed 's/^/patch /'
 		while read -r file patch; do
@@ -87,7 +90,7 @@ make_layers() {
 			files[$patch]+=" $file"
 			echo "file $file $patch"
 		done < <(file_owners)
-		resolve_parts
+		resolve_parts "$real"
 	} >"$SCRATCH/plan"
 
 	for patch in "${!files[@]}"; do

@@ -45,7 +45,7 @@ all_added_files() {
 	file_owners | cut -d ' ' -f 1 | sort
 }
 
-# The files of Linux that the series changes
+# The files of Linux that patches/ changes
 changed_files() {
 	awk_patches '/^diff --git / { print substr($4, 3) }' | sort -u | comm -23 - <(all_added_files)
 }
@@ -82,17 +82,4 @@ apply_hunks() {
 	[ -f "$SCRATCH/hunks/$1" ] || return 0
 	patch -d "$2" -p1 -s -f --no-backup-if-mismatch -r - <"$SCRATCH/hunks/$1" >&2 ||
 		die "patches/$1 does not fit this kernel source"
-}
-
-# make_overlay DIR: each file in which a patched tree differs from $PRISTINE.
-# The added ones are the real files, so a build needs no refresh first.
-make_overlay() {
-	local patch
-
-	changed_files | copy_files "$PRISTINE" "$1"
-	extract_hunks
-	for patch in $(list_patches); do
-		apply_hunks "$patch" "$1"
-	done
-	copy_real_files "$1"
 }

@@ -55,6 +55,8 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_NO_SLOT] = "All 16 users of the function graph hooks are taken",
 	[KFI_ERR_NO_HOOKS] = "ftrace could not hook the functions",
 	[KFI_ERR_FTRACE_OFF] = "ftrace is switched off; set the sysctl kernel.ftrace_enabled to 1",
+	[KFI_ERR_FOREIGN_FGRAPH] =
+		"The frames of this kernel's fgraph.c are not as kfi expects; calls would be lost",
 	[KFI_ERR_NO_PRUNE] = "Pruning needs CONFIG_KFI_PRUNE",
 	[KFI_ERR_NO_STATS] = "Statistics need CONFIG_KFI_STATS",
 	[KFI_ERR_NEED_WATCH] =
@@ -147,6 +149,7 @@ static const u8 kfi_error_errnos[KFI_NR_ERRORS] = {
 	[KFI_ERR_NO_SLOT] = ENOSPC,
 	[KFI_ERR_NO_HOOKS] = ENODEV,
 	[KFI_ERR_FTRACE_OFF] = ENODEV,
+	[KFI_ERR_FOREIGN_FGRAPH] = ENODEV,
 	[KFI_ERR_NO_WATCH] = ENOENT,
 	[KFI_ERR_NO_REGISTER] = ENOSPC,
 	[KFI_ERR_NO_WATCHPOINTS] = ENODEV,

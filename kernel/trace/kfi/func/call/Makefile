@@ -4,4 +4,4 @@ ccflags-remove-y += $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
-obj-y += call.o callers.o parts.o stack.o unfinished.o
+obj-y += call.o callers.o check.o parts.o stack.o unfinished.o

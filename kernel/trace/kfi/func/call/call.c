@@ -177,7 +177,7 @@ static bool take_entry(struct kfi_engine *engine, unsigned long func)
 				     (verdict == KFI_KEPT ? 0 : KFI_FRAME_HIDDEN));
 	}
 	if (state != KFI_RUNNING && !has_stopped)
-		return false;
+		return READ_ONCE(engine->checker) == current && in_task();
 
 	verdict = filter_entry(engine, func, frame.base, &root);
 	if (verdict == KFI_KEPT) {

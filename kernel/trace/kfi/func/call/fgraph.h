@@ -3,7 +3,7 @@
  * All that kfi knows of fgraph: the layout of the frames on a task's shadow
  * stack, and the signatures of the callbacks. Both change from one kernel version
  * to the next, so this is the file to port. No other file touches a
- * struct ftrace_ret_stack.
+ * struct ftrace_ret_stack, but for check.c, which tests the layout on the running kernel.
  *
  * kfi needs one word, the frame data, for each open call:
  *
@@ -310,6 +310,7 @@ static inline unsigned long kfi_frame_returns_to(struct kfi_frame frame)
 
 void kfi_fgraph_init(struct kfi_engine *engine);
 int kfi_fgraph_register(struct kfi_engine *engine);
+bool kfi_fgraph_is_sound(struct kfi_engine *engine, unsigned long func);
 
 static inline void kfi_fgraph_unregister(struct kfi_engine *engine)
 {

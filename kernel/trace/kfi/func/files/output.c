@@ -23,7 +23,7 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 				    struct trace_event *event)
 {
 	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
-	const u32 options = READ_ONCE(kfi_options.val);
+	const u32 options = kfi_options_in(iter->tr);
 	struct trace_seq *s = &iter->seq;
 	int indent = 0;
 
@@ -233,8 +233,9 @@ void kfi_print_header(struct seq_file *m)
 {
 	static const char remark[] =
 		"A call is listed when it returns, so after the calls that it made.";
+	const struct trace_iterator *iter = m->private;
 
 	if (kfi_print_common_header(m, remark))
 		seq_printf(m, "DURATION(us)     SELF(us) DEPTH    FUNCTION%s\n",
-			   READ_ONCE(kfi_options.val) & KFI_OPT_CALLER ? " <-CALLER" : "");
+			   kfi_options_in(iter->tr) & KFI_OPT_CALLER ? " <-CALLER" : "");
 }

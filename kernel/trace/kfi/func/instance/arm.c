@@ -27,7 +27,7 @@ static void unhook(struct kfi_engine *engine)
 	kfi_waits_detach(engine);
 }
 
-static int register_hooks(struct kfi_engine *engine)
+static int register_hooks(struct kfi_engine *engine, const struct kfi_plan *plan)
 {
 	int ret;
 
@@ -53,7 +53,10 @@ static int register_hooks(struct kfi_engine *engine)
 	engine->hooked = true;
 
 	/* The tasks have their shadow stacks now, and so the memory for their waits. */
-	ret = kfi_waits_attach(engine);
+	if (kfi_fgraph_is_sound(engine, plan->all ? _THIS_IP_ : plan->hooks.ips[0]))
+		ret = kfi_waits_attach(engine);
+	else
+		ret = -EPROTO;
 	if (ret) {
 		unhook_calls(engine);
 		kfi_engine_wait_for_callbacks();
@@ -87,7 +90,7 @@ static int hook(struct kfi_engine *engine, const struct kfi_plan *plan)
 		return ret;
 
 	ret = set_filter(engine, plan->all ? NULL : &plan->hooks);
-	return ret || engine->hooked ? ret : register_hooks(engine);
+	return ret || engine->hooked ? ret : register_hooks(engine, plan);
 }
 
 /* Hook the functions that @block names in the kernel now. The caller publishes *@result. */
@@ -112,6 +115,8 @@ static enum kfi_error plan_and_hook(struct kfi_engine *engine, const struct kfi_
 
 	if (ret == -ENOMEM)
 		return KFI_ERR_NO_MEMORY;
+	if (ret == -EPROTO)
+		return KFI_ERR_FOREIGN_FGRAPH;
 	return ret == -ENOSPC ? KFI_ERR_NO_SLOT : KFI_ERR_NO_HOOKS;
 }
 

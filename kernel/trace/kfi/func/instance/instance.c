@@ -120,7 +120,8 @@ enum kfi_error kfi_instance_refresh(struct kfi_instance *kfi)
 	if (kfi_collects_stats(kfi) && !rcu_access_pointer(engine->stats) && kfi_renew_stats(kfi))
 		return KFI_ERR_NO_MEMORY;
 
-	if ((kfi->users & BIT(KFI_USE_TRACER)) && (kfi_options.val & KFI_OPT_LOG))
+	if ((kfi->users & BIT(KFI_USE_TRACER)) &&
+	    (kfi_options_in(kfi_engine_tr(engine)) & KFI_OPT_LOG))
 		outputs |= KFI_TO_LOG | (kfi->wants_stacks ? KFI_TO_STACKS : 0);
 	if (kfi_collects_stats(kfi))
 		outputs |= KFI_TO_STATS;

@@ -63,9 +63,15 @@ static inline const struct kfi_block *kfi_current_block(const struct kfi_instanc
 	return kfi->config->blocks[kfi->engine.run.block];
 }
 
+/* The KFI_OPT_* flags that hold in @tr */
+static inline u32 kfi_options_in(const struct trace_array *tr)
+{
+	return READ_ONCE(kfi_options.val);
+}
+
 static inline bool kfi_collects_stats(const struct kfi_instance *kfi)
 {
-	return kfi->users && (kfi_options.val & KFI_OPT_STATS);
+	return kfi->users && (kfi_options_in(kfi_engine_tr(&kfi->engine)) & KFI_OPT_STATS);
 }
 
 /* The rest needs kfi_lock. */

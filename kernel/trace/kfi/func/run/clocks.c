@@ -5,10 +5,10 @@
 
 #include "run.h"
 
-/* Returns @time, but no more than the local clock reads now and no less than @at_least. */
-u64 kfi_limit_to_present(u64 time, u64 at_least)
+/* Returns @time, but no more than the local clock reads now and no less than @earliest. */
+u64 kfi_limit_to_present(u64 time, u64 earliest)
 {
-	return max(min(time, fgraph_clock()), at_least);
+	return max(min(time, fgraph_clock()), earliest);
 }
 
 u64 kfi_run_clock(const struct kfi_engine *engine)

@@ -28,7 +28,7 @@ static inline bool kfi_clocks_differ(const struct kfi_engine *engine)
 }
 
 /* These may be called in any context. */
-u64 kfi_limit_to_present(u64 time, u64 at_least);
+u64 kfi_limit_to_present(u64 time, u64 earliest);
 u64 kfi_run_clock(const struct kfi_engine *engine);
 void kfi_ignore_frames_before(struct kfi_engine *engine, u64 time);
 bool kfi_clock_fell_behind(struct kfi_engine *engine);

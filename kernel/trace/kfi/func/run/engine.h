@@ -86,6 +86,7 @@ struct kfi_cpu {
  * @clock_error: the uncertainty of each measured lead
  * @exiting: the number of tasks that are off their CPUs late in an exit, with calls to log
  * @waits_node: in the list of waits/, while @hooked
+ * @checker: the task in kfi_fgraph_is_sound(), whose made-up call is to be accepted
  * @hooked: @gops is registered
  * @has_pruned: the notrace list of @gops is not empty
  * @kick: queues @work from any context
@@ -120,6 +121,7 @@ struct kfi_engine {
 	const struct kfi_costs		*costs;
 	atomic_t			exiting;
 	struct list_head		waits_node;
+	const struct task_struct	*checker;
 	bool				sampling;
 	bool				hooked;
 	bool				has_pruned;

@@ -134,6 +134,7 @@ void kptrace_hit_peg(const struct kptrace_point *point, bool at_return);
 /* Count an entry, and act on its triggers. Returns true if the entry is to be logged. */
 static __always_inline bool kptrace_enter(struct kptrace_hit *hit)
 {
+	lockdep_assert_preemption_disabled();
 	if (!hit->flags)
 		return false;
 

@@ -5,9 +5,11 @@
  */
 #include "sets.h"
 
+#define RENAMED_BY_LOCKDEP(name, other) \
+	{ #name, KPTRACE_LOCKS, .symbols = { #name, other }, .nr_args = 1 }
+
 /* With lockdep, some of the functions exist only in their _nested form. */
-#define LOCK_FUNCTION(name) \
-	{ #name, KPTRACE_LOCKS, .symbols = { #name, #name "_nested" }, .nr_args = 1 }
+#define LOCK_FUNCTION(name) RENAMED_BY_LOCKDEP(name, #name "_nested")
 
 static const struct kptrace_def defs[] = {
 	LOCK_FUNCTION(mutex_lock),

@@ -40,7 +40,7 @@ static void __init describe(struct kptrace_def *def, const struct syscall_metada
 
 	if (strstarts(def->name, "sys_execve"))
 		def->quirk = KPTRACE_EXECS;
-	else if (!strcmp(def->name, "sys_uretprobe"))
+	else if (!strcmp(def->name, "sys_uretprobe") || !strcmp(def->name, "sys_uprobe"))
 		def->quirk = KPTRACE_BY_NAME;
 }
 

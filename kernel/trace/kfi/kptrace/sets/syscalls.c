@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The set syscalls: one probe for the entry of every system call, and one for the
- * return. They run in the calling task, and rely on the tracepoints to turn preemption
- * off, which these do only up to Linux 6.12.
+ * return. They run in the calling task.
  */
 #include <linux/compat.h>
 #include <linux/ftrace.h>

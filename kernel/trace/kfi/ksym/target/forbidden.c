@@ -10,6 +10,7 @@
  */
 #include <linux/ioport.h>
 #include <linux/jiffies.h>
+#include <linux/kallsyms.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
@@ -19,27 +20,41 @@
 #include "../../../trace.h"
 #include "target.h"
 
-/* A name that this kernel does not have is skipped. */
+/* A name covers each symbol that has it, with any suffix such as ".llvm.123". There may be none. */
 static const char * const forbidden_symbols[] = {
 	/* Any exception */
 	"__per_cpu_offset", "__stack_chk_guard", "context_tracking", "hardirq_context",
-	"hardirqs_enabled", "init_stack", "lockdep_recursion",
+	"hardirqs_enabled", "init_stack", "lockdep_recursion", "nmi_nesting",
 #ifdef CONFIG_X86
 	"bp_per_reg", "cpu_debugreg", "cpu_dr7", "cpu_tlbstate", "cpu_tss_rw", "die_chain",
-	"exception_stacks", "fixed_percpu_data", "gdt_page", "idt_table",
-	"irq_stack_backing_store", "mds_verw_sel", "nmi_cr2", "nmi_dr7", "nmi_state", "nmi_stats",
-	"pcpu_hot", "x86_pred_cmd", "x86_spec_ctrl_current", "x86_verw_sel",
+	"exception_stacks", "gdt_page", "idt_table", "irq_stack_backing_store", "mds_verw_sel",
+	"nmi_cr2", "nmi_dr7", "nmi_state", "nmi_stats", "x86_pred_cmd", "x86_spec_ctrl_current",
+	"x86_verw_sel",
 #else
-	"__entry_task", "__in_cortex_a76_erratum_1463225_wa", "debug_enabled", "irq_stack",
-	"kde_ref_count", "mde_ref_count", "overflow_stack", "stepped_wps", "stepping_kernel_bp",
-	"wp_on_reg",
+	"__entry_task", "__in_cortex_a76_erratum_1463225_wa", "debug_enabled",
+	"irq_stack", "irq_stack_ptr", "kde_ref_count", "mde_ref_count", "overflow_stack",
+	"stepped_wps", "stepping_kernel_bp", "wp_on_reg",
 #endif
 	/* Writing a record */
 	"ftrace_stack_reserve", "ftrace_stacks", "ftrace_trace_arrays", "trace_buffered_event",
 	"trace_buffered_event_cnt", "trace_taskinfo_save",
 	/* This tracer */
-	"ksym_consumers", "ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_pings", "ksym_stacks",
-	"ksym_watches", "ksym_work",
+	"ksym_consumers", "ksym_forbidden", "ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_pings",
+	"ksym_stacks", "ksym_watches", "ksym_work",
+};
+
+/**
+ * struct forbidden - where those symbols are
+ * @ranges: each with the padding after it
+ * @count: how many have been found
+ * @ended: how many of them have their length, which the next symbol gives
+ * @is_complete: all of the kernel's symbols have been looked at
+ */
+struct forbidden {
+	struct ksym_range	ranges[2 * ARRAY_SIZE(forbidden_symbols)];
+	unsigned int		count;
+	unsigned int		ended;
+	bool			is_complete;
 };
 
 static bool overlaps(const struct ksym_range *range, const void *object, size_t size)
@@ -56,13 +71,73 @@ static bool is_read_by_nmi(const struct ksym_range *range)
 	       (IS_ENABLED(CONFIG_NMI_CHECK_CPU) && overlaps(range, &jiffies_64, sizeof(u64)));
 }
 
+/*
+ * What x86 reads at the very entry of an exception: the task, the preempt count and the
+ * stacks. It is not in the list, so that a kernel which has moved it fails to build.
+ */
+static bool is_hot_percpu_data(const struct ksym_range *range)
+{
+#ifdef CONFIG_X86
+	const struct ksym_range hot = {
+		(__force unsigned long)&pcpu_hot, sizeof(pcpu_hot), IS_ENABLED(CONFIG_SMP)
+	};
+	const struct ksym_range fixed = {
+		(__force unsigned long)&fixed_percpu_data, sizeof(fixed_percpu_data), hot.percpu
+	};
+
+	return ksym_ranges_overlap(range, &hot) || ksym_ranges_overlap(range, &fixed);
+#else
+	return false;
+#endif
+}
+
+static bool is_listed(const char *symbol)
+{
+	const size_t len = kfi_symbol_stem(symbol);
+
+	for (size_t i = 0; i < ARRAY_SIZE(forbidden_symbols); i++) {
+		if (!strncmp(symbol, forbidden_symbols[i], len) && !forbidden_symbols[i][len])
+			return true;
+	}
+	return false;
+}
+
+/* The symbols come in the order of their addresses. */
+static int note_symbol(void *data, const char *symbol, unsigned long address)
+{
+	struct forbidden *found = data;
+
+	for (; found->ended < found->count; found->ended++) {
+		struct ksym_range *range = &found->ranges[found->ended];
+
+		if (address == range->start)
+			break;
+		range->len = address - range->start;
+	}
+
+	if (!is_listed(symbol))
+		return 0;
+	if (found->count == ARRAY_SIZE(found->ranges))
+		return -ENOSPC;
+	found->ranges[found->count++] = (struct ksym_range){ address, 1, ksym_is_percpu(address) };
+	return 0;
+}
+
 static bool is_forbidden_symbol(const struct ksym_range *range)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(forbidden_symbols); i++) {
-		struct ksym_range symbol;
+	static struct forbidden ksym_forbidden;
+	static DEFINE_MUTEX(lock);
 
-		if (ksym_kernel_symbol(forbidden_symbols[i], &symbol) &&
-		    ksym_ranges_overlap(range, &symbol))
+	guard(mutex)(&lock);
+
+	/* A name with a suffix cannot be looked up, so walk all symbols, but only once. */
+	if (!ksym_forbidden.count)
+		ksym_forbidden.is_complete = !kallsyms_on_each_symbol(note_symbol, &ksym_forbidden);
+	if (!ksym_forbidden.is_complete)
+		return true;
+
+	for (unsigned int i = 0; i < ksym_forbidden.count; i++) {
+		if (ksym_ranges_overlap(range, &ksym_forbidden.ranges[i]))
 			return true;
 	}
 	return false;
@@ -156,7 +231,7 @@ enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ks
 		return err;
 	if (request->len && !IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : 4))
 		return KFI_ERR_MISALIGNED;
-	if (is_forbidden_symbol(range) || overlaps_any_task(range) ||
+	if (is_hot_percpu_data(range) || is_forbidden_symbol(range) || overlaps_any_task(range) ||
 	    overlaps_any_instance(range) || ((request->mode & KSYM_READ) && is_read_by_nmi(range)))
 		return KFI_ERR_FORBIDDEN;
 	return KFI_OK;

@@ -47,6 +47,29 @@ static int match_in_kernel(void *search, unsigned long address)
 	return 0;
 }
 
+/* ThinLTO gives a static variable a suffix if code that uses it is inlined elsewhere. */
+static bool is_named(const char *symbol, const char *name)
+{
+	const size_t len = str_has_prefix(symbol, name);
+
+	return len && (!symbol[len] || strstarts(symbol + len, ".llvm."));
+}
+
+static int match_renamed(void *data, const char *symbol, unsigned long address)
+{
+	struct search *search = data;
+
+	if (is_named(symbol, search->name))
+		add_match(search, address);
+	return 0;
+}
+
+bool ksym_is_percpu(unsigned long address)
+{
+	return IS_ENABLED(CONFIG_SMP) &&
+	       in_range(address, (unsigned long)__per_cpu_start, __per_cpu_end - __per_cpu_start);
+}
+
 static int end_at_next(void *data, const char *name, unsigned long address)
 {
 	struct ksym_range *symbol = data;
@@ -61,26 +84,16 @@ static void search_kernel(struct search *search)
 	struct ksym_range *symbol = &search->symbol;
 
 	kallsyms_on_each_match_symbol(match_in_kernel, search->name, search);
+	if (IS_ENABLED(CONFIG_LTO_CLANG_THIN) && !search->found)
+		kallsyms_on_each_symbol(match_renamed, search);
 	if (!search->found)
 		return;
 
-	symbol->percpu = IS_ENABLED(CONFIG_SMP) &&
-			 in_range(symbol->start, (unsigned long)__per_cpu_start,
-				  __per_cpu_end - __per_cpu_start);
+	symbol->percpu = ksym_is_percpu(symbol->start);
 
 	/* Lookup by address misses x86's per-CPU symbols. They sort first; the walk is short. */
 	if (!kallsyms_lookup_size_offset(symbol->start, &symbol->len, NULL))
 		kallsyms_on_each_symbol(end_at_next, symbol);
-}
-
-/* Find a variable of the kernel itself. Its length includes the padding after it. */
-bool ksym_kernel_symbol(const char *name, struct ksym_range *range)
-{
-	struct search search = { .name = name };
-
-	search_kernel(&search);
-	*range = search.symbol;
-	return search.found;
 }
 
 static bool overlap(unsigned long a, unsigned long a_len, unsigned long b, unsigned long b_len)
@@ -161,7 +174,7 @@ static int match_in_module(void *data, const char *name, unsigned long address)
 	struct search *search = data;
 	struct module *mod;
 
-	if (strcmp(name, search->name))
+	if (!is_named(name, search->name))
 		return 0;
 
 	guard(preempt)();

@@ -30,7 +30,7 @@ static inline unsigned long ksym_range_on(const struct ksym_range *range, unsign
 /* target.c */
 enum kfi_error ksym_target_find(struct ksym_request *request, struct ksym_range *range,
 				struct module **owner);
-bool ksym_kernel_symbol(const char *name, struct ksym_range *range);
+bool ksym_is_percpu(unsigned long address);
 bool ksym_ranges_overlap(const struct ksym_range *a, const struct ksym_range *b);
 bool ksym_range_in_module(const struct ksym_range *range, const struct module *mod);
 

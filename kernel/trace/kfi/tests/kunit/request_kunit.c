@@ -49,9 +49,9 @@ static struct outcome *parse(struct kunit *test, const char *text)
 static void spellings(struct kunit *test)
 {
 	static const char * const cases[][2] = {
-		{ "pid_max:-w-",			"pid_max:-w-" },
-		{ "  pid_max:RW-\r\n",			"pid_max:rw-" },
-		{ "pid_max+0x0/0x4:-w-",		"pid_max/4:-w-" },
+		{ "max_threads:-w-",			"max_threads:-w-" },
+		{ "  max_threads:RW-\r\n",			"max_threads:rw-" },
+		{ "max_threads+0x0/0x4:-w-",		"max_threads/4:-w-" },
 		{ "my-mod:count.0+010/16:r--",		"my_mod:count.0+10/16:r--" },
 		{ "0xFFFF0000+8/8:-w-",			"0x00000000ffff0008/8:-w-" },
 		{ "a:---",				"a:---" },
@@ -85,7 +85,7 @@ static void mistakes(struct kunit *test)
 		const char	*bad;
 		enum kfi_error	err;
 	} cases[] = {
-		{ "",			"pid_max",		KFI_ERR_NEED_WATCH },
+		{ "",			"max_threads",		KFI_ERR_NEED_WATCH },
 		{ "",			":-w-",			KFI_ERR_NEED_WATCH },
 		{ "",			"a:b:c:-w-",		KFI_ERR_NEED_WATCH },
 		{ "",			"a/4+4:-w-",		KFI_ERR_BAD_LENGTH },

@@ -12,14 +12,16 @@ struct ksym_test_device ksym_test_device __aligned(16);
 u32 ksym_test_value;
 u8 ksym_test_byte;
 u64 ksym_test_long;
+/* As ThinLTO renames a static variable */
+u32 ksym_test_renamed asm("ksym_test_renamed.llvm.123");
 u8 ksym_test_odd[7] __aligned(8);
 atomic_t ksym_test_atomic;
 u64 *ksym_test_heap;
 u32 *ksym_test_edge;
 DEFINE_PER_CPU(u32, ksym_test_percpu);
 
-/* kernel/fork.c has another of this name. */
-static int max_threads __used;
+/* kernel/reboot.c has another of this name. */
+static int reboot_default __used;
 
 noinline int ksym_test_set(u64 value, u64 unused)
 {

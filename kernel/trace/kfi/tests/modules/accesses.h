@@ -26,6 +26,7 @@ extern struct ksym_test_device ksym_test_device;
 extern u32 ksym_test_value;
 extern u8 ksym_test_byte;
 extern u64 ksym_test_long;
+extern u32 ksym_test_renamed;
 extern u8 ksym_test_odd[7];
 extern atomic_t ksym_test_atomic;
 extern u64 *ksym_test_heap;
