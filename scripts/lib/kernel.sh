@@ -17,6 +17,10 @@ STATIC_CONF=
 # (with the file $STATIC_CONF built in).
 set_kernel() {
 	KIND=$1 VARIANT=$2
+	if [ "$KIND" = -distro ]; then
+		[ "$GUEST" = x86_64 ] || usage_error "there is a --distro kernel only for x86_64"
+		need pahole python3
+	fi
 	need_guest_tools
 	find_source
 	KERNEL=$WORK/$GUEST$KIND$VARIANT
@@ -36,6 +40,7 @@ kmake() {
 wanted_config() (
 	cd "$TOP/configs" || exit
 	cat common.config some.config "$GUEST.config"
+	[ "$KIND" = -distro ] || cat lean.config
 	[ "$KIND" = -rt ] || echo CONFIG_PREEMPT=y
 	[ -z "$KIND" ] || cat "${KIND#-}.config"
 	[ -n "${VARIANT#-static}" ] || cat kfi.config ${HAS_KSYM:+ksym.config}

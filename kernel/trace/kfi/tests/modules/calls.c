@@ -13,6 +13,7 @@
 #include <linux/interrupt.h>
 #include <linux/sched.h>
 #include <linux/trace_clock.h>
+#include <linux/trace_recursion.h>
 
 #include "calls.h"
 #include "spin.h"
@@ -67,6 +68,38 @@ notrace void kfi_masked(unsigned int times, unsigned int unused)
 {
 	guard(irqsave)();
 	call_fast(times);
+}
+
+/*
+ *	fast		with preemption off, and the task due to give up its CPU
+ */
+notrace void kfi_due(unsigned int unused, unsigned int unused_too)
+{
+	guard(preempt_notrace)();
+	set_thread_flag(TIF_NEED_RESCHED);
+	call_fast(1);
+}
+
+/* Returns with ftrace's recursion lock taken as deep as it goes. */
+noinline void kfi_test_nested(int bits[2])
+{
+	bits[0] = ftrace_test_recursion_trylock(_THIS_IP_, _RET_IP_);
+	bits[1] = ftrace_test_recursion_trylock(_THIS_IP_, _RET_IP_);
+}
+
+/*
+ *	nested		whose return seems to be inside two callbacks of ftrace
+ */
+notrace void kfi_nest(unsigned int unused, unsigned int unused_too)
+{
+	int bits[2];
+
+	guard(irqsave)();
+	kfi_test_nested(bits);
+	for (int i = ARRAY_SIZE(bits) - 1; i >= 0; i--) {
+		if (bits[i] >= 0)
+			ftrace_test_recursion_unlock(bits[i]);
+	}
 }
 
 noinline void kfi_test_leaf(unsigned int us)

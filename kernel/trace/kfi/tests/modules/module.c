@@ -43,6 +43,8 @@ static const struct shape {
 	{ "storm",	kfi_test_storm,		1000,		2000 },
 	{ "needle",	kfi_test_needle,	US_MAX / 5,	1000000 },
 	{ "masked",	kfi_masked,		20000 },
+	{ "due",	kfi_due },
+	{ "nest",	kfi_nest },
 	{ "race",	kfi_race,		1000 },
 	{ "twins",	kfi_twins,		100000,		100000 },
 	{ "hog",	kfi_hog,		1000000 },
