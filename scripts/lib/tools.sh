@@ -9,13 +9,15 @@ TOOL_LIBRARIES=(libtracefs.pc=libtracefs-dev libtraceevent.pc=libtraceevent-dev
 
 # What the KernelShark plugin is built with. Its Qt must be that of libkshark.
 need_plugin_libraries() {
-	local qt=Qt5Widgets.pc=qtbase5-dev
+	local gui
 
 	need g++ readelf=binutils "${TOOL_NEEDS[@]}" "${TOOL_LIBRARIES[@]}" \
 		libkshark.pc=libkshark-dev gl.pc=libgl-dev glu.pc=libglu1-mesa-dev
-	[[ $(readelf -d "$(pkg-config --variable=libdir libkshark)/libkshark-gui.so") != *libQt6* ]] ||
-		qt=Qt6Widgets.pc=qt6-base-dev
-	need $qt
+	gui=$(pkg-config --variable=libdir libkshark)/libkshark-gui.so.$(pkg-config --modversion libkshark)
+	case $(readelf -d "$gui") in
+	*libQt5*) need Qt5Widgets.pc=qtbase5-dev ;;
+	*libQt6*) need Qt6Widgets.pc=qt6-base-dev ;;
+	esac
 }
 
 need_fuzzer() {

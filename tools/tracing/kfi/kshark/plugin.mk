@@ -6,18 +6,31 @@ CXX := $(CROSS_COMPILE)g++
 endif
 CXXFLAGS ?= $(CFLAGS)
 
-# It runs inside KernelShark, and so must use the same Qt.
+# libkshark.pc does not list these two libraries. They are named with their whole
+# version, because Debian 13's links without a version lead nowhere.
 kshark_libdir := $(shell $(PKG_CONFIG) --silence-errors --variable=libdir libkshark)
-kshark_qt := $(shell readelf -d $(kshark_libdir)/libkshark-gui.so 2>/dev/null | \
+kshark_version := $(shell $(PKG_CONFIG) --silence-errors --modversion libkshark)
+kshark_gui := $(kshark_libdir)/libkshark-gui.so.$(kshark_version)
+kshark_plot := $(kshark_libdir)/libkshark-plot.so.$(kshark_version)
+kshark_missing := $(filter-out $(wildcard $(kshark_gui) $(kshark_plot)),$(kshark_gui) $(kshark_plot))
+
+# The plugin runs inside KernelShark, and so must use the same Qt.
+kshark_qt := $(shell readelf -d $(kshark_gui) 2>/dev/null | \
 	sed -n 's/.*\[lib\(Qt[0-9]*Widgets\)\.so.*/\1/p')
 PLUGIN_LIBRARIES := libkshark libtraceevent gl glu $(kshark_qt)
+absent_libraries = $(strip $(foreach name,$(PLUGIN_LIBRARIES), \
+	$(shell $(PKG_CONFIG) --exists $(name) || echo $(name))))
 
 ifneq ($(CROSS_COMPILE),)
 no_plugin := it is not cross-compiled
-else ifeq ($(kshark_qt),)
+else ifeq ($(kshark_version),)
 no_plugin := it needs the development files of libkshark
-else ifneq ($(shell $(PKG_CONFIG) --exists $(PLUGIN_LIBRARIES) && echo found),found)
-no_plugin := it needs the development files of: $(PLUGIN_LIBRARIES)
+else ifneq ($(kshark_missing),)
+no_plugin := libkshark is installed without $(kshark_missing)
+else ifeq ($(kshark_qt),)
+no_plugin := readelf shows no Qt that $(kshark_gui) is linked with
+else ifneq ($(absent_libraries),)
+no_plugin := it needs the development files of: $(absent_libraries)
 else ifeq ($(shell command -v $(firstword $(CXX))),)
 no_plugin := it needs $(CXX)
 endif
@@ -41,7 +54,7 @@ plugin_flags := -Wall -Wextra -Wshadow -Wformat=2 -fPIC -fvisibility=hidden -D_G
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PLUGIN_LIBRARIES)))
 PLUGIN_CFLAGS := -std=gnu11 -Wmissing-prototypes $(plugin_flags)
 PLUGIN_CXXFLAGS := -std=gnu++17 $(plugin_flags)
-plugin_libs := -lkshark-gui -lkshark-plot $(shell $(PKG_CONFIG) --libs $(PLUGIN_LIBRARIES))
+plugin_libs := $(kshark_gui) $(kshark_plot) $(shell $(PKG_CONFIG) --libs $(PLUGIN_LIBRARIES))
 plugin_objects := $(patsubst $(here)/%,$(out)/obj/%.o, \
 	$(sort $(wildcard $(here)/kshark/*.c $(here)/kshark/model/*.c $(here)/kshark/*.cpp)))
 
