@@ -73,16 +73,17 @@ function report(part,    percent) {
 	dropped = 1
 }
 
-!match($0, /-[0-9]+ +\[[0-9]+\] +[0-9.]+: [a-z_]+:/) {
+# trace-cmd 3.3 prints flags after the CPU, and 3.1 does not.
+!match($0, /-[0-9]+ +\[[0-9]+\]( [^ :]+)? +[0-9.]+: [a-z_]+:/) {
 	next
 }
 
 {
-	split(substr($0, RSTART + 1, RLENGTH - 1), head, /[][ :]+/)
+	words = split(substr($0, RSTART + 1, RLENGTH - 2), head, /[][ :]+/)
 	pid = head[1] + 0
 	cpu = head[2] + 0
-	now = head[3] * 1e9
-	type = head[4]
+	now = head[words - 1] * 1e9
+	type = head[words]
 }
 
 type == "sched_switch" {
