@@ -73,7 +73,7 @@ struct LabelledGraph : KsPlot::Graph {
 	static void move_down(KsPlot::Graph *graph, int pixels, int stream_id)
 	{
 		KsPlot::Color colour(255, 255, 255);
-		KsPlot::ColorTable streams = KsPlot::streamColorTable();
+		const KsPlot::ColorTable streams = KsPlot::streamColorTable();
 
 		if (streams.size() > 1)
 			colour = KsPlot::getColor(&streams, stream_id);

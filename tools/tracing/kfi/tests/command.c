@@ -45,7 +45,7 @@ const char *file_of_model(const struct model *model,
 			  void (*write)(const struct model *model, FILE *file))
 {
 	const char *path;
-	FILE *file = must_have(fdopen(dup(new_file(&path)), "w"));
+	FILE *file = must_have(fdopen(must_dup(new_file(&path)), "w"));
 
 	write(model, file);
 	assert_int_equal(fclose(file), 0);

@@ -108,6 +108,15 @@ void *must_have(void *memory)
 	return memory;
 }
 
+int must_dup(int fd)
+{
+	int copy = dup(fd);
+
+	if (copy < 0)
+		die("cannot duplicate a file descriptor: %m");
+	return copy;
+}
+
 /*
  * Make room for one more item in an array of @count items. The array doubles when
  * @count is a power of two, so it must have been allocated by this function alone.

@@ -70,4 +70,7 @@ __attribute__((__returns_nonnull__)) void *must_have(void *memory);
 void *grow_array(void *array, size_t count, size_t size);
 __printf(1, 2) char *format(const char *text, ...);
 
+/* This exits with a message if descriptors run out. */
+int must_dup(int fd);
+
 #endif

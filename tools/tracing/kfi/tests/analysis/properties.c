@@ -131,7 +131,10 @@ static void check_walk(const struct model *model, uint64_t seed, write_fn write,
 		.memory = seed % 3 == 0,
 	};
 	struct trace *trace = trace_open(&(struct io_options){ .input = path });
-	int console = dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY);
+	int console = must_dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY);
+
+	if (null < 0)
+		die("cannot open /dev/null: %m");
 
 	/* Hide the warnings about lost records. */
 	dup2(null, STDERR_FILENO);

@@ -35,7 +35,7 @@ TEST(a_cut_error_log_gives_the_reason_or_nothing)
 	size_t whole = strlen(NEW) - strlen(strstr(NEW, "maybe\n")) + strlen("maybe\n");
 
 	for (size_t length = 0; length < strlen(NEW); length++) {
-		char *log __free(free) = strndup(NEW, length);
+		char *log __free(free) = format("%.*s", (int)length, NEW);
 		char *shown __free(free) = error_log_explain("", log, "kptrace/config", NULL);
 
 		if (length < whole)

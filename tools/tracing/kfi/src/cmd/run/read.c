@@ -45,13 +45,14 @@ static FILE *open_log(void)
  */
 static bool log_has_a_run(void)
 {
-	char *line __free(free) = NULL;
 	FILE *log = open_log();
 	bool found = false;
+	char *line = NULL;
 	size_t room;
 
 	while (!found && getline(&line, &room, log) > 0)
 		found = strstr(line, "kfi_start: ") || strstr(line, "kfi_stop: ");
+	free(line);
 	fclose(log);
 	return found;
 }

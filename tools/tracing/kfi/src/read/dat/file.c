@@ -31,10 +31,12 @@ static void mute(int saved[2])
 	int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
 	fflush(stdout);
-	for (int i = 0; i < 2; i++) {
-		saved[i] = dup(STDOUT_FILENO + i);
-		dup2(null, STDOUT_FILENO + i);
-	}
+	for (int i = 0; i < 2; i++)
+		saved[i] = must_dup(STDOUT_FILENO + i);
+	if (null < 0)
+		return;
+	dup2(null, STDOUT_FILENO);
+	dup2(null, STDERR_FILENO);
 	close(null);
 }
 

@@ -18,7 +18,7 @@
 void lines_open(struct lines *lines, int fd, bool (*begins_record)(const char *text))
 {
 	*lines = (struct lines){
-		.file = lseek(fd, 0, SEEK_SET) ? NULL : fdopen(dup(fd), "r"),
+		.file = lseek(fd, 0, SEEK_SET) ? NULL : fdopen(must_dup(fd), "r"),
 		.begins_record = begins_record,
 		.text = must_have(malloc(LINE_MAX_SIZE)),
 		.ahead = must_have(malloc(LINE_MAX_SIZE)),

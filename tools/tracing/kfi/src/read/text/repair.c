@@ -141,7 +141,7 @@ static bool continues(const struct signs *signs, size_t width, char last, const 
 static void unwrap(struct trace *trace, const struct syntax *syntax, const struct signs *signs)
 {
 	int scratch = open_scratch();
-	FILE *copy = must_have(fdopen(dup(scratch), "w"));
+	FILE *copy = must_have(fdopen(must_dup(scratch), "w"));
 	bool is_record = false, is_ended = false;
 	size_t width = 0, line_ends = 0;
 	struct message message;
