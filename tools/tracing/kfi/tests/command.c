@@ -131,19 +131,41 @@ void assert_outcome(int status, int expected, const char *output, const char *me
 	assert_string_equal(outcome.out, output);
 }
 
+static json_object *parse_json(const char *text, int flags)
+{
+	json_tokener *parser = json_tokener_new_ex(256);
+	json_object *object;
+
+	json_tokener_set_flags(parser, flags);
+	object = json_tokener_parse_ex(parser, text, -1);
+	json_tokener_free(parser);
+	if (!object)
+		fail_msg("this is not JSON: %s", outcome.out);
+	return object;
+}
+
+/* The strict mode of json-c 0.18 refuses all but ASCII, so it gets a copy without the rest. */
+static void assert_strict_json(const char *text)
+{
+	char *ascii __free(free) = format("%s", text);
+
+	for (char *c = ascii; *c; c++)
+		if ((unsigned char)*c > 0x7f)
+			*c = '?';
+	json_object_put(parse_json(ascii, JSON_TOKENER_STRICT));
+}
+
 json_object *outcome_json(void)
 {
 	static json_object *last;
-	json_tokener *parser = json_tokener_new_ex(256);
+	json_object *object;
 
 	if (outcome.status)
 		fail_msg("the command failed: %s", outcome.err);
+	assert_strict_json(outcome.out);
+	object = parse_json(outcome.out, JSON_TOKENER_VALIDATE_UTF8);
 	json_object_put(last);
-	json_tokener_set_flags(parser, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-	last = json_tokener_parse_ex(parser, outcome.out, -1);
-	json_tokener_free(parser);
-	if (!last)
-		fail_msg("this is not JSON: %s", outcome.out);
+	last = object;
 	return last;
 }
 
