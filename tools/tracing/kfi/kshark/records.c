@@ -90,20 +90,37 @@ static const char *function_at(struct reader *reader, uint64_t address)
 enum { FUNC, CALLTIME, DURATION, DEPTH, FLAGS };
 #define CALL_FIELDS	{ "func", "calltime", "duration", "depth", "flags" }
 
-static bool take_call(const struct record *record)
+/* function_graph's record has the time of the return in place of the duration, and no flags. */
+enum { RETTIME = DURATION };
+#define GRAPH_FIELDS	{ "func", "calltime", "rettime", "depth" }
+
+static bool add_call(const struct record *record, uint64_t duration, bool unfinished)
 {
 	uint64_t calltime = number(record, CALLTIME);
 	struct span call = {
 		.start = (int64_t)calltime,
-		.duration = number(record, DURATION),
+		.duration = duration,
 		.text = function_at(record->reader, number(record, FUNC)),
-		.unfinished = number(record, FLAGS) & CALL_UNFINISHED,
+		.unfinished = unfinished,
 	};
 
 	if (calltime > TIME_MAX || call.duration > TIME_MAX - calltime)
 		return true;
 	return call.text && timeline_add_call(&record->reader->timeline, &record->origin, call,
 					      number(record, DEPTH));
+}
+
+static bool take_call(const struct record *record)
+{
+	return add_call(record, number(record, DURATION), number(record, FLAGS) & CALL_UNFINISHED);
+}
+
+/* A call that has moved to a CPU whose clock is behind may seem to return before its entry. */
+static bool take_graph_exit(const struct record *record)
+{
+	uint64_t calltime = number(record, CALLTIME), rettime = number(record, RETTIME);
+
+	return add_call(record, rettime > calltime ? rettime - calltime : 0, false);
 }
 
 static bool take_start(const struct record *record)
@@ -262,6 +279,7 @@ static const struct record_kind {
 } kinds[SOURCES_MAX] = {
 	{ "ftrace",	"kfi_call",		take_call,	CALL_FIELDS },
 	{ "kfi",	"call",			take_call,	CALL_FIELDS },
+	{ "ftrace",	"funcgraph_exit",	take_graph_exit, GRAPH_FIELDS },
 	{ "ftrace",	"kfi_start",		take_start,	{ "started_at" } },
 	{ "ftrace",	"kfi_stop",		take_stop,	STOP_FIELDS },
 	{ "ftrace",	"kfi_wait",		take_wait,	WAIT_FIELDS },
