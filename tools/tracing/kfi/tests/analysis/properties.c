@@ -196,6 +196,13 @@ TEST(any_tree_is_rebuilt_from_function_graph)
 	check_format(write_graph_exits, 40, (struct model){ .all_return = true });
 }
 
+TEST(any_tree_is_rebuilt_from_function_graph_with_arguments_callers_and_results)
+{
+	check_format(write_graph_with_values, 40, (struct model){ .all_return = true });
+	check_format(write_graph_dat, 40, (struct model){ .all_return = true });
+	check_format(write_graph_dat_be32, 20, (struct model){ .all_return = true });
+}
+
 TEST(any_tree_is_rebuilt_from_a_kft_log)
 {
 	check_format(write_kft, 40, (struct model){ .unit = NSEC_PER_USEC });

@@ -103,6 +103,17 @@ TEST(resolve_takes_the_offset_from_a_panic_or_from_the_user)
 	free(named_dump);
 }
 
+TEST(resolve_names_the_callers_of_function_graph_and_leaves_its_values)
+{
+	assert_outcome(resolve(old_map,
+			       " 0)            |  0xc0100000(to=0xc0100800) { /* <-0xc0100404 */\n"
+			       " 0)  1.000 us  |    0xc0100800(); /* <-0xc0100035 ret=0xc0100000 */\n"
+			       " 0)  3.000 us  |  } /* 0xc0100000 ret=0xc0100800 */\n", ""), 0,
+		       " 0)            |  start_kernel(to=0xc0100800) { /* <-twin+0x4 */\n"
+		       " 0)  1.000 us  |    setup_arch(); /* <-start_kernel+0x35 ret=0xc0100000 */\n"
+		       " 0)  3.000 us  |  } /* start_kernel ret=0xc0100800 */\n", NULL);
+}
+
 TEST(resolve_names_the_fault_of_a_map)
 {
 	assert_outcome(resolve("", old_log, ""), 1, "", "is empty");

@@ -9,13 +9,26 @@
 
 #define PAGE		4096
 #define CALL_ID		21
+#define ENTRY_ID	22
+#define RETADDR_ID	23
+#define EXIT_ID		24
+#define ARGUMENTS	6
 #define TIME_EXTEND	30
 #define DELTA_BITS	27
 
+/* With @is_graph the records are function_graph's, and otherwise those of the kfi tracer. */
 struct machine {
 	FILE		*file;
 	bool		big_endian;
 	unsigned int	word;
+	bool		is_graph;
+};
+
+/* The page that is being filled for a CPU, and the timestamps of its and any CPU's last record */
+struct pages {
+	unsigned int	cpu;
+	off_t		page, used;
+	uint64_t	last, time;
 };
 
 static void put(const struct machine *machine, unsigned int size, uint64_t value)
@@ -56,6 +69,38 @@ static char *call_format(unsigned int word)
 		      40, word, 40 + word, word);
 }
 
+/* Write the format of a record that has @fields after its function. Frees @fields. */
+static void put_graph_format(const struct machine *machine, const char *name, int id, char *fields)
+{
+	put_sized(machine, 8,
+		  format("name: %s\nID: %d\nformat:\n" FIELD("unsigned short common_type")
+			 FIELD("u8 common_flags") FIELD("u8 common_preempt_count")
+			 FIELD("int common_pid") "\n" FIELD("unsigned long func")
+			 "%s\nprint fmt: \"%%lu\", REC->func\n",
+			 name, id, 0, 2, 2, 1, 3, 1, 4, 4, 8, machine->word, fields));
+	free(fields);
+}
+
+/* The records of Linux 7.3 with CONFIG_FUNCTION_GRAPH_RETADDR and CONFIG_FUNCTION_GRAPH_RETVAL */
+static void put_graph_formats(const struct machine *machine)
+{
+	const unsigned int word = machine->word, second = 8 + word, third = second + word;
+
+	put(machine, 4, 3);
+	put_graph_format(machine, "funcgraph_entry", ENTRY_ID,
+			 format(FIELD("unsigned long depth") FIELD("unsigned long args[]"),
+				second, word, third, 0));
+	put_graph_format(machine, "fgraph_retaddr_entry", RETADDR_ID,
+			 format(FIELD("unsigned long depth") FIELD("unsigned long retaddr")
+				FIELD("unsigned long args[]"),
+				second, word, third, word, third + word, 0));
+	put_graph_format(machine, "funcgraph_exit", EXIT_ID,
+			 format(FIELD("unsigned long retval") FIELD("unsigned int depth")
+				FIELD("unsigned int overrun") FIELD("unsigned long long calltime")
+				FIELD("unsigned long long rettime"),
+				second, word, third, 4, third + 4, 4, third + 8, 8, third + 16, 8));
+}
+
 static char *list(unsigned int first, unsigned int end, char *(*line_of)(unsigned int index))
 {
 	char *all = format("%s", "");
@@ -92,8 +137,12 @@ static void put_headers(const struct machine *machine)
 				     0, 8, 8, word, 8, 1, 8 + word, PAGE - 8 - word));
 	put_name(machine, "header_event");
 	put_sized(machine, 8, format("# compressed entry header\n"));
-	put(machine, 4, 1);
-	put_sized(machine, 8, call_format(word));
+	if (machine->is_graph) {
+		put_graph_formats(machine);
+	} else {
+		put(machine, 4, 1);
+		put_sized(machine, 8, call_format(word));
+	}
 	put(machine, 4, 0);
 	put_sized(machine, 4, list(0, MODEL_FUNCS + 1, symbol_line));
 	put(machine, 4, 0);
@@ -107,17 +156,55 @@ static void put_event_header(const struct machine *machine, uint32_t type, uint3
 	put(machine, 4, machine->big_endian ? type << DELTA_BITS | delta : delta << 5 | type);
 }
 
-static void put_call(const struct machine *machine, const struct model_call *call, uint64_t delta)
+/*
+ * Write a record up to its own fields, of which it has @size bytes. Returns false if it
+ * is not for these pages. Records with one timestamp have no order across CPUs, so each
+ * timestamp is later than the last, as a real clock's is.
+ */
+static bool begin_record(const struct machine *machine, struct pages *pages,
+			 const struct model_call *call, unsigned int id, unsigned int size)
 {
 	static const uint8_t flags[] = { 0, 0x10, 0x08, 0x48 };
+	const off_t data = 8 + machine->word, record = 20 + size;
+	const bool is_entry = id == ENTRY_ID || id == RETADDR_ID;
+	uint64_t delta;
+
+	pages->time = max_u64(pages->time + 1, call->start + (is_entry ? 0 : call->duration));
+	if (call->cpu != pages->cpu || call->lost)
+		return false;
+	if (data + pages->used + record > PAGE) {
+		pages->page += PAGE;
+		pages->used = 0;
+	}
+	if (!pages->used) {
+		fseeko(machine->file, pages->page + PAGE - 1, SEEK_SET);
+		put(machine, 1, 0);
+		fseeko(machine->file, pages->page, SEEK_SET);
+		put(machine, 8, pages->time);
+		pages->last = pages->time;
+	}
+	fseeko(machine->file, pages->page + 8, SEEK_SET);
+	put(machine, machine->word, pages->used + record);
+	fseeko(machine->file, pages->page + data + pages->used, SEEK_SET);
+	delta = pages->time - pages->last;
+	pages->last = pages->time;
+	pages->used += record;
 
 	put_event_header(machine, TIME_EXTEND, delta % (1 << DELTA_BITS));
 	put(machine, 4, delta >> DELTA_BITS);
-	put_event_header(machine, (40 + 2 * machine->word) / 4, 0);
-	put(machine, 2, CALL_ID);
+	put_event_header(machine, (8 + size) / 4, 0);
+	put(machine, 2, id);
 	put(machine, 1, flags[call->context]);
 	put(machine, 1, 0);
 	put(machine, 4, model_pid(call->task));
+	return true;
+}
+
+static void put_call(const struct machine *machine, struct pages *pages,
+		     const struct model_call *call)
+{
+	if (!begin_record(machine, pages, call, CALL_ID, 32 + 2 * machine->word))
+		return;
 	put(machine, 2, call->unfinished);
 	put(machine, 2, call->depth);
 	put(machine, 4, UINT32_MAX);
@@ -128,42 +215,63 @@ static void put_call(const struct machine *machine, const struct model_call *cal
 	put(machine, machine->word, MODEL_ADDRESS(call->caller) + 0x1c);
 }
 
-/*
- * Records with one timestamp have no order across CPUs, so each timestamp is later
- * than the last, as a real clock's is. Returns the end of the CPU's pages.
- */
+/* The options can change during a trace, so one file has entries of all four sizes. */
+static void put_entry(const struct machine *machine, struct pages *pages,
+		      const struct model_call *call)
+{
+	const bool has_caller = call->func & 1;
+	const unsigned int arguments = call->func & 2 ? ARGUMENTS : 0;
+
+	if (!begin_record(machine, pages, call, has_caller ? RETADDR_ID : ENTRY_ID,
+			  (2 + has_caller + arguments) * machine->word))
+		return;
+	put(machine, machine->word, MODEL_ADDRESS(call->func) + 4);
+	put(machine, machine->word, call->level);
+	if (has_caller)
+		put(machine, machine->word, MODEL_ADDRESS(call->caller) + 0x1c);
+	for (unsigned int i = 0; i < arguments; i++)
+		put(machine, machine->word, UINT64_MAX);
+}
+
+static void put_exit(const struct machine *machine, struct pages *pages,
+		     const struct model_call *call)
+{
+	if (!begin_record(machine, pages, call, EXIT_ID, 24 + 2 * machine->word))
+		return;
+	put(machine, machine->word, MODEL_ADDRESS(call->func) + 4);
+	put(machine, machine->word, UINT64_MAX);
+	put(machine, 4, call->level);
+	put(machine, 4, 0);
+	put(machine, 8, call->start);
+	put(machine, 8, call->start + call->duration);
+}
+
+static void put_graph(const struct machine *machine, struct pages *pages, const struct model *model)
+{
+	struct model_call **entries __free(free) = model_in_order_of_entry(model);
+
+	for (size_t entry = 0, i = 0; i < model->count; i++) {
+		const struct model_call *call = model->by_return[i];
+
+		while (entry < model->count && entries[entry]->start < call->start + call->duration)
+			put_entry(machine, pages, entries[entry++]);
+		put_exit(machine, pages, call);
+	}
+}
+
+/* Returns the end of the CPU's pages. */
 static off_t put_pages(const struct machine *machine, const struct model *model, unsigned int cpu,
 		       off_t page)
 {
-	const off_t data = 8 + machine->word, record = 52 + 2 * machine->word;
-	uint64_t time = 0, last = 0;
-	off_t used = 0;
+	struct pages pages = { .cpu = cpu, .page = page };
 
-	for (size_t i = 0; i < model->count; i++) {
-		const struct model_call *call = model->by_return[i];
-
-		time = max_u64(time + 1, call->start + call->duration);
-		if (call->cpu != cpu || call->lost)
-			continue;
-		if (data + used + record > PAGE) {
-			page += PAGE;
-			used = 0;
-		}
-		if (!used) {
-			fseeko(machine->file, page + PAGE - 1, SEEK_SET);
-			put(machine, 1, 0);
-			fseeko(machine->file, page, SEEK_SET);
-			put(machine, 8, time);
-			last = time;
-		}
-		fseeko(machine->file, page + data + used, SEEK_SET);
-		put_call(machine, call, time - last);
-		last = time;
-		used += record;
-		fseeko(machine->file, page + 8, SEEK_SET);
-		put(machine, machine->word, used);
+	if (machine->is_graph) {
+		put_graph(machine, &pages, model);
+	} else {
+		for (size_t i = 0; i < model->count; i++)
+			put_call(machine, &pages, model->by_return[i]);
 	}
-	return used ? page + PAGE : page;
+	return pages.used ? pages.page + PAGE : pages.page;
 }
 
 static void put_file(const struct machine *machine, const struct model *model, off_t at)
@@ -184,16 +292,26 @@ static void put_file(const struct machine *machine, const struct model *model, o
 
 void write_dat(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8 }, model, PAGE);
+	put_file(&(struct machine){ file, false, 8, false }, model, PAGE);
 }
 
 void write_dat_be32(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, true, 4 }, model, PAGE);
+	put_file(&(struct machine){ file, true, 4, false }, model, PAGE);
+}
+
+void write_graph_dat(const struct model *model, FILE *file)
+{
+	put_file(&(struct machine){ file, false, 8, true }, model, PAGE);
+}
+
+void write_graph_dat_be32(const struct model *model, FILE *file)
+{
+	put_file(&(struct machine){ file, true, 4, true }, model, PAGE);
 }
 
 /* The file is sparse, so it takes almost no space. */
 void write_dat_past_4gib(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8 }, model, ((off_t)1 << 32) - PAGE);
+	put_file(&(struct machine){ file, false, 8, false }, model, ((off_t)1 << 32) - PAGE);
 }

@@ -155,3 +155,20 @@ void model_free(struct model *model)
 	free(model->by_entry);
 	free(model->by_return);
 }
+
+static int by_start(const void *a, const void *b)
+{
+	return descending((*(struct model_call * const *)b)->start,
+			  (*(struct model_call * const *)a)->start);
+}
+
+/* Returns the calls of all tasks in one array, to free. */
+struct model_call **model_in_order_of_entry(const struct model *model)
+{
+	struct model_call **calls = must_have(calloc(model->count, sizeof(void *)));
+
+	for (size_t i = 0; i < model->count; i++)
+		calls[i] = model->by_entry[i];
+	qsort(calls, model->count, sizeof(void *), by_start);
+	return calls;
+}

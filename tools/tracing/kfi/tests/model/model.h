@@ -42,6 +42,7 @@ struct model {
 uint64_t model_random(struct model *model, uint64_t below);
 void model_make(struct model *model);
 void model_free(struct model *model);
+struct model_call **model_in_order_of_entry(const struct model *model);
 int model_pid(unsigned int task);
 const char *model_comm(unsigned int task);
 
@@ -51,11 +52,14 @@ void write_raw(const struct model *model, FILE *file);
 void write_events(const struct model *model, FILE *file);
 void write_graph(const struct model *model, FILE *file);
 void write_graph_exits(const struct model *model, FILE *file);
+void write_graph_with_values(const struct model *model, FILE *file);
 void write_kft(const struct model *model, FILE *file);
 
 /* dat.c, which writes version 6 */
 void write_dat(const struct model *model, FILE *file);
 void write_dat_be32(const struct model *model, FILE *file);
+void write_graph_dat(const struct model *model, FILE *file);
+void write_graph_dat_be32(const struct model *model, FILE *file);
 void write_dat_past_4gib(const struct model *model, FILE *file);
 
 #endif

@@ -79,11 +79,16 @@ void write_events(const struct model *model, FILE *file)
 	put_lines(model, file, put_event_line);
 }
 
-static void put_graph_line(FILE *file, const struct model_call *call, bool is_exit, bool is_named)
+static void put_graph_columns(FILE *file, const struct model_call *call, bool is_exit)
 {
 	put_seconds(file, is_exit ? end_of(call) : call->start);
 	fprintf(file, " |   %u) %.7s-%d |  ..%c1. |  ", call->cpu, model_comm(call->task),
 		model_pid(call->task), ".shz"[call->context]);
+}
+
+static void put_graph_line(FILE *file, const struct model_call *call, bool is_exit, bool is_named)
+{
+	put_graph_columns(file, call, is_exit);
 	if (is_exit)
 		fprintf(file, "%.3f us  |  %*s}", us(call->duration), 2 * call->level, "");
 	else
@@ -93,25 +98,9 @@ static void put_graph_line(FILE *file, const struct model_call *call, bool is_ex
 	fputc('\n', file);
 }
 
-static int by_entry(const void *a, const void *b)
-{
-	return descending((*(struct model_call * const *)b)->start,
-			  (*(struct model_call * const *)a)->start);
-}
-
-static struct model_call **in_order_of_entry(const struct model *model)
-{
-	struct model_call **calls = must_have(calloc(model->count, sizeof(void *)));
-
-	for (size_t i = 0; i < model->count; i++)
-		calls[i] = model->by_entry[i];
-	qsort(calls, model->count, sizeof(void *), by_entry);
-	return calls;
-}
-
 void write_graph(const struct model *model, FILE *file)
 {
-	struct model_call **entries __free(free) = in_order_of_entry(model);
+	struct model_call **entries __free(free) = model_in_order_of_entry(model);
 
 	for (size_t entry = 0, i = 0; i < model->count; i++) {
 		while (entry < model->count && entries[entry]->start < end_of(model->by_return[i]))
@@ -127,9 +116,59 @@ void write_graph_exits(const struct model *model, FILE *file)
 		put_graph_line(file, model->by_return[i], true, true);
 }
 
+/* Each form of value that the kernel's print_function_args() has */
+static const char * const arguments[] = {
+	"",
+	"file=0xffff888004a1c000, count=0x1000, fd=-100",
+	"mode=1 [HRTIMER_MODE_REL], func=0xffffffff81000000, depth=2",
+	"pte=(STRUCT)[0x8000000000000025], x=?0x1",
+	"a=0x1, b=0x2, c=0x3, d=0x4, e=0x5, f=0x6, ...",
+	"a=0x1, b=0x2, c=0x3, d=0x4, range=(STRUCT)[0x5:0x6:...]",
+};
+
+static void put_line_with_values(FILE *file, const struct model_call *call, bool has_entry,
+				 bool has_exit)
+{
+	const char *module = call->func % 2 ? " [mod]" : "";
+
+	put_graph_columns(file, call, !has_entry);
+	if (has_exit)
+		fprintf(file, "%.3f us  ", us(call->duration));
+	fprintf(file, "|  %*s", 2 * call->level, "");
+	if (has_entry)
+		fprintf(file, "f%u%s(%s)%s /* <-f%u+0x1c/0x90%s", call->func, module,
+			arguments[call->func % ARRAY_SIZE(arguments)], has_exit ? ";" : " {",
+			call->caller, module);
+	else
+		fprintf(file, "} /* f%u%s", call->func, module);
+	if (has_exit)
+		fputs(call->func % 3 ? " ret=0xffff888004a1c000" : " ret=-22", file);
+	fputs(" */\n", file);
+}
+
+/* As Linux 7.3 prints calls with funcgraph-args, funcgraph-retaddr and funcgraph-retval */
+void write_graph_with_values(const struct model *model, FILE *file)
+{
+	struct model_call **entries __free(free) = model_in_order_of_entry(model);
+
+	for (size_t entry = 0, i = 0; i < model->count; i++) {
+		const struct model_call *call = model->by_return[i];
+		bool is_leaf = false;
+
+		for (; entry < model->count && entries[entry]->start < end_of(call); entry++) {
+			is_leaf = entries[entry] == call &&
+				  (entry + 1 == model->count ||
+				   entries[entry + 1]->start >= end_of(call));
+			if (!is_leaf)
+				put_line_with_values(file, entries[entry], true, false);
+		}
+		put_line_with_values(file, call, is_leaf, true);
+	}
+}
+
 void write_kft(const struct model *model, FILE *file)
 {
-	struct model_call **calls __free(free) = in_order_of_entry(model);
+	struct model_call **calls __free(free) = model_in_order_of_entry(model);
 
 	fputs("Kernel Instrumentation Run ID 0\n\nLogging started at 0 usec by system call\n",
 	      file);

@@ -78,17 +78,19 @@ static void find_in_kft(const char *line, struct address_refs *refs)
 	take_symbol(refs, &at, false);
 }
 
-/* "FUNCTION() {", "FUNCTION();", or the name in the comment after a "}" */
+/* "FUNCTION() {", "FUNCTION();", or the name in the comment after a "}"; and any caller */
 static void find_in_graph(const char *line, struct address_refs *refs)
 {
 	const char *at = strrchr(line, '|');
 
 	if (!at++)
 		return;
-	if (scan_literal(&at, "}"))
+	if (scan_literal(&at, "}")) {
 		take_after(refs, at, "/*", true);
-	else if (strchr(at, '('))
+	} else if (strchr(at, '(') && !scan_literal(&at, "/*")) {
 		take_symbol(refs, &at, true);
+		take_after(refs, at, "/* <-", false);
+	}
 }
 
 /* FUNCTION<FUNCTION<... */
@@ -143,7 +145,7 @@ static void find_in_body(const char *body, struct address_refs *refs)
 
 	if (!length)
 		return;
-	if (skip_prefix(body, "funcgraph_")) {
+	if (skip_prefix(body, "funcgraph_") || skip_prefix(body, "fgraph_retaddr_entry:")) {
 		find_in_graph(body, refs);
 	} else if (body[length - 1] == ':') {
 		find_in_fields(body, refs);

@@ -174,8 +174,12 @@ bool lacks_graph_durations(const char *line)
 	    columns.owner.pid == PID_UNKNOWN)
 		return false;
 	line = columns.body;
-	return scan_symbol(&line, &symbol) &&
-	       (skip_prefix(line, "() {") || skip_prefix(line, "();"));
+	if (!scan_symbol(&line, &symbol) || *line != '(')
+		return false;
+	/* With funcgraph-args, the parentheses hold "NAME=VALUE, ...". */
+	if (line[1] != ')' && line[strcspn(line, "= )")] != '=')
+		return false;
+	return strstr(line, ") {") || strstr(line, ");");
 }
 
 static bool identify(const char *line, struct identity *identity)
