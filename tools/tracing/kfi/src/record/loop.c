@@ -53,6 +53,10 @@ static void mark_own_task(struct recorder *recorder)
 
 static void switch_off(struct recorder *recorder)
 {
+	const struct record_request *request = recorder->request;
+
+	recorder->recording.has_seen_exit = follows_some_tasks(request) && !request->pid_count &&
+					    launch_has_exited(&recorder->launch);
 	mark_own_task(recorder);
 	if (recorder->backends[0]->stop)
 		recorder->backends[0]->stop(&recorder->recording);
@@ -77,6 +81,8 @@ static void switch_on(struct recorder *recorder)
 
 	instance_switch(&recorder->instance, true);
 	mark_own_task(recorder);
+	if (recorder->backends[0]->start)
+		recorder->backends[0]->start(&recorder->recording);
 
 	/* Scripts wait for the "recording" line, so it must not come before the buffer is on. */
 	if (request->command)

@@ -10,7 +10,8 @@
  *              |
  *              v
  *          backends/  ------>  watch/      C expressions as watches
- *    kfi, kptrace, ksym_tracer
+ *    kfi or function_graph,
+ *    kptrace, ksym_tracer
  *              |
  *              v
  *            save/    ------>  ../parts/   the pieces of a trace.dat

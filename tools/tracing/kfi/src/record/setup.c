@@ -19,6 +19,7 @@ void recorder_prepare(struct recorder *recorder)
 {
 	size_t wanted = 0;
 
+	require_tracers(&recorder->request->options);
 	recorder->instance.name = front_instance(recorder->request->front);
 	for (size_t i = 0; all_backends[i]; i++) {
 		if (!all_backends[i]->is_wanted(recorder->request))

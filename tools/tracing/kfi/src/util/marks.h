@@ -12,4 +12,10 @@
 /* The recorder writes this line to trace_marker, so that reports can tell which task it is. */
 #define RECORDER_MARK	"kfi-recorder"
 
+/*
+ * No record of function_graph says how it was set up. So the recorder writes this word to
+ * trace_marker, followed by " mintime=NS all_tasks=0|1 lacks_open_calls=0|1".
+ */
+#define GRAPH_MARK	"kfi-function_graph"
+
 #endif

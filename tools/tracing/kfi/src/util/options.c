@@ -124,6 +124,12 @@ static void describe(const struct usage *usage, char *letters, struct option *na
 	}
 }
 
+static void add_use(struct option_uses *uses, const struct option_row *row)
+{
+	uses->list = grow_array(uses->list, uses->count, sizeof(*uses->list));
+	uses->list[uses->count++] = (struct option_use){ row->name, row->value ? optarg : NULL };
+}
+
 static void take(const struct usage *usage, int code)
 {
 	const struct option_row *row = usage->options;
@@ -136,6 +142,8 @@ static void take(const struct usage *usage, int code)
 		usage_error("--%s takes %s, not '%s'", row->name, wanted, optarg);
 	if (wanted)
 		usage_error("-%c takes %s, not '%s'", row->letter, wanted, optarg);
+	if (usage->uses && row->name)
+		add_use(usage->uses, row);
 }
 
 static char **parse(const struct usage *usage, int argc, char **argv)

@@ -57,6 +57,22 @@ struct choice {
 const char *take_choice(void *target, const char *value);
 
 /**
+ * struct option_use - an option as the user gave it
+ * @name: its long form
+ * @value: its value, or NULL if it takes none
+ */
+struct option_use {
+	const char	*name;
+	const char	*value;
+};
+
+/* The options of a command line, in their order. The caller frees @list. */
+struct option_uses {
+	struct option_use	*list;
+	size_t			count;
+};
+
+/**
  * struct usage - the command line of one command
  * @synopsis: one or more lines, without "usage: "
  * @about: a paragraph that describes the command
@@ -64,6 +80,7 @@ const char *take_choice(void *target, const char *value);
  * @more_options: a second table, which several commands share; or NULL
  * @examples: indented lines for --help
  * @runs_command: the first operand ends the options
+ * @uses: receives each option that is given and has a long form; may be NULL
  */
 struct usage {
 	const char		*synopsis;
@@ -72,6 +89,7 @@ struct usage {
 	const struct option_row	*more_options;
 	const char		*examples;
 	bool			runs_command;
+	struct option_uses	*uses;
 };
 
 char **parse_options(const struct usage *usage, int argc, char **argv);

@@ -199,3 +199,30 @@ TEST(arguments_and_callers_are_passed_over)
 		      AT(110, "+ 10.000 us   |  } /* top = 0x0 */"),
 		      "top 7000\ntop;inner 2000\ntop;inner;leaf 1000\n");
 }
+
+TEST(lines_with_arguments_and_no_durations_are_refused_with_the_cause)
+{
+	run(report, file_of(" 0) top(file=0x1, count=2) { /* <-entry+0x10/0x20 */\n"
+			    " 0)   leaf [mod](fd=-100);\n 0) }\n"));
+	assert_refusal(EXIT_FAILURE, "set the options funcgraph-duration and context-info");
+}
+
+#define MARK(us, rest) \
+	"kfi-90 [001] 10.000" #us ": print: tracing_mark_write: " GRAPH_MARK " " rest "\n"
+#define ONE_CALL	FIELDS(452, exit, "slow depth=0 calltime=2540d6aa0 rettime=25411fe80")
+
+TEST(the_recorders_mark_gives_the_minimum_and_says_if_open_calls_are_missing)
+{
+	const json_object *result =
+		run_json(report, file_of(ONE_CALL MARK(500, "mintime=250000 lacks_open_calls=0")));
+
+	assert_int_equal(number_at(member(result, "trace"), "mintime_ns"), 250000);
+	assert_string_equal(outcome.err, "");
+
+	run(report, file_of(ONE_CALL MARK(500, "mintime=250000 lacks_open_calls=1")));
+	assert_contains(outcome.err, "function_graph omits calls that are open at the end");
+
+	run(why, file_of("demo-100 [000] 10.000100: sched_waking: comm=sh pid=7 prio=120\n"
+			 MARK(500, "mintime=250000 lacks_open_calls=0")));
+	assert_refusal(EXIT_FAILURE, "none passed the filters of its recording");
+}

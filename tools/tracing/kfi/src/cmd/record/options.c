@@ -143,6 +143,7 @@ static const struct usage usage = {
 		"                                            calls and system calls of a process\n"
 		"  kfi record --dry-run --func 'vfs_*'       what a glob stands for\n",
 	.runs_command = true,
+	.uses = &given.options,
 };
 
 static void check_combination(void)

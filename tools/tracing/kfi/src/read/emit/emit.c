@@ -288,6 +288,30 @@ static void place_wait(struct instance_state *state, struct event *wait)
 		  since + (state->has_offset ? state->offset : (uint64_t)state->wait_lag));
 }
 
+static uint64_t number_after(const char *text, const char *label)
+{
+	const char *at = strstr(text, label);
+
+	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
+}
+
+/* Take what kfi_start would say from the recorder's GRAPH_MARK. Returns whether @event is one. */
+static bool take_graph_mark(struct trace *trace, const struct event *event)
+{
+	struct trace_facts *facts = &trace->facts;
+	const char *text = strcmp(event->kind, "print") ? NULL :
+			   skip_prefix(event_text(event, "buf"), GRAPH_MARK);
+
+	if (!text)
+		return false;
+	facts->is_graph_fallback = true;
+	facts->mintime = max_u64(facts->mintime, number_after(text, " mintime="));
+	facts->has_all_tasks |= number_after(text, " all_tasks=");
+	if (number_after(text, " lacks_open_calls="))
+		emit_note(trace, "with --min, function_graph omits calls that are open at the end");
+	return true;
+}
+
 void emit_event(struct trace *trace, const struct event *event)
 {
 	struct instance_state *state = state_of(trace, event->origin.task->instance);
@@ -298,6 +322,8 @@ void emit_event(struct trace *trace, const struct event *event)
 		emit_loss(trace, "%s", event_text(event, "text"));
 		return;
 	}
+	if (take_graph_mark(trace, event))
+		return;
 	if (!strcmp(event->kind, "kfi_parts")) {
 		keep_parts(state, event);
 		return;

@@ -54,6 +54,7 @@ struct remark {
  * @incomplete: calls that have calls missing beneath them; set by forest_walk()
  * @instances: the number of instances that have calls
  * @has_all_tasks: no filter chose the tasks, as a run says, or as calls of an idle task show
+ * @is_graph_fallback: "kfi record" made the trace with function_graph
  * @untimed: the trace has no timestamps, or its clock does not count time
  * @unknown_tasks: the trace does not say which task made some calls
  * @unknown_cpus: the trace does not say on which CPU calls returned
@@ -89,6 +90,7 @@ struct trace_facts {
 	uint64_t		incomplete;
 	unsigned int		instances;
 	bool			has_all_tasks;
+	bool			is_graph_fallback;
 	bool			untimed;
 	bool			unknown_tasks;
 	bool			unknown_cpus;

@@ -8,6 +8,7 @@
 /* Up to a NULL. The first that a request wants becomes the instance's current tracer. */
 const struct backend * const all_backends[BACKENDS_MAX + 1] = {
 	&kfi_backend,
+	&graph_backend,
 	&kptrace_backend,
 	&ksym_backend,
 	NULL

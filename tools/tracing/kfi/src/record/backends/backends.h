@@ -2,9 +2,9 @@
 /*
  * All that the program knows about each tracer.
  *
- * kfi.c, kptrace.c and ksym.c are the recorder's back ends. The recorder reaches
- * them only through the table in backends.c, and they never call the recorder. A
- * process records once, so each back end keeps its state in static variables. The
+ * kfi.c, graph.c, kptrace.c and ksym.c are the recorder's back ends. The recorder
+ * reaches them only through the table in backends.c, and they never call the recorder.
+ * A process records once, so each back end keeps its state in static variables. The
  * other files read a tracer's files in tracefs, also for commands that do not record.
  */
 #ifndef KFI_RECORD_BACKENDS_H
@@ -24,7 +24,7 @@
 #define WATCH_FILTER	"ksym_trace_filter"
 #define WATCH_COUNTS	"ksym_trace_stat"
 
-#define BACKENDS_MAX	3
+#define BACKENDS_MAX	4
 
 /**
  * struct recording - what the recorder and its back ends share
@@ -35,6 +35,7 @@
  * @stays_in_buffer: save nothing until the end; a back end may set this
  * @marks_itself: set by a back end if the trace will have context switches to the
  *	recorder, which must then write a marker that identifies its task
+ * @has_seen_exit: only a command is followed, and it has exited; set for the stop() callback
  */
 struct recording {
 	const struct record_request	*request;
@@ -43,12 +44,14 @@ struct recording {
 	bool				is_busy;
 	bool				stays_in_buffer;
 	bool				marks_itself;
+	bool				has_seen_exit;
 };
 
 /**
  * struct backend - one tracer's share of a recording
  * @tracer: the tracer's name in current_tracer
- * @events: the events that carry its records when it is not the current tracer
+ * @events: the events that carry its records when it is not the current tracer; NULL if
+ *	it always is
  * @reader: the command to suggest for reading the trace
  * @advice: what the user can try if records are lost
  * @ignores_pid_filter: the pid filters apply only to @events, and not to the tracer
@@ -58,6 +61,7 @@ struct recording {
  * @claim: optional; push the undo steps for what it will change outside the instance
  * @configure: write the tracer's settings, which arms nothing yet
  * @check: optional; once the tracer is armed, die or warn if it is not as requested
+ * @start: optional, for the first back end; called once the buffer is switched on
  * @has_ended: optional, for the first back end; return whether the tracer has
  *	finished although the buffer is still on
  * @stop: optional, for the first back end; called before the buffer is switched off
@@ -80,6 +84,7 @@ struct backend {
 	void		(*claim)(void);
 	void		(*configure)(struct recording *recording);
 	void		(*check)(struct recording *recording);
+	void		(*start)(struct recording *recording);
 	bool		(*has_ended)(struct recording *recording);
 	void		(*stop)(struct recording *recording);
 	void		(*account)(struct recording *recording, struct losses *losses);
@@ -94,6 +99,9 @@ extern const struct backend * const all_backends[BACKENDS_MAX + 1];
 void backend_select(const struct backend *backend, struct instance *instance);
 void list_lines(FILE *out, const char *kind, char *text);
 void show_phase(const char *text);
+
+/* needs.c */
+void require_tracers(const struct option_uses *options);
 
 /* kfi_files.c */
 void kfi_require(void);

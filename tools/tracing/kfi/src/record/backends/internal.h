@@ -5,7 +5,10 @@
 
 #include "record/backends/backends.h"
 
-extern const struct backend kfi_backend, kptrace_backend, ksym_backend;
+/* ftrace lists this name for the call site of a weak function that was overridden. */
+#define NO_FUNCTION	"__ftrace_invalid_address"
+
+extern const struct backend kfi_backend, graph_backend, kptrace_backend, ksym_backend;
 
 /**
  * struct point - a line of kptrace/points
@@ -48,7 +51,11 @@ bool config_is_busy(const char *canonical);
 
 /* kfi_hooks.c */
 void leave_unhooked(struct instance *instance, const char *names);
-void list_hooked_functions(FILE *out, struct instance *instance, bool hooks_all);
+void list_hooked_functions(FILE *out, const struct backend *backend, struct instance *instance,
+			   bool hooks_all);
+
+/* needs.c */
+char *options_needing(const struct option_uses *options, const char *tracer);
 
 /* kptrace_points.c */
 bool point_next(char **text, struct point *point);

@@ -13,14 +13,13 @@ static char *canonical;
 
 static bool is_wanted(const struct record_request *request)
 {
-	return request->kfi.on;
+	return request->kfi.on && tracing_has(KFI_CONFIG);
 }
 
 static void prepare(struct recording *recording)
 {
 	const char *path = recording->request->kfi.config;
 
-	kfi_require();
 	/* All instances share this option, so switching it on would fill the user's own buffer. */
 	if (tracing_is(NULL, "options/kfi-log", "0"))
 		die("the tracer would write no records; first write 1 to %s/options/kfi-log",
@@ -105,7 +104,7 @@ static void account(struct recording *recording, struct losses *losses)
 static void list_hooks(struct recording *recording, FILE *out)
 {
 	list_lines(out, "config", format("%s", canonical));
-	list_hooked_functions(out, recording->instance,
+	list_hooked_functions(out, &kfi_backend, recording->instance,
 			      config_hooks_all(canonical) && !recording->request->notrace.count);
 }
 

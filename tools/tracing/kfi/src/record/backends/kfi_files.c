@@ -10,7 +10,7 @@ void kfi_require(void)
 	if (tracing_has(KFI_CONFIG))
 		return;
 	say("this kernel has no kfi tracer; it needs the KFI patches and CONFIG_KFI_FUNCTION=y");
-	die("without them, use 'trace-cmd record -p function_graph', which 'kfi report' reads");
+	die("without them, 'kfi record' uses function_graph");
 }
 
 struct config kfi_config(const struct instance *instance)

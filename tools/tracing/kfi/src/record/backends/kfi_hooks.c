@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which functions the kfi tracer hooks: applying --notrace, and listing them for a dry run */
+/* Which functions a tracer of calls hooks: applying --notrace, and listing them for a dry run */
 #include <ctype.h>
 #include <string.h>
 
 #include "record/backends/internal.h"
-
-/* ftrace lists this name for the call site of a weak function that was overridden. */
-#define NO_FUNCTION	"__ftrace_invalid_address"
 
 /*
  * Add @name, with @before and @after around its function, to
@@ -102,8 +99,9 @@ static void list_new_functions(FILE *out, char *before, char *after)
 	free(new.list);
 }
 
-/* Select the kfi tracer, unless it @hooks_all, and list the functions that this has hooked. */
-void list_hooked_functions(FILE *out, struct instance *instance, bool hooks_all)
+/* Select @backend's tracer, unless it @hooks_all, and list the functions that this has hooked. */
+void list_hooked_functions(FILE *out, const struct backend *backend, struct instance *instance,
+			   bool hooks_all)
 {
 	char *before __free(free) = NULL;
 	char *after __free(free) = NULL;
@@ -113,7 +111,7 @@ void list_hooked_functions(FILE *out, struct instance *instance, bool hooks_all)
 		after = tracing_read(NULL, "available_filter_functions");
 	} else {
 		before = tracing_read(NULL, "enabled_functions");
-		backend_select(&kfi_backend, instance);
+		backend_select(backend, instance);
 		after = tracing_read(NULL, "enabled_functions");
 	}
 	list_new_functions(out, before, after);

@@ -31,6 +31,7 @@ const char *program_point_mode(const struct record_request *request, bool stack)
 
 void record_request_free(struct record_request *request)
 {
+	free(request->options.list);
 	free(request->kfi.statements);
 	free(request->kptrace.statements);
 	free(request->notrace.list);

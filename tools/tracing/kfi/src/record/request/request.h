@@ -41,6 +41,7 @@ struct tracer_request {
 /**
  * struct record_request - what to record
  * @front: the command that asks
+ * @options: the options of "kfi record" as they were given, for a kernel that lacks a tracer
  * @kfi: the settings of the kfi tracer
  * @notrace: patterns of functions that the kfi tracer must not hook
  * @kptrace: the settings of kptrace
@@ -64,6 +65,7 @@ struct tracer_request {
  */
 struct record_request {
 	enum record_front	front;
+	struct option_uses	options;
 	struct tracer_request	kfi;
 	struct words		notrace;
 	struct tracer_request	kptrace;

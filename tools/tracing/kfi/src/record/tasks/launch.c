@@ -125,3 +125,11 @@ int launch_error(const struct launch *launch)
 {
 	return launch->gate->error;
 }
+
+/* Whether the command has exited. Its status is left for waitpid(). */
+bool launch_has_exited(const struct launch *launch)
+{
+	siginfo_t info = {};
+
+	return !waitid(P_PID, launch->pid, &info, WEXITED | WNOHANG | WNOWAIT) && info.si_pid;
+}

@@ -59,6 +59,7 @@ char *find_program(const char *name);
 void launch_hold(struct launch *launch, char **command, const sigset_t *mask);
 void launch_release(const struct launch *launch);
 int launch_error(const struct launch *launch);
+bool launch_has_exited(const struct launch *launch);
 
 /* process.c */
 int open_pidfd(pid_t pid);

@@ -78,8 +78,7 @@ bool tracing_has(const char *file)
 void tracing_require(const char *tracer, const char *file, const char *option)
 {
 	if (!tracing_has(file))
-		die("this kernel has no %s tracer; it needs the KFI patches and %s=y", tracer,
-		    option);
+		die(NO_TRACER, tracer, option);
 }
 
 /**

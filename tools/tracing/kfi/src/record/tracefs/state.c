@@ -35,9 +35,11 @@ char *state_load(const char *owner, const char *kind, size_t *size)
 
 void state_remove(const char *owner)
 {
-	char *parts __free(free) = state_path(owner, STATE_PARTS);
-	char *points __free(free) = state_path(owner, STATE_POINTS);
+	static const char * const kinds[] = { STATE_PARTS, STATE_POINTS, STATE_GRAPH };
 
-	unlink(parts);
-	unlink(points);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		char *path __free(free) = state_path(owner, kinds[i]);
+
+		unlink(path);
+	}
 }

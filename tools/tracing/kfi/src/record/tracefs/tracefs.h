@@ -13,10 +13,15 @@
 /* The largest config that the kernel accepts */
 #define CONFIG_SIZE_MAX	(256 * 1024UL)
 
+/* A message that takes the name of a tracer and its Kconfig option */
+#define NO_TRACER	"this kernel has no %s tracer; it needs the KFI patches and %s=y"
+
 /* The path of the directory that holds the trace's parts */
 #define STATE_PARTS	"parts"
 /* The kptrace config to restore, a NUL, and the config that the recorder wrote */
 #define STATE_POINTS	"points"
+/* How to undo the changes to the settings that all users of function_graph share */
+#define STATE_GRAPH	"graph"
 
 /**
  * struct instance - a trace buffer
