@@ -16,19 +16,21 @@
 #define TIME_EXTEND	30
 #define DELTA_BITS	27
 
-/* With @is_graph the records are function_graph's, and otherwise those of the kfi tracer. */
-struct machine {
-	FILE		*file;
-	bool		big_endian;
-	unsigned int	word;
-	bool		is_graph;
-};
-
 /* The page that is being filled for a CPU, and the timestamps of its and any CPU's last record */
 struct pages {
 	unsigned int	cpu;
 	off_t		page, used;
 	uint64_t	last, time;
+};
+
+/* The two functions are those of one tracer. */
+struct machine {
+	FILE		*file;
+	bool		big_endian;
+	unsigned int	word;
+	void		(*put_formats)(const struct machine *machine);
+	void		(*put_records)(const struct machine *machine, struct pages *pages,
+				       const struct model *model);
 };
 
 static void put(const struct machine *machine, unsigned int size, uint64_t value)
@@ -67,6 +69,12 @@ static char *call_format(unsigned int word)
 		      FIELD("unsigned long call_site") "\nprint fmt: \"%%u\", REC->depth\n",
 		      CALL_ID, 0, 2, 2, 1, 3, 1, 4, 4, 8, 2, 10, 2, 12, 4, 16, 8, 24, 8, 32, 8,
 		      40, word, 40 + word, word);
+}
+
+static void put_call_format(const struct machine *machine)
+{
+	put(machine, 4, 1);
+	put_sized(machine, 8, call_format(machine->word));
 }
 
 /* Write the format of a record that has @fields after its function. Frees @fields. */
@@ -137,12 +145,7 @@ static void put_headers(const struct machine *machine)
 				     0, 8, 8, word, 8, 1, 8 + word, PAGE - 8 - word));
 	put_name(machine, "header_event");
 	put_sized(machine, 8, format("# compressed entry header\n"));
-	if (machine->is_graph) {
-		put_graph_formats(machine);
-	} else {
-		put(machine, 4, 1);
-		put_sized(machine, 8, call_format(word));
-	}
+	machine->put_formats(machine);
 	put(machine, 4, 0);
 	put_sized(machine, 4, list(0, MODEL_FUNCS + 1, symbol_line));
 	put(machine, 4, 0);
@@ -215,6 +218,12 @@ static void put_call(const struct machine *machine, struct pages *pages,
 	put(machine, machine->word, MODEL_ADDRESS(call->caller) + 0x1c);
 }
 
+static void put_calls(const struct machine *machine, struct pages *pages, const struct model *model)
+{
+	for (size_t i = 0; i < model->count; i++)
+		put_call(machine, pages, model->by_return[i]);
+}
+
 /* The options can change during a trace, so one file has entries of all four sizes. */
 static void put_entry(const struct machine *machine, struct pages *pages,
 		      const struct model_call *call)
@@ -265,12 +274,7 @@ static off_t put_pages(const struct machine *machine, const struct model *model,
 {
 	struct pages pages = { .cpu = cpu, .page = page };
 
-	if (machine->is_graph) {
-		put_graph(machine, &pages, model);
-	} else {
-		for (size_t i = 0; i < model->count; i++)
-			put_call(machine, &pages, model->by_return[i]);
-	}
+	machine->put_records(machine, &pages, model);
 	return pages.used ? pages.page + PAGE : pages.page;
 }
 
@@ -292,26 +296,27 @@ static void put_file(const struct machine *machine, const struct model *model, o
 
 void write_dat(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, false }, model, PAGE);
+	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls }, model, PAGE);
 }
 
 void write_dat_be32(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, true, 4, false }, model, PAGE);
+	put_file(&(struct machine){ file, true, 4, put_call_format, put_calls }, model, PAGE);
 }
 
 void write_graph_dat(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, true }, model, PAGE);
+	put_file(&(struct machine){ file, false, 8, put_graph_formats, put_graph }, model, PAGE);
 }
 
 void write_graph_dat_be32(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, true, 4, true }, model, PAGE);
+	put_file(&(struct machine){ file, true, 4, put_graph_formats, put_graph }, model, PAGE);
 }
 
 /* The file is sparse, so it takes almost no space. */
 void write_dat_past_4gib(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, false }, model, ((off_t)1 << 32) - PAGE);
+	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls }, model,
+		 ((off_t)1 << 32) - PAGE);
 }
