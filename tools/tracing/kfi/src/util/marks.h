@@ -9,6 +9,9 @@
 /* The name of the record in which the recorder says what a trace lacks */
 #define MISSING_RECORD	"kfi_missing"
 
+/* The text of such a record that has a number after it, which counts like the "lost" of kfi_stop */
+#define MISSING_COUNT	"records that the buffer overwrote: "
+
 /* The recorder writes this line to trace_marker, so that reports can tell which task it is. */
 #define RECORDER_MARK	"kfi-recorder"
 

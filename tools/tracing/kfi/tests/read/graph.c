@@ -226,3 +226,15 @@ TEST(the_recorders_mark_gives_the_minimum_and_says_if_open_calls_are_missing)
 			 MARK(500, "mintime=250000 lacks_open_calls=0")));
 	assert_refusal(EXIT_FAILURE, "none passed the filters of its recording");
 }
+
+TEST(the_recorders_count_of_lost_records_includes_those_that_the_gaps_have_counted)
+{
+	const json_object *result =
+		run_json(report, file_of("CPU:0 [7 EVENTS DROPPED]\n" ONE_CALL
+					 "CPU:0 [EVENTS DROPPED]\n"
+					 "<idle>-0 [000] 10.000500: kfi_missing: "
+					 MISSING_COUNT "90\n"));
+
+	assert_int_equal(number_at(member(result, "trace"), "lost"), 90);
+	assert_contains(outcome.err, "lost 90 records; the result is partial");
+}

@@ -295,6 +295,14 @@ static uint64_t number_after(const char *text, const char *label)
 	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
 }
 
+static void take_missing(struct trace *trace, struct instance_state *state, const char *text)
+{
+	if (skip_prefix(text, MISSING_COUNT))
+		state->counted_lost += number_after(text, MISSING_COUNT);
+	else
+		emit_loss(trace, "%s", text);
+}
+
 /* Take what kfi_start would say from the recorder's GRAPH_MARK. Returns whether @event is one. */
 static bool take_graph_mark(struct trace *trace, const struct event *event)
 {
@@ -319,7 +327,7 @@ void emit_event(struct trace *trace, const struct event *event)
 
 	/* The recorder's record of what is missing belongs to no task, so no sink gets it. */
 	if (!strcmp(event->kind, MISSING_RECORD)) {
-		emit_loss(trace, "%s", event_text(event, "text"));
+		take_missing(trace, state, event_text(event, "text"));
 		return;
 	}
 	if (take_graph_mark(trace, event))

@@ -169,13 +169,15 @@ static void stop(struct recording *recording)
 	write_mark(recording, thresh_us && !recording->has_seen_exit);
 }
 
-/* The buffer counts all that function_graph loses. But others may have changed what it keeps. */
 static void account(struct recording *recording, struct losses *losses)
 {
 	char *user __free(free) = graph_find_user(recording->instance->name);
 	char *now __free(free) = shared_snapshot(recording->instance);
 
-	(void)losses;
+	/* A page says how many records are missing before it only if it has room for the number. */
+	if (losses->counts.overwritten)
+		output_note(recording->output, MISSING_COUNT "%" PRIu64,
+			    losses->counts.overwritten);
 	if (!user && !strcmp(now, snapshot))
 		return;
 	warning(NOTE_CHANGED);
