@@ -406,13 +406,15 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 	u64 self;
 
 	if (only == KFI_TO_LOG) {
+		/* This comes first, since the buffer raises the preempt count until the commit. */
+		const unsigned int context = kfi_record_context(here->irq_flags);
 		struct ring_buffer_event *event;
 
 		buffer = kfi_log_buffer(engine);
 		event = kfi_reserve_at(buffer, KFI_CALL_SIZE, here->stamp);
 		if (unlikely(!event))
 			return kfi_keep_unlogged(engine, now);
-		call = kfi_init_entry(event, TRACE_KFI_CALL, kfi_record_context(here->irq_flags));
+		call = kfi_init_entry(event, TRACE_KFI_CALL, context);
 	} else if ((!only || unlikely(kfi_may_be_paused(engine))) && kfi_is_paused(engine)) {
 		return false;
 	}

@@ -138,7 +138,7 @@ static const struct usage usage = {
 		"  kfi record -a --min 1ms --prune           the same for hours, at little cost\n"
 		"  kfi record -f --min 100us --stop-slow sys_fsync:100ms\n"
 		"                                            what led up to a slow fsync\n"
-		"  kfi record --watch 'pid_max stack'        who writes to a variable\n"
+		"  kfi record --watch 'max_threads stack'    who writes to a variable\n"
 		"  kfi record --min 1ms --set syscalls -p 812\n"
 		"                                            calls and system calls of a process\n"
 		"  kfi record --dry-run --func 'vfs_*'       what a glob stands for\n",

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include "record/tracefs/tracefs.h"
@@ -32,13 +33,14 @@ static void find_tracefs(void)
 {
 	const char *path;
 
-	/* If only debugfs is mounted, this finds the tracing directory in it. */
-	if (tracefs_tracing_dir_is_mounted(false, &path) <= 0) {
-		if (access(TRACEFS, F_OK))
+	/* If only debugfs is mounted, this names a directory in it, which newer kernels may lack. */
+	if (tracefs_tracing_dir_is_mounted(false, &path) <= 0 ||
+	    (access(path, F_OK) && errno == ENOENT)) {
+		path = TRACEFS;
+		if (access(path, F_OK))
 			die("no " TRACEFS ": sysfs is not mounted, or the kernel has no tracing");
-		if (tracefs_tracing_dir_is_mounted(true, &path) < 0)
-			die("tracefs is not mounted; as root, run: mount -t tracefs nodev %s",
-			    TRACEFS);
+		if (mount("nodev", path, "tracefs", 0, NULL))
+			die("tracefs is not mounted; as root, run: mount -t tracefs nodev %s", path);
 		say("mounted tracefs at %s", path);
 	}
 
