@@ -107,8 +107,8 @@ function occurrences(text, part) {
 }
 
 function is_applied(patch,    list, i) {
-	for (i = split(own_hunks[patch], list); i; i--)
-		if (!index(current(ENVIRON["TREE"], file_of[list[i]]), new_text[list[i]]))
+	for (i = split(hunks[patch], list); i; i--)
+		if (!(list[i] in dropped) && !index(current(ENVIRON["TREE"], file_of[list[i]]), new_text[list[i]]))
 			return 0
 	return 1
 }

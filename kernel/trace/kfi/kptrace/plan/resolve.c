@@ -96,10 +96,20 @@ static bool catalog_comes_first(const struct kptrace_set *set, const char *name)
 
 /*
  * Does @item name a system call that is configured out, or is another architecture's?
- * Such a call still has a stub in kallsyms. This may change the item's name.
+ * Such a call still has a stub in kallsyms, unless it is newer than this kernel. This
+ * may change the item's name.
  */
 static bool is_absent_syscall(struct kptrace_item *item)
 {
+	/* One kptrace.conf serves every kernel, and names these. */
+	static const char * const recent[] = {
+		"sys_fchroot", "sys_file_getattr", "sys_file_setattr", "sys_getxattrat",
+		"sys_listns", "sys_listxattrat", "sys_open_tree_attr", "sys_removexattrat",
+		"sys_rseq_slice_yield", "sys_setxattrat",
+	};
+
+	if (match_string(recent, ARRAY_SIZE(recent), item->line->symbol) >= 0)
+		return true;
 	return is_syscall(item->line->symbol) && kfi_name_modernize(item->name) &&
 	       kallsyms_lookup_name(item->name->symbol);
 }

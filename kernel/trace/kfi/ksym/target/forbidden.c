@@ -28,8 +28,8 @@ static const char * const forbidden_symbols[] = {
 #ifdef CONFIG_X86
 	"bp_per_reg", "cpu_debugreg", "cpu_dr7", "cpu_tlbstate", "cpu_tss_rw", "die_chain",
 	"exception_stacks", "gdt_page", "idt_table", "irq_stack_backing_store", "mds_verw_sel",
-	"nmi_cr2", "nmi_dr7", "nmi_state", "nmi_stats", "x86_pred_cmd", "x86_spec_ctrl_current",
-	"x86_verw_sel",
+	"nmi_cr2", "nmi_dr7", "nmi_state", "nmi_stats", "this_cpu_off", "x86_pred_cmd",
+	"x86_spec_ctrl_current", "x86_verw_sel",
 #else
 	"__entry_task", "__in_cortex_a76_erratum_1463225_wa", "debug_enabled",
 	"irq_stack", "irq_stack_ptr", "kde_ref_count", "mde_ref_count", "overflow_stack",
