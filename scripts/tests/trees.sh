@@ -4,7 +4,7 @@
 
 copy_project() {
 	mkdir project
-	cp -R "$TOP"/{Documentation,include,kernel,parts,patches,ports,scripts,selftests,series,tools} project
+	cp -R "$TOP"/{Documentation,configs,include,kernel,parts,patches,ports,scripts,selftests,series,tools} project
 }
 
 # Those that are only looked at: the version, and what ports/ asks about

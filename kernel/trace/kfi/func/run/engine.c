@@ -82,12 +82,28 @@ void kfi_engine_sync(void)
 	kick_all_cpus_sync();
 }
 
+/* A boot run may end before Tasks RCU has been set up, which a core initcall may do. */
+static bool has_tasks_rcu __ro_after_init;
+
+static int __init note_tasks_rcu(void)
+{
+	WRITE_ONCE(has_tasks_rcu, true);
+	return 0;
+}
+core_initcall_sync(note_tasks_rcu);
+
 /*
  * Unregistering does not wait for the callbacks. They can be preempted, and they
  * run in the idle task, and no single flavor of RCU covers both cases.
  */
 void kfi_engine_wait_for_callbacks(void)
 {
+	/* With interrupts on, a callback uses only its engine, and none is freed this early. */
+	if (!READ_ONCE(has_tasks_rcu)) {
+		kfi_engine_sync();
+		return;
+	}
+
 	synchronize_rcu_tasks_rude();
 	synchronize_rcu_tasks();
 }
