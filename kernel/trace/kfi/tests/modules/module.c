@@ -22,7 +22,7 @@
 #define US_MAX		(5 * USEC_PER_SEC)
 #define IRQ_US_MAX	(50 * USEC_PER_MSEC)
 #define LATE_US_MAX	(500 * USEC_PER_MSEC)
-#define LEVELS_MAX	200
+#define LEVELS_MAX	250
 
 static const struct shape {
 	const char	*name;
