@@ -95,8 +95,6 @@ $1 == "after" && NF == 2 && patch != "" {
 
 $1 == "@@" && NF > 1 {
 	begin_hunk($2)
-	if (NF > 2)
-		heading[hunk] = after_words(2)
 	if (applies)
 		hunks[patch] = hunks[patch] " " hunk
 	next

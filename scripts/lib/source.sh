@@ -30,9 +30,13 @@ is_at_least() {
 	printf '%s\n' "$2" "$1" | sort -CV
 }
 
-# Of the versions on standard input, the newest that $1, a series or a version, stands for
+# Of the versions on standard input, those that $1, a series or a version, stands for, oldest first
+versions_of() {
+	awk -v wanted="$1." 'index($0 ".", wanted) == 1' | sort -Vu
+}
+
 newest_of() {
-	awk -v wanted="$1." 'index($0 ".", wanted) == 1' | sort -V | tail -n 1
+	versions_of "$1" | tail -n 1
 }
 
 check_tree() {
@@ -97,7 +101,7 @@ how_else() {
 	local offered=
 
 	[ ! -s "$SCRATCH/offered" ] ||
-		offered=$(cut -d ' ' -f 1 "$SCRATCH/offered" | awk -v series="$(series_of "$1")." 'index($0, series) == 1' | uniq | xargs)
+		offered=$(cut -d ' ' -f 1 "$SCRATCH/offered" | versions_of "$(series_of "$1")" | xargs)
 	echo "${offered:+Debian has $offered. }Give any tree or tarball of Linux $1 as KSRC=PATH"
 }
 
