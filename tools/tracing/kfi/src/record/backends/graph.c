@@ -69,12 +69,6 @@ static void claim(void)
 	shared_claim(&filters);
 }
 
-/* Whether one of ftrace's lists has functions. An empty one reads as a comment. */
-static bool has_functions(const char *list)
-{
-	return list && *list && *list != '#';
-}
-
 /* Leave the shared filters that no option overrides as they are, as the kfi tracer does. */
 static void warn_of_shared_filters(void)
 {

@@ -34,6 +34,7 @@ void graph_filters_free(struct graph_filters *filters);
 
 /* graph_names.c */
 bool has_line(const char *lines, const char *line);
+bool has_functions(const char *list);
 bool graph_add_patterns(char **patterns, const char *name, const char *available);
 char *graph_find_match(const char *patterns, const char *list);
 

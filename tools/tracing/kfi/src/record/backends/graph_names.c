@@ -30,6 +30,12 @@ bool has_line(const char *lines, const char *line)
 	return false;
 }
 
+/* Whether one of ftrace's lists has functions. An empty one reads as a comment. */
+bool has_functions(const char *list)
+{
+	return list && *list && *list != '#';
+}
+
 /* If @function is the entry point of a system call, returns where "sys_" is in its name. */
 static const char *syscall_in(const char *function)
 {

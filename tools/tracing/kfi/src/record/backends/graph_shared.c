@@ -116,8 +116,7 @@ static void claim_roots(void)
 	char *earlier __free(free) = tracing_read(NULL, GRAPH_ROOTS);
 	char *copy __free(free) = must_have(strdup(roots));
 
-	/* An empty list reads as a comment. */
-	if (*earlier && *earlier != '#')
+	if (has_functions(earlier))
 		die("cannot use --under: %s/" GRAPH_ROOTS ", which all of ftrace shares, is in use",
 		    tracefs_tracing_dir());
 	for (char *rest = copy, *root; (root = strsep(&rest, "\n")) && *root;) {
