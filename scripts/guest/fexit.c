@@ -6,7 +6,6 @@
  * prints how often that program ran.
  */
 #include <err.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,8 +23,8 @@ static int must(int result, const char *what)
 static int load_counter(const char *function, int map)
 {
 	const struct bpf_insn count[] = {
-		/* r1 = the address of the map's only value */
-		{ .code = BPF_LD | BPF_DW | BPF_IMM, .dst_reg = BPF_REG_1,
+		/* r1 = the address of the map's only value. The mode, BPF_IMM, is 0. */
+		{ .code = BPF_LD | BPF_DW, .dst_reg = BPF_REG_1,
 		  .src_reg = BPF_PSEUDO_MAP_VALUE, .imm = map },
 		{ },
 		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .dst_reg = BPF_REG_0, .imm = 1 },
@@ -47,16 +46,17 @@ static int load_counter(const char *function, int map)
 
 int main(int argc, char **argv)
 {
-	const uint32_t key = 0;
-	uint64_t returns;
-	int map, status;
+	const __u32 key = 0;
+	__u64 returns;
+	int map, program, status;
 
 	if (argc < 3)
 		errx(2, "usage: fexit FUNCTION COMMAND...");
 
 	map = must(bpf_map_create(BPF_MAP_TYPE_ARRAY, "returns", sizeof(key), sizeof(returns), 1,
 				  NULL), "making the map");
-	must(bpf_raw_tracepoint_open(NULL, must(load_counter(argv[1], map), "loading")), "attaching");
+	program = must(load_counter(argv[1], map), "loading");
+	must(bpf_raw_tracepoint_open(NULL, program), "attaching");
 
 	if (!must(fork(), "fork"))
 		must(execvp(argv[2], argv + 2), argv[2]);

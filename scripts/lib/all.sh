@@ -5,6 +5,7 @@
 . "${BASH_SOURCE[0]%/*}/common.sh"
 . "${BASH_SOURCE[0]%/*}/packages.sh"
 . "${BASH_SOURCE[0]%/*}/apt.sh"
+. "${BASH_SOURCE[0]%/*}/download.sh"
 . "${BASH_SOURCE[0]%/*}/source.sh"
 . "${BASH_SOURCE[0]%/*}/series.sh"
 . "${BASH_SOURCE[0]%/*}/parts.sh"

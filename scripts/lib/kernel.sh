@@ -37,15 +37,20 @@ kmake() {
 		ARCH="$GUEST" CROSS_COMPILE="$CROSS" -j"$(nproc)" "$@"
 }
 
-wanted_config() (
+required_config() (
 	cd "$TOP/configs" || exit
-	cat common.config some.config "$GUEST.config"
+	cat common.config "$GUEST.config"
 	[ "$KIND" = -distro ] || cat lean.config
 	[ "$KIND" = -rt ] || echo CONFIG_PREEMPT=y
 	[ -z "$KIND" ] || cat "${KIND#-}.config"
 	[ -n "${VARIANT#-static}" ] || cat kfi.config ${HAS_KSYM:+ksym.config}
 	[ "$VARIANT" != -static ] || echo 'CONFIG_KFI_STATIC_CONF="kfistatic.conf"'
 )
+
+wanted_config() {
+	required_config >"$SCRATCH/required"
+	grep -vxF -f "$SCRATCH/required" "$TOP/configs/some.config" | cat - "$SCRATCH/required"
+}
 
 # link_pristine DIR: give it an unpatched tree.
 link_pristine() {
@@ -120,7 +125,7 @@ configure_and_build() {
 	mkdir -p "$OBJ"
 	wanted_config >"$OBJ/wanted.config"
 	kmake KCONFIG_ALLCONFIG=wanted.config allnoconfig
-	if dropped=$(grep '^CONFIG_' "$OBJ/wanted.config" | grep -vxF -f "$OBJ/.config" -f <(grep ^CONFIG_ "$TOP/configs/some.config")); then
+	if dropped=$(required_config | grep '^CONFIG_' | grep -vxF -f "$OBJ/.config"); then
 		echo "Kconfig refused: $dropped"
 		return 1
 	fi

@@ -43,6 +43,8 @@ objects_of() {
 		fgraph.c | trace_functions_graph.c) has FUNCTION_GRAPH_TRACER ;;
 		*ftrace*) has FUNCTION_TRACER ;;
 		kprobes.c) has KPROBES ;;
+		callthunks.c) has CALL_THUNKS ;;
+		cpu.c) has PM_SLEEP ;;
 		tree.c) has TREE_RCU ;;
 		rtmutex.c) file=${file%.c}_api.c && has RT_MUTEXES ;; # only ever included
 		hw_breakpoint.c) has HAVE_HW_BREAKPOINT ;;

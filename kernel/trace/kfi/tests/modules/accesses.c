@@ -13,7 +13,7 @@ u32 ksym_test_value;
 u8 ksym_test_byte;
 u64 ksym_test_long;
 /* As ThinLTO renames a static variable */
-u32 ksym_test_renamed asm("ksym_test_renamed.llvm.123");
+u32 ksym_test_renamed asm("ksym_test_renamed.llvm.123") __used;
 u8 ksym_test_odd[7] __aligned(8);
 atomic_t ksym_test_atomic;
 u64 *ksym_test_heap;
