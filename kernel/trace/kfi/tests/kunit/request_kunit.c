@@ -50,7 +50,7 @@ static void spellings(struct kunit *test)
 {
 	static const char * const cases[][2] = {
 		{ "max_threads:-w-",			"max_threads:-w-" },
-		{ "  max_threads:RW-\r\n",			"max_threads:rw-" },
+		{ "  max_threads:RW-\r\n",		"max_threads:rw-" },
 		{ "max_threads+0x0/0x4:-w-",		"max_threads/4:-w-" },
 		{ "my-mod:count.0+010/16:r--",		"my_mod:count.0+10/16:r--" },
 		{ "0xFFFF0000+8/8:-w-",			"0x00000000ffff0008/8:-w-" },
