@@ -10,6 +10,7 @@
 #include <linux/ftrace.h>
 #include <linux/hashtable.h>
 #include <linux/jhash.h>
+#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "../../../trace.h"
@@ -259,14 +260,36 @@ static enum kfi_error not_found(const struct kfi_name *name)
 	return name->module[0] ? KFI_ERR_NO_MODULE_FUNC : KFI_ERR_NO_FUNC;
 }
 
+/* Is @name in a module that was not fully there when the index was made? */
+static bool is_in_transit(const struct kfi_sites *sites, const struct kfi_name *name)
+{
+#ifdef CONFIG_MODULES
+	const struct module *mod;
+
+	if (!name->module[0])
+		return false;
+
+	for (size_t i = 0; i < sites->ips.count; i++) {
+		if (!strcmp(sites->strings + sites->site[i].module, name->module))
+			return false;
+	}
+
+	guard(preempt)();
+	mod = find_module(name->module);
+	return !mod || mod->num_ftrace_callsites;
+#else
+	return false;
+#endif
+}
+
 /**
  * kfi_sites_find - look for the functions that a name stands for
  * @sites: the index
  * @name: from the config
  * @mark: remember them for kfi_sites_take_marked()
  *
- * Return: KFI_OK if there is one, or if the name's module is not loaded.
- * Otherwise the reason why there is none.
+ * Return: KFI_OK if there is one, or if the name's module is not loaded, or
+ * is just coming or going. Otherwise the reason why there is none.
  */
 enum kfi_error kfi_sites_find(struct kfi_sites *sites, const struct kfi_name *name, bool mark)
 {
@@ -287,7 +310,7 @@ enum kfi_error kfi_sites_find(struct kfi_sites *sites, const struct kfi_name *na
 	sites->respelled = *name;
 	if (search.result && kfi_name_modernize(&sites->respelled))
 		try_name(&search, &sites->respelled);
-	return search.result;
+	return search.result && is_in_transit(sites, name) ? KFI_OK : search.result;
 }
 
 /* Add the marked sites to @ips, in rising order, and unmark them. */
