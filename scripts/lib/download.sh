@@ -102,6 +102,7 @@ download_tarball() {
 		step "asking Debian for Linux $1" download fetch_from_debian "$1"
 	fi
 	[ -n "$(downloaded "$1" "$minimum")" ] || fetch_from_kernel_org "$1"
+	# shellcheck disable=SC2034
 	TARBALL=$(downloaded "$1")
 	unlock
 }

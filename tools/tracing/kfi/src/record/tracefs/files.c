@@ -33,14 +33,15 @@ static void find_tracefs(void)
 {
 	const char *path;
 
-	/* If only debugfs is mounted, this names a directory in it, which newer kernels may lack. */
+	/* With only debugfs mounted, this names a directory in it that newer kernels may lack. */
 	if (tracefs_tracing_dir_is_mounted(false, &path) <= 0 ||
 	    (access(path, F_OK) && errno == ENOENT)) {
 		path = TRACEFS;
 		if (access(path, F_OK))
 			die("no " TRACEFS ": sysfs is not mounted, or the kernel has no tracing");
 		if (mount("nodev", path, "tracefs", 0, NULL))
-			die("tracefs is not mounted; as root, run: mount -t tracefs nodev %s", path);
+			die("tracefs is not mounted; as root, run: mount -t tracefs nodev %s",
+			    path);
 		say("mounted tracefs at %s", path);
 	}
 
