@@ -4,20 +4,13 @@
  * ended a sleep. A timer that is late also shows that interrupts have been off.
  */
 #include <linux/interrupt.h>
-#include <linux/kallsyms.h>
-#include <linux/sched/debug.h>
-#include <linux/stacktrace.h>
 #include <linux/timekeeping.h>
 #include <asm/irq_regs.h>
-#include <asm/sections.h>
 
 #include <trace/events/irq.h>
 #include <trace/events/timer.h>
 
 #include "internal.h"
-
-/* The function that had interrupts off is looked for among this many frames. */
-#define UNLOCK_FRAMES	10
 
 /**
  * struct kfi_raiser - who has raised a softirq
@@ -146,68 +139,14 @@ static void end_handler(void)
 	raw_local_irq_restore(irq_flags);
 }
 
-static bool is_function_start(unsigned long ip)
-{
-	unsigned long size, offset;
-
-	return kallsyms_lookup_size_offset(ip, &size, &offset) && !offset;
-}
-
-static bool is_entry_code(unsigned long ip)
-{
-	return ip >= (unsigned long)__entry_text_start && ip < (unsigned long)__entry_text_end;
-}
-
-/*
- * An interrupt that was taken first may have gone on to preempt the task, and let the timer's
- * in there. Returns the index of the frame that it interrupted, or else 0.
- */
-static unsigned int skip_preemption(const unsigned long *frames, unsigned int count)
-{
-	/* On x86 the interrupt may land on the first byte of what the scheduler calls. */
-	if (count < 2 || (!in_sched_functions(frames[0]) && !in_sched_functions(frames[1])))
-		return 0;
-
-	for (unsigned int i = 1; i + 1 < count; i++) {
-		if (is_entry_code(frames[i]) && !is_entry_code(frames[i + 1]))
-			return i + 1;
-	}
-	return 0;
-}
-
-/* A pending interrupt is taken where interrupts are enabled, or in the unlock that enables them. */
-static unsigned long interrupted_function(struct pt_regs *regs)
-{
-	unsigned long frames[UNLOCK_FRAMES];
-	unsigned int count, first;
-
-	pause_graph_tracing();
-	count = stack_trace_save_regs(regs, frames, ARRAY_SIZE(frames), 0);
-	first = skip_preemption(frames, count);
-	/* x86 runs one more instruction after enabling interrupts, and that may be a call. */
-	first += first < count && is_function_start(frames[first]);
-	unpause_graph_tracing();
-
-	for (unsigned int i = first; i < count; i++) {
-		if (!in_lock_functions(frames[i]))
-			return kfi_is_return_hook(frames[i]) ? 0 : frames[i];
-	}
-	return 0;
-}
-
 /* The tick is an hrtimer too, so this also explains the late timers of the timer wheel. */
 static void note_irqs_off(u64 late)
 {
 	struct pt_regs *regs = get_irq_regs();
-	u64 since;
+	const u64 now = fgraph_clock();
 
-	if (!regs || user_mode(regs) || is_idle_task(current))
-		return;
-
-	since = fgraph_clock();
-	since = kfi_history_irqs_off_since(since - min(since, late));
-	if (since)
-		kfi_history_irqs_off(interrupted_function(regs), since);
+	if (regs && !user_mode(regs) && !is_idle_task(current))
+		kfi_history_note_irqs_off(regs, now - min(now, late));
 }
 
 /* This has interrupts off. */

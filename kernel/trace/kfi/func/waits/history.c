@@ -9,9 +9,10 @@
  */
 #include "internal.h"
 
-/* Both are powers of two. */
+/* The lengths of the rings are powers of two. */
 #define TASK_TURNS	16
 #define IRQ_TURNS	16
+#define GAPS		4
 #define ALL_TURNS	(TASK_TURNS + IRQ_TURNS + KFI_NR_LEVELS)
 
 #define STILL_OPEN	U64_MAX
@@ -31,6 +32,16 @@ struct kfi_turn {
 };
 
 /**
+ * struct kfi_gap - a long time between two hard interrupts
+ * @start: the end of the first
+ * @end: the start of the second
+ */
+struct kfi_gap {
+	u64	start;
+	u64	end;
+};
+
+/**
  * struct kfi_history - the history of one CPU
  * @turns: a ring of tasks, a ring of interrupts, and the open interrupt of each level
  * @switches: the number of tasks so far
@@ -38,8 +49,8 @@ struct kfi_turn {
  * @longest: for each level, the time of the longest handler in the open interrupt
  * @longest_func: that handler
  * @hardirq_end: when the last hard interrupt ended
- * @quiet_start: the start of the last long time with no hard interrupt
- * @quiet_end: its end. The interrupts since then have come back to back.
+ * @gaps: a ring of the last gaps
+ * @nr_gaps: the number of gaps so far
  */
 struct kfi_history {
 	struct kfi_turn	turns[ALL_TURNS];
@@ -48,8 +59,8 @@ struct kfi_history {
 	u64		longest[KFI_NR_LEVELS];
 	unsigned long	longest_func[KFI_NR_LEVELS];
 	u64		hardirq_end;
-	u64		quiet_start;
-	u64		quiet_end;
+	struct kfi_gap	gaps[GAPS];
+	unsigned int	nr_gaps;
 };
 
 static DEFINE_PER_CPU(struct kfi_history, histories);
@@ -101,10 +112,10 @@ void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now)
 		      current, func);
 	history->longest[level] = 0;
 
-	if (level == KFI_IN_HARDIRQ && now - history->hardirq_end >= KFI_NOTABLE) {
-		history->quiet_start = history->hardirq_end;
-		history->quiet_end = now;
-	}
+	if (level == KFI_IN_HARDIRQ && now - history->hardirq_end >= KFI_NOTABLE)
+		history->gaps[history->nr_gaps++ % GAPS] = (struct kfi_gap){
+			.start = history->hardirq_end, .end = now,
+		};
 }
 
 /* An interrupt goes by the name of a handler that has taken half of its time. */
@@ -155,33 +166,33 @@ u64 kfi_history_exit(enum kfi_level level, u64 now)
 }
 
 /*
- * The open hard interrupt has been pending since @due. Returns the time since which
- * the current task must have had interrupts off, or 0 if that was not for long. Other
- * interrupts that were pending too may have been taken first.
+ * The open hard interrupt has interrupted @regs, and has been pending since @due. So the
+ * current task had interrupts off in each gap since then. There can be several, if other
+ * interrupts were pending too and were taken first.
  */
-u64 kfi_history_irqs_off_since(u64 due)
+void kfi_history_note_irqs_off(struct pt_regs *regs, u64 due)
 {
 	struct kfi_history *history = raw_cpu_ptr(&histories);
-	const struct kfi_turn *hardirq = open_turn(history, KFI_IN_HARDIRQ);
-	const u64 since = max3(due, history->quiet_start, current_turn(history)->start);
+	const u64 since = max(due, current_turn(history)->start);
+	unsigned long func = 0;
 
-	if (!hardirq->end || open_turn(history, KFI_IN_SOFTIRQ)->end)
-		return 0;
-	return since + KFI_NOTABLE <= history->quiet_end ? since : 0;
-}
+	if (!open_turn(history, KFI_IN_HARDIRQ)->end || open_turn(history, KFI_IN_SOFTIRQ)->end)
+		return;
 
-/* The current task has had interrupts off in @func, from @since until interrupts came again. */
-void kfi_history_irqs_off(unsigned long func, u64 since)
-{
-	struct kfi_history *history = raw_cpu_ptr(&histories);
-	struct kfi_turn *turn = new_irq_turn(history);
+	for (struct kfi_gap *gap = history->gaps; gap < history->gaps + GAPS; gap++) {
+		const u64 start = max(since, gap->start);
+		struct kfi_turn *turn;
 
-	turn->start = since;
-	turn->end = history->quiet_end;
-	turn->nested = 0;
-	kfi_actor_set(&turn->actor, KFI_AGENT_IRQS_OFF, current, func);
-	/* The other timers of this interrupt are late for the same reason. */
-	history->quiet_start = turn->end;
+		if (start + KFI_NOTABLE > gap->end)
+			continue;
+
+		func = func ?: kfi_find_irqs_off_function(regs);
+		turn = new_irq_turn(history);
+		*turn = (struct kfi_turn){ .start = start, .end = gap->end };
+		kfi_actor_set(&turn->actor, KFI_AGENT_IRQS_OFF, current, func);
+		/* Other late timers must not count this time again. */
+		gap->end = start;
+	}
 }
 
 static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)

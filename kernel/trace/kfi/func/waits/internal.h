@@ -191,9 +191,12 @@ void kfi_history_switch(const struct task_struct *next, u64 now);
 void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now);
 void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u64 now);
 u64 kfi_history_exit(enum kfi_level level, u64 now);
-u64 kfi_history_irqs_off_since(u64 due);
-void kfi_history_irqs_off(unsigned long func, u64 since);
+void kfi_history_note_irqs_off(struct pt_regs *regs, u64 due);
 void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_delay *delay);
 void kfi_history_reset(void);
+
+/* unwind.c */
+void kfi_unwind_waker(unsigned long caller, unsigned long where[KFI_WAKER_FRAMES]);
+unsigned long kfi_find_irqs_off_function(struct pt_regs *regs);
 
 #endif /* _KFI_FUNC_WAITS_INTERNAL_H */

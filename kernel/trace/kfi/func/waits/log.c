@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing the engines that want a wait, and writing its kfi_wait and kfi_delay records */
-#include <linux/stacktrace.h>
-
 #include "../../ftrace_hooks.h"
 #include "../prune/prune.h"
 #include "internal.h"
@@ -10,8 +8,6 @@
 #define FAIR_PART	8
 /* If all functions are hooked, a sleep of this length gets a stack even in a task that is not. */
 #define LONG_SLEEP	(5 * NSEC_PER_MSEC)
-/* The stack begins with at most this many frames of the tracer's own. */
-#define OWN_FRAMES	8
 
 static const char * const agent_names[] = {
 	[KFI_AGENT_UNKNOWN]	= "unknown",
@@ -41,25 +37,6 @@ static bool may_want_task(const struct kfi_engine *engine, const struct task_str
 	const bool has_pid_filter = rcu_access_pointer(kfi_engine_tr(engine)->function_pids);
 
 	return kfi_task_has_frames(task) || (accepts_any_call(engine) && !has_pid_filter);
-}
-
-/* @caller is the return address of the probe, up to which the frames are the tracer's. */
-static void save_stack(unsigned long caller, unsigned long where[KFI_WAKER_FRAMES])
-{
-	unsigned long frames[OWN_FRAMES + KFI_WAKER_FRAMES];
-	unsigned int count, first = 0, i;
-
-	pause_graph_tracing();
-	count = stack_trace_save(frames, ARRAY_SIZE(frames), 0);
-	unpause_graph_tracing();
-
-	while (first < count && frames[first++] != caller)
-		;
-	/* A return address may lie just past the end of its function. */
-	for (i = 0; i < KFI_WAKER_FRAMES && first + i < count; i++)
-		where[i] = frames[first + i] - 1;
-	if (i < KFI_WAKER_FRAMES)
-		where[i] = 0;
 }
 
 /**
@@ -93,7 +70,7 @@ bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigne
 	}
 
 	if (is_wanted)
-		save_stack(caller, where);
+		kfi_unwind_waker(caller, where);
 	return is_wanted;
 }
 

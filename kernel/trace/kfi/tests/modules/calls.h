@@ -59,6 +59,7 @@ int kfi_plant_device(struct kfi_scene *scene);
 int kfi_plant_late_rt(struct kfi_scene *scene);
 int kfi_plant_late_softirq(struct kfi_scene *scene);
 int kfi_plant_late_hrtimer(struct kfi_scene *scene);
+int kfi_plant_late_second(struct kfi_scene *scene);
 int kfi_plant_late_wheel(struct kfi_scene *scene);
 int kfi_plant_preempted(struct kfi_scene *scene);
 

@@ -68,6 +68,7 @@ static const struct wait_shape {
 	{ "late_rt",		kfi_plant_late_rt,	US_MAX,		US_MAX },
 	{ "late_softirq",	kfi_plant_late_softirq,	LATE_US_MAX,	LATE_US_MAX },
 	{ "late_hrtimer",	kfi_plant_late_hrtimer,	LATE_US_MAX,	LATE_US_MAX },
+	{ "late_second",	kfi_plant_late_second,	LATE_US_MAX,	LATE_US_MAX },
 	{ "late_wheel",		kfi_plant_late_wheel,	LATE_US_MAX,	LATE_US_MAX },
 	{ "preempted",		kfi_plant_preempted,	US_MAX,		US_MAX },
 	{ "exit_running",	kfi_plant_exit_running,	US_MAX },

@@ -4,6 +4,7 @@
 #define _KFI_TESTS_SCENE_H
 
 #include <linux/completion.h>
+#include <linux/irq_work.h>
 #include <linux/ktime.h>
 #include <linux/mutex.h>
 #include <linux/rwsem.h>
@@ -23,6 +24,7 @@
  * @done: for those that wait for a completion
  * @ready: a new thread has taken its lock, or needs none
  * @over: the planted call has returned, so the threads may exit
+ * @other_irq: if set, the handler of an interrupt that is pending beside a late timer's
  * @threads: those that have been started
  * @nr_threads: their number
  */
@@ -38,6 +40,7 @@ struct kfi_scene {
 	struct completion	done;
 	struct completion	ready;
 	struct completion	over;
+	void			(*other_irq)(struct irq_work *work);
 	struct kfi_scene_thread {
 		struct task_struct	*task;
 		struct kfi_scene	*scene;

@@ -9,6 +9,7 @@
  * the waker's stack.
  */
 #include <linux/delay.h>
+#include <linux/ftrace.h>
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
@@ -20,7 +21,8 @@
 #include "scene.h"
 #include "spin.h"
 
-#define TURN_US	20
+#define TURN_US		20
+#define PAUSE_US	200
 
 /*
  * An emulator that runs its CPUs in turn goes on to the next one at a cpu_relax(). With
@@ -372,7 +374,7 @@ static notrace void do_nothing(struct irq_work *work)
 /* As on a busy machine, the timer's interrupt is not the only one that is pending at the end. */
 noinline void kfi_test_irqs_off(struct kfi_scene *scene)
 {
-	struct irq_work other = IRQ_WORK_INIT_HARD(do_nothing);
+	struct irq_work other = IRQ_WORK_INIT_HARD(scene->other_irq ?: do_nothing);
 
 	await_half_time(scene);
 	local_irq_disable();
@@ -390,6 +392,55 @@ noinline void kfi_test_irqs_off(struct kfi_scene *scene)
 notrace int kfi_plant_late_hrtimer(struct kfi_scene *scene)
 {
 	return call_beside(scene, kfi_test_nap, "kfi_irqs_off", scene->cpu, kfi_test_irqs_off);
+}
+
+/* The CPU whose next softirqs are to begin late, or -1 */
+static int slow_cpu = -1;
+
+static notrace void empty_tasklet(struct tasklet_struct *tasklet)
+{
+}
+
+static DECLARE_TASKLET(other_tasklet, empty_tasklet);
+
+static notrace void raise_slow_softirq(struct irq_work *work)
+{
+	WRITE_ONCE(slow_cpu, smp_processor_id());
+	tasklet_schedule(&other_tasklet);
+}
+
+/* The hard interrupt has ended, and interrupts are still off. */
+static notrace void delay_softirqs(unsigned long ip, unsigned long parent_ip,
+				   struct ftrace_ops *ops, struct ftrace_regs *regs)
+{
+	if (READ_ONCE(slow_cpu) == raw_smp_processor_id()) {
+		WRITE_ONCE(slow_cpu, -1);
+		spin(PAUSE_US);
+	}
+}
+
+/*
+ *	nap		the same, but the other interrupt comes first and raises a softirq.
+ *			The timer's is taken after a pause, where that enables interrupts.
+ */
+notrace int kfi_plant_late_second(struct kfi_scene *scene)
+{
+	static DEFINE_MUTEX(ops_lock);
+	static struct ftrace_ops ops;
+	unsigned char name[] = "handle_softirqs";
+	int ret;
+
+	guard(mutex)(&ops_lock);
+	ops = (struct ftrace_ops){ .func = delay_softirqs };
+	scene->other_irq = raise_slow_softirq;
+	ret = ftrace_set_filter(&ops, name, strlen(name), true) ?: register_ftrace_function(&ops);
+	if (!ret) {
+		ret = kfi_plant_late_hrtimer(scene);
+		unregister_ftrace_function(&ops);
+		tasklet_kill(&other_tasklet);
+	}
+	ftrace_free_filter(&ops);
+	return ret;
 }
 
 /* The timer wheel adds a tick, since a part of the current one has passed. */
