@@ -64,15 +64,20 @@ static notrace int call_beside(struct kfi_scene *scene, void (*call)(struct kfi_
 	return ret;
 }
 
-/* A spin ends if either task is preempted, so both are real-time tasks. */
+/*
+ * A spin ends if either task is preempted, so both are real-time tasks. Only one pair
+ * runs at a time, or each owner could keep the other's waiter off its CPU for good.
+ */
 static notrace int call_spinning(struct kfi_scene *scene, void (*call)(struct kfi_scene *scene),
 				 const char *name, void (*owner)(struct kfi_scene *scene))
 {
+	static DEFINE_MUTEX(one_pair);
 	const unsigned int cpu = cpumask_any_but(cpu_online_mask, scene->cpu);
 	const bool is_normal = current->policy == SCHED_NORMAL;
 	const int nice = task_nice(current);
 	int ret;
 
+	guard(mutex)(&one_pair);
 	/* This comes first, as binding a thread that the caller has preempted takes a tick. */
 	ret = kfi_scene_add_thread(scene, name, cpu, owner);
 	if (ret)
@@ -422,6 +427,8 @@ static notrace void delay_softirqs(unsigned long ip, unsigned long parent_ip,
 /*
  *	nap		the same, but the other interrupt comes first and raises a softirq.
  *			The timer's is taken after a pause, where that enables interrupts.
+ *
+ * On PREEMPT_RT no softirq runs at the end of an interrupt, so do not use this shape there.
  */
 notrace int kfi_plant_late_second(struct kfi_scene *scene)
 {
