@@ -6,7 +6,7 @@ CC := clang
 KFI := kernel/trace/kfi
 TOOL := tools/tracing/kfi/src
 SANITIZE := -g -O1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw json-c
+LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw libbpf json-c
 
 # kernel.h stands for these.
 EMPTY := $(O)/include/kunit/visibility.h $(patsubst %,$(O)/include/linux/%.h, \

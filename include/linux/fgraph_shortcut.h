@@ -8,18 +8,25 @@
 #define _LINUX_FGRAPH_SHORTCUT_H
 
 #include <linux/ftrace.h>
+#include <linux/jump_label.h>
 
 /* The only user, if it takes the shortcut. It must outlive an RCU-tasks grace period. */
 extern struct fgraph_ops *fgraph_shortcut_user;
 
 /* fgraph's own handling of a return. For an entry, call prepare_ftrace_return(). */
-unsigned long fgraph_full_return(struct ftrace_regs *fregs);
+unsigned long fgraph_full_return(struct ftrace_regs *ret_regs);
 
 /* The user defines these. The last two run in any context, with no guard against recursion. */
 bool fgraph_shortcut_suits(const struct fgraph_ops *gops);
 void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-			   unsigned long *retp, struct fgraph_ops *gops);
-unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_ops *gops);
+			   unsigned long *retp, struct ftrace_regs *fregs,
+			   struct fgraph_ops *gops);
+unsigned long fgraph_shortcut_return(struct ftrace_regs *ret_regs, struct fgraph_ops *gops);
+
+/* fgraph gives no registers to entry callbacks. While this key is on, each entry goes this way. */
+DECLARE_STATIC_KEY_FALSE(kfi_args_wanted);
+void kfi_enter_with_regs(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			 struct ftrace_regs *fregs);
 
 /**
  * fgraph_try_shortcut - for the arch's ftrace_graph_func()
@@ -27,19 +34,25 @@ unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_op
  * @parent: where its return address is
  * @frame_pointer: as for function_graph_enter()
  * @retp: as for function_graph_enter()
+ * @fregs: the registers at the entry
  *
  * Return: true if the entry has been dealt with.
  */
 static __always_inline bool fgraph_try_shortcut(unsigned long func, unsigned long *parent,
-						unsigned long frame_pointer, unsigned long *retp)
+						unsigned long frame_pointer, unsigned long *retp,
+						struct ftrace_regs *fregs)
 {
 	struct fgraph_ops *gops = NULL;
 
 	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_SHORTCUT))
 		gops = READ_ONCE(fgraph_shortcut_user);
 	if (gops)
-		fgraph_shortcut_entry(func, parent, frame_pointer, retp, gops);
-	return gops;
+		fgraph_shortcut_entry(func, parent, frame_pointer, retp, fregs, gops);
+	else if (IS_ENABLED(CONFIG_KFI_ARGS) && static_branch_unlikely(&kfi_args_wanted))
+		kfi_enter_with_regs(func, parent, frame_pointer, fregs);
+	else
+		return false;
+	return true;
 }
 
 #endif /* _LINUX_FGRAPH_SHORTCUT_H */

@@ -48,8 +48,8 @@
 
 #define FGRAPH_AREA_SIZE	512
 #define FGRAPH_SLOT_SIZE	32
-#define FGRAPH_SIDE_SIZE \
-	(FGRAPH_AREA_SIZE + (FGRAPH_STACK_LIMIT / (FGRAPH_FRAME_WORDS + 1) + 1) * FGRAPH_SLOT_SIZE)
+#define FGRAPH_MAX_FRAMES	(FGRAPH_STACK_LIMIT / (FGRAPH_FRAME_WORDS + 1) + 1)
+#define FGRAPH_SIDE_SIZE	(FGRAPH_AREA_SIZE + FGRAPH_MAX_FRAMES * FGRAPH_SLOT_SIZE)
 
 /* Left in user_data by fgraph_frame_postpone(); not a part of its value */
 #define FGRAPH_DATA_POSTPONED	BIT_ULL(63)
@@ -84,14 +84,20 @@ static __always_inline void *fgraph_task_area(const struct task_struct *task)
 	return task->ret_stack + FGRAPH_STACK_WORDS;
 }
 
-/* Two frames are at least a frame and its tag apart, so no two share a slot. */
-static __always_inline void *
-fgraph_frame_slot(const struct task_struct *task, const struct ftrace_ret_stack *frame)
+/* Two frames are at least a frame and its tag apart, so no two have the same index. */
+static __always_inline unsigned int
+fgraph_frame_index(const struct task_struct *task, const struct ftrace_ret_stack *frame)
 {
 	const unsigned int offset = (const unsigned long *)frame - task->ret_stack;
 
+	return offset / (FGRAPH_FRAME_WORDS + 1);
+}
+
+static __always_inline void *
+fgraph_frame_slot(const struct task_struct *task, const struct ftrace_ret_stack *frame)
+{
 	return fgraph_task_area(task) + FGRAPH_AREA_SIZE +
-	       offset / (FGRAPH_FRAME_WORDS + 1) * FGRAPH_SLOT_SIZE;
+	       (size_t)fgraph_frame_index(task, frame) * FGRAPH_SLOT_SIZE;
 }
 
 /* The bit that stands for @gops in the tag of a frame that it accepted */
@@ -159,13 +165,13 @@ static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u
 }
 
 /*
- * What function_graph_enter() and the arch do for a call that the users in @tag
- * accept, and that needs no data. Returns false, having done nothing, if the
- * call is one that they would refuse.
+ * What function_graph_enter() and the arch do before they ask the users. Returns the
+ * frame, which is pending until fgraph_frame_accept(). Returns NULL, having done
+ * nothing, if the call is one that they would refuse.
  */
-static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long func,
-					      unsigned long *parent, unsigned long frame_pointer,
-					      unsigned long *retp)
+static __always_inline struct ftrace_ret_stack *
+fgraph_frame_push(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+		  unsigned long *retp)
 {
 	struct task_struct *task = current;
 	/* Pairs with alloc_retstack_tasklist(), which sets the offset first. */
@@ -175,7 +181,7 @@ static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long f
 
 	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
 		     atomic_read(&task->tracing_graph_pause)))
-		return false;
+		return NULL;
 
 	/*
 	 * An unwinder needs the tag and the return address as soon as the frame is
@@ -196,20 +202,24 @@ static __always_inline bool fgraph_frame_push(unsigned long tag, unsigned long f
 	frame->retp = retp;
 	barrier();
 	*parent = (unsigned long)return_to_handler;
+	return frame;
+}
 
+/* Begin the call of a frame that has been pushed, for the users in @tag. It has no data. */
+static __always_inline void fgraph_frame_accept(struct ftrace_ret_stack *frame, unsigned long tag)
+{
 	preempt_disable_notrace();
 	fgraph_frame_stamp(frame, sched_clock_noinstr);
 	*fgraph_frame_tag(frame) = tag;
 	preempt_enable_notrace();
-	return true;
 }
 
 /* fgraph's check that the function which is returning is the one that pushed @frame */
 static __always_inline bool fgraph_frame_is_of(const struct ftrace_ret_stack *frame,
-					       struct ftrace_regs *fregs)
+					       struct ftrace_regs *ret_regs)
 {
 #if defined(HAVE_FUNCTION_GRAPH_FP_TEST) && defined(CONFIG_HAVE_FUNCTION_GRAPH_FREGS)
-	return frame->fp == ftrace_regs_get_frame_pointer(fregs);
+	return frame->fp == ftrace_regs_get_frame_pointer(ret_regs);
 #else
 	return true;
 #endif

@@ -4,10 +4,10 @@
 # made once and mounted at /usr, which keeps them out of the time of a boot.
 # The initramfs has busybox and the project's files, and is made for each boot.
 
-GUEST_PACKAGES=(busybox-static trace-cmd linux-perf strace make libtracecmd1 libdw1 libjson-c5)
+GUEST_PACKAGES=(busybox-static trace-cmd linux-perf strace make libtracecmd1 libdw1 libbpf1 libjson-c5)
 GUEST_PROGRAMS=(trace-cmd perf strace make)
 # For the kfi program
-GUEST_LIBRARIES=(libtracefs.so.1 libtracecmd.so.1 libelf.so.1 libdw.so.1 libjson-c.so.5)
+GUEST_LIBRARIES=(libtracefs.so.1 libtracecmd.so.1 libelf.so.1 libdw.so.1 libbpf.so.1 libjson-c.so.5)
 
 # find_in ROOT NAME DIR...: the first DIR/NAME under ROOT that is an ELF file
 find_in() {

@@ -5,7 +5,8 @@
 TOOLS=tools/tracing/kfi
 TOOL_NEEDS=(make pkg-config=pkgconf)
 TOOL_LIBRARIES=(libtracefs.pc=libtracefs-dev libtraceevent.pc=libtraceevent-dev
-	libtracecmd.pc=libtracecmd-dev libelf.pc=libelf-dev libdw.pc=libdw-dev json-c.pc=libjson-c-dev)
+	libtracecmd.pc=libtracecmd-dev libelf.pc=libelf-dev libdw.pc=libdw-dev libbpf.pc=libbpf-dev
+	json-c.pc=libjson-c-dev)
 
 # What the KernelShark plugin is built with. Its Qt must be that of libkshark.
 need_plugin_libraries() {

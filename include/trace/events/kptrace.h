@@ -31,6 +31,18 @@ struct trace_entry;
 /* This avoids __print_array(), which older versions of trace-cmd print in decimal. */
 #define KPTRACE_ARGS	"args={0x%lx,0x%lx,0x%lx,0x%lx,0x%lx,0x%lx}"
 
+/* The kernel prints only the arguments that a function has. The format file cannot say that. */
+#undef KPTRACE_CALL_FORMAT
+#undef KPTRACE_CALL_ARGS
+#ifdef __print_symbolic
+#define KPTRACE_CALL_FORMAT	"args=%s"
+#define KPTRACE_CALL_ARGS	__print_array(&__entry->arg0, __entry->nr_args, sizeof(long))
+#else
+#define KPTRACE_CALL_FORMAT	KPTRACE_ARGS
+#define KPTRACE_CALL_ARGS \
+	__entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5
+#endif
+
 /* The label to print before a string, or nothing if the string is empty */
 #define KPTRACE_LABEL(field, label) (__get_dynamic_array_len(field) > 1 ? label : "")
 
@@ -84,21 +96,28 @@ TRACE_EVENT(kptrace_call,
 			     __field(u32, nr_args)
 			     __dynamic_array(char, name, KPTRACE_TAIL)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s " KPTRACE_ARGS " func=" KFI_FUNC_FORMAT " call_site=" KFI_SITE_FORMAT,
-		      __get_str(name), __entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3,
-		      __entry->arg4, __entry->arg5, kfi_func(__entry->func),
-		      kfi_site(__entry->call_site)));
+	    TP_printk("%s " KPTRACE_CALL_FORMAT " func=" KFI_FUNC_FORMAT
+		      " call_site=" KFI_SITE_FORMAT, __get_str(name), KPTRACE_CALL_ARGS,
+		      kfi_func(__entry->func), kfi_site(__entry->call_site)));
 
+/*
+ * ret_type is as in kernel/trace/kfi/types/value.h. If the function has failed, error
+ * is the name of the errno. It is "void" if there is no result, and else empty.
+ */
 TRACE_EVENT(kptrace_return,
 	    TP_PROTO(KPTRACE_PROTO),
 	    TP_ARGS(record, size),
 	    TP_STRUCT__entry(__field(s64, ret)
 			     __field(u64, duration)
 			     __field(unsigned long, func)
-			     __dynamic_array(char, name, KPTRACE_TAIL)),
+			     __field(u32, ret_type)
+			     __dynamic_array(char, name, KPTRACE_TAIL)
+			     __dynamic_array(char, error, 0)),
 	    TP_fast_assign(KPTRACE_COPY),
-	    TP_printk("%s ret=%lld (0x%llx) duration=%llu", __get_str(name), __entry->ret,
-		      __entry->ret, __entry->duration));
+	    TP_printk("%s ret=%lld (%s%s) duration=%llu", __get_str(name), __entry->ret,
+		      __get_str(error),
+		      __get_dynamic_array_len(error) > 1 ? (__entry->ret_type & 0xf0 ? "" : "?") :
+		      __print_symbolic(__entry->ret, { 0, "0x0" }), __entry->duration));
 
 /* An interrupt handler or a softirq begins. */
 DECLARE_EVENT_CLASS(kptrace_interrupt,

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-y += text/
+obj-y += types/
 obj-y += core/
 obj-$(CONFIG_KFI_FUNCTION) += func/
 obj-$(CONFIG_KFI_KSYM) += ksym/

@@ -6,18 +6,41 @@
  * Tools read fields by name: add them, never rename them. The offsets in the
  * format files are computed, so leave no padding between fields.
  *
- * kfi_fill_call() in func/call/record.h fills in a kfi_call. A new field of it also
- * goes into KFI_CALL_SIZE, include/trace/events/kfi.h and func/files/output.c.
+ * A call has one of three records, each of which begins like the one before: kfi_call,
+ * kfi_call_result and kfi_call_args. The code uses the structure of the longest for all.
+ * func/call/record.h fills it in. A new field also goes into the sizes in func/run/log.h,
+ * include/trace/events/kfi.h and func/files/output.c.
  */
 #ifdef CONFIG_KFI_FUNCTION
 
 #ifndef KFI_CALL_FORMAT
-#define KFI_CALL_FORMAT \
-	"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u flags=0x%x"
+#define KFI_CALL_FORMAT		"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u"
+#define KFI_CALL_FIELDS					\
+	__field(u64, calltime)				\
+	__field(u64, duration)				\
+	__field(u64, self)				\
+	__field(unsigned long, func)			\
+	__field(unsigned long, call_site)		\
+	__field(u16, depth)				\
+	__field(u16, flags)
+#define KFI_CALL_VALUES								\
+	(void *)__entry->func, (void *)__entry->call_site, __entry->calltime,	\
+	__entry->duration, __entry->self, __entry->depth
+
+#define KFI_RESULT_FORMAT	" result=0x%lx error=%u result_type=0x%x"
+#define KFI_RESULT_FIELDS				\
+	__field(u16, error)				\
+	__field(u8, result_type)			\
+	__field(u8, nr_args)				\
+	__field(long, result)
+#define KFI_RESULT_VALUES	__entry->result, __entry->error, __entry->result_type
+
+#define KFI_ARGS_FORMAT \
+	" nr_args=%u arg1=0x%lx arg2=0x%lx arg3=0x%lx arg4=0x%lx arg5=0x%lx arg6=0x%lx"
 #define KFI_START_FORMAT \
 	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u"
 #define KFI_STOP_FORMAT \
-	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu too_deep=%llu lost=%llu wait_records=%llu"
+	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu filtered_failed=%llu filtered_arg=%llu too_deep=%llu lost=%llu wait_records=%llu"
 #define KFI_WAIT_FORMAT \
 	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
 #define KFI_DELAY_FORMAT \
@@ -42,21 +65,37 @@ struct kfi_parts {
 
 /* Indexed by enum kfi_counter. The format of kfi_stop names each. */
 struct kfi_stop_counts {
-	u64 value[16];
+	u64 value[18];
+};
+
+/* The format of kfi_call_args names each. */
+struct kfi_call_args {
+	unsigned long word[6];
 };
 #endif
 
-FTRACE_ENTRY(kfi_call, kfi_call_entry, TRACE_KFI_CALL,
-	     F_STRUCT(__field(u64, calltime)
-		      __field(u64, duration)
-		      __field(u64, self)
-		      __field(unsigned long, func)
-		      __field(unsigned long, call_site)
-		      __field(u16, depth)
-		      __field(u16, flags)),
-	     F_printk(KFI_CALL_FORMAT,
-		      (void *)__entry->func, (void *)__entry->call_site, __entry->calltime,
-		      __entry->duration, __entry->self, __entry->depth, __entry->flags));
+FTRACE_ENTRY(kfi_call, kfi_plain_entry, TRACE_KFI_CALL,
+	     F_STRUCT(KFI_CALL_FIELDS),
+	     F_printk(KFI_CALL_FORMAT " flags=0x%x", KFI_CALL_VALUES, __entry->flags));
+
+FTRACE_ENTRY(kfi_call_result, kfi_result_entry, TRACE_KFI_CALL_RESULT,
+	     F_STRUCT(KFI_CALL_FIELDS KFI_RESULT_FIELDS),
+	     F_printk(KFI_CALL_FORMAT KFI_RESULT_FORMAT " flags=0x%x",
+		      KFI_CALL_VALUES, KFI_RESULT_VALUES, __entry->flags));
+
+FTRACE_ENTRY(kfi_call_args, kfi_call_entry, TRACE_KFI_CALL_ARGS,
+	     F_STRUCT(KFI_CALL_FIELDS KFI_RESULT_FIELDS
+		      __field_struct(struct kfi_call_args, args)
+		      __field_desc(unsigned long, args, arg1)
+		      __field_desc(unsigned long, args, arg2)
+		      __field_desc(unsigned long, args, arg3)
+		      __field_desc(unsigned long, args, arg4)
+		      __field_desc(unsigned long, args, arg5)
+		      __field_desc(unsigned long, args, arg6)),
+	     F_printk(KFI_CALL_FORMAT KFI_RESULT_FORMAT KFI_ARGS_FORMAT " flags=0x%x",
+		      KFI_CALL_VALUES, KFI_RESULT_VALUES, __entry->nr_args, __entry->arg1,
+		      __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5, __entry->arg6,
+		      __entry->flags));
 
 FTRACE_ENTRY(kfi_parts, kfi_parts_entry, TRACE_KFI_PARTS,
 	     F_STRUCT(__field(u64, duration)
@@ -153,6 +192,8 @@ FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 		      __field_desc(u64, counts, filtered_pid)
 		      __field_desc(u64, counts, filtered_cpumask)
 		      __field_desc(u64, counts, filtered_traceoff)
+		      __field_desc(u64, counts, filtered_failed)
+		      __field_desc(u64, counts, filtered_arg)
 		      __field_desc(u64, counts, too_deep)
 		      __field_desc(u64, counts, lost)
 		      __field_desc(u64, counts, wait_records)
@@ -167,7 +208,8 @@ FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 		      __entry->filtered_noints, __entry->filtered_onlyints,
 		      __entry->filtered_funclist, __entry->filtered_under,
 		      __entry->filtered_depth, __entry->filtered_uid, __entry->filtered_pid,
-		      __entry->filtered_cpumask, __entry->filtered_traceoff, __entry->too_deep,
+		      __entry->filtered_cpumask, __entry->filtered_traceoff,
+		      __entry->filtered_failed, __entry->filtered_arg, __entry->too_deep,
 		      __entry->lost, __entry->wait_records));
 
 FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,

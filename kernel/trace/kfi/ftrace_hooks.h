@@ -8,6 +8,7 @@
 
 struct dentry;
 struct ftrace_ops;
+struct task_struct;
 struct trace_array;
 struct trace_event_file;
 
@@ -56,6 +57,14 @@ static inline void kfi_tracing_on_written(struct trace_array *tr, bool switched_
 static inline void kfi_buffer_freezing(struct trace_array *tr) { }
 static inline void kfi_dump_coming(struct trace_array *tr) { }
 static inline bool kfi_wants_init_names(void) { return false; }
+#endif
+
+#ifdef CONFIG_KFI_ARGS
+void kfi_task_has_new_stack(struct task_struct *task);
+void kfi_task_loses_stack(struct task_struct *task);
+#else
+static inline void kfi_task_has_new_stack(struct task_struct *task) { }
+static inline void kfi_task_loses_stack(struct task_struct *task) { }
 #endif
 
 #ifdef CONFIG_KFI_BOOT

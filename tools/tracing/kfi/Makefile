@@ -35,7 +35,7 @@ PKG_CONFIG ?= $(shell command -v $(CROSS_COMPILE)pkg-config || echo pkg-config)
 RST2MAN ?= rst2man
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw json-c
+LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw libbpf json-c
 library_cflags := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
 library_libs := $(shell $(PKG_CONFIG) --silence-errors --libs $(LIBRARIES))
 

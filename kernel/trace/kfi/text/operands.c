@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Numbers and times in a config */
+/* Numbers, tests, errnos and times in a config */
 #include <kunit/visibility.h>
 #include <linux/array_size.h>
+#include <linux/err.h>
+#include <linux/errname.h>
 #include <linux/export.h>
 #include <linux/kstrtox.h>
 #include <linux/limits.h>
@@ -50,6 +52,59 @@ enum kfi_error kfi_parse_number(const char *text, u64 max, u64 *value)
 	if (ret == -EINVAL)
 		return KFI_ERR_NEED_NUMBER;
 	return ret || *value > max ? KFI_ERR_RANGE : KFI_OK;
+}
+
+/* Parse a decimal number, or a hexadecimal one after 0x. A leading zero is not octal. */
+enum kfi_error kfi_parse_integer(const char *text, u64 max, u64 *value)
+{
+	int ret = kstrtou64(text, strncasecmp(text, "0x", 2) ? 10 : 16, value);
+
+	if (ret == -EINVAL)
+		return KFI_ERR_NEED_INTEGER;
+	return ret || *value > max ? KFI_ERR_RANGE : KFI_OK;
+}
+
+const char * const kfi_test_names[KFI_NR_TESTS] = {
+	[KFI_IF_EQUAL]		= "==",
+	[KFI_IF_UNEQUAL]	= "!=",
+	[KFI_IF_BELOW]		= "<",
+	[KFI_IF_ABOVE]		= ">",
+	[KFI_IF_BITS]		= "&",
+};
+
+/* Parse the test that begins *@text, and leave *@text at what follows it in the word. */
+enum kfi_error kfi_parse_test(const char **text, enum kfi_test *test)
+{
+	for (*test = KFI_IF_EQUAL; *test < KFI_NR_TESTS; ++*test) {
+		const size_t len = str_has_prefix(*text, kfi_test_names[*test]);
+
+		if (!len)
+			continue;
+		*text += len;
+		return **text && strchr("=<>&", **text) ? KFI_ERR_NEED_TEST : KFI_OK;
+	}
+	return KFI_ERR_NEED_TEST;
+}
+
+/* Parse the name or the number of an errno, with or without its minus sign. */
+enum kfi_error kfi_parse_errno(const char *text, u16 *error)
+{
+	u64 number;
+
+	text += *text == '-';
+	if (!strcasecmp(text, "EWOULDBLOCK"))
+		text = "EAGAIN";
+	else if (!strcasecmp(text, "ENOTSUP"))
+		text = "EOPNOTSUPP";
+
+	for (*error = 1; *error <= MAX_ERRNO; ++*error) {
+		if (errname(*error) && !strcasecmp(text, errname(*error)))
+			return KFI_OK;
+	}
+	if (kfi_parse_number(text, MAX_ERRNO, &number) || !number)
+		return KFI_ERR_NEED_ERRNO;
+	*error = number;
+	return KFI_OK;
 }
 
 /**

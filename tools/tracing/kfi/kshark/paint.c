@@ -187,11 +187,12 @@ static void mark_waits(const struct row *row, const struct row *waits, int x, in
 
 static void name_call(const struct span *call, bool is_unproven, int left, int top, int room)
 {
-	char line[2 * TEXT_MAX + 32];
+	char line[3 * TEXT_MAX + 32], name[2 * TEXT_MAX];
 
-	snprintf(line, sizeof(line), "%s  %s%s%s", call->text, is_unproven ? "took " : "",
+	snprintf(name, sizeof(name), "%s%s", call->text, call->values);
+	snprintf(line, sizeof(line), "%s  %s%s%s", name, is_unproven ? "took " : "",
 		 label_of_duration(call->duration).text, call->unfinished ? ", unfinished" : "");
-	print(width_of(line) <= room ? line : call->text, left, top, room, &ink);
+	print(width_of(line) <= room ? line : name, left, top, room, &ink);
 }
 
 static void paint_calls(const struct scene *scene, int depth, int x, int top, int height)

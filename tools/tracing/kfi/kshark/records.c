@@ -6,9 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../src/types/words.h"
 #include "records.h"
 
 #define CALL_UNFINISHED	0x1
+#define CALL_RESULT	0x4
+#define CALL_ARGS	0x8
 
 /* The low bits of sched_switch's prev_state are the state. A higher bit only marks a preemption. */
 #define STATE_MASK	0xff
@@ -87,32 +90,70 @@ static const char *function_at(struct reader *reader, uint64_t address)
 	return NULL;
 }
 
-enum { FUNC, CALLTIME, DURATION, DEPTH, FLAGS };
-#define CALL_FIELDS	{ "func", "calltime", "duration", "depth", "flags" }
+enum { FUNC, CALLTIME, DURATION, DEPTH, FLAGS, RESULT, ERROR, RESULT_TYPE, NR_ARGS, ARG1 };
+#define CALL_NAMES	"func", "calltime", "duration", "depth", "flags"
+#define RESULT_NAMES	CALL_NAMES, "result", "error", "result_type"
+#define CALL_FIELDS	{ CALL_NAMES }
+#define RESULT_FIELDS	{ RESULT_NAMES }
+#define ARGS_FIELDS	{ RESULT_NAMES, "nr_args", "arg1", "arg2", "arg3", "arg4", "arg5", "arg6" }
 
 /* function_graph's record has the time of the return in place of the duration, and no flags. */
 enum { RETTIME = DURATION };
 #define GRAPH_FIELDS	{ "func", "calltime", "rettime", "depth" }
 
-static bool add_call(const struct record *record, uint64_t duration, bool unfinished)
+static int by_text(const void *left, const void *right)
+{
+	return strcmp(left, right);
+}
+
+/* Returns "(a, b) = result" as far as @flags say, or NULL if memory runs out. */
+static const char *values_of(const struct record *record, uint64_t flags)
+{
+	const struct source *source = record->source;
+	char line[(ARGS_MAX + 2) * sizeof(struct word_text)] = "", *end = line, *copy, **found;
+
+	if ((flags & CALL_ARGS) && source->fields[NR_ARGS]) {
+		end = stpcpy(end, "(");
+		for (int i = 0; i < ARGS_MAX && (uint64_t)i < number(record, NR_ARGS); i++)
+			end = stpcpy(stpcpy(end, i ? ", " : ""),
+				     show_word(number(record, ARG1 + i), TYPE_UNKNOWN).text);
+		end = stpcpy(end, ")");
+	}
+	if ((flags & CALL_RESULT) && source->fields[RESULT])
+		stpcpy(stpcpy(end, " = "),
+		       show_result(number(record, RESULT), number(record, RESULT_TYPE),
+				   number(record, ERROR)).text);
+	if (!*line)
+		return "";
+
+	copy = strdup(label_of_bytes(line, sizeof(line)).text);
+	found = copy ? tsearch(copy, &record->reader->values, by_text) : NULL;
+	if (!found || *found != copy)
+		free(copy);
+	return found ? *found : NULL;
+}
+
+static bool add_call(const struct record *record, uint64_t duration, uint64_t flags)
 {
 	uint64_t calltime = number(record, CALLTIME);
 	struct span call = {
 		.start = (int64_t)calltime,
 		.duration = duration,
 		.text = function_at(record->reader, number(record, FUNC)),
-		.unfinished = unfinished,
+		.values = values_of(record, flags),
+		.unfinished = flags & CALL_UNFINISHED,
 	};
 
 	if (calltime > TIME_MAX || call.duration > TIME_MAX - calltime)
 		return true;
-	return call.text && timeline_add_call(&record->reader->timeline, &record->origin, call,
-					      number(record, DEPTH));
+	return call.text && call.values &&
+	       timeline_add_call(&record->reader->timeline, &record->origin, call,
+				 number(record, DEPTH));
 }
 
 static bool take_call(const struct record *record)
 {
-	return add_call(record, number(record, DURATION), number(record, FLAGS) & CALL_UNFINISHED);
+	return add_call(record, number(record, DURATION), number(record, FLAGS));
 }
 
 /* A call that has moved to a CPU whose clock is behind may seem to return before its entry. */
@@ -120,7 +161,7 @@ static bool take_graph_exit(const struct record *record)
 {
 	uint64_t calltime = number(record, CALLTIME), rettime = number(record, RETTIME);
 
-	return add_call(record, rettime > calltime ? rettime - calltime : 0, false);
+	return add_call(record, rettime > calltime ? rettime - calltime : 0, 0);
 }
 
 static bool take_start(const struct record *record)
@@ -278,6 +319,10 @@ static const struct record_kind {
 	const char	*fields[FIELDS_MAX];
 } kinds[SOURCES_MAX] = {
 	{ "ftrace",	"kfi_call",		take_call,	CALL_FIELDS },
+	{ "ftrace",	"kfi_call_result",	take_call,	RESULT_FIELDS },
+	{ "ftrace",	"kfi_call_args",	take_call,	ARGS_FIELDS },
+	/* The first of these that has its fields is used. An older event has no values. */
+	{ "kfi",	"call",			take_call,	ARGS_FIELDS },
 	{ "kfi",	"call",			take_call,	CALL_FIELDS },
 	{ "ftrace",	"funcgraph_exit",	take_graph_exit, GRAPH_FIELDS },
 	{ "ftrace",	"kfi_start",		take_start,	{ "started_at" } },
@@ -361,4 +406,5 @@ void reader_close(struct reader *reader)
 {
 	timeline_clear(&reader->timeline);
 	tdestroy(reader->functions, free);
+	tdestroy(reader->values, free);
 }

@@ -8,7 +8,7 @@
 #include "model/model.h"
 
 #define SOURCES_MAX	32
-#define FIELDS_MAX	6
+#define FIELDS_MAX	16
 
 /* An event type that the plugin uses, with its fields in the order that @kind lists them */
 struct source {
@@ -23,6 +23,7 @@ struct source {
  * @sources: the event types of the file that the plugin uses
  * @source_count: the number of @sources
  * @functions: a tsearch() tree of function names, which the calls point to
+ * @values: another, of the texts of their arguments and results
  * @timeline: the result
  */
 struct reader {
@@ -30,6 +31,7 @@ struct reader {
 	struct source		sources[SOURCES_MAX];
 	size_t			source_count;
 	void			*functions;
+	void			*values;
 	struct timeline		timeline;
 };
 

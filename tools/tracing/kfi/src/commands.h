@@ -19,6 +19,7 @@ int report_main(int argc, char **argv);
 int kd_main(int argc, char **argv);
 int tree_main(int argc, char **argv);
 int why_main(int argc, char **argv);
+int errors_main(int argc, char **argv);
 int diff_main(int argc, char **argv);
 int flame_main(int argc, char **argv);
 int boot_main(int argc, char **argv);

@@ -33,6 +33,7 @@ static const struct command commands[] = {
 	{ "report", NULL, "Show the time of each function", report_main },
 	{ "tree", "kt", "Show the calls as a tree", tree_main },
 	{ "why", NULL, "Follow the slowest calls down to where their time went", why_main },
+	{ "errors", NULL, "Follow each error down to where it began", errors_main },
 	{ "diff", NULL, "Show what got slower or faster between two traces", diff_main },
 	{ "flame", NULL, "Draw a flame graph", flame_main },
 	{ "boot", NULL, "Chart a boot, and say where it went", boot_main },

@@ -93,6 +93,14 @@ static void __init yield_to_other_start(struct kfi_block *block)
 	block->trigger[KFI_START_ENTRY] = NULL;
 }
 
+/* Most failures are quick, so the mintime of the preset would hide them. */
+static void __init yield_to_failed(struct kfi_block *block)
+{
+	if (!block->filters.has_mintime && block->values.failed)
+		block->filters.mintime = 0;
+	block->filters.has_mintime = true;
+}
+
 static enum kfi_error __init parse(struct kfi_config **config, struct kfi_lexer *lexer)
 {
 	struct kfi_token first;
@@ -106,9 +114,15 @@ static enum kfi_error __init parse(struct kfi_config **config, struct kfi_lexer 
 		return amend(config, lexer);
 	}
 
-	err = load_preset(config) ?: amend(config, lexer);
-	if (!err)
-		yield_to_other_start((*config)->blocks[0]);
+	err = load_preset(config);
+	if (err)
+		return err;
+
+	/* The amendment sets this again if it has a mintime of its own. */
+	(*config)->blocks[0]->filters.has_mintime = false;
+	err = amend(config, lexer);
+	yield_to_other_start((*config)->blocks[0]);
+	yield_to_failed((*config)->blocks[0]);
 	return err;
 }
 
@@ -179,7 +193,9 @@ static unsigned long __init buffer_size(const struct kfi_boot_run *run,
 		return trace_boot_buffer_size();
 
 	for (unsigned int i = 0; i < config->nr_blocks; i++) {
-		if (config->blocks[i]->filters.mintime <= MINTIME_DETAILED)
+		const struct kfi_block *block = config->blocks[i];
+
+		if (block->filters.mintime <= MINTIME_DETAILED && !block->values.failed)
 			size = BUFFER_SIZE_DETAILED;
 	}
 	return min(size >> PAGE_SHIFT, share) << PAGE_SHIFT;

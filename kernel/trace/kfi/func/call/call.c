@@ -17,12 +17,16 @@
  * own duration, if it is kept, or else the time of the kept calls beneath it. So
  * the children's time of a call is complete when the call returns.
  *
- * end_call() is compiled four times. The general variant handles any state,
+ * end_call() is compiled five times. The general variant handles any state,
  * trigger and output. The fast variants serve a run that wants only records, or
  * only statistics, and has no trigger to test; kfi_engine_tune() chooses. Their
  * parameter @only is a constant, so the compiler drops all else from them. A call
  * that has waited or been interrupted has a mark. It takes the general variant, or
  * a fourth one if only statistics are wanted.
+ *
+ * An engine that reads values has first steps of its own, so that the others pay
+ * nothing for it. Its entry saves the registers (args.h). Its return can drop a call
+ * that has succeeded without reading the clock, and has the fifth variant for records.
  *
  * A callback runs in any context, NMI included, may be preempted, and on some
  * architectures has no guard against recursion. So nothing here sleeps, locks or
@@ -41,6 +45,8 @@
 #define GENERAL 0
 /* The value in the variant that sums a call which has a mark */
 #define SUM_PARTS (KFI_TO_STATS | BIT(31))
+/* The value in the variant that writes a record with values */
+#define LOG_VALUES (KFI_TO_LOG | BIT(30))
 
 /**
  * struct kfi_return - where a return callback runs
@@ -106,24 +112,43 @@ static bool fire_at_entry(struct kfi_engine *engine, unsigned long func, u64 now
 	}
 }
 
+/*
+ * Apply "filter arg". Returns whether the call passes, and adds KFI_FRAME_PASSED to
+ * @flags if it does so by its own @args. With none, a tested function passes.
+ */
+static bool filter_args(const struct kfi_engine *engine, unsigned long func, void *top,
+			const struct kfi_args *args, u64 *flags)
+{
+	if (!kfi_reads_args(engine) || !kfi_engine_plan(engine)->values.nr_tests ||
+	    kfi_has_passed_caller(engine, top))
+		return true;
+	if (!kfi_passes_arg_tests(engine, func, args))
+		return false;
+	*flags |= KFI_FRAME_PASSED;
+	return true;
+}
+
 /**
  * filter_entry - apply the filters that can decide at the entry of a call
  * @engine: the engine
  * @func: the function
- * @top: as for kfi_count_callers()
- * @root: set if the call is a root of "filter under", whose callees may be wanted
- *	even if the call itself is refused
+ * @frame: the frame of the call, or NULL if there was no room for it
+ * @flags: set to the KFI_FRAME_* flags that the frame is to have. A call that is
+ *	refused has some if it is a root, whose callees may be wanted.
  *
  * Return: the counter of the filter that refuses the call, or KFI_KEPT.
  */
-static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long func, void *top,
-				     bool *root)
+static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long func,
+				     const struct kfi_frame *frame, u64 *flags)
 {
+	void *top = frame ? frame->base : kfi_stack_top(current);
 	const struct kfi_plan *plan = kfi_engine_plan(engine);
 	const struct kfi_filters *filters = &engine->filters;
+	enum kfi_counter verdict = KFI_KEPT;
 	unsigned int depth = 0;
+	bool passes;
 
-	*root = false;
+	*flags = 0;
 	if (!kfi_wants_current(kfi_engine_tr(engine)))
 		return KFI_FILTERED_PID;
 	if (uid_valid(filters->uid) && !uid_eq(filters->uid, current_uid()))
@@ -131,18 +156,29 @@ static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long fu
 	if (filters->context == KFI_CONTEXT_NOINTS && !in_task())
 		return KFI_FILTERED_NOINTS;
 
+	passes = filter_args(engine, func, top,
+			     frame && kfi_reads_args(engine) ? kfi_args_at(current, top) : NULL, flags);
 	if (plan->under || filters->depth)
 		depth = kfi_count_callers(engine, current, top);
-	/* No call outside a root is accepted, so a call that has a caller is inside a root. */
-	if (plan->under && !depth && !kfi_ipset_contains(&plan->roots, func))
+	/* No call outside a root counts in the depth, so a call that has a caller is inside one. */
+	if (plan->under && !depth && !kfi_ipset_contains(&plan->roots, func)) {
+		if (*flags)
+			*flags |= KFI_FRAME_HIDDEN | KFI_FRAME_NO_DEPTH;
 		return KFI_FILTERED_UNDER;
-	if (filters->depth && depth >= filters->depth)
-		return KFI_FILTERED_DEPTH;
+	}
 
-	*root = plan->under && !depth;
-	if (filters->context == KFI_CONTEXT_ONLYINTS && in_task())
-		return KFI_FILTERED_ONLYINTS;
-	return kfi_ipset_contains(&plan->hidden, func) ? KFI_FILTERED_FUNCLIST : KFI_KEPT;
+	if (filters->depth && depth >= filters->depth)
+		verdict = KFI_FILTERED_DEPTH;
+	else if (!passes)
+		verdict = KFI_FILTERED_ARG;
+	else if (filters->context == KFI_CONTEXT_ONLYINTS && in_task())
+		verdict = KFI_FILTERED_ONLYINTS;
+	else if (kfi_ipset_contains(&plan->hidden, func))
+		verdict = KFI_FILTERED_FUNCLIST;
+
+	if (verdict != KFI_KEPT && (*flags || (plan->under && !depth)))
+		*flags |= KFI_FRAME_HIDDEN;
+	return verdict;
 }
 
 /* Take the frame that is being pushed, and set these KFI_FRAME_* flags in its data. */
@@ -159,7 +195,8 @@ static bool claim(struct kfi_engine *engine, u64 flags)
 
 static bool stops_at_exit(const struct kfi_engine *engine, unsigned long func)
 {
-	return fires(engine, KFI_STOP_EXIT, func) || fires(engine, KFI_STOP_SLOW, func);
+	return fires(engine, KFI_STOP_EXIT, func) || fires(engine, KFI_STOP_SLOW, func) ||
+	       fires(engine, KFI_STOP_FAILED, func);
 }
 
 /* Triggers come first, so that no filter hides one. Returns true to hook the return. */
@@ -169,41 +206,41 @@ static bool take_entry(struct kfi_engine *engine, unsigned long func)
 	const bool has_stopped = fire_at_entry(engine, func, frame.entered);
 	const enum kfi_state state = kfi_engine_state(engine);
 	enum kfi_counter verdict;
-	bool root;
+	u64 flags;
 
 	if (state == KFI_PRIMED && fires(engine, KFI_START_EXIT, func)) {
-		verdict = filter_entry(engine, func, frame.base, &root);
+		verdict = filter_entry(engine, func, &frame, &flags);
 		return claim(engine, KFI_FRAME_NO_DEPTH |
 				     (verdict == KFI_KEPT ? 0 : KFI_FRAME_HIDDEN));
 	}
 	if (state != KFI_RUNNING && !has_stopped)
 		return READ_ONCE(engine->checker) == current && in_task();
 
-	verdict = filter_entry(engine, func, frame.base, &root);
+	verdict = filter_entry(engine, func, &frame, &flags);
 	if (verdict == KFI_KEPT) {
 		if (!has_stopped)
-			return claim(engine, 0);
+			return claim(engine, flags);
 		kfi_log_entering_call(engine);
 		return false;
 	}
 
 	kfi_count(engine, verdict);
-	if (root)
-		return claim(engine, KFI_FRAME_HIDDEN);
+	if (flags)
+		return claim(engine, flags);
 	return stops_at_exit(engine, func) && claim(engine, KFI_FRAME_HIDDEN | KFI_FRAME_NO_DEPTH);
 }
 
-/* The entry of a call for which the shadow stack has no room. Its triggers still fire. */
+/* The entry of a call for which the task has no room. Its triggers still fire. */
 static void take_miss(struct kfi_engine *engine, unsigned long func)
 {
 	const bool has_stopped = fire_at_entry(engine, func, fgraph_clock());
 	enum kfi_counter verdict;
-	bool root;
+	u64 flags;
 
 	if (kfi_engine_state(engine) != KFI_RUNNING && !has_stopped)
 		return;
 
-	verdict = filter_entry(engine, func, kfi_stack_top(current), &root);
+	verdict = filter_entry(engine, func, NULL, &flags);
 	if (verdict != KFI_KEPT)
 		kfi_count(engine, verdict);
 	if (verdict == KFI_KEPT || stops_at_exit(engine, func))
@@ -292,6 +329,25 @@ static __always_inline bool drops_at_once(struct kfi_engine *engine, void *top, 
 	return true;
 }
 
+/* If the call of the exclusive frame at @top has to fail to be kept, and has not, finish it. */
+static __always_inline bool drops_success(struct kfi_engine *engine, void *top, unsigned long word)
+{
+	const struct kfi_frame frame = kfi_frame_exclusive(top);
+
+	if (!READ_ONCE(engine->drops_successes) || kfi_may_be_error(word) ||
+	    unlikely(frame.entered < engine->since ||
+		     kfi_mask_has(READ_ONCE(engine->exit_mask), kfi_frame_func(&frame)) ||
+		     (engine->run.stop_due != KFI_NEVER && fgraph_clock() >= engine->run.stop_due)))
+		return false;
+
+	kfi_count(engine, KFI_FILTERED_FAILED);
+	kfi_frame_close(engine, &frame);
+	barrier();
+	if (unlikely(*frame.data & KFI_FRAME_CHILDREN))
+		kfi_skip_interrupted_call(engine, fgraph_clock());
+	return true;
+}
+
 /* Count a call as kept, and add its duration to its caller's children. Returns its self time. */
 static __always_inline u64 account(struct kfi_engine *engine, const struct kfi_frame *frame,
 				   u64 now)
@@ -360,7 +416,7 @@ DEFINE_STATIC_CALL_NULL(kfi_fire_event, kfi_fire_event_t);
 
 /* The general variant builds the record on the stack, since it may have several outputs. */
 static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64 duration,
-		   u64 self, const struct kfi_return *here)
+		   u64 self, const struct kfi_return *here, const struct kfi_result *result)
 {
 	const unsigned int outputs = READ_ONCE(engine->outputs);
 	struct kfi_stats *stats = rcu_dereference_raw_check(engine->stats);
@@ -374,7 +430,12 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64
 	if (!(outputs & (KFI_TO_LOG | KFI_TO_EVENT | KFI_TO_PERF)))
 		return;
 
+	/* The event has the fields of the values, whether or not they are wanted. */
+	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
+		call = (struct kfi_call_entry){ };
 	kfi_fill_call(&call, current, frame, duration, self, depth_of(engine, frame), 0);
+	if (result->signature)
+		kfi_fill_values(&call, current, frame, result, engine->logged_values);
 	if (outputs & (KFI_TO_EVENT | KFI_TO_PERF))
 		static_call_cond(kfi_fire_event)(engine, &call, &parts, here->irq_flags);
 	if (!(outputs & KFI_TO_LOG) || kfi_logs_by_event(engine))
@@ -391,12 +452,14 @@ static void output(struct kfi_engine *engine, const struct kfi_frame *frame, u64
  * Keep a call that has passed the filters of the config, unless tracing is paused.
  * Returns whether the call is kept.
  *
- * The fast variant for records builds the record in the buffer. It need not ask
+ * A fast variant for records builds the record in the buffer. It need not ask
  * first whether tracing is paused, since the buffer then refuses the record.
  */
 static __always_inline bool keep_call(struct kfi_engine *engine, const struct kfi_frame *frame,
-				      u64 now, const struct kfi_return *here, unsigned int only)
+				      u64 now, const struct kfi_return *here,
+				      const struct kfi_result *result, unsigned int only)
 {
+	const unsigned int values = only == LOG_VALUES ? engine->logged_values : 0;
 	const u64 duration = now - frame->entered;
 	struct kfi_run *run = &engine->run;
 	struct trace_buffer *buffer;
@@ -405,16 +468,16 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 	s64 left = 1;
 	u64 self;
 
-	if (only == KFI_TO_LOG) {
+	if (only & KFI_TO_LOG) {
 		/* This comes first, since the buffer raises the preempt count until the commit. */
 		const unsigned int context = kfi_record_context(here->irq_flags);
 		struct ring_buffer_event *event;
 
 		buffer = kfi_log_buffer(engine);
-		event = kfi_reserve_at(buffer, KFI_CALL_SIZE, here->stamp);
+		event = kfi_reserve_at(buffer, kfi_call_size(values), here->stamp);
 		if (unlikely(!event))
 			return kfi_keep_unlogged(engine, now);
-		call = kfi_init_entry(event, TRACE_KFI_CALL, context);
+		call = kfi_init_entry(event, kfi_call_type(values), context);
 	} else if ((!only || unlikely(kfi_may_be_paused(engine))) && kfi_is_paused(engine)) {
 		return false;
 	}
@@ -443,14 +506,15 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 		kfi_stats_add(stats, kfi_frame_func(frame), duration, self);
 	}
 
-	if (only == KFI_TO_LOG) {
+	if (only & KFI_TO_LOG) {
 		kfi_fill_call(call, current, frame, duration, self, depth_of(engine, frame), 0);
+		kfi_fill_values(call, current, frame, result, values);
 		kfi_commit_entry(buffer);
 	}
 	if (only)
 		return true;
 
-	output(engine, frame, duration, self, here);
+	output(engine, frame, duration, self, here, result);
 	if (!left)
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);
 	else if (run->bounds.full && kfi_log_is_full(engine))
@@ -496,7 +560,7 @@ static bool returns_in_run(struct kfi_engine *engine, enum kfi_state state,
 }
 
 /* Fire the stop triggers of a return. They come last, so that the call is still in the run. */
-static void fire_at_exit(struct kfi_engine *engine, unsigned long func, u64 duration)
+static void fire_at_exit(struct kfi_engine *engine, unsigned long func, u64 duration, u16 error)
 {
 	if (!kfi_mask_has(READ_ONCE(engine->exit_mask), func))
 		return;
@@ -505,11 +569,17 @@ static void fire_at_exit(struct kfi_engine *engine, unsigned long func, u64 dura
 		kfi_run_stop(engine, KFI_BY_EXIT, func);
 	else if (duration > engine->run.bounds.slow && fires(engine, KFI_STOP_SLOW, func))
 		kfi_run_stop(engine, KFI_BY_SLOW, func);
+	else if (error && fires(engine, KFI_STOP_FAILED, func))
+		kfi_run_stop(engine, KFI_BY_FAILED, func);
 }
 
-/* The return of the call whose frame ends at @top. In a fast variant, that frame is exclusive. */
+/*
+ * The return of the call whose frame ends at @top. In a fast variant, that frame is
+ * exclusive. @word is the result, if the engine reads values.
+ */
 static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 now,
-				     const struct kfi_return *here, unsigned int only)
+				     unsigned long word, const struct kfi_return *here,
+				     unsigned int only)
 {
 	const enum kfi_state state = only ? KFI_RUNNING : kfi_engine_state(engine);
 	bool has_data = true, kept = false;
@@ -542,13 +612,20 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 
 	if (only || returns_in_run(engine, state, &frame, now, here)) {
 		const bool hidden = *frame.data & KFI_FRAME_HIDDEN;
+		const bool has_result = only ? only == LOG_VALUES : kfi_reads_values(engine);
+		struct kfi_result result = { };
 
+		if (has_result)
+			result = kfi_judge_result(engine, &frame, word);
 		if (!only && !hidden && kfi_prune_is_on(engine))
 			show_to_prune(engine, &frame, now);
-		kept = likely(!hidden) && !kfi_is_dropped(engine, now - frame.entered) &&
-		       keep_call(engine, &frame, now, here, only);
+		kept = likely(!hidden) &&
+		       !(has_result && kfi_is_unwanted_result(engine, result.error)) &&
+		       !kfi_is_dropped(engine, now - frame.entered) &&
+		       keep_call(engine, &frame, now, here, &result, only);
 		if (!only && state != KFI_PRIMED)
-			fire_at_exit(engine, kfi_frame_func(&frame), now - frame.entered);
+			fire_at_exit(engine, kfi_frame_func(&frame), now - frame.entered,
+				     result.error);
 	}
 
 	/* The time of kept calls beneath this one has to reach the caller in any case. */
@@ -558,22 +635,23 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 		kfi_skip_call(engine, now);
 }
 
-static noinline void kfi_end_call(struct kfi_engine *engine, u64 now, struct kfi_return here)
+static noinline void kfi_end_call(struct kfi_engine *engine, u64 now, unsigned long word,
+				  struct kfi_return here)
 {
-	end_call(engine, kfi_stack_top(current), now, &here, GENERAL);
+	end_call(engine, kfi_stack_top(current), now, word, &here, GENERAL);
 }
 
 static noinline void kfi_sum_marked_call(struct kfi_engine *engine, u64 now)
 {
-	end_call(engine, kfi_stack_top(current), now, &(const struct kfi_return){ }, SUM_PARTS);
+	end_call(engine, kfi_stack_top(current), now, 0, &(const struct kfi_return){ }, SUM_PARTS);
 }
 
 /*
- * A return that was not dropped at once: take the guard, and choose a variant. If
- * the return is @pinned, preemption has been off since @now was read.
+ * A return that was not dropped at once: take the guard, and choose between the general
+ * variant and @fast. If it is @pinned, preemption has been off since @now was read.
  */
-static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, bool pinned,
-					   bool only_sums)
+static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, unsigned long word,
+					   bool pinned, unsigned int fast)
 {
 	struct kfi_return here = { .stamp = pinned ? now : 0 };
 	void *top = kfi_stack_top(current);
@@ -589,14 +667,12 @@ static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, b
 	if (kfi_guard_take(guard)) {
 		if (unlikely(kfi_engine_state(engine) != KFI_RUNNING) ||
 		    !kfi_frame_is_exclusive(READ_ONCE(engine->fast_tag), top) ||
-		    (!only_sums && kfi_frame_is_marked(&frame)))
-			kfi_end_call(engine, now, here);
-		else if (only_sums && kfi_frame_is_marked(&frame))
+		    (fast != KFI_TO_STATS && kfi_frame_is_marked(&frame)))
+			kfi_end_call(engine, now, word, here);
+		else if (fast == KFI_TO_STATS && kfi_frame_is_marked(&frame))
 			kfi_sum_marked_call(engine, now);
-		else if (only_sums)
-			end_call(engine, top, now, &here, KFI_TO_STATS);
 		else
-			end_call(engine, top, now, &here, KFI_TO_LOG);
+			end_call(engine, top, now, word, &here, fast);
 		kfi_guard_drop(guard);
 	}
 
@@ -612,19 +688,31 @@ static __always_inline bool wants_only_sums(const struct kfi_engine *engine)
 
 static noinline void kfi_return_unpinned(struct kfi_engine *engine, u64 now)
 {
-	return_guarded(engine, now, false, wants_only_sums(engine));
+	if (wants_only_sums(engine))
+		return_guarded(engine, now, 0, false, KFI_TO_STATS);
+	else
+		return_guarded(engine, now, 0, false, KFI_TO_LOG);
+}
+
+/* The return callback of an engine that reads values */
+static __always_inline void return_with_result(struct kfi_engine *engine, void *top, u64 now,
+					       unsigned long word)
+{
+	if (!kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) ||
+	    (!drops_success(engine, top, word) && !drops_at_once(engine, top, now)))
+		return_guarded(engine, now, word, false, LOG_VALUES);
 }
 
 #ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
 /* As functions of their own, these two need fewer registers each. */
 static noinline void kfi_sum_pinned(struct kfi_engine *engine, u64 now)
 {
-	return_guarded(engine, now, true, true);
+	return_guarded(engine, now, 0, true, KFI_TO_STATS);
 }
 
 static noinline void kfi_log_pinned(struct kfi_engine *engine, u64 now)
 {
-	return_guarded(engine, now, true, false);
+	return_guarded(engine, now, 0, true, KFI_TO_LOG);
 }
 
 static __always_inline void return_pinned(struct kfi_engine *engine, u64 now)
@@ -633,6 +721,18 @@ static __always_inline void return_pinned(struct kfi_engine *engine, u64 now)
 		kfi_sum_pinned(engine, now);
 	else
 		kfi_log_pinned(engine, now);
+}
+
+/* The rest of a return by the shortcut, for an engine that reads values */
+static noinline void kfi_time_result(struct kfi_engine *engine, void *top, unsigned long word)
+{
+	u64 now;
+
+	preempt_disable_notrace();
+	now = sched_clock_noinstr();
+	if (!drops_at_once(engine, top, now))
+		return_guarded(engine, now, word, true, LOG_VALUES);
+	preempt_enable_notrace();
 }
 #endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 

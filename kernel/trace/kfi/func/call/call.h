@@ -5,6 +5,7 @@
 
 #include <linux/static_call.h>
 
+#include "args.h"
 #include "fgraph.h"
 #include "parts.h"
 

@@ -59,6 +59,18 @@ unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct tas
 	return depth;
 }
 
+/* Is the call beneath one that has passed "filter arg"? */
+bool kfi_has_passed_caller(const struct kfi_engine *engine, void *top)
+{
+	struct kfi_frame caller;
+
+	for (; kfi_has_frame_below(current, top); top = caller.base) {
+		if (kfi_frame_read(engine, top, &caller) && (*caller.data & KFI_FRAME_PASSED))
+			return caller.entered >= engine->since;
+	}
+	return false;
+}
+
 /* Is @task in a call that the run may keep? */
 bool kfi_has_open_call(const struct kfi_engine *engine, const struct task_struct *task)
 {

@@ -31,7 +31,9 @@
 #include "../run/run.h"
 
 /* The frame data. This field is the time of the nearest kept calls beneath this one. */
-#define KFI_FRAME_CHILDREN	GENMASK_ULL(58, 0)
+#define KFI_FRAME_CHILDREN	GENMASK_ULL(57, 0)
+/* This call has passed "filter arg", so the calls beneath it pass too. */
+#define KFI_FRAME_PASSED	BIT_ULL(58)
 /* Bit 59 is FGRAPH_DATA_HAS_SLOT; see kfi_frame_mark(). */
 /* Every frame below this one is exclusive, and its call is open. */
 #define KFI_FRAME_ALL_EXCLUSIVE	BIT_ULL(60)
@@ -43,8 +45,10 @@
 /* This call is to get no record, or has had its record. */
 #define KFI_FRAME_HIDDEN	BIT_ULL(62)
 
-#define KFI_TASK_AREA_SIZE	FGRAPH_AREA_SIZE
+/* The last word of a task's area is not a part of this; see kfi_task_args(). */
+#define KFI_TASK_AREA_SIZE	(FGRAPH_AREA_SIZE - sizeof(long))
 #define KFI_FRAME_SLOT_SIZE	FGRAPH_SLOT_SIZE
+#define KFI_MAX_FRAMES		FGRAPH_MAX_FRAMES
 
 /**
  * struct kfi_frame - an open call
@@ -109,6 +113,13 @@ static __always_inline void *kfi_frame_slot(const struct task_struct *task,
 					    const struct kfi_frame *frame)
 {
 	return fgraph_frame_slot(task, frame->base);
+}
+
+/* A number below KFI_MAX_FRAMES for the frame that begins at @base, or would begin there */
+static __always_inline unsigned int kfi_frame_index(const struct task_struct *task,
+						    const void *base)
+{
+	return fgraph_frame_index(task, base);
 }
 
 /* The mark says that the frame's slot is in use. Any frame can have one, whoever its users are. */
@@ -332,6 +343,10 @@ static int kfi_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct kfi_engine *engine = engine_of(gops);
 
+	if (kfi_reads_args(engine) &&
+	    !kfi_save_newest_args(engine, trace->func, kfi_regs_of_entry()))
+		return enter_guarded(engine, trace->func, false);
+
 	/* A frame that is exclusive needs no claim. */
 	if (likely(accepts_at_once(engine, trace->func) && !kfi_fgraph_is_shared()))
 		return 1;
@@ -356,6 +371,13 @@ static void kfi_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 	 */
 	if (IS_ENABLED(CONFIG_HAVE_STATIC_CALL) && unlikely(gops->retfunc != kfi_return))
 		return;
+
+#ifdef CONFIG_KFI_VALUES
+	if (kfi_reads_values(engine)) {
+		return_with_result(engine, top, now, trace->retval);
+		return;
+	}
+#endif
 
 	if (kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) &&
 	    drops_at_once(engine, top, now))
@@ -398,33 +420,106 @@ bool fgraph_shortcut_suits(const struct fgraph_ops *gops)
 	return gops->retfunc == kfi_return;
 }
 
-static noinline void kfi_enter_by_fgraph(unsigned long func, unsigned long *parent,
-					 unsigned long frame_pointer, struct kfi_engine *engine)
+void kfi_enter_with_regs(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			 struct ftrace_regs *fregs)
 {
-	if (!refuses_at_once(engine, func))
+	struct kfi_task_args *args = kfi_task_has_stack(current) ? kfi_task_args(current) : NULL;
+	struct ftrace_regs *interrupted = args ? args->fregs : NULL;
+
+	if (args)
+		WRITE_ONCE(args->fregs, fregs);
+	prepare_ftrace_return(func, parent, frame_pointer);
+	if (args)
+		WRITE_ONCE(args->fregs, interrupted);
+}
+
+static noinline void kfi_enter_by_fgraph(unsigned long func, unsigned long *parent,
+					 unsigned long frame_pointer, unsigned long *retp,
+					 struct ftrace_regs *fregs, struct kfi_engine *engine)
+{
+	if (refuses_at_once(engine, func))
+		return;
+	if (IS_ENABLED(CONFIG_KFI_ARGS) && static_branch_unlikely(&kfi_args_wanted))
+		kfi_enter_with_regs(func, parent, frame_pointer, fregs);
+	else
 		prepare_ftrace_return(func, parent, frame_pointer);
 }
 
-void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-			   unsigned long *retp, struct fgraph_ops *gops)
+/* The shortcut of an engine that reads values, so that the other has no test to make */
+static noinline void kfi_enter_with_args(unsigned long func, unsigned long *parent,
+					 unsigned long frame_pointer, unsigned long *retp,
+					 struct ftrace_regs *fregs, struct kfi_engine *engine)
 {
-	struct kfi_engine *engine = engine_of(gops);
 	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
+	struct ftrace_ret_stack *frame = NULL;
+	struct kfi_task_args *args;
 
-	if (unlikely(!tag || !accepts_at_once(engine, func) ||
-		     !fgraph_frame_push(tag, func, parent, frame_pointer, retp)))
-		kfi_enter_by_fgraph(func, parent, frame_pointer, engine);
+	if (likely(tag && accepts_at_once(engine, func) && kfi_task_has_stack(current))) {
+		args = kfi_task_args(current);
+		if (likely(args && !kfi_may_be_syscall(fregs)))
+			frame = fgraph_frame_push(func, parent, frame_pointer, retp);
+	}
+	if (unlikely(!frame)) {
+		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
+		return;
+	}
+
+	kfi_save_args(&args->of[kfi_frame_index(current, frame)], fregs);
+	fgraph_frame_accept(frame, tag);
 }
 
-unsigned long fgraph_shortcut_return(struct ftrace_regs *fregs, struct fgraph_ops *gops)
+void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			   unsigned long *retp, struct ftrace_regs *fregs,
+			   struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+	const unsigned long tag = READ_ONCE(engine->plain_tag);
+	struct ftrace_ret_stack *frame = NULL;
+
+	if (unlikely(!tag)) {
+		kfi_enter_with_args(func, parent, frame_pointer, retp, fregs, engine);
+		return;
+	}
+
+	if (likely(accepts_at_once(engine, func)))
+		frame = fgraph_frame_push(func, parent, frame_pointer, retp);
+	if (likely(frame))
+		fgraph_frame_accept(frame, tag);
+	else
+		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
+}
+
+/* Is the returning call one that has @tag, and that the shortcut can deal with? */
+static __always_inline bool returns_by_shortcut(unsigned long tag, void *top,
+						struct ftrace_regs *ret_regs)
+{
+	return kfi_frame_is_exclusive(tag, top) &&
+	       likely(fgraph_frame_is_of(kfi_frame_exclusive(top).base, ret_regs) && !test_stalls());
+}
+
+static noinline unsigned long kfi_leave_with_result(struct ftrace_regs *ret_regs,
+						    struct kfi_engine *engine)
+{
+	const unsigned long result = ftrace_regs_get_return_value(ret_regs);
+	void *top = kfi_stack_top(current);
+
+	if (!kfi_reads_values(engine) ||
+	    !returns_by_shortcut(READ_ONCE(engine->exclusive_tag), top, ret_regs))
+		return fgraph_full_return(ret_regs);
+
+	if (!drops_success(engine, top, result))
+		kfi_time_result(engine, top, result);
+	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
+}
+
+unsigned long fgraph_shortcut_return(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
 {
 	struct kfi_engine *engine = engine_of(gops);
 	void *top = kfi_stack_top(current);
 	u64 now;
 
-	if (!kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) ||
-	    unlikely(!fgraph_frame_is_of(kfi_frame_exclusive(top).base, fregs) || test_stalls()))
-		return fgraph_full_return(fregs);
+	if (!returns_by_shortcut(READ_ONCE(engine->plain_tag), top, ret_regs))
+		return kfi_leave_with_result(ret_regs, engine);
 
 	/* The task stays on this CPU, so the ring buffer can use this reading of the clock. */
 	preempt_disable_notrace();

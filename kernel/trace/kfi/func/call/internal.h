@@ -13,6 +13,7 @@ void kfi_pass_on_children(const struct kfi_engine *engine, const struct task_str
 unsigned int kfi_count_callers(const struct kfi_engine *engine, const struct task_struct *task,
 			       void *top);
 unsigned long kfi_visible_caller(const struct kfi_engine *engine, const struct kfi_frame *frame);
+bool kfi_has_passed_caller(const struct kfi_engine *engine, void *top);
 
 /* parts.c */
 bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
@@ -24,6 +25,9 @@ void kfi_log_entering_call(struct kfi_engine *engine);
 void kfi_log_returning_call(struct kfi_engine *engine, const struct kfi_frame *frame, u64 now,
 			    unsigned long irq_flags);
 void kfi_exiting_task_leaves(struct kfi_engine *engine, bool is_dead);
+
+/* This one needs neither. */
+struct task_struct *kfi_get_next_task(int *nr);
 
 /* stack.c */
 void kfi_log_stacks(struct kfi_engine *engine, const struct kfi_frame *frame, unsigned int context);

@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The kfi_call record. The hot path writes it with the usual case of each step of
+ * The record of a call. The hot path writes it with the usual case of each step of
  * trace_buffer_lock_reserve() inline, which saves a tenth of the cost of a call.
  */
 #ifndef _KFI_FUNC_RECORD_H
 #define _KFI_FUNC_RECORD_H
 
 #include "internal.h"
+#include "result.h"
+
+static_assert(offsetof(struct kfi_call_entry, flags) == offsetof(struct kfi_plain_entry, flags));
+static_assert(offsetof(struct kfi_call_entry, result) == offsetof(struct kfi_result_entry, result));
 
 /*
  * The one place where the fields of a call are filled in, for the ring buffer and
@@ -23,6 +27,40 @@ static __always_inline void kfi_fill_call(struct kfi_call_entry *call, struct ta
 	call->depth = depth;
 	call->flags = flags;
 	call->call_site = kfi_frame_call_site(task, frame, &call->flags);
+}
+
+/*
+ * Add the values to @call, as far as its record goes. @wanted says which, as
+ * KFI_CALL_RESULT and KFI_CALL_ARGS. A value that is not wanted is 0.
+ */
+static __always_inline void kfi_fill_values(struct kfi_call_entry *call, struct task_struct *task,
+					    const struct kfi_frame *frame,
+					    const struct kfi_result *result, unsigned int wanted)
+{
+	const struct kfi_signature *signature = result->signature;
+
+	if (!wanted)
+		return;
+
+	call->flags |= wanted;
+	call->result_type = signature->result;
+	call->nr_args = 0;
+	call->error = 0;
+	call->result = 0;
+	if (wanted & KFI_CALL_RESULT) {
+		call->flags |= result->flags;
+		call->error = result->error;
+		call->result = signature->result ? kfi_value_of(result->word, signature->result) :
+						   result->word;
+	}
+
+	if (!IS_ENABLED(CONFIG_KFI_ARGS) || !(wanted & KFI_CALL_ARGS))
+		return;
+
+	call->nr_args = signature->nr_args;
+	memcpy(call->args.word, kfi_args_at(task, frame->base)->words, sizeof(call->args));
+	for (unsigned int i = signature->nr_args; i < KFI_NR_ARGS; i++)
+		call->args.word[i] = 0;
 }
 
 static __always_inline bool kfi_migration_disabled(void)
@@ -60,21 +98,24 @@ static inline bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call
 				unsigned int context, u64 stamp)
 {
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
-	const size_t header = sizeof(call->ent);
+	const size_t header = sizeof(call->ent), size = kfi_call_size(call->flags);
 	struct ring_buffer_event *event = NULL;
 	struct kfi_call_entry *entry;
 
 	/* Without its parts, the call would seem to have run. */
 	if (likely(!parts) || kfi_log_parts(engine, call, parts, task, context, stamp))
-		event = kfi_reserve_at(buffer, KFI_CALL_SIZE, stamp);
+		event = kfi_reserve_at(buffer, size, stamp);
 	if (!event) {
 		kfi_count(engine, KFI_LOST);
 		return false;
 	}
 
-	entry = kfi_init_entry(event, TRACE_KFI_CALL, context);
+	entry = kfi_init_entry(event, kfi_call_type(call->flags), context);
 	entry->ent.pid = task->pid;
 	memcpy((void *)entry + header, (const void *)call + header, KFI_CALL_SIZE - header);
+	if (unlikely(size > KFI_CALL_SIZE))
+		memcpy((void *)entry + KFI_CALL_SIZE, (const void *)call + KFI_CALL_SIZE,
+		       size - KFI_CALL_SIZE);
 	kfi_commit_entry(buffer);
 	return true;
 }

@@ -39,7 +39,7 @@ static bool has_room(struct kfi_engine *engine, const struct task_struct *task, 
 {
 	if (task == current && !stop_time(engine))
 		return !kfi_log_is_exhausted(engine);
-	return kfi_log_take_closing_room(engine, KFI_CALL_SIZE +
+	return kfi_log_take_closing_room(engine, kfi_call_size(engine->logged_values) +
 						 has_parts * sizeof(struct kfi_parts_entry));
 }
 
@@ -67,6 +67,11 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 
 	kfi_fill_call(&call, task, frame, duration, duration - children,
 		      kfi_count_callers(engine, task, frame->base), KFI_CALL_UNFINISHED);
+	if (kfi_reads_args(engine)) {
+		const struct kfi_result none = { kfi_signature_of(engine, call.func) };
+
+		kfi_fill_values(&call, task, frame, &none, engine->logged_values & KFI_CALL_ARGS);
+	}
 	has_parts = kfi_get_parts(task, frame, duration, &parts);
 	if (!has_room(engine, task, has_parts)) {
 		kfi_count(engine, KFI_LOST);
@@ -109,9 +114,16 @@ static void count_as_exiting(struct kfi_engine *engine, struct task_struct *task
 		atomic_add(counts ? 1 : -1, &engine->exiting);
 }
 
+/* A call that never returns has not failed. */
+static bool drops_last_call(struct kfi_engine *engine, u64 duration)
+{
+	return (kfi_reads_values(engine) && kfi_is_unwanted_result(engine, 0)) ||
+	       kfi_is_dropped(engine, duration);
+}
+
 /*
  * Log the open calls of @task, with interrupts off. If the task is @dying before the
- * stop, mintime and maxtime apply. Returns whether any call was logged.
+ * stop, the filters of a return apply. Returns whether any call was logged.
  */
 static bool log_task(struct kfi_engine *engine, struct task_struct *task, bool dying)
 {
@@ -135,7 +147,7 @@ static bool log_task(struct kfi_engine *engine, struct task_struct *task, bool d
 			break;
 
 		if (!(*frame.data & KFI_FRAME_HIDDEN) &&
-		    (!dying || stop || !kfi_is_dropped(engine, end - frame.entered)))
+		    (!dying || stop || !drops_last_call(engine, end - frame.entered)))
 			log_frame(engine, task, &frame, end, 0);
 		kfi_pass_on_children(engine, task, &frame, 0, 0);
 		/* The frame outlives the run, or stays with a zombie. No later run may count it. */
@@ -278,7 +290,7 @@ static void visit_task(struct kfi_engine *engine, struct task_struct *task)
 }
 
 /* Returns the task with the lowest pid from *@nr on, and sets *@nr to that pid. */
-static struct task_struct *get_next_task(int *nr)
+struct task_struct *kfi_get_next_task(int *nr)
 {
 	struct pid *pid;
 
@@ -322,7 +334,7 @@ void kfi_log_all_tasks(struct kfi_engine *engine)
 			visit_task(engine, idle_task(cpu));
 	}
 
-	for (int nr = 1; (task = get_next_task(&nr)); nr++) {
+	for (int nr = 1; (task = kfi_get_next_task(&nr)); nr++) {
 		visit_task(engine, task);
 		put_task_struct(task);
 		cond_resched();

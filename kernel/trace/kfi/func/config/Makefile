@@ -2,4 +2,4 @@
 
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
 
-obj-y += config.o config_text.o namelist.o parse.o parse_filter.o parse_trigger.o
+obj-y += config.o config_text.o namelist.o parse.o parse_filter.o parse_trigger.o parse_values.o

@@ -76,6 +76,22 @@ enum kfi_error kfi_config_set_trigger(struct kfi_config *config, enum kfi_trigge
 	return *slot ? count_glob(config, text) : KFI_ERR_NO_MEMORY;
 }
 
+/* Give the last block one more test of an argument of the function @text, to be filled in. */
+enum kfi_error kfi_config_add_test(struct kfi_config *config, const char *text)
+{
+	struct kfi_block *block = kfi_config_last(config);
+	const char *copy;
+
+	if (block->values.nr_tests == KFI_ARG_TESTS_MAX)
+		return KFI_ERR_MANY_ARG_TESTS;
+
+	copy = kstrdup(text, GFP_KERNEL);
+	if (!copy)
+		return KFI_ERR_NO_MEMORY;
+	block->tested[block->values.nr_tests++] = copy;
+	return count_glob(config, text);
+}
+
 struct kfi_config *kfi_config_new(void)
 {
 	struct kfi_config *config __free(kfi_config) = kzalloc(sizeof(*config), GFP_KERNEL);
@@ -109,12 +125,15 @@ static enum kfi_error copy_block(struct kfi_config *config, const struct kfi_blo
 		if (from->trigger[i])
 			err = kfi_config_set_trigger(config, i, from->trigger[i]);
 	}
+	for (unsigned int i = 0; i < from->values.nr_tests && !err; i++)
+		err = kfi_config_add_test(config, from->tested[i]);
 	if (err)
 		return err;
 
 	to = kfi_config_last(config);
 	to->bounds = from->bounds;
 	to->filters = from->filters;
+	to->values = from->values;
 	to->autorepeat = from->autorepeat;
 	to->freeze = from->freeze;
 	to->prune = from->prune;
@@ -141,6 +160,8 @@ static void free_block(struct kfi_block *block)
 {
 	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS; i++)
 		kfree(block->trigger[i]);
+	for (unsigned int i = 0; i < block->values.nr_tests; i++)
+		kfree(block->tested[i]);
 	kfi_list_clear(&block->funclist);
 	kfi_list_clear(&block->under);
 	kfree(block);

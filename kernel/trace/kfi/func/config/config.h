@@ -15,6 +15,9 @@ struct seq_buf;
 /* The messages in text/errors.c name these limits. Each glob is tried on every function. */
 #define KFI_GLOBS_MAX	256
 #define KFI_BLOCKS_MAX	64
+#define KFI_ERRNOS_MAX	32
+#define KFI_ARG_TESTS_MAX 8
+#define KFI_LAST_ARG	6
 
 #define KFI_NEVER	U64_MAX
 
@@ -65,12 +68,48 @@ struct kfi_bounds {
 };
 
 /**
+ * struct kfi_arg_test - one "filter arg"
+ * @operand: the value to compare with; a negative one is sign-extended
+ * @is_negative: @operand was written with a minus sign
+ * @arg: which argument, from 0
+ * @test: the comparison
+ */
+struct kfi_arg_test {
+	u64		operand;
+	bool		is_negative;
+	u8		arg;
+	enum kfi_test	test;
+};
+
+/**
+ * struct kfi_value_rules - the statements about results and arguments
+ * @result: "option result"
+ * @args: "option args"
+ * @failed: "filter failed"
+ * @nr_errors: the number of @errors; with none, any error will do
+ * @nr_tests: the number of @tests
+ * @errors: the errnos of "filter failed"
+ * @tests: each "filter arg"
+ */
+struct kfi_value_rules {
+	bool			result;
+	bool			args;
+	bool			failed;
+	u8			nr_errors;
+	u8			nr_tests;
+	u16			errors[KFI_ERRNOS_MAX];
+	struct kfi_arg_test	tests[KFI_ARG_TESTS_MAX];
+};
+
+/**
  * struct kfi_block - one "begin ... end": what one run does
  * @trigger: the canonical text of each trigger's function, or NULL
  * @bounds: the other triggers
  * @filters: the filters with a single value
  * @funclist: "filter funclist"
  * @under: "filter under"
+ * @values: the statements about results and arguments
+ * @tested: the canonical text of the function of each of their tests
  * @autorepeat: after the stop, prime this block again
  * @freeze: after the stop, switch the buffer off
  * @prune: unhook the functions that are hot and far under mintime
@@ -81,6 +120,8 @@ struct kfi_block {
 	struct kfi_filters	filters;
 	struct kfi_list		funclist;
 	struct kfi_list		under;
+	struct kfi_value_rules	values;
+	const char		*tested[KFI_ARG_TESTS_MAX];
 	bool			autorepeat;
 	bool			freeze;
 	bool			prune;
@@ -105,6 +146,26 @@ static inline struct kfi_block *kfi_config_last(const struct kfi_config *config)
 	return config->blocks[config->nr_blocks - 1];
 }
 
+static inline bool kfi_names_error(const struct kfi_value_rules *rules, u16 error)
+{
+	for (unsigned int i = 0; i < rules->nr_errors; i++) {
+		if (rules->errors[i] == error)
+			return true;
+	}
+	return false;
+}
+
+/* Whoever filters or stops on a failure wants to see it too. */
+static inline bool kfi_block_logs_results(const struct kfi_block *block)
+{
+	return block->values.result || block->values.failed || block->trigger[KFI_STOP_FAILED];
+}
+
+static inline bool kfi_block_reads_values(const struct kfi_block *block)
+{
+	return kfi_block_logs_results(block) || block->values.args || block->values.nr_tests;
+}
+
 bool kfi_is_boot_stage(const char *text);
 bool kfi_block_starts_at(const struct kfi_block *block, const char *stage);
 bool kfi_block_stops_at(const struct kfi_block *block, const char *stage);
@@ -114,6 +175,7 @@ enum kfi_error kfi_config_add_name(struct kfi_config *config, struct kfi_list *l
 				   const char *text);
 enum kfi_error kfi_config_set_trigger(struct kfi_config *config, enum kfi_trigger trigger,
 				      const char *text);
+enum kfi_error kfi_config_add_test(struct kfi_config *config, const char *text);
 
 struct kfi_config *kfi_config_new(void);
 struct kfi_config *kfi_config_copy(const struct kfi_config *config);

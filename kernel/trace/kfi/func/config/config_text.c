@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The canonical text of a config */
 #include <kunit/visibility.h>
+#include <linux/errname.h>
 #include <linux/export.h>
 #include <linux/seq_buf.h>
 #include <linux/user_namespace.h>
@@ -51,6 +52,7 @@ static void print_triggers(struct seq_buf *out, const struct kfi_block *block)
 	if (bounds->full)
 		seq_buf_puts(out, "  trigger stop full\n");
 	print_trigger(out, "stop slow", block, KFI_STOP_SLOW);
+	print_trigger(out, "stop failed", block, KFI_STOP_FAILED);
 }
 
 static void print_list(struct seq_buf *out, const char *filter, const struct kfi_list *list)
@@ -86,6 +88,43 @@ static void print_filters(struct seq_buf *out, const struct kfi_block *block)
 		seq_buf_printf(out, "  filter uid %u\n", from_kuid(&init_user_ns, filters->uid));
 }
 
+static void print_failed(struct seq_buf *out, const struct kfi_value_rules *rules)
+{
+	seq_buf_puts(out, "  filter failed");
+	for (unsigned int i = 0; i < rules->nr_errors; i++) {
+		if (errname(rules->errors[i]))
+			seq_buf_printf(out, " %s", errname(rules->errors[i]));
+		else
+			seq_buf_printf(out, " %u", rules->errors[i]);
+	}
+	seq_buf_putc(out, '\n');
+}
+
+static void print_test(struct seq_buf *out, const char *func, const struct kfi_arg_test *test)
+{
+	seq_buf_puts(out, "  filter arg");
+	print_name(out, func);
+	seq_buf_printf(out, " %u %s ", test->arg + 1, kfi_test_names[test->test]);
+	if (test->is_negative || test->operand <= U16_MAX)
+		seq_buf_printf(out, "%lld\n", test->operand);
+	else
+		seq_buf_printf(out, "0x%llx\n", test->operand);
+}
+
+static void print_values(struct seq_buf *out, const struct kfi_block *block)
+{
+	const struct kfi_value_rules *rules = &block->values;
+
+	if (rules->failed)
+		print_failed(out, rules);
+	for (unsigned int i = 0; i < rules->nr_tests; i++)
+		print_test(out, block->tested[i], &rules->tests[i]);
+	if (rules->result)
+		seq_buf_puts(out, "  option result\n");
+	if (rules->args)
+		seq_buf_puts(out, "  option args\n");
+}
+
 void kfi_config_print(const struct kfi_config *config, struct seq_buf *out)
 {
 	for (unsigned int i = 0; i < config->nr_blocks; i++) {
@@ -94,6 +133,7 @@ void kfi_config_print(const struct kfi_config *config, struct seq_buf *out)
 		seq_buf_puts(out, "begin\n");
 		print_triggers(out, block);
 		print_filters(out, block);
+		print_values(out, block);
 		if (block->bounds.logentries)
 			seq_buf_printf(out, "  logentries %llu\n", block->bounds.logentries);
 		if (block->autorepeat)

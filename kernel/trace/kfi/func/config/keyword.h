@@ -46,4 +46,13 @@ enum kfi_error kfi_check_times(const struct kfi_filters *filters);
 /* parse_trigger.c */
 enum kfi_error kfi_parse_trigger(struct kfi_parser *parser, const struct kfi_token *token);
 
+/* parse_values.c */
+enum kfi_error kfi_values_seen(struct kfi_parser *parser);
+enum kfi_error kfi_args_seen(struct kfi_parser *parser);
+enum kfi_error kfi_failed_seen(struct kfi_parser *parser);
+enum kfi_error kfi_check_value(struct kfi_parser *parser, const char *text, unsigned int arg);
+enum kfi_error kfi_parse_error_item(struct kfi_parser *parser, const struct kfi_token *token);
+enum kfi_error kfi_parse_arg_filter(struct kfi_parser *parser, const struct kfi_token *token);
+enum kfi_error kfi_parse_option(struct kfi_parser *parser, const struct kfi_token *token);
+
 #endif /* _KFI_FUNC_KEYWORD_H */

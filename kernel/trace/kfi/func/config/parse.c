@@ -67,6 +67,7 @@ static enum kfi_error begin_seen(struct kfi_parser *parser)
 	*parser = (struct kfi_parser){
 		.config = parser->config,
 		.check = parser->check,
+		.check_value = parser->check_value,
 		.in_block = true,
 	};
 	return err;
@@ -117,11 +118,6 @@ static enum kfi_error stray_fend_seen(struct kfi_parser *parser)
 	return KFI_ERR_STRAY_FEND;
 }
 
-static enum kfi_error reserved_seen(struct kfi_parser *parser)
-{
-	return KFI_ERR_RESERVED;
-}
-
 /*
  * The reserved words. Adding one would change the meaning of lists that name
  * a function of that name, so further statements go under one of these.
@@ -137,7 +133,7 @@ static const struct kfi_keyword statements[] = {
 	{ "freeze",	freeze_seen },
 	{ "prune",	prune_seen },
 	{ "end",	end_seen },
-	{ "option",	reserved_seen },
+	{ "option",	statement_seen,	kfi_parse_option,	KFI_ERR_NEED_OPTION },
 	{ }
 };
 
@@ -190,6 +186,13 @@ enum kfi_error kfi_parse_token(struct kfi_parser *parser, const struct kfi_token
 		if (parser->list_empty)
 			return KFI_ERR_EMPTY_LIST;
 		parser->list = NULL;
+		if (kfi_token_is(token, "fend"))
+			return KFI_OK;
+	}
+	if (parser->in_errors) {
+		if (!find_keyword(statements, token))
+			return kfi_parse_error_item(parser, token);
+		parser->in_errors = false;
 		if (kfi_token_is(token, "fend"))
 			return KFI_OK;
 	}

@@ -121,6 +121,8 @@ static const struct kfi_keyword filter_keywords[] = {
 	{ "under",	under_seen },
 	{ "depth",	NULL,		depth_operand,		KFI_ERR_NEED_NUMBER },
 	{ "uid",	NULL,		uid_operand,		KFI_ERR_NEED_NUMBER },
+	{ "failed",	kfi_failed_seen },
+	{ "arg",	kfi_args_seen,	kfi_parse_arg_filter,	KFI_ERR_BAD_NAME },
 	{ }
 };
 

@@ -19,7 +19,7 @@ static enum kfi_error function_operand(struct kfi_parser *parser, const struct k
 		return err;
 
 	if (kfi_is_boot_stage(func->text))
-		return parser->trigger == KFI_STOP_SLOW ? KFI_ERR_MOMENT : KFI_OK;
+		return parser->trigger >= KFI_STOP_SLOW ? KFI_ERR_MOMENT : KFI_OK;
 	return parser->check(parser, &func->name);
 }
 
@@ -56,6 +56,12 @@ static enum kfi_error slow_operand(struct kfi_parser *parser, const struct kfi_t
 	return function_operand(parser, token);
 }
 
+static enum kfi_error failed_operand(struct kfi_parser *parser, const struct kfi_token *token)
+{
+	return function_operand(parser, token) ?:
+	       kfi_check_value(parser, kfi_parser_block(parser)->trigger[KFI_STOP_FAILED], 0);
+}
+
 static enum kfi_error full_seen(struct kfi_parser *parser)
 {
 	bounds_of(parser)->full = true;
@@ -73,6 +79,7 @@ static const struct kfi_keyword stop_keywords[] = {
 	{ "entry",	NULL,	function_operand,	KFI_ERR_BAD_NAME,	KFI_STOP_ENTRY },
 	{ "exit",	NULL,	function_operand,	KFI_ERR_BAD_NAME,	KFI_STOP_EXIT },
 	{ "slow",	NULL,	slow_operand,		KFI_ERR_BAD_NAME,	KFI_STOP_SLOW },
+	{ "failed",	kfi_values_seen, failed_operand, KFI_ERR_BAD_NAME,	KFI_STOP_FAILED },
 	{ "time",	NULL,	stop_time_operand,	KFI_ERR_NEED_TIME },
 	{ "full",	full_seen },
 	{ }

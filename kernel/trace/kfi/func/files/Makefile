@@ -2,4 +2,4 @@
 
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
 
-obj-y += config.o control.o files.o output.o reader.o status.o
+obj-y += config.o control.o files.o output.o reader.o status.o values.o

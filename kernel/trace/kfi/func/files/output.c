@@ -34,6 +34,7 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 	print_us(s, call->self);
 	trace_seq_printf(s, "%5u |  %*s", call->depth, indent, "");
 	kfi_print_code(iter, call->func, flags);
+	kfi_print_values(iter, call);
 
 	if (options & KFI_OPT_CALLER) {
 		trace_seq_puts(s, " <-");
@@ -43,6 +44,7 @@ static enum print_line_t print_call(struct trace_iterator *iter, int flags,
 		trace_seq_puts(s, " (tail call)");
 	if (call->flags & KFI_CALL_UNFINISHED)
 		trace_seq_puts(s, " (unfinished)");
+	kfi_print_error_notes(s, call);
 
 	trace_seq_putc(s, '\n');
 	return trace_handle_return(s);
@@ -53,8 +55,10 @@ static enum print_line_t print_call_raw(struct trace_iterator *iter, int flags,
 {
 	const struct kfi_call_entry *call = (const struct kfi_call_entry *)iter->ent;
 
-	trace_seq_printf(&iter->seq, "%lx %lx %llu %llu %llu %u %x\n", call->func, call->call_site,
+	trace_seq_printf(&iter->seq, "%lx %lx %llu %llu %llu %u %x", call->func, call->call_site,
 			 call->calltime, call->duration, call->self, call->depth, call->flags);
+	kfi_print_raw_values(&iter->seq, call);
+	trace_seq_putc(&iter->seq, '\n');
 	return trace_handle_return(&iter->seq);
 }
 
@@ -212,6 +216,8 @@ static enum print_line_t print_new_pid(struct trace_iterator *iter, int flags,
 
 static struct trace_event kfi_events[] = {
 	PRINTERS(TRACE_KFI_CALL, print_call, print_call_raw),
+	PRINTERS(TRACE_KFI_CALL_RESULT, print_call, print_call_raw),
+	PRINTERS(TRACE_KFI_CALL_ARGS, print_call, print_call_raw),
 	PRINTERS(TRACE_KFI_PARTS, print_parts, print_parts),
 	PRINTERS(TRACE_KFI_WAIT, print_wait, print_wait),
 	PRINTERS(TRACE_KFI_DELAY, print_delay, print_delay),

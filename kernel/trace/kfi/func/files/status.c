@@ -57,6 +57,10 @@ static bool block_is_waiting(const struct kfi_block *block, struct kfi_name *nam
 		if (is_waiting(block->trigger[i], name))
 			return true;
 	}
+	for (unsigned int i = 0; i < block->values.nr_tests; i++) {
+		if (is_waiting(block->tested[i], name))
+			return true;
+	}
 	return list_is_waiting(&block->funclist, name) || list_is_waiting(&block->under, name);
 }
 

@@ -2,4 +2,4 @@
 
 ccflags-remove-y += $(CC_FLAGS_FTRACE)
 
-obj-y += draft.o ipset.o plan.o sites.o
+obj-y += draft.o ipset.o plan.o signatures.o sites.o

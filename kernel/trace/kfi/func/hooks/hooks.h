@@ -8,6 +8,7 @@
 
 #include "../config/config.h"
 #include "ipset.h"
+#include "signatures.h"
 
 struct kfi_sites;
 struct trace_array;
@@ -16,10 +17,12 @@ struct trace_array;
  * struct kfi_draft - a config that is being parsed, and checked against this kernel's functions
  * @parser: the parser, which owns the config
  * @sites: the index of the functions; made when the text first names one
+ * @signatures: their types; made when the text first needs one
  */
 struct kfi_draft {
 	struct kfi_parser	parser;
 	struct kfi_sites	*sites;
+	struct kfi_signatures	signatures;
 };
 
 struct kfi_draft *kfi_draft_new(const struct kfi_config *base);
@@ -34,8 +37,11 @@ DEFINE_FREE(kfi_draft, struct kfi_draft *, kfi_draft_free(_T))
  * @under: keep only @roots and what they call, even if there is no root yet
  * @roots: from "filter under" and set_graph_function
  * @triggers: the functions of each kind of trigger
- * @hidden: the roots and triggers that are hooked, though their calls are unwanted
+ * @hidden: the functions that only a filter or a trigger has hooked; their calls are unwanted
  * @wants_schedule: the calls of schedule() are wanted
+ * @values: the block's statements about results and arguments
+ * @tested: the functions of each of their tests
+ * @signatures: the types of the functions, if the block reads values
  */
 struct kfi_plan {
 	bool			all;
@@ -45,6 +51,9 @@ struct kfi_plan {
 	struct kfi_ipset	triggers[KFI_NR_TRIGGERS];
 	struct kfi_ipset	hidden;
 	bool			wants_schedule;
+	struct kfi_value_rules	values;
+	struct kfi_ipset	tested[KFI_ARG_TESTS_MAX];
+	struct kfi_signatures	signatures;
 };
 
 /**

@@ -2,7 +2,7 @@
 /*
  * Which functions to hook:
  *
- *	(funclist & set_ftrace_filter - set_ftrace_notrace) + roots + triggers
+ *	(funclist & set_ftrace_filter - set_ftrace_notrace) + roots + triggers + tested
  *
  * kfi gives ftrace the result as a filter of its own. Sharing the instance's
  * filter, as function_graph does, would leave a choice between editing the
@@ -93,14 +93,18 @@ struct kfi_resolver {
 	struct kfi_name		name;
 };
 
+static bool has_sites(struct kfi_resolver *resolver)
+{
+	resolver->sites = resolver->sites ?: kfi_sites_new();
+	return resolver->sites;
+}
+
 static enum kfi_error mark_name(struct kfi_resolver *resolver, const char *text)
 {
 	struct kfi_missing *missing = resolver->missing;
 	enum kfi_error err;
 
-	if (!resolver->sites)
-		resolver->sites = kfi_sites_new();
-	if (!resolver->sites)
+	if (!has_sites(resolver))
 		return KFI_ERR_NO_MEMORY;
 
 	err = kfi_name_parse(text, &resolver->name) ?:
@@ -137,6 +141,25 @@ static enum kfi_error resolve_trigger(struct kfi_resolver *resolver, const char 
 	return mark_name(resolver, text) ?: kfi_sites_take_marked(resolver->sites, ips);
 }
 
+static enum kfi_error resolve_values(struct kfi_resolver *resolver, const struct kfi_block *block,
+				     struct kfi_plan *plan)
+{
+	if (!kfi_block_reads_values(block))
+		return KFI_OK;
+	if (!has_sites(resolver))
+		return KFI_ERR_NO_MEMORY;
+
+	plan->values = block->values;
+	for (unsigned int i = 0; i < block->values.nr_tests; i++) {
+		if (mark_name(resolver, block->tested[i]))
+			return KFI_ERR_NO_MEMORY;
+		kfi_sites_unmark_clones(resolver->sites, block->tested[i]);
+		if (kfi_sites_take_marked(resolver->sites, &plan->tested[i]))
+			return KFI_ERR_NO_MEMORY;
+	}
+	return kfi_signatures_make(&plan->signatures, resolver->sites);
+}
+
 static enum kfi_error resolve_names(struct kfi_plan *plan, const struct kfi_block *block,
 				    struct kfi_missing *missing)
 {
@@ -148,7 +171,8 @@ static enum kfi_error resolve_names(struct kfi_plan *plan, const struct kfi_bloc
 
 	resolver->missing = missing;
 	err = resolve_list(resolver, &block->funclist, &plan->hooks) ?:
-	      resolve_list(resolver, &block->under, &plan->roots);
+	      resolve_list(resolver, &block->under, &plan->roots) ?:
+	      resolve_values(resolver, block, plan);
 	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS && !err; i++)
 		err = resolve_trigger(resolver, block->trigger[i], &plan->triggers[i]);
 
@@ -166,7 +190,7 @@ static enum kfi_error hide_unwanted(struct kfi_plan *plan, const struct kfi_ipse
 	return KFI_OK;
 }
 
-/* Roots and triggers are hooked even if none of their calls is to be logged. */
+/* Roots, triggers and tested functions are hooked even if none of their calls is to be logged. */
 static enum kfi_error hook_hidden(struct kfi_plan *plan)
 {
 	enum kfi_error err;
@@ -175,6 +199,8 @@ static enum kfi_error hook_hidden(struct kfi_plan *plan)
 	err = hide_unwanted(plan, &plan->roots);
 	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS && !err; i++)
 		err = hide_unwanted(plan, &plan->triggers[i]);
+	for (unsigned int i = 0; i < plan->values.nr_tests && !err; i++)
+		err = hide_unwanted(plan, &plan->tested[i]);
 	if (!plan->hidden.count)
 		return err;
 
@@ -244,6 +270,9 @@ void kfi_plan_free(struct kfi_plan *plan)
 	for (enum kfi_trigger i = 0; i < KFI_NR_TRIGGERS; i++)
 		kfi_ipset_free(&plan->triggers[i]);
 	kfi_ipset_free(&plan->hidden);
+	for (unsigned int i = 0; i < plan->values.nr_tests; i++)
+		kfi_ipset_free(&plan->tested[i]);
+	kfi_signatures_free(&plan->signatures);
 	kfree(plan);
 }
 

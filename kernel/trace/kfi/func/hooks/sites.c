@@ -323,3 +323,47 @@ enum kfi_error kfi_sites_take_marked(struct kfi_sites *sites, struct kfi_ipset *
 	}
 	return KFI_OK;
 }
+
+const struct kfi_ipset *kfi_sites_ips(const struct kfi_sites *sites)
+{
+	return &sites->ips;
+}
+
+/* The names of the site at @index of kfi_sites_ips(). They live as long as @sites. */
+struct kfi_site_names kfi_sites_names(const struct kfi_sites *sites, size_t index)
+{
+	const struct kfi_site *site = &sites->site[index], *other;
+	const char *symbol = sites->strings + site->symbol;
+	struct kfi_site_names names = {
+		.module = sites->strings + site->module,
+		.symbol = sites->strings + site->entry,
+		.is_syscall = !hlist_unhashed(&site->syscall),
+	};
+
+	hash_for_each_possible(sites->by_stem, other, hash, stem_hash(symbol)) {
+		names.has_twin |= other != site && !strcmp(sites->strings + other->symbol, symbol) &&
+				  !strcmp(sites->strings + other->module, names.module);
+	}
+	return names;
+}
+
+/*
+ * The arguments of a clone may differ, so it stays marked only if the name @text asks for
+ * one. Returns false if sites were marked, and all were clones.
+ */
+bool kfi_sites_unmark_clones(struct kfi_sites *sites, const char *text)
+{
+	bool had_clone = false, has_other = false;
+
+	if (strchr(text, '.') || strstarts(text, "0x"))
+		return true;
+
+	for (struct kfi_site *site = sites->site; site < sites->site + sites->ips.count; site++) {
+		if (site->marked && strchr(sites->strings + site->symbol, '.')) {
+			site->marked = false;
+			had_clone = true;
+		}
+		has_other |= site->marked;
+	}
+	return has_other || !had_clone;
+}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Arming an engine: putting its hooks in, changing them during a run, and taking them out */
 #include <linux/mm_types.h>
+#include <linux/security.h>
 
 #include <trace/events/sched.h>
 
@@ -36,6 +37,7 @@ static int register_hooks(struct kfi_engine *engine, const struct kfi_plan *plan
 	/* Tasks may still hold frames of the last user that had the same fgraph slot. */
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
 	WRITE_ONCE(engine->exclusive_tag, 0);
+	WRITE_ONCE(engine->plain_tag, 0);
 	WRITE_ONCE(engine->fast_tag, 0);
 	atomic_set(&engine->exiting, 0);
 
@@ -124,9 +126,31 @@ static void publish(struct kfi_engine *engine, struct kfi_plan *plan)
 {
 	struct kfi_plan *old = rcu_replace_pointer(engine->plan, plan, true);
 
+	if (engine->reads_values)
+		kfi_args_give_to_all();
 	kfi_engine_tune(engine);
 	kfi_engine_sync();
 	kfi_plan_free(old);
+}
+
+/* The engine is closed. Have it read the values that @block needs, or none if that is NULL. */
+static void set_values(struct kfi_engine *engine, const struct kfi_block *block)
+{
+	const bool reads = block && kfi_block_reads_values(block);
+
+	engine->logged_values = 0;
+	if (reads && kfi_block_logs_results(block))
+		engine->logged_values |= KFI_CALL_RESULT;
+	if (reads && block->values.args)
+		engine->logged_values |= KFI_CALL_ARGS;
+
+	if (reads == engine->reads_values)
+		return;
+	WRITE_ONCE(engine->reads_values, reads);
+	if (reads)
+		kfi_args_get();
+	else
+		kfi_args_put();
 }
 
 static u64 mintime_of(const struct kfi_block *block)
@@ -153,6 +177,9 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 	/* ftrace would accept the hooks, and patch nothing. */
 	if (!READ_ONCE(ftrace_enabled))
 		return KFI_ERR_FTRACE_OFF;
+	/* Values reveal as much as a kprobe does. */
+	if (kfi_block_reads_values(block) && security_locked_down(LOCKDOWN_KPROBES))
+		return KFI_ERR_LOCKDOWN;
 
 	kfi_compare_clocks(engine);
 
@@ -175,6 +202,7 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 	engine->filters = block->filters;
 	engine->filters.mintime = mintime;
 	engine->filters.maxtime = block->filters.maxtime ?: U64_MAX;
+	set_values(engine, block);
 	publish(engine, plan);
 	return KFI_OK;
 }
@@ -212,6 +240,7 @@ void kfi_engine_disarm(struct kfi_engine *engine)
 
 	unhook(engine);
 	kfi_engine_wait_for_callbacks();
+	set_values(engine, NULL);
 
 	kfi_plan_free(rcu_replace_pointer(engine->plan, NULL, true));
 	/* This only frees memory; hook() sets the filter anew. */

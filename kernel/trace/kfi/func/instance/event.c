@@ -57,17 +57,34 @@ static void to_instance(void *data, const struct trace_array *tr, const struct k
 }
 
 #ifdef CONFIG_PERF_EVENTS
+/* One of the present users in perf lacks CAP_PERFMON, so none of them is given values. */
+static bool perf_lacks_privilege;
+
 static void to_perf(void *data, const struct trace_array *tr, const struct kfi_call_entry *call,
 		    const struct kfi_parts *parts)
 {
-	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
-		perf_trace_call(data, tr, call, parts);
+	struct kfi_call_entry plain;
+
+	if (!(tr->flags & TRACE_ARRAY_FL_GLOBAL))
+		return;
+
+	if (READ_ONCE(perf_lacks_privilege)) {
+		memcpy_and_pad(&plain, sizeof(plain), call, KFI_CALL_SIZE, 0);
+		plain.flags &= KFI_CALL_UNFINISHED | KFI_CALL_TAIL;
+		call = &plain;
+	}
+	perf_trace_call(data, tr, call, parts);
 }
 
 /* Counting this event patches the kernel, so it takes more than counting other events does. */
 static int perf_permitted(void)
 {
-	return perf_allow_tracepoint() ?: security_locked_down(LOCKDOWN_TRACEFS);
+	const int ret = perf_allow_tracepoint() ?: security_locked_down(LOCKDOWN_TRACEFS);
+
+	/* The caller holds event_mutex, and has not counted this user yet. */
+	if (!ret && (!event_call.perf_refcount || !perf_lacks_privilege))
+		WRITE_ONCE(perf_lacks_privilege, !perfmon_capable());
+	return ret;
 }
 #endif
 

@@ -63,5 +63,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 #endif
 
 struct notifier_block kfi_module_notifier = {
-	.notifier_call = module_changed,
+	.notifier_call	= module_changed,
+	/* After the notifier that loads the BTF of the module */
+	.priority	= -1,
 };

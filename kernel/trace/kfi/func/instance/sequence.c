@@ -165,6 +165,9 @@ static int __init kfi_start_workers(void)
 	kfi_for_each_instance(kfi) {
 		if (kfi->users && !kfi->engine.run.id)
 			kfi_instance_report(kfi, "kfi:call", kfi_prime(kfi, 0));
+		/* A boot run was planned before there were types. */
+		else if (kfi->engine.reads_values)
+			kfi_update_hooks(kfi, "types", NULL);
 		kfi_engine_kick(&kfi->engine);
 	}
 	return 0;

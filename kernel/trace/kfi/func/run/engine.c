@@ -128,20 +128,23 @@ void kfi_engine_tune(struct kfi_engine *engine)
 		return;
 
 	if (!plan->under && filters->context == KFI_CONTEXT_ANY && !filters->depth &&
-	    !uid_valid(filters->uid))
+	    !uid_valid(filters->uid) && !plan->values.nr_tests)
 		entry_mask = kfi_ipset_mask(&plan->hidden) |
 			     kfi_ipset_mask(&plan->triggers[KFI_STOP_ENTRY]);
 	exit_mask = kfi_ipset_mask(&plan->triggers[KFI_STOP_EXIT]) |
-		    kfi_ipset_mask(&plan->triggers[KFI_STOP_SLOW]);
+		    kfi_ipset_mask(&plan->triggers[KFI_STOP_SLOW]) |
+		    kfi_ipset_mask(&plan->triggers[KFI_STOP_FAILED]);
 	if (engine->sampling)
 		exit_mask = ULONG_MAX;
-	fast = (engine->outputs == KFI_TO_LOG || engine->outputs == KFI_TO_STATS) && !exit_mask &&
-	       !engine->prune && !bounds->full && !bounds->logentries &&
+	fast = (engine->outputs == KFI_TO_LOG ||
+		(engine->outputs == KFI_TO_STATS && !engine->reads_values)) &&
+	       !exit_mask && !engine->prune && !bounds->full && !bounds->logentries &&
 	       bounds->stop_time == KFI_NEVER;
 
 	WRITE_ONCE(engine->entry_mask, entry_mask);
 	WRITE_ONCE(engine->exit_mask, exit_mask);
 	WRITE_ONCE(engine->start_mask, kfi_ipset_mask(&plan->triggers[KFI_START_ENTRY]) |
 				       kfi_ipset_mask(&plan->triggers[KFI_START_EXIT]));
+	WRITE_ONCE(engine->plain_tag, engine->reads_values ? 0 : engine->exclusive_tag);
 	WRITE_ONCE(engine->fast_tag, fast ? engine->exclusive_tag : 0);
 }

@@ -70,6 +70,7 @@ struct kfi_cpu {
  * @cpu: the per-CPU data
  * @exclusive_tag: marks a frame that has no user but this engine; 0 until fgraph
  *	has given the engine a slot
+ * @plain_tag: @exclusive_tag unless the engine reads values; else 0
  * @fast_tag: @exclusive_tag if a kept call needs only a record, or only a sum; else 0
  * @since: a frame that is older belongs to an earlier run, or to another user
  * @certain_since: a frame that is no older belongs to this run, whatever its CPU
@@ -78,6 +79,9 @@ struct kfi_cpu {
  * @stats: the statistics; NULL until they are wanted
  * @prune: NULL unless the last block to be armed prunes; changes only while closed
  * @sampling: pruning has a sampling window open, and wants to see every return
+ * @reads_values: the block needs the registers of each call; changes only while closed
+ * @logged_values: which of KFI_CALL_RESULT and KFI_CALL_ARGS its records are to have
+ * @drops_successes: a call that has not failed is counted and dropped at once
  * @costs: the result of the calibration, or NULL
  * @event: this instance's kfi:call, once it has been enabled; a reference is held
  * @run: the current or last run
@@ -106,6 +110,7 @@ struct kfi_engine {
 	unsigned long			fast_mintime;
 	struct kfi_cpu __percpu		*cpu;
 	unsigned long			exclusive_tag;
+	unsigned long			plain_tag;
 	unsigned long			fast_tag;
 	u64				since;
 	u64				certain_since;
@@ -123,6 +128,9 @@ struct kfi_engine {
 	struct list_head		waits_node;
 	const struct task_struct	*checker;
 	bool				sampling;
+	bool				reads_values;
+	u8				logged_values;
+	bool				drops_successes;
 	bool				hooked;
 	bool				has_pruned;
 	struct irq_work			kick;
@@ -156,6 +164,23 @@ static inline bool kfi_engine_is_armed(const struct kfi_engine *engine)
 static __always_inline struct kfi_plan *kfi_engine_plan(const struct kfi_engine *engine)
 {
 	return rcu_dereference_raw_check(engine->plan);
+}
+
+static __always_inline bool kfi_reads_values(const struct kfi_engine *engine)
+{
+	return IS_ENABLED(CONFIG_KFI_VALUES) && unlikely(READ_ONCE(engine->reads_values));
+}
+
+/* The engine must read values, and the caller keep its plan alive. */
+static __always_inline const struct kfi_signature *
+kfi_signature_of(const struct kfi_engine *engine, unsigned long func)
+{
+	return &kfi_signature_slot(&kfi_engine_plan(engine)->signatures, func)->signature;
+}
+
+static __always_inline bool kfi_keeps_only_failures(const struct kfi_engine *engine)
+{
+	return kfi_reads_values(engine) && kfi_engine_plan(engine)->values.failed;
 }
 
 static __always_inline bool kfi_traces_this_cpu(const struct kfi_engine *engine)

@@ -38,7 +38,7 @@ static bool hides_calls(const struct kfi_engine *engine)
 	const struct kfi_filters *filters = &engine->filters;
 
 	return filters->mintime || filters->depth || filters->context == KFI_CONTEXT_NOINTS ||
-	       kfi_engine_plan(engine)->hidden.count;
+	       kfi_engine_plan(engine)->hidden.count || kfi_keeps_only_failures(engine);
 }
 
 /* Does every sleep of mintime or more, in a call that is kept, have a record? */
@@ -47,7 +47,7 @@ static bool hooks_schedule(const struct kfi_engine *engine)
 	const struct kfi_filters *filters = &engine->filters;
 
 	return kfi_engine_plan(engine)->wants_schedule && !filters->depth &&
-	       filters->context != KFI_CONTEXT_ONLYINTS;
+	       filters->context != KFI_CONTEXT_ONLYINTS && !kfi_keeps_only_failures(engine);
 }
 
 /* The calibrated cost of the paths that this run's calls take */
@@ -58,9 +58,13 @@ static struct kfi_cost cost_of(const struct kfi_engine *engine)
 	enum kfi_return_path out = KFI_RETURN_SUMMED;
 	enum kfi_entry_path in = KFI_ENTRY_FAST;
 
-	/* The filter and triggers of an event, and another user of fgraph, may cost anything. */
+	/*
+	 * The filter and triggers of an event, and another user of fgraph, may cost
+	 * anything. The paths that read values are not calibrated.
+	 */
 	if (!costs || !costs->valid || costs->clock_id != kfi_engine_tr(engine)->clock_id ||
-	    (outputs & ~KFI_TO_STATS) != KFI_TO_LOG || kfi_fgraph_is_shared())
+	    (outputs & ~KFI_TO_STATS) != KFI_TO_LOG || kfi_fgraph_is_shared() ||
+	    kfi_reads_values(engine))
 		return (struct kfi_cost){ };
 
 	if (kfi_engine_plan(engine)->under || engine->filters.depth)

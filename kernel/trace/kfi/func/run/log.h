@@ -5,12 +5,33 @@
 
 #include "engine.h"
 
-/* The flags of a kfi_call record */
+/* The flags in the record of a call */
 #define KFI_CALL_UNFINISHED	BIT(0)
 #define KFI_CALL_TAIL		BIT(1)
+#define KFI_CALL_RESULT		BIT(2)	/* it has the result */
+#define KFI_CALL_ARGS		BIT(3)	/* it has the arguments */
+#define KFI_CALL_TRANSLATED	BIT(4)	/* the last call that it made failed with another error */
+/* If its error was there at its entry: the number of that argument, or KFI_GIVEN_STALE */
+#define KFI_CALL_GIVEN		GENMASK(7, 5)
+#define KFI_GIVEN_STALE		7	/* in the register of the result */
 
 /* The size of a kfi_call record, without the padding that ends the structure */
 #define KFI_CALL_SIZE		offsetofend(struct kfi_call_entry, flags)
+
+/* The type and the size of the record of a call that has these flags */
+static __always_inline int kfi_call_type(unsigned int flags)
+{
+	if (flags & KFI_CALL_ARGS)
+		return TRACE_KFI_CALL_ARGS;
+	return flags & KFI_CALL_RESULT ? TRACE_KFI_CALL_RESULT : TRACE_KFI_CALL;
+}
+
+static __always_inline size_t kfi_call_size(unsigned int flags)
+{
+	if (flags & KFI_CALL_ARGS)
+		return offsetofend(struct kfi_call_entry, args);
+	return flags & KFI_CALL_RESULT ? offsetofend(struct kfi_call_entry, result) : KFI_CALL_SIZE;
+}
 
 static inline struct trace_buffer *kfi_log_buffer(const struct kfi_engine *engine)
 {

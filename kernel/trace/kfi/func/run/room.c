@@ -30,7 +30,8 @@ static long room(const struct kfi_engine *engine, long *size)
 bool kfi_log_is_full(const struct kfi_engine *engine)
 {
 	long size, left = room(engine, &size);
-	long reserve = (long)READ_ONCE(nr_threads) * OPEN_CALLS_PER_TASK * KFI_CALL_SIZE;
+	long reserve = (long)READ_ONCE(nr_threads) * OPEN_CALLS_PER_TASK *
+		       kfi_call_size(engine->logged_values);
 
 	return kfi_log_is_wanted(engine) && left < min(reserve, size / 4) + STOP_ROOM;
 }

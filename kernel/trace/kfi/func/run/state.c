@@ -13,6 +13,7 @@ static const char * const cause_names[KFI_NR_CAUSES] = {
 	[KFI_BY_ENTRY]		= "entry",
 	[KFI_BY_EXIT]		= "exit",
 	[KFI_BY_SLOW]		= "slow",
+	[KFI_BY_FAILED]		= "failed",
 	[KFI_BY_TIME]		= "time",
 	[KFI_BY_FULL]		= "full",
 	[KFI_BY_LOGENTRIES]	= "logentries",
@@ -50,6 +51,7 @@ static void begin(struct kfi_engine *engine, enum kfi_cause by, unsigned long fu
 	kfi_counts_begin(engine);
 	run->start_logged = kfi_log_start(engine);
 	WRITE_ONCE(engine->fast_mintime, min_t(u64, fast, ULONG_MAX));
+	WRITE_ONCE(engine->drops_successes, kfi_keeps_only_failures(engine) && !engine->prune);
 
 	/* Pairs with kfi_engine_state(). */
 	atomic_set_release(&engine->state, KFI_RUNNING);
@@ -119,6 +121,7 @@ static bool finish(struct kfi_engine *engine, enum kfi_cause by, unsigned long f
 		return false;
 
 	WRITE_ONCE(engine->fast_mintime, 0);
+	WRITE_ONCE(engine->drops_successes, false);
 	run->stopped = (struct kfi_transition){ .by = by, .func = func, .at = at };
 	/* Pairs with kfi_engine_state(). */
 	atomic_set_release(&engine->state, KFI_STOPPING);

@@ -19,10 +19,12 @@ static const char * const agent_names[] = {
 	[KFI_AGENT_HARDIRQ]	= "hardirq",
 };
 
+/* A run that is after failures, and not after slow ones, would be flooded with waits. */
 static bool logs_waits_of(const struct kfi_engine *engine, u64 duration)
 {
 	return kfi_engine_state(engine) == KFI_RUNNING && duration >= engine->filters.mintime &&
-	       duration <= engine->filters.maxtime && kfi_log_is_wanted(engine);
+	       duration <= engine->filters.maxtime && kfi_log_is_wanted(engine) &&
+	       (engine->filters.mintime || !kfi_keeps_only_failures(engine));
 }
 
 /* Is every call of a traced task accepted, whatever its function and its callers? */

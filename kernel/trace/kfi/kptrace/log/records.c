@@ -3,10 +3,12 @@
  * Defines the events of include/trace/events/kptrace.h, and fills in their records.
  * Only this file can see the structures that TRACE_EVENT() makes for them.
  */
+#include <linux/errname.h>
 #include <linux/module.h>
 #include <linux/unaligned.h>
 #include <linux/wordpart.h>
 
+#include "../../types/types.h"
 #include "internal.h"
 
 /* Enabling one of these events arms the points, so they have their own reg function. */
@@ -120,19 +122,40 @@ void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigne
 	kptrace_commit(&record, hit);
 }
 
-void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, long ret)
+static struct kptrace_text error_of(unsigned long word, u8 type)
 {
+	const u16 error = kfi_error_of(word, type);
+
+	if (type == KFI_TYPE_VOID)
+		return (struct kptrace_text){ "void", sizeof("void") };
+	return error ? measure(errname(error) ?: "error") : KPTRACE_NO_TEXT;
+}
+
+/* @word is the register, and @type is as in types/value.h. */
+void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, unsigned long word, u8 type)
+{
+	const struct kptrace_text name = name_of(hit), error = error_of(word, type);
 	struct trace_event_raw_kptrace_return *entry;
-	const struct kptrace_text name = name_of(hit);
 	struct kptrace_record record;
 
-	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_RETURN, sizeof(*entry), name.size);
+	entry = kptrace_reserve(&record, hit, KPTRACE_RECORD_RETURN, sizeof(*entry),
+				name.size + error.size);
 	if (!entry)
 		return;
-	entry->ret = ret;
+
+	entry->ret = kfi_value_of(word, type);
+	entry->ret_type = type;
+	/* An error in the low half alone is taken for an int. The size tells a tool of the guess. */
+	if (!type && error.size > 1 && !IS_ERR_VALUE(word)) {
+		entry->ret = (int)word;
+		entry->ret_type = sizeof(int);
+	} else if ((type & KFI_TYPE_KIND) == KFI_TYPE_UNSIGNED) {
+		entry->ret = (unsigned long)entry->ret;
+	}
 	entry->duration = hit->duration;
 	entry->func = func;
 	entry->__data_loc_name = kptrace_put(&record, name);
+	entry->__data_loc_error = kptrace_put(&record, error);
 	kptrace_commit(&record, hit);
 }
 

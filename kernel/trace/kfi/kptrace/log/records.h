@@ -62,7 +62,7 @@ void kptrace_make_printable(char *text, unsigned int len);
 
 void kptrace_log_call(struct kptrace_hit *hit, unsigned long func, const unsigned long *args,
 		      unsigned int nr_args);
-void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, long ret);
+void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, unsigned long word, u8 type);
 void kptrace_log_interrupt(struct kptrace_hit *hit, enum kptrace_kind kind, int irq,
 			   const char *name);
 void kptrace_log_interrupt_return(struct kptrace_hit *hit, enum kptrace_kind kind, int irq,

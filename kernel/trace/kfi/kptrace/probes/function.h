@@ -18,6 +18,7 @@
 
 #include <linux/kprobes.h>
 
+#include "../../types/types.h"
 #include "internal.h"
 
 #define KPTRACE_POOLS_MAX	3
@@ -33,6 +34,7 @@ struct kptrace_pool {
  * @node: in the plan's list of functions
  * @address: of the function; 0 while its module is not loaded
  * @mod: that module, or NULL for a function of the kernel itself
+ * @signature: its types, as far as they are known
  * @probe: the kprobe, which sees every entry
  * @pools: the kretprobes. None is used unless the return is wanted.
  * @nr_pools: how many of @pools are registered
@@ -47,6 +49,7 @@ struct kptrace_function {
 	struct list_head	node;
 	unsigned long		address;
 	const struct module	*mod;
+	struct kfi_signature	signature;
 	struct kprobe		probe;
 	struct kptrace_pool	pools[KPTRACE_POOLS_MAX];
 	unsigned int		nr_pools;

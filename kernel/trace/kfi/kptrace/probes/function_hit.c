@@ -52,7 +52,7 @@ static __always_inline void enter(struct kptrace_function *function, struct kptr
 		def->log_entry(hit, args);
 	else
 		kptrace_log_call(hit, function->address, args,
-				 def ? def->nr_args : KPTRACE_NR_ARGS);
+				 def ? def->nr_args : function->signature.nr_args);
 }
 
 static noinline void enter_without_slot(struct kptrace_function *function, struct pt_regs *regs)
@@ -131,6 +131,7 @@ int kptrace_pool_returned(struct kretprobe_instance *slot, struct pt_regs *regs)
 	if (kptrace_keeps_args(&function->point))
 		function->point.def->log_return(&hit, call, regs_return_value(regs));
 	else
-		kptrace_log_return(&hit, function->address, regs_return_value(regs));
+		kptrace_log_return(&hit, function->address, regs_return_value(regs),
+				   function->signature.result);
 	return 0;
 }

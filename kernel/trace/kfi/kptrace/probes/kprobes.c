@@ -44,10 +44,49 @@ static bool can_return(const char *symbol)
 	return match_string(never, ARRAY_SIZE(never), symbol) < 0;
 }
 
+static int count_symbol(void *count, unsigned long address)
+{
+	++*(unsigned int *)count;
+	return 0;
+}
+
+/* The caller keeps the module loaded, and may hold module_mutex. */
+static bool has_twin(const struct kptrace_symbol *symbol)
+{
+	unsigned int count = 0;
+
+#ifdef CONFIG_MODULES
+	if (symbol->mod) {
+		const struct mod_kallsyms *table;
+
+		guard(preempt)();
+		table = rcu_dereference_sched(symbol->mod->kallsyms);
+		for (unsigned int i = 0; i < table->num_symtab; i++)
+			count += !strcmp(table->strtab + table->symtab[i].st_name, symbol->name);
+		return count > 1;
+	}
+#endif
+	kallsyms_on_each_match_symbol(count_symbol, symbol->name, &count);
+	return count > 1;
+}
+
+static struct kfi_signature signature_of(const struct kptrace_symbol *symbol)
+{
+	struct kfi_prototype prototype;
+	struct kfi_types types;
+
+	kfi_types_open(&types, symbol->mod ? module_name(symbol->mod) : "", false);
+	kfi_prototype_of(&types, symbol->name, &prototype);
+	kfi_types_close(&types);
+	return prototype.signature.result && has_twin(symbol) ? KFI_NO_SIGNATURE :
+								prototype.signature;
+}
+
 static void place(struct kptrace_function *function, const struct kptrace_symbol *symbol)
 {
 	function->address = symbol->address;
 	function->mod = symbol->mod;
+	function->signature = signature_of(symbol);
 	if (within_kprobe_blacklist(symbol->address))
 		function->point.error = KFI_ERR_NOKPROBE;
 	else if (is_notrace(symbol->address))

@@ -8,6 +8,7 @@
 #include <linux/slab.h>
 #include <linux/uprobes.h>
 
+#include "../../types/types.h"
 #include "internal.h"
 #include "registers.h"
 
@@ -107,7 +108,8 @@ static int returned(struct uprobe_consumer *consumer, unsigned long func, struct
 	began = kptrace_entry_times_take(up->entry_times, &up->point, kptrace_user_entry_sp(regs),
 					 &was_evicted);
 	if (began && kptrace_leave(&hit, began))
-		kptrace_log_return(&hit, func, regs_return_value(regs));
+		/* What a program returns is no errno of the kernel. */
+		kptrace_log_return(&hit, func, regs_return_value(regs), KFI_TYPE_OTHER);
 	else if (was_evicted)
 		kptrace_miss_return(&up->point, hit.flags);
 	return 0;

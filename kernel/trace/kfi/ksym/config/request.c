@@ -16,24 +16,6 @@
 
 #include "request.h"
 
-static const char * const test_names[KSYM_NR_TESTS] = {
-	[KSYM_IF_EQUAL]		= "==",
-	[KSYM_IF_UNEQUAL]	= "!=",
-	[KSYM_IF_BELOW]		= "<",
-	[KSYM_IF_ABOVE]		= ">",
-	[KSYM_IF_BITS]		= "&",
-};
-
-/* Parse a decimal number, or a hexadecimal one after 0x. A leading zero is not octal. */
-static enum kfi_error parse_integer(const char *text, u64 max, u64 *value)
-{
-	int ret = kstrtou64(text, strncasecmp(text, "0x", 2) ? 10 : 16, value);
-
-	if (ret == -EINVAL)
-		return KFI_ERR_NEED_INTEGER;
-	return ret || *value > max ? KFI_ERR_RANGE : KFI_OK;
-}
-
 /* End @text at the last @separator, and return what followed it, or NULL. */
 static char *cut_at(char *text, char separator)
 {
@@ -65,7 +47,7 @@ static enum kfi_error parse_length(const char *text, unsigned int *len)
 {
 	u64 value;
 
-	if (parse_integer(text, U64_MAX, &value) ||
+	if (kfi_parse_integer(text, U64_MAX, &value) ||
 	    !(value <= KSYM_PIECE_MAX ? is_power_of_2(value) : IS_ALIGNED(value, sizeof(u32))))
 		return KFI_ERR_BAD_LENGTH;
 	if (value > KSYM_REGISTERS_MAX * KSYM_PIECE_MAX)
@@ -78,7 +60,7 @@ static enum kfi_error parse_length(const char *text, unsigned int *len)
 static enum kfi_error parse_offset(const char *text, struct ksym_request *request)
 {
 	u64 value;
-	enum kfi_error err = parse_integer(text, ULONG_MAX - request->name.address, &value);
+	enum kfi_error err = kfi_parse_integer(text, ULONG_MAX - request->name.address, &value);
 
 	if (err)
 		return err;
@@ -127,7 +109,6 @@ static enum kfi_error parse_test(struct kfi_lexer *lex, struct kfi_token *token,
 				 struct ksym_options *options)
 {
 	enum kfi_error err;
-	size_t len = 0;
 
 	if (options->test)
 		return KFI_ERR_TWO_TESTS;
@@ -138,19 +119,17 @@ static enum kfi_error parse_test(struct kfi_lexer *lex, struct kfi_token *token,
 			return err;
 		rest = token->text ?: "";
 	}
-	while (!len && ++options->test < KSYM_NR_TESTS)
-		len = str_has_prefix(rest, test_names[options->test]);
-	if (!len || (rest[len] && strchr("=<>&", rest[len])))
-		return KFI_ERR_NEED_TEST;
+	err = kfi_parse_test(&rest, &options->test);
+	if (err)
+		return err;
 
-	rest += len;
 	if (!*rest) {
 		err = kfi_lexer_next(lex, token);
 		if (err)
 			return err;
 		rest = token->text ?: "";
 	}
-	return parse_integer(rest, U64_MAX, &options->operand);
+	return kfi_parse_integer(rest, U64_MAX, &options->operand);
 }
 
 static enum kfi_error parse_amount(struct kfi_lexer *lex, struct kfi_token *token, u64 max,
@@ -231,10 +210,10 @@ static void print_options(struct seq_buf *out, const struct ksym_options *option
 	seq_buf_printf(out, "%s%s%s%s", options->stack ? " stack" : "",
 		       options->changed ? " changed" : "", options->stop ? " stop" : "",
 		       options->count ? " count" : "");
-	if (options->test == KSYM_IF_BITS)
+	if (options->test == KFI_IF_BITS)
 		seq_buf_printf(out, " if & 0x%llx", options->operand);
 	else if (options->test)
-		seq_buf_printf(out, " if %s %llu", test_names[options->test], options->operand);
+		seq_buf_printf(out, " if %s %llu", kfi_test_names[options->test], options->operand);
 	if (options->limit)
 		seq_buf_printf(out, " limit %llu", options->limit);
 	if (options->rate)

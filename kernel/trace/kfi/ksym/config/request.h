@@ -23,16 +23,6 @@ enum ksym_mode {
 	KSYM_EITHER	= HW_BREAKPOINT_RW,
 };
 
-enum ksym_test {
-	KSYM_IF_ALWAYS,
-	KSYM_IF_EQUAL,
-	KSYM_IF_UNEQUAL,
-	KSYM_IF_BELOW,
-	KSYM_IF_ABOVE,
-	KSYM_IF_BITS,
-	KSYM_NR_TESTS
-};
-
 /**
  * struct ksym_options - the words after the mode
  * @stack: log the stack too
@@ -49,7 +39,7 @@ struct ksym_options {
 	bool		changed;
 	bool		stop;
 	bool		count;
-	enum ksym_test	test;
+	enum kfi_test	test;
 	u64		operand;
 	u64		limit;
 	u32		rate;

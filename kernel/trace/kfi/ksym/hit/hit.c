@@ -36,20 +36,7 @@ static __always_inline bool is_wanted(const struct ksym_options *options,
 	if (options->changed && hit->old == hit->new)
 		return false;
 
-	switch (options->test) {
-	case KSYM_IF_EQUAL:
-		return hit->new == options->operand;
-	case KSYM_IF_UNEQUAL:
-		return hit->new != options->operand;
-	case KSYM_IF_BELOW:
-		return hit->new < options->operand;
-	case KSYM_IF_ABOVE:
-		return hit->new > options->operand;
-	case KSYM_IF_BITS:
-		return hit->new & options->operand;
-	default:
-		return true;
-	}
+	return kfi_passes(options->test, hit->new, options->operand, false);
 }
 
 /* An event's triggers run while its buffer is off, and one of them may switch the buffer on. */

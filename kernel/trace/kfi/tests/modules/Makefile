@@ -9,6 +9,10 @@ obj-$(subst m,y,$(CONFIG_KFI_TEST_MODULE)) += control.o
 # One of the shapes is a tail call, which frame pointers would turn off.
 CFLAGS_calls.o += -foptimize-sibling-calls
 
+obj-$(CONFIG_KFI_TEST_MODULE) += kfi_fail.o
+# The tests read its types from the module's file, whatever the kernel has.
+CFLAGS_kfi_fail.o += -g
+
 obj-$(CONFIG_KFI_KSYM_TEST_MODULE) += ksym_test.o
 ksym_test-y := accesses.o accesses_module.o
 

@@ -16,6 +16,7 @@
  * @end: its end, on the same clock
  * @duration: for a call or a wait, its duration in ns; 0 if that of a wait is not known
  * @text: the function's name or the flag's text, in printable ASCII
+ * @values: for a call, what follows its name: its arguments and its result, or ""
  * @entry: KernelShark's entry for the record
  * @task: the task's key; see task_key()
  * @unfinished: the call had not returned, or the wait had not ended
@@ -26,6 +27,7 @@ struct span {
 	int64_t		end;
 	uint64_t	duration;
 	const char	*text;
+	const char	*values;
 	const void	*entry;
 	int32_t		task;
 	bool		unfinished;

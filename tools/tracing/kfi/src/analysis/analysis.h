@@ -14,6 +14,7 @@
 #include "analysis/chain/chain.h"
 #include "analysis/critical.h"
 #include "analysis/explain.h"
+#include "analysis/failures.h"
 #include "analysis/paths.h"
 #include "analysis/profile.h"
 #include "analysis/stacks.h"

@@ -21,12 +21,14 @@
  * @output: the file for the result; NULL is standard output
  * @instance: the only instance to read, or NULL for all; "" is the top level
  * @json: print JSON instead of text
+ * @debug_files: the files that have the types of the traced kernel and its modules
  */
 struct io_options {
 	const char	*input;
 	const char	*output;
 	const char	*instance;
 	bool		json;
+	struct words	debug_files;
 };
 
 const char *take_instance(void *target, const char *value);
@@ -40,6 +42,9 @@ const char *take_instance(void *target, const char *value);
 #define INSTANCE_OPTION(io)							\
 	{ 'B', "instance", "NAME", take_instance, &(io)->instance,		\
 	  "only this instance's records; / is the top level" }
+#define VMLINUX_OPTION(io)							\
+	{ 'k', "vmlinux", "FILE", take_word, &(io)->debug_files,		\
+	  "take types from this kernel or module" }
 #define JSON_OPTION(io)								\
 	{ 0, "json", NULL, take_flag, &(io)->json, "print JSON, with times in nanoseconds" }
 
@@ -54,6 +59,7 @@ void trace_close(struct trace *trace);
 
 const struct trace_facts *trace_facts(const struct trace *trace);
 struct names *trace_names(struct trace *trace);
+const struct prototype *trace_prototype(struct trace *trace, const struct func *func);
 void trace_note_incomplete(struct trace *trace, uint64_t calls);
 void trace_end_at(struct trace *trace, uint64_t time);
 

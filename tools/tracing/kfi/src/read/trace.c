@@ -63,6 +63,9 @@ struct trace *trace_open(const struct io_options *io)
 	if (io->instance)
 		trace->only_instance = names_text(&trace->names, io->instance);
 	open_input(trace, io);
+	trace->types = types_new();
+	for (size_t i = 0; i < io->debug_files.count; i++)
+		types_add_file(trace->types, io->debug_files.list[i]);
 	trace->reader = find_reader(trace);
 	trace->reader->open(trace);
 	return trace;
@@ -100,6 +103,8 @@ void trace_close(struct trace *trace)
 		trace->reader->close(trace);
 	close(trace->fd);
 	names_free(&trace->names);
+	types_free(trace->types);
+	map_free(&trace->prototypes, free);
 	emit_forget(trace);
 	free(trace);
 }
@@ -112,6 +117,12 @@ const struct trace_facts *trace_facts(const struct trace *trace)
 struct names *trace_names(struct trace *trace)
 {
 	return &trace->names;
+}
+
+/* Returns the prototype of @func, or NULL. It lives as long as the trace. */
+const struct prototype *trace_prototype(struct trace *trace, const struct func *func)
+{
+	return emit_prototype(trace, func);
 }
 
 void trace_note_incomplete(struct trace *trace, uint64_t calls)

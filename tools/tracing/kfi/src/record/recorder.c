@@ -52,6 +52,8 @@ static void arm(struct recorder *recorder)
 
 	events = tracing_read(recorder->instance.handle, "set_event");
 	save_begin(&recorder->save, events);
+	save_open_types(&recorder->save, &recorder->request->debug_files,
+			recorder->request->kptrace.on);
 	if (!recorder->recording.stays_in_buffer)
 		save_symbols_early(&recorder->save);
 
@@ -108,6 +110,7 @@ static void account(struct recorder *recorder)
 static bool write_trace(struct recorder *recorder, unsigned int untouched)
 {
 	const struct record_request *request = recorder->request;
+	const char *reader = recorder->recording.reader ?: recorder->backends[0]->reader;
 	struct save *save = &recorder->save;
 	bool is_saved, restored;
 
@@ -126,8 +129,7 @@ static bool write_trace(struct recorder *recorder, unsigned int untouched)
 	is_saved = is_saved && output_finish(&recorder->output, false);
 	undo_to(0);
 	if (is_saved)
-		say_written(save->records, request->output,
-			    request->suggests_reader ? recorder->backends[0]->reader : NULL);
+		say_written(save->records, request->output, request->suggests_reader ? reader : NULL);
 	return is_saved && restored;
 }
 

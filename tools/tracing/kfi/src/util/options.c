@@ -69,6 +69,16 @@ const char *take_choice(void *target, const char *value)
 	return wanted;
 }
 
+static bool is_optional(const struct option_row *row)
+{
+	return row->value && skip_prefix(row->value, "[=");
+}
+
+static int argument_of(const struct option_row *row)
+{
+	return is_optional(row) ? optional_argument : row->value ? required_argument : no_argument;
+}
+
 static void show_row(const struct option_row *row)
 {
 	int width;
@@ -82,7 +92,7 @@ static void show_row(const struct option_row *row)
 	if (row->name)
 		width += printf("%s --%s", row->letter ? "," : " ", row->name);
 	if (row->value)
-		width += printf(" %s", row->value);
+		width += printf("%s%s", is_optional(row) ? "" : " ", row->value);
 	printf("%*s  %s\n", width < HELP_COLUMN ? HELP_COLUMN - 2 - width : 0, "", row->help);
 }
 
@@ -119,7 +129,7 @@ static void describe(const struct usage *usage, char *letters, struct option *na
 		if (row->letter)
 			letters += sprintf(letters, "%c%s", row->letter, row->value ? ":" : "");
 		if (row->name)
-			*names++ = (struct option){ row->name, !!row->value, NULL,
+			*names++ = (struct option){ row->name, argument_of(row), NULL,
 						    code_of(usage, row) };
 	}
 }

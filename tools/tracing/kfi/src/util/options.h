@@ -12,7 +12,7 @@ typedef const char *(*option_fn)(void *target, const char *value);
  * struct option_row - one option; a zeroed row ends a table
  * @letter: its short form, or 0
  * @name: its long form, or NULL
- * @value: what --help calls its value, or NULL if it takes none
+ * @value: what --help calls its value, or NULL if it takes none. "[=VALUE]" may be left out.
  * @take: parses and stores the value; NULL makes the row a heading
  * @target: where @take stores the value
  * @help: one line for --help, or the text of the heading

@@ -22,6 +22,12 @@ void add_func(json_object *object, const struct func *func);
 json_object *profile_rows(const struct profile *profile, const struct trace_facts *facts,
 			  json_object *result, const char *key);
 
+/* values.c */
+char *call_args_text(struct trace *trace, const struct node *node);
+char *call_result_text(const struct node *node);
+char *call_values_text(struct trace *trace, const struct node *node);
+void add_call_values(json_object *call, struct trace *trace, const struct node *node);
+
 /* explanation.c and explanation_text.c */
 void add_explanation(json_object *call, struct paths *paths, bool awake);
 void add_path(json_object *object, const struct explanation *found, bool awake);

@@ -28,6 +28,7 @@
  * @missing: the time of calls beneath whose records are not in the trace
  * @overhead: with CALL_COSTED, the tracer's own time in @duration, in picoseconds
  * @self_overhead: the part of @overhead that is in @self
+ * @values: its result and its arguments, as far as @flags say
  * @cost_outside: the tracer's time for this call that is in its caller's @self, in picoseconds
  * @first_child: the index of its first child in the task's array, or NO_NODE
  * @next: the index of its next sibling, or NO_NODE
@@ -59,6 +60,7 @@ struct node {
 	uint64_t		missing;
 	uint64_t		overhead;
 	uint64_t		self_overhead;
+	struct call_values	values;
 	uint32_t		cost_outside;
 	uint32_t		first_child;
 	uint32_t		next;

@@ -263,6 +263,7 @@ static void take_call(void *data, const struct call *call)
 		.displaced = call->parts.preempted,
 		.interrupted = call->parts.interrupted,
 		.self_overhead = call->cost_inside,
+		.values = call->values,
 		.cost_outside = call->cost_outside,
 		.run = call->run,
 		.cpu = call->origin.cpu,

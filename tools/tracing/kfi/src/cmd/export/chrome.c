@@ -17,6 +17,17 @@ static const struct {
 	{ "console", "msg", "printk", "t" },
 };
 
+static void put_values(struct chrome *chrome, const struct node *node)
+{
+	char *args __free(free) = call_args_text(chrome->export->trace, node);
+	char *result __free(free) = call_result_text(node);
+
+	if (node->flags & CALL_ARGS)
+		chrome_put_text("args", args);
+	if (node->flags & CALL_RESULT)
+		chrome_put_text("result", result);
+}
+
 static void put_call(struct chrome *chrome, const struct visit *visit)
 {
 	const struct node *node = &visit->node;
@@ -32,6 +43,8 @@ static void put_call(struct chrome *chrome, const struct visit *visit)
 		printf(",\"missing_ns\":%" PRIu64, node->missing);
 	if (node->caller)
 		chrome_put_text("caller", node->caller->name);
+	if (node->flags & (CALL_ARGS | CALL_RESULT))
+		put_values(chrome, node);
 	printf(",\"runnable_ns\":%" PRIu64 ",\"interrupted_ns\":%" PRIu64 "}}", node->runnable,
 	       node->interrupted);
 }

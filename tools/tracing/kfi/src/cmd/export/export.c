@@ -45,6 +45,7 @@ static size_t read_options(struct export *export, int argc, char **argv)
 		INPUT_OPTION(&export->io),
 		OUTPUT_OPTION(&export->io),
 		INSTANCE_OPTION(&export->io),
+		VMLINUX_OPTION(&export->io),
 		OPTION_HEADING("For folded"),
 		{ 0, "by-task", NULL, take_flag, &stacks->by_task,
 		  "begin each stack with its task" },
@@ -85,6 +86,7 @@ int export_main(int argc, char **argv)
 	export.trace = trace_open(&export.io);
 	writers[format](&export);
 	selection_free(&export.selection);
+	free(export.io.debug_files.list);
 	trace_close(export.trace);
 	return EXIT_SUCCESS;
 }

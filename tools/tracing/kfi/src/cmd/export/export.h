@@ -13,6 +13,7 @@
  * @limit: the most functions in a graph; 0 is all
  * @trace: the input
  * @is_partial: the trace is partial; set by a first pass for a format that says so in each row
+ * @has_values: some call has a result or arguments; set by the same pass
  * @has_begun: the output is open
  */
 struct export {
@@ -22,6 +23,7 @@ struct export {
 	uint64_t		limit;
 	struct trace		*trace;
 	bool			is_partial;
+	bool			has_values;
 	bool			has_begun;
 };
 

@@ -8,14 +8,14 @@
 #include "write/write.h"
 
 /* Print a quoted cell. A leading apostrophe keeps a spreadsheet from running it as a formula. */
-static void put_cell(const char *text)
+static void put_cell(const char *text, char end)
 {
 	char *safe __free(free) = escape_text(text, true);
 
 	fputs(*safe && strchr("=+-@'", safe[strspn(safe, " ")] ?: ' ') ? "\"'" : "\"", stdout);
 	for (const char *at = safe; *at; at++)
 		printf(*at == '"' ? "\"%c" : "%c", *at);
-	fputs("\",", stdout);
+	printf("\"%c", end);
 }
 
 /*
@@ -28,7 +28,24 @@ static void begin_csv(struct export *export)
 		return;
 	fputs("task,instance,function,caller,pid,cpu,run,level,", stdout);
 	fputs("start_ns,duration_ns,self_ns,sleeping_ns,interrupted_ns,", stdout);
-	puts("interrupt,unfinished,unknown_ns,partial,runnable_ns");
+	fputs("interrupt,unfinished,unknown_ns,partial,runnable_ns", stdout);
+	puts(export->has_values ? ",result,error,args" : "");
+}
+
+/* The result is a bare number, so that a spreadsheet can compute with it. */
+static void put_csv_values(struct export *export, const struct node *node)
+{
+	char *args __free(free) = call_args_text(export->trace, node);
+	const struct call_values *values = &node->values;
+
+	if (values->error)
+		printf(",-%u,%s%s,", values->error, show_error(values->error).text,
+		       values->type ? "" : "?");
+	else if ((node->flags & CALL_RESULT) && values->type != TYPE_VOID)
+		printf(",%s,,", show_word(values->result, values->type).text);
+	else
+		fputs(",,,", stdout);
+	put_cell(args, '\n');
 }
 
 static bool put_csv_row(void *data, struct visit *visit)
@@ -38,15 +55,19 @@ static bool put_csv_row(void *data, struct visit *visit)
 	struct export *export = data;
 
 	begin_csv(export);
-	put_cell(task_name_at(visit->task, visit->tree_end));
-	put_cell(instance);
-	put_cell(node->func->name);
-	put_cell(node->caller ? node->caller->name : "");
+	put_cell(task_name_at(visit->task, visit->tree_end), ',');
+	put_cell(instance, ',');
+	put_cell(node->func->name, ',');
+	put_cell(node->caller ? node->caller->name : "", ',');
 	printf("%d,%u,%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d,%d,",
 	       visit->task->pid, node->cpu, node->run, visit->level, node->start, node->duration,
 	       node->self, node->sleeping, node->interrupted, !!node->context,
 	       node->flags & CALL_UNFINISHED);
-	printf("%" PRIu64 ",%d,%" PRIu64 "\n", node->unknown, export->is_partial, node->runnable);
+	printf("%" PRIu64 ",%d,%" PRIu64, node->unknown, export->is_partial, node->runnable);
+	if (export->has_values)
+		put_csv_values(export, node);
+	else
+		putchar('\n');
 	return true;
 }
 
@@ -66,6 +87,7 @@ void export_csv(struct export *export)
 	/* Each row says whether the trace is partial, which may show only at its end. */
 	forest_walk(export->trace, &(struct visitor){ .enter = skip_tree, .is_quiet = true });
 	export->is_partial = trace_is_partial(export->trace);
+	export->has_values = trace_facts(export->trace)->with_values;
 
 	forest_walk(export->trace, &visitor);
 	selection_check(&export->selection, export->trace);

@@ -15,6 +15,7 @@
 /*
  * In a pattern, {FIELD} is a text or a number, and {FIELD:FORM} is one of these:
  *   x hexadecimal   t a duration   s a system call   r its result   a the arguments
+ *   f " = " and the result of a function, if it has one
  * What is in [] is left out if its field is empty or missing.
  */
 static const struct {
@@ -24,7 +25,7 @@ static const struct {
 	{ "syscall", "> {name:s}({arg0:a})[ \"{path}\"][ \"{path2}\"]" },
 	{ "syscall_return", "< {name:s} = {ret:r}[ \"{path}\"][ \"{path2}\"] in {duration:t}" },
 	{ "call", "> {name}({arg0:a})[ from {call_site}]" },
-	{ "return", "< {name} = {ret} ({ret:x}) in {duration:t}" },
+	{ "return", "< {name}{ret:f} in {duration:t}" },
 	{ "irq", "> irq [{irq} ]{name}" },
 	{ "irq_return", "< irq [{irq} ]{name} in {duration:t}" },
 	{ "softirq", "> softirq {name}" },
@@ -66,21 +67,6 @@ static const char * const task_events[] = {
 	"task_newtask", "task_rename", "sched_process_exec", "sched_process_exit",
 };
 
-/* Text does not say how many arguments there are, so trailing zeros are left out. */
-static void put_arguments(FILE *out, const struct event *event)
-{
-	static const char * const names[] = { "arg0", "arg1", "arg2", "arg3", "arg4", "arg5" };
-	size_t count = ARRAY_SIZE(names);
-
-	while (count && !event_number(event, names[count - 1]))
-		count--;
-	for (size_t i = 0; i < count; i++) {
-		uint64_t value = event_number(event, names[i]);
-
-		fprintf(out, value < 10 ? "%s%" PRIu64 : "%s0x%" PRIx64, i ? ", " : "", value);
-	}
-}
-
 static void put_result(FILE *out, uint64_t ret)
 {
 	int error = is_syscall_error(ret) ? (int)-ret : 0;
@@ -113,18 +99,21 @@ static bool is_empty(const struct field *field)
 	return strcmp(field->name, "irq") ? !field->number : (int)field->number < 0;
 }
 
-static void put_field(FILE *out, const struct event *event, const char *spec)
+static void put_field(FILE *out, struct trace *trace, const struct event *event,
+		      const char *spec)
 {
 	const struct field *field = field_of(event, spec);
 	const char *form = spec + strcspn(spec, ":}");
 	int letter = *form == ':' ? form[1] : 0;
 
-	if (!field)
+	if (letter == 'a')
+		put_arguments(out, trace, event);
+	else if (!field)
 		fputc('?', out);
 	else if (field->text)
 		fputs(letter == 's' ? syscall_name(field->text) : field->text, out);
-	else if (letter == 'a')
-		put_arguments(out, event);
+	else if (letter == 'f')
+		put_function_result(out, trace, event);
 	else if (letter == 'r')
 		put_result(out, field->number);
 	else if (letter == 'x')
@@ -137,13 +126,13 @@ static void put_field(FILE *out, const struct event *event, const char *spec)
 		fprintf(out, "%" PRId64, (int64_t)field->number);
 }
 
-static void put_pattern(FILE *out, const struct event *event, const char *at)
+static void put_pattern(FILE *out, struct trace *trace, const struct event *event, const char *at)
 {
 	for (; *at; at++) {
 		if (*at == '[' && is_empty(field_of(event, strchr(at, '{') + 1))) {
 			at = strchr(at, ']');
 		} else if (*at == '{') {
-			put_field(out, event, at + 1);
+			put_field(out, trace, event, at + 1);
 			at = strchr(at, '}');
 		} else if (*at != '[' && *at != ']') {
 			fputc(*at, out);
@@ -151,13 +140,13 @@ static void put_pattern(FILE *out, const struct event *event, const char *at)
 	}
 }
 
-static void put_event(FILE *out, const struct event *event)
+static void put_event(FILE *out, struct trace *trace, const struct event *event)
 {
 	const char *kind = skip_prefix(event->kind, "kptrace_");
 
 	for (size_t i = 0; kind && i < ARRAY_SIZE(patterns); i++) {
 		if (!strcmp(kind, patterns[i].kind)) {
-			put_pattern(out, event, patterns[i].pattern);
+			put_pattern(out, trace, event, patterns[i].pattern);
 			return;
 		}
 	}
@@ -171,7 +160,7 @@ static void put_event(FILE *out, const struct event *event)
 	}
 }
 
-static void print_line(const struct event *event)
+static void print_line(struct trace *trace, const struct event *event)
 {
 	char *label __free(free) = format("%s-%d", event->origin.task->name,
 					  event->origin.task->pid);
@@ -180,7 +169,7 @@ static void print_line(const struct event *event)
 	size_t size;
 	FILE *out = must_have(open_memstream(&text, &size));
 
-	put_event(out, event);
+	put_event(out, trace, event);
 	if (fclose(out))
 		must_have(NULL);
 	printf("%13s %3u  %-*s %*s", show_timestamp(event->origin.time).text, event->origin.cpu,
@@ -289,7 +278,7 @@ static void take_event(void *data, const struct event *event)
 	else if (event_field(event, "stack"))
 		print_stack(event);
 	else
-		print_line(event);
+		print_line(log->system->trace, event);
 }
 
 static void take_gap(void *data, const struct gap *gap)

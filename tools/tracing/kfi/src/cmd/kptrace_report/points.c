@@ -4,8 +4,6 @@
 
 #include "cmd/kptrace_report/system.h"
 
-#define MAX_ERRNO	4095
-
 /**
  * struct family - a kind of point
  * @entry: the name of the entry record

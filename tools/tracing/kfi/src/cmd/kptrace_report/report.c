@@ -18,6 +18,7 @@ static void read_options(struct request *request, struct selection *which, int a
 		OUTPUT_OPTION(&request->io),
 		INSTANCE_OPTION(&request->io),
 		JSON_OPTION(&request->io),
+		VMLINUX_OPTION(&request->io),
 		{ 'l', "log", NULL, take_flag, &request->log, "the records, not the statistics" },
 		{ 'n', "limit", "N", take_number, &request->limit, "only N rows of each table" },
 		OPTION_HEADING("Which records"),
@@ -110,5 +111,6 @@ int kptrace_report_main(int argc, char **argv)
 	}
 	warn(&system);
 	system_free(&system);
+	free(request.io.debug_files.list);
 	return EXIT_SUCCESS;
 }

@@ -7,6 +7,8 @@
 #define KFI_SYSTEM_H
 
 #include "analysis/waits/waits.h"
+#include <stdio.h>
+
 #include "write/write.h"
 
 /* The statistics list this many marks. --log shows all of them. */
@@ -106,6 +108,10 @@ bool is_syscall_error(uint64_t ret);
 /* memory.c */
 void memory_take(struct system *system, const struct event *event, bool is_selected);
 void memory_describe(const struct system *system, json_object *result);
+
+/* values.c */
+void put_arguments(FILE *out, struct trace *trace, const struct event *event);
+void put_function_result(FILE *out, struct trace *trace, const struct event *event);
 
 /* log.c */
 void system_print_log(struct system *system, bool json);

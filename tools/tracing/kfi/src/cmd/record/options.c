@@ -18,7 +18,7 @@ static struct record_request given;
 
 /* The options that matter in combination with others */
 static struct seen {
-	bool min, no_ints, only_ints, prune, stopon, starton;
+	bool min, no_ints, only_ints, prune, stopon, starton, values;
 } seen;
 
 /* These points become statements at the end, when it is known whether --returns was given. */
@@ -66,6 +66,16 @@ static const struct option_row rows[] = {
 	  "a kfi config for options to amend" },
 	{ 0, "calls", NULL, take_flag, &given.kfi.on, "all of them, beside watches or points" },
 
+	OPTION_HEADING("Results and arguments"),
+	{ 0, "result", NULL, state_nothing, KFI_SEEN("option result", &seen.values),
+	  "record what each call returns" },
+	{ 0, "args", NULL, state_nothing, KFI_SEEN("option args", &seen.values),
+	  "record its arguments" },
+	{ 0, "failed", "[=ERROR,...]", take_errors, &given.errors,
+	  "only the calls that fail, or fail with these" },
+	{ 0, "arg", "FUNC:N=VALUE", state_arg_test, KFI_SEEN("filter arg", &seen.values),
+	  "only where argument N passes; also != < > &" },
+
 	OPTION_HEADING("When"),
 	{ 0, "start-entry", "FUNC", state_name, KFI("trigger start entry", ""),
 	  "start when FUNC is entered" },
@@ -79,6 +89,8 @@ static const struct option_row rows[] = {
 	  "stop when it returns" },
 	{ 0, "stop-slow", "FUNC:TIME", state_name_and_time, KFI("trigger stop slow", ""),
 	  "stop when a call of it took longer" },
+	{ 0, "stop-failed", "FUNC", state_name, KFI_SEEN("trigger stop failed", &seen.values),
+	  "stop when a call of it fails" },
 	{ 0, "stop-time", "TIME", state_time, KFI("trigger stop time", ""),
 	  "stop this long after the start" },
 	{ 0, "stop-full", NULL, state_nothing, KFI("trigger stop full", ""),
@@ -90,8 +102,6 @@ static const struct option_row rows[] = {
 	OPTION_HEADING("Variables (ksym_tracer)"),
 	{ 'w', "watch", "WATCH", take_word, &given.watches,
 	  "a name, a C expression or a whole request" },
-	{ 'k', "vmlinux", "FILE", take_word, &given.debug_files,
-	  "the kernel or module with the DWARF for it" },
 
 	OPTION_HEADING("Points (kptrace)"),
 	{ 's', "set", "SET,...", state_sets, KPTRACE("set", " on tracepoint * no"),
@@ -117,6 +127,8 @@ static const struct option_row rows[] = {
 	{ 'e', "event", "EVENT,...", take_pattern, &given.events, "add these trace events" },
 	{ 0, "no-sched", NULL, take_flag, &given.no_sched, "leave out switches and wake-ups" },
 	{ 'o', "output", "FILE", take_text, &given.output, "write this, not " DEFAULT_TRACE },
+	{ 'k', "vmlinux", "FILE", take_word, &given.debug_files,
+	  "a kernel or module with the types of watches and values" },
 	{ 'b', "buffer-size", "SIZE", take_size_kb, &given.buffer_kb,
 	  "for each CPU, in KiB or with K, M or G" },
 	{ 'f', "flight-recorder", NULL, take_flag, &given.flight_recorder,
@@ -138,6 +150,7 @@ static const struct usage usage = {
 		"  kfi record -a --min 1ms --prune           the same for hours, at little cost\n"
 		"  kfi record -f --min 100us --stop-slow sys_fsync:100ms\n"
 		"                                            what led up to a slow fsync\n"
+		"  kfi record --failed -- mount /mnt         where its errors come from\n"
 		"  kfi record --watch 'max_threads stack'    who writes to a variable\n"
 		"  kfi record --min 1ms --set syscalls -p 812\n"
 		"                                            calls and system calls of a process\n"
@@ -154,8 +167,9 @@ static void check_combination(void)
 		usage_error("--no-ints and --only-ints contradict each other");
 	if (seen.prune && !seen.min && !given.kfi.config)
 		usage_error("--prune needs --min: with every call kept, none can be pruned");
-	if (given.debug_files.count && !given.watches.count)
-		usage_error("--vmlinux is of use only with --watch");
+	if (given.debug_files.count && !given.watches.count && !seen.values && !given.kfi.config &&
+	    !given.kptrace.on)
+		usage_error("--vmlinux is of use only with watches, points, results or arguments");
 }
 
 static void state_points(struct words *points, bool stack)
@@ -182,14 +196,17 @@ void record_parse_options(int argc, char **argv, struct record_request *request)
 	};
 	operands = parse_options(&usage, argc, argv);
 	given.command = *operands ? operands : NULL;
-	check_combination();
 	state_points(&tracepoints, false);
 	state_points(&backtraces, true);
+	if (given.errors)
+		state_nothing(STATEMENT(&given.kfi.statements, "filter failed", given.errors,
+					&seen.values), NULL);
 
 	given.kptrace.on = given.kptrace_defaults || given.kptrace.config ||
 			   given.kptrace.statements;
 	given.kfi.on |= given.kfi.config || given.kfi.statements || given.notrace.count ||
 			(!given.kptrace.on && !given.watches.count);
+	check_combination();
 
 	/* Without a starton point, logging never resumes, so a stopon point ends the recording. */
 	if (seen.stopon && !seen.starton)

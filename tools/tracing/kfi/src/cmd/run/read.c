@@ -175,6 +175,7 @@ static void read_binary(void)
 	/* This is static because an undo step uses it during exit(). */
 	static struct output output;
 	struct save save = { .instance = &run_instance, .output = &output };
+	const char *reader = kfi_reader(&run_instance);
 	struct ending ending = {};
 
 	require_records();
@@ -183,6 +184,7 @@ static void read_binary(void)
 	ending_init(&ending);
 	output_begin(&output, path);
 	save_begin(&save, NULL);
+	save_open_types(&save, &(struct words){}, false);
 
 	/*
 	 * Unlike the command "stop", switching the buffer off lets no further
@@ -201,7 +203,7 @@ static void read_binary(void)
 		exit(EXIT_FAILURE);
 	save_end(&save, true);
 	undo_to(0);
-	say_written(save.records, path, "kfi why");
+	say_written(save.records, path, reader);
 }
 
 int read_main(int argc, char **argv)

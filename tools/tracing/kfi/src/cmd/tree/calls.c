@@ -21,7 +21,7 @@
  */
 struct listing {
 	const struct tree_options	*options;
-	const struct trace		*trace;
+	struct trace			*trace;
 	unsigned int			level;
 	const struct task		*task;
 	const char			*name;
@@ -76,6 +76,11 @@ static void print_call(struct listing *listing, const struct visit *visit)
 	put_time(node->self);
 	put_parts(listing->options, parts_of(node));
 	put_name(listing->level, has_unknown_callers(visit), node->func->name);
+	if (node->flags & (CALL_ARGS | CALL_RESULT)) {
+		char *values __free(free) = call_values_text(listing->trace, node);
+
+		put_text(values);
+	}
 	put_note(is_interrupt(visit), "interrupt");
 	put_note(node->flags & CALL_TAIL, "tail call");
 	put_waits(node->slept, node->queued, node->preempted, node->stolen);
@@ -113,6 +118,7 @@ static void put_call(struct listing *listing, const struct visit *visit)
 	add_flag(call, "unfinished", node->flags & CALL_UNFINISHED);
 	add_flag(call, "unknown_callers", has_unknown_callers(visit));
 	add_flag(call, "unsure", node->flags & CALL_UNSURE);
+	add_call_values(call, listing->trace, node);
 	begin_item(listing);
 	put_json_up_to(call, "children");
 }

@@ -96,6 +96,7 @@ int tree_main(int argc, char **argv)
 		OUTPUT_OPTION(&tree.io),
 		INSTANCE_OPTION(&tree.io),
 		JSON_OPTION(&tree.io),
+		VMLINUX_OPTION(&tree.io),
 		{ 'm', "merge", NULL, take_flag, &tree.merged,
 		  "one branch for each path, with its time" },
 		{ 0, "by-task", NULL, take_flag, &tree.by_task,
@@ -125,6 +126,7 @@ int tree_main(int argc, char **argv)
 		list_calls(&tree, trace);
 
 	selection_free(&tree.selection);
+	free(tree.io.debug_files.list);
 	trace_close(trace);
 	return EXIT_SUCCESS;
 }

@@ -180,6 +180,8 @@ void emit_call(struct trace *trace, struct call *call)
 	call->run = state->run;
 	add_cost(call, &state->cost);
 	add_parts(call, state);
+	if (call->flags & (CALL_RESULT | CALL_ARGS))
+		emit_check_values(trace, call);
 	call->self = min_u64(call->self, call->duration);
 	note_record(trace, call->start, call->start + call->duration);
 	trace->facts.calls++;
@@ -231,6 +233,7 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 		trace->facts.switched_off += event_number(stop, "filtered_traceoff");
 	state->may_be_frozen = false;
 	trace->facts.filtered += count_filtered(stop);
+	trace->facts.results += event_number(stop, "filtered_failed");
 	trace->facts.stops++;
 	note_early_stop(trace, state, event_text(stop, "stopped_by"));
 
@@ -387,5 +390,10 @@ void emit_end(struct trace *trace)
 		map_free(&state->parts, free);
 	}
 	map_free(&trace->instances, free);
+	if (types_misfits(trace->types))
+		emit_note(trace, "%" PRIu64 " function%s elsewhere in the vmlinux, %s",
+			  types_misfits(trace->types),
+			  types_misfits(trace->types) == 1 ? " is" : "s are",
+			  "which may be of another build; it gives them no types");
 	progress_clear();
 }

@@ -17,6 +17,8 @@
  * @only_instance: the only instance to read, or NULL for all
  * @names: the functions and tasks, which are kept from one reading to the next
  * @sink: the sink of the current reading
+ * @types: the prototypes that the trace has, and those of the user's files
+ * @prototypes: by struct func, a cache of each search in @types
  * @instances: a struct instance_state for each instance
  * @layout: the text reader's own state, or NULL
  */
@@ -29,6 +31,8 @@ struct trace {
 	const char		*only_instance;
 	struct names		names;
 	const struct sink	*sink;
+	struct types		*types;
+	struct map		prototypes;
 	struct map		instances;
 	struct text_layout	*layout;
 };
@@ -64,6 +68,10 @@ void emit_call(struct trace *trace, struct call *call);
 void emit_event(struct trace *trace, const struct event *event);
 void emit_gap(struct trace *trace, const struct gap *gap);
 void emit_end(struct trace *trace);
+
+/* values.c */
+const struct prototype *emit_prototype(struct trace *trace, const struct func *func);
+void emit_check_values(struct trace *trace, struct call *call);
 
 /* remarks.c */
 __printf(2, 3) void emit_damage(struct trace *trace, const char *text, ...);

@@ -32,6 +32,8 @@ struct remark {
  * @format_name: what the JSON output calls the format
  * @calls: the number of calls, including unfinished ones
  * @events: the number of other records
+ * @results: the number of calls whose result is known, or that were dropped for not failing
+ * @with_values: the number of calls that have a result or arguments
  * @runs: the number of kfi_start records
  * @stops: the number of kfi_stop records
  * @system_events: the number of kptrace's records and of context switches
@@ -68,6 +70,8 @@ struct trace_facts {
 	const char		*format_name;
 	uint64_t		calls;
 	uint64_t		events;
+	uint64_t		results;
+	uint64_t		with_values;
 	uint64_t		runs;
 	uint64_t		stops;
 	uint64_t		system_events;

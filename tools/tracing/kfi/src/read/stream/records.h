@@ -7,7 +7,7 @@
 #ifndef KFI_RECORDS_H
 #define KFI_RECORDS_H
 
-#include "util/util.h"
+#include "types/types.h"
 
 /* What the name of a kernel function says about how it spends its self time */
 enum role {
@@ -92,14 +92,47 @@ struct origin {
 	uint8_t			context;
 };
 
-/* The flags of a call. The first two have the same values as in the kfi_call record. */
+/* The flags of a call. Those of CALL_RECORDED have the same values as in its record. */
 #define CALL_UNFINISHED		0x001
 #define CALL_TAIL		0x002
+#define CALL_RESULT		0x004	/* its result is known */
+#define CALL_ARGS		0x008	/* its arguments are known */
+#define CALL_TRANSLATED		0x010	/* the last call that it made failed with another error */
+#define CALL_GIVEN		0x0e0	/* see given_in() */
+#define CALL_RECORDED		0x0ff
 #define CALL_UNSURE		0x100	/* its self time may include lost calls */
 #define CALL_EXACT_START	0x200	/* the kernel recorded the start; it is no estimate */
 #define CALL_COSTED		0x400	/* the tracer's own time in it is known */
 #define CALL_SPLIT		0x800	/* the kernel has logged its parts */
 #define CALL_PARTS_LOST		0x1000	/* the record of its parts may have been lost */
+
+#define GIVEN_SHIFT	5
+#define GIVEN_STALE	7
+
+/*
+ * Where the error of a call was at its entry: the number of an argument, GIVEN_STALE for
+ * the register of the result, or 0 for nowhere.
+ */
+static inline unsigned int given_in(uint16_t flags)
+{
+	return (flags & CALL_GIVEN) >> GIVEN_SHIFT;
+}
+
+/**
+ * struct call_values - the result and the arguments of a call, as far as its flags say
+ * @result: the word that it returned
+ * @args: the words that it was given
+ * @error: the errno in @result, or 0
+ * @type: the type of @result; see types/words.h
+ * @nr_args: the number of @args
+ */
+struct call_values {
+	uint64_t	result;
+	uint64_t	args[ARGS_MAX];
+	uint16_t	error;
+	uint8_t		type;
+	uint8_t		nr_args;
+};
 
 /**
  * struct call_parts - the time in which a call did not run, as the kfi tracer measures it
@@ -124,6 +157,7 @@ struct call_parts {
  * @duration: for an unfinished call, its time so far
  * @self: @duration minus the durations of the nearest recorded calls beneath it
  * @parts: with CALL_SPLIT, the parts of @duration
+ * @values: with CALL_RESULT or CALL_ARGS, what it returned and was given
  * @cost_inside: the part of the tracer's time for this call that is in @duration, in picoseconds
  * @cost_outside: the other part of the tracer's time, which is in the caller's @self
  * @run: the number of its run, or 0 if the trace does not say
@@ -140,6 +174,7 @@ struct call {
 	uint64_t		duration;
 	uint64_t		self;
 	struct call_parts	parts;
+	struct call_values	values;
 	uint32_t		cost_inside;
 	uint32_t		cost_outside;
 	uint32_t		run;

@@ -35,4 +35,8 @@
  */
 #define UNLOADED_END		"unknown_address"
 
+/* The prototypes of functions are symbols too: this, and what prototype_encode() gives. */
+#define PROTOTYPE_SLOT(index)	(UNLOADED_SLOT(1 << 30) + (index))
+#define PROTOTYPE_HEAD		"kfi_prototype:"
+
 #endif

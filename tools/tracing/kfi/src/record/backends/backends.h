@@ -31,6 +31,7 @@
  * @request: what the user has asked for
  * @instance: the buffer that is recorded
  * @output: the trace that is written
+ * @reader: set by a back end, to suggest another command than its usual one
  * @is_busy: set by a back end that expects a great many records, for a larger buffer
  * @stays_in_buffer: save nothing until the end; a back end may set this
  * @marks_itself: set by a back end if the trace will have context switches to the
@@ -41,6 +42,7 @@ struct recording {
 	const struct record_request	*request;
 	struct instance			*instance;
 	struct output			*output;
+	const char			*reader;
 	bool				is_busy;
 	bool				stays_in_buffer;
 	bool				marks_itself;
@@ -107,6 +109,7 @@ void require_tracers(const struct option_uses *options);
 void kfi_require(void);
 struct config kfi_config(const struct instance *instance);
 char *kfi_status(const struct instance *instance);
+const char *kfi_reader(const struct instance *instance);
 bool kfi_state_is(const struct instance *instance, const char *state);
 void kfi_warn_of_config(const struct instance *instance);
 void kfi_warn_of_run(const char *status, struct output *output);

@@ -57,6 +57,7 @@ static void configure(struct recording *recording)
 
 	canonical = tracing_read(instance->handle, KFI_CONFIG);
 	recording->is_busy = config_is_busy(canonical);
+	recording->reader = kfi_reader(instance);
 	/* A buffer that is being drained would never become full. */
 	recording->stays_in_buffer |= config_has(canonical, "trigger stop full");
 

@@ -41,5 +41,6 @@ bool config_is_busy(const char *canonical)
 
 	if (mintime)
 		scan_decimal(mintime, NSEC_PER_USEC, &ns);
-	return config_hooks_all(canonical) && ns <= BUSY_MINTIME_NS;
+	return config_hooks_all(canonical) && ns <= BUSY_MINTIME_NS &&
+	       !config_has(canonical, "filter failed");
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "record/backends/backends.h"
+#include "record/backends/internal.h"
 
 void kfi_require(void)
 {
@@ -82,4 +82,13 @@ void kfi_warn_of_run(const char *status, struct output *output)
 		warning("no call was kept; %" PRIu64 " took less than the minimum", too_short);
 	else
 		warning("no call was kept");
+}
+
+/* Returns the command to suggest for reading the records of an instance. */
+const char *kfi_reader(const struct instance *instance)
+{
+	char *canonical __free(free) = tracing_try_read(instance->handle, KFI_CONFIG);
+
+	return canonical && (config_has(canonical, "filter failed") ||
+			     config_has(canonical, "trigger stop failed")) ? "kfi errors" : "kfi why";
 }

@@ -7,10 +7,10 @@
 /* The options that function_graph can serve too */
 static const char * const common_options[] = {
 	"all", "pid", "min", "func", "under", "notrace", "depth", "calls", "event", "no-sched",
-	"output", "buffer-size", "flight-recorder", "dry-run", NULL
+	"output", "buffer-size", "flight-recorder", "dry-run", "vmlinux", NULL
 };
 
-static const char * const watch_options[] = { "watch", "vmlinux", NULL };
+static const char * const watch_options[] = { "watch", NULL };
 
 static const char * const point_options[] = {
 	"set", "tracepoint", "backtrace", "returns", "stack-depth", "stopon", "starton", "peg",

@@ -35,6 +35,7 @@ void record_request_free(struct record_request *request)
 	free(request->kfi.statements);
 	free(request->kptrace.statements);
 	free(request->notrace.list);
+	free(request->errors);
 	free(request->watches.list);
 	free(request->debug_files.list);
 	free(request->events.list);

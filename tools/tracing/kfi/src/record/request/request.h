@@ -44,11 +44,12 @@ struct tracer_request {
  * @options: the options of "kfi record" as they were given, for a kernel that lacks a tracer
  * @kfi: the settings of the kfi tracer
  * @notrace: patterns of functions that the kfi tracer must not hook
+ * @errors: with --failed, each of its errors after a blank; else NULL
  * @kptrace: the settings of kptrace
  * @kptrace_defaults: without a config file, start from the installed kptrace.conf
  * @returns: points in programs that come from the command line also log returns
  * @watches: the watches for ksym_tracer, as the user wrote them
- * @debug_files: the files with the DWARF for @watches
+ * @debug_files: the files with the types of @watches, and of results and arguments
  * @events: ordinary trace events to enable
  * @no_sched: do not enable sched_switch and sched_waking beside the kfi tracer
  * @all_tasks: trace the whole system
@@ -68,6 +69,7 @@ struct record_request {
 	struct option_uses	options;
 	struct tracer_request	kfi;
 	struct words		notrace;
+	char			*errors;
 	struct tracer_request	kptrace;
 	bool			kptrace_defaults;
 	bool			returns;
@@ -122,6 +124,8 @@ const char *state_time(void *target, const char *value);
 const char *state_moment(void *target, const char *value);
 const char *state_name_and_time(void *target, const char *value);
 const char *state_peg(void *target, const char *value);
+const char *state_arg_test(void *target, const char *value);
 const char *state_sets(void *target, const char *value);
+const char *take_errors(void *target, const char *value);	/* for @errors above */
 
 #endif

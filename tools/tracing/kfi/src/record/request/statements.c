@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "record/request/request.h"
+#include "types/types.h"
 
 #define A_NAME	"a name with no quotes or control characters"
 #define A_TIME	"a time such as 100us or 1.5s"
@@ -152,6 +153,46 @@ const char *state_peg(void *target, const char *value)
 	operands = format("%s %s", name, point);
 	add(target, operands);
 	return NULL;
+}
+
+/* FUNC:N=VALUE, or with another test. FUNC may have a module and so a colon of its own. */
+const char *state_arg_test(void *target, const char *value)
+{
+	static const char * const tests[] = { "==", "!=", "=", "<", ">", "&" };
+	const char *colon = strrchr(value, ':'), *test, *operand = NULL;
+	char *name __free(free) = colon ? quote(value, colon - value) : NULL;
+	char *operands __free(free) = NULL;
+	uint64_t number;
+	size_t i = 0;
+
+	test = name ? parse_digits(colon + 1, &number) : NULL;
+	while (test && i < ARRAY_SIZE(tests) && !(operand = skip_prefix(test, tests[i])))
+		i++;
+	if (!operand || !*operand || operand[strspn(operand, "-xX0123456789abcdefABCDEF")])
+		return "a function, the number of an argument and a test, such as ksys_read:1=3";
+
+	operands = format("%s %.*s %s %s", name, (int)(test - colon - 1), colon + 1,
+			  strcmp(tests[i], "=") ? tests[i] : "==", operand);
+	add(target, operands);
+	return NULL;
+}
+
+static const char *take_error(void *target, const char *value)
+{
+	char **errors = target, *earlier __free(free) = *errors;
+
+	/* A kernel may be too old to know a name, but it takes any number. */
+	*errors = format("%s %u", earlier ?: "", parse_error(value));
+	return parse_error(value) ? NULL : "errors such as EINVAL or 22";
+}
+
+/* [ERROR[,ERROR...]] */
+const char *take_errors(void *target, const char *value)
+{
+	char **errors = target;
+
+	*errors = *errors ?: format("%s", "");
+	return value ? take_items(target, value, take_error) : NULL;
 }
 
 static const char *state_set(void *target, const char *value)

@@ -148,7 +148,7 @@ static bool plan(struct save *save, const char *symbols)
 
 static bool plan_what_fits(struct save *save)
 {
-	char *symbols __free(free) = kallsyms_text(save->instance->handle);
+	char *symbols __free(free) = with_prototypes(save, kallsyms_text(save->instance->handle));
 	char *needed __free(free) = NULL;
 
 	if (plan(save, symbols))
@@ -196,8 +196,12 @@ bool save_all_or_nothing(struct save *save)
 	const struct parts *parts = &save->output->parts;
 
 	save->peek = peek_open(save->instance, parts);
-	if (save->peek)
-		return peek_save(save->peek, UINT64_MAX, &save->records) && plan(save, symbols);
+	if (save->peek) {
+		if (!peek_save(save->peek, UINT64_MAX, &save->records))
+			return false;
+		symbols = with_prototypes(save, symbols);
+		return plan(save, symbols);
+	}
 
 	/* Without a mapping, reading consumes the records, so require room for a full buffer. */
 	errno = ENOSPC;
@@ -214,6 +218,8 @@ void save_end(struct save *save, bool consume)
 		drain_close(save->drain);
 	if (save->peek)
 		peek_close(save->peek, consume);
+	types_free(save->types);
 	save->drain = NULL;
 	save->peek = NULL;
+	save->types = NULL;
 }

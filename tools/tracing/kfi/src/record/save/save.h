@@ -34,6 +34,7 @@ struct output {
  * @output: the trace
  * @drain: takes the records out as they arrive; NULL if they stay until the end
  * @peek: maps the buffer at the end instead, or NULL
+ * @types: the sources of the prototypes that go into the trace, or NULL if none do
  * @margin: the bytes of disk space that are left to other programs while recording
  * @error: the errno for which some records were not saved, or 0
  * @records: the number of records saved, which is valid after save_rest()
@@ -43,6 +44,7 @@ struct save {
 	struct output	*output;
 	struct drain	*drain;
 	struct peek	*peek;
+	struct types	*types;
 	uint64_t	margin;
 	int		error;
 	uint64_t	records;
@@ -83,6 +85,9 @@ bool save_rest(struct save *save);
 bool save_all_or_nothing(struct save *save);
 void save_warn(const struct save *save);
 void save_end(struct save *save, bool consume);
+
+/* prototypes.c */
+void save_open_types(struct save *save, const struct words *debug_files, bool has_points);
 
 /* losses.c */
 void losses_add_run(struct losses *losses, const char *status);

@@ -7,9 +7,8 @@
 #ifndef KFI_RECORD_WATCH_INTERNAL_H
 #define KFI_RECORD_WATCH_INTERNAL_H
 
-#include <elfutils/libdwfl.h>
-
 #include "record/watch/watch.h"
+#include "types/debug_file.h"
 
 /**
  * struct step - one ".member" or "[index]" of an expression
@@ -40,22 +39,6 @@ struct expression {
 };
 
 /**
- * struct debug_file - an open vmlinux or module, with its DWARF
- * @path: the name that it was opened by
- * @dwfl: the libdw session, which relocates a module and finds a separate debug file
- * @object: the file within @dwfl
- * @module: the name of the module, or NULL for a vmlinux
- * @big_endian: the file is for a big-endian machine
- */
-struct debug_file {
-	const char	*path;
-	Dwfl		*dwfl;
-	Dwfl_Module	*object;
-	const char	*module;
-	bool		big_endian;
-};
-
-/**
  * struct variable - the definition of a variable
  * @type: its type
  * @address: its address in the file, which is aligned like that in the running kernel
@@ -82,12 +65,6 @@ struct place {
 /* expression.c */
 char *expression_parse(const char *text, struct expression *expression);
 void cleanup_expression(struct expression *expression);
-
-/* file.c */
-void debug_usual_files(const char *module, struct words *paths);
-char *debug_open(const char *path, struct debug_file *file);
-void cleanup_debug_file(struct debug_file *file);
-bool debug_is_other_build(const struct debug_file *file, const char *module);
 
 /* variable.c */
 char *debug_find_variable(const struct debug_file *file, const char *name,

@@ -41,9 +41,10 @@ static bool address_of(Dwarf_Die *die, Dwarf_Addr *address)
 		!dwarf_formaddr(&indexed, address));
 }
 
-static void consider(struct search *search, Dwarf_Die *unit, Dwarf_Die *die)
+static void consider(void *data, Dwarf_Die *unit, Dwarf_Die *die)
 {
 	char *earlier __free(free) = NULL;
+	struct search *search = data;
 	Dwarf_Attribute attribute;
 	Dwarf_Addr address;
 	Dwarf_Die type;
@@ -69,21 +70,6 @@ static void consider(struct search *search, Dwarf_Die *unit, Dwarf_Die *die)
 	earlier = search->units;
 	search->units = format("%s%s%s", earlier ?: "", earlier ? ", " : "",
 			       dwarf_diename(unit) ?: "?");
-}
-
-static void search_units(struct search *search, Dwarf *dwarf)
-{
-	Dwarf_Die unit, split, die;
-	Dwarf_CU *cu = NULL;
-	uint8_t kind;
-
-	while (!dwarf_get_units(dwarf, cu, &cu, NULL, &kind, &unit, &split)) {
-		/* With CONFIG_DEBUG_INFO_SPLIT, the contents are in a .dwo file. */
-		if (kind == DW_UT_skeleton && split.addr)
-			unit = split;
-		for (int end = dwarf_child(&unit, &die); !end; end = dwarf_siblingof(&die, &die))
-			consider(search, &unit, &die);
-	}
 }
 
 /*
@@ -113,9 +99,8 @@ char *debug_find_variable(const struct debug_file *file, const char *name,
 {
 	char *units __free(free) = NULL;
 	struct search search = { .name = name };
-	Dwarf_Addr bias;
 
-	search_units(&search, dwfl_module_getdwarf(file->object, &bias));
+	debug_each_entry(file, consider, &search);
 	units = search.units;
 	*variable = search.variable;
 	if (search.ambiguous)

@@ -7,12 +7,14 @@
 
 enum slot {
 	PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, OVERRUN,
-	SLEEPING, RUNNABLE, PREEMPTED, INTERRUPTED, SLOTS
+	SLEEPING, RUNNABLE, PREEMPTED, INTERRUPTED, RESULT, ERROR, RESULT_TYPE, NR_ARGS, ARG1,
+	SLOTS = ARG1 + ARGS_MAX
 };
 
 static const char * const slot_names[SLOTS] = {
 	"common_pid", "common_flags", "func", "depth", "calltime", "rettime", "duration", "self",
 	"call_site", "flags", "overrun", "sleeping", "runnable", "preempted", "interrupted",
+	"result", "error", "result_type", "nr_args", "arg1", "arg2", "arg3", "arg4", "arg5", "arg6",
 };
 
 struct layout;
@@ -74,6 +76,17 @@ static inline const struct func *func_at(struct dat *dat, uint64_t address, bool
 	return map_get(&dat->sites, address, is_entry) ?: dat_func(dat, address, is_entry);
 }
 
+static void take_values(const struct dat *dat, const struct layout *layout,
+			const struct tep_record *record, struct call_values *values)
+{
+	values->result = get(dat, layout, record, RESULT);
+	values->error = get(dat, layout, record, ERROR);
+	values->type = get(dat, layout, record, RESULT_TYPE);
+	values->nr_args = get(dat, layout, record, NR_ARGS);
+	for (int i = 0; i < ARGS_MAX; i++)
+		values->args[i] = get(dat, layout, record, ARG1 + i);
+}
+
 static void take_call(struct dat *dat, const struct layout *layout, const struct tep_record *record,
 		      struct call *call)
 {
@@ -82,8 +95,9 @@ static void take_call(struct dat *dat, const struct layout *layout, const struct
 	call->duration = get(dat, layout, record, DURATION);
 	call->self = get(dat, layout, record, SELF);
 	call->depth = get(dat, layout, record, DEPTH);
-	call->flags = (get(dat, layout, record, FLAGS) & (CALL_UNFINISHED | CALL_TAIL)) |
-		      CALL_EXACT_START;
+	call->flags = (get(dat, layout, record, FLAGS) & CALL_RECORDED) | CALL_EXACT_START;
+	if (call->flags & (CALL_RESULT | CALL_ARGS))
+		take_values(dat, layout, record, &call->values);
 	/* Only the kfi:call event has these fields. */
 	if (layout->slots[SLEEPING].size) {
 		call->parts = (struct call_parts){
@@ -134,6 +148,8 @@ static const struct {
 	take_fn		take;
 } known[] = {
 	{ "ftrace", "kfi_call", "kfi_call", take_call },
+	{ "ftrace", "kfi_call_result", "kfi_call", take_call },
+	{ "ftrace", "kfi_call_args", "kfi_call", take_call },
 	{ "kfi", "call", "kfi_call", take_call },
 	{ "ftrace", "funcgraph_entry", "funcgraph_entry", take_graph },
 	{ "ftrace", "fgraph_retaddr_entry", "funcgraph_entry", take_graph },

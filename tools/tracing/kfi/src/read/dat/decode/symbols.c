@@ -32,12 +32,12 @@ struct dat_range {
 	uint64_t	is_taken;
 };
 
-/* Returns what follows @prefix in the name of a slot's symbol, or NULL. */
-static const char *read_slot(const struct dat *dat, size_t slot, const char *prefix)
+/* Returns what follows @prefix in the name of the symbol at @slot, or NULL. */
+static const char *read_slot(const struct dat *dat, uint64_t slot, const char *prefix)
 {
-	if (tep_find_function_address(dat->tep, UNLOADED_SLOT(slot)) != UNLOADED_SLOT(slot))
+	if (tep_find_function_address(dat->tep, slot) != slot)
 		return NULL;
-	return skip_prefix(tep_find_function(dat->tep, UNLOADED_SLOT(slot)), prefix);
+	return skip_prefix(tep_find_function(dat->tep, slot), prefix);
 }
 
 static bool scan_part(const char **at, uint64_t *value)
@@ -47,19 +47,22 @@ static bool scan_part(const char **at, uint64_t *value)
 
 void dat_load_symbols(struct dat *dat)
 {
-	const char *at = read_slot(dat, 0, UNLOADED_HEAD);
+	const char *at = read_slot(dat, UNLOADED_SLOT(0), UNLOADED_HEAD);
 	struct dat_range range;
 
 	if (!at || !scan_hex(&at, &dat->symbols_time))
 		dat->symbols_time = UINT64_MAX;
 
-	while ((at = read_slot(dat, dat->range_count + 1, UNLOADED_RANGE)) &&
+	while ((at = read_slot(dat, UNLOADED_SLOT(dat->range_count + 1), UNLOADED_RANGE)) &&
 	       scan_part(&at, &range.start) && scan_part(&at, &range.size) &&
 	       scan_part(&at, &range.until) && scan_part(&at, &range.is_taken)) {
 		range.module = names_text(&dat->trace->names, at);
 		dat->ranges = grow_array(dat->ranges, dat->range_count, sizeof(range));
 		dat->ranges[dat->range_count++] = range;
 	}
+
+	for (size_t i = 0; (at = read_slot(dat, PROTOTYPE_SLOT(i), PROTOTYPE_HEAD)); i++)
+		types_add_encoded(dat->trace->types, at);
 }
 
 /* The cache of addresses is stale at @time. Empty it, and find when it will next be stale. */

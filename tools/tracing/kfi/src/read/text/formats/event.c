@@ -115,10 +115,29 @@ static void add_arguments(struct event *event, const char *list)
 {
 	static const char * const names[] = { "arg0", "arg1", "arg2", "arg3", "arg4", "arg5" };
 	uint64_t number;
+	size_t count = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(names) && scan_literal(&list, i ? "," : "{") &&
-	     scan_hex(&list, &number); i++)
-		event_add(event, names[i], NULL, number);
+	while (count < ARRAY_SIZE(names) && scan_literal(&list, count ? "," : "{") &&
+	       scan_hex(&list, &number))
+		event_add(event, names[count++], NULL, number);
+	/* A list of six may be padded. */
+	if (count < ARRAY_SIZE(names) && *list == '}')
+		event_add(event, "nr_args", NULL, count);
+}
+
+/* In "ret=NUMBER (WORD)" of kptrace_return, WORD is hexadecimal, "void" or the name of an error. */
+static void add_meaning(struct event *event, char *value)
+{
+	char *word = strstr(value, " ("), *end = word ? strpbrk(word, "?)") : NULL;
+
+	if (!end || isdigit((unsigned char)word[2]) || word[2] == '-')
+		return;
+	if (skip_prefix(word + 2, "void"))
+		event_add(event, "ret_type", NULL, TYPE_VOID);
+	else
+		event_add(event, "ret_type", NULL, *end == '?' ? 0 : TYPE_SIGNED | sizeof(int64_t));
+	*end = '\0';
+	event_add(event, "error", word + 2, 0);
 }
 
 static void add_value(struct trace *trace, struct event *event, const char *name,
@@ -155,6 +174,8 @@ static void add_pairs(struct trace *trace, struct event *event, char *text)
 		key = find_key(event, name);
 		text = cut_at_key(value, key);
 		add_value(trace, event, name, key->kind, value);
+		if (!strcmp(name, "ret") && !strcmp(event->kind, "kptrace_return"))
+			add_meaning(event, value);
 	}
 }
 

@@ -201,4 +201,10 @@ enum line_kind take_graph_body(struct text *text, const char *body, const struct
 /* graph.c */
 bool lacks_graph_durations(const char *line);
 
+/* values.c */
+bool scan_values(struct trace *trace, const char **at, struct call *call);
+bool scan_error_notes(const char **at, struct call *call);
+bool scan_raw_values(const char **at, uint64_t flags, struct call_values *values);
+struct call_values values_of_event(const struct event *event);
+
 #endif

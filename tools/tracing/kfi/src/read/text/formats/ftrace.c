@@ -45,11 +45,11 @@ static bool identify(const char *line, struct identity *identity)
 
 static void set_flags(struct trace *trace, struct call *call, uint64_t flags, uint64_t calltime)
 {
-	call->flags = (flags & (CALL_UNFINISHED | CALL_TAIL)) | CALL_EXACT_START;
+	call->flags = (flags & CALL_RECORDED) | CALL_EXACT_START;
 	call->start = emit_start_time(trace, call, calltime);
 }
 
-/* DURATION SELF DEPTH | FUNCTION [<-CALLER] [(tail call)] [(unfinished)] */
+/* DURATION SELF DEPTH | FUNCTION [VALUES] [<-CALLER] [(tail call)] [(unfinished)] [NOTES] */
 static bool parse_columns(struct trace *trace, const char *at, struct call *call)
 {
 	struct symbol_text func, caller;
@@ -60,22 +60,24 @@ static bool parse_columns(struct trace *trace, const char *at, struct call *call
 	    !scan_time(&at, NSEC_PER_USEC, &call->self) || !scan_number(&at, &depth) ||
 	    depth > UINT16_MAX || !scan_literal(&at, "|") || !scan_symbol(&at, &func))
 		return false;
+	call->func = func_of_symbol(trace, &func, true);
+	if (!scan_values(trace, &at, call))
+		return false;
 	has_caller = scan_literal(&at, "<-");
 	if (has_caller && !scan_symbol(&at, &caller))
 		return false;
-	call->flags = scan_literal(&at, "(tail call)") ? CALL_TAIL : 0;
+	call->flags |= scan_literal(&at, "(tail call)") ? CALL_TAIL : 0;
 	call->flags |= scan_literal(&at, "(unfinished)") ? CALL_UNFINISHED : 0;
-	if (!is_at_end(at))
+	if (!scan_error_notes(&at, call) || !is_at_end(at))
 		return false;
 
-	call->func = func_of_symbol(trace, &func, true);
 	call->caller = has_caller ? func_of_symbol(trace, &caller, false) : NULL;
 	call->depth = depth;
 	call->start = excess(call->origin.time, trace->facts.untimed ? 0 : call->duration);
 	return true;
 }
 
-/* With the option "raw": FUNC CALL_SITE CALLTIME DURATION SELF DEPTH FLAGS */
+/* With the option "raw": FUNC CALL_SITE CALLTIME DURATION SELF DEPTH FLAGS [VALUES] */
 static bool parse_raw(struct trace *trace, const char *at, struct call *call)
 {
 	uint64_t calltime, depth, flags;
@@ -84,7 +86,8 @@ static bool parse_raw(struct trace *trace, const char *at, struct call *call)
 	if (!scan_symbol(&at, &func) || !scan_symbol(&at, &caller) ||
 	    !scan_number(&at, &calltime) || !scan_number(&at, &call->duration) ||
 	    !scan_number(&at, &call->self) || !scan_number(&at, &depth) || depth > UINT16_MAX ||
-	    !scan_hex(&at, &flags) || !is_at_end(at))
+	    !scan_hex(&at, &flags) || !scan_raw_values(&at, flags, &call->values) ||
+	    !is_at_end(at))
 		return false;
 
 	call->func = func_of_symbol(trace, &func, true);
@@ -115,6 +118,8 @@ static bool call_of_event(struct trace *trace, const struct event *event, struct
 	call->self = event_number(event, "self");
 	call->depth = event_number(event, "depth");
 	set_flags(trace, call, flags->number, event_number(event, "calltime"));
+	if (call->flags & (CALL_RESULT | CALL_ARGS))
+		call->values = values_of_event(event);
 	if (event_field(event, "sleeping")) {
 		call->parts = parts_of_event(event);
 		call->flags |= CALL_SPLIT;
@@ -183,7 +188,7 @@ static enum line_kind take_body(struct text *text, char *body, const struct orig
 		text->stack = event;
 		text->stack.kind = strstr(body, "user") ? "user_stack" : "kernel_stack";
 	} else if (parse_event(trace, body, &event) &&
-		   (!strcmp(event.kind, "call") || !strcmp(event.kind, "kfi_call"))) {
+		   (!strcmp(event.kind, "call") || skip_prefix(event.kind, "kfi_call"))) {
 		if (!call_of_event(trace, &event, &call))
 			return LINE_BAD;
 		emit_call(trace, &call);

@@ -138,9 +138,11 @@ static bool parse_raw(const char *at, struct prefix *prefix)
 		return at > prefix->body;
 	if (!scan_symbol(&at, &symbol))
 		return false;
-	while (scan_number(&at, &number))
+	/* The fifth number is the flags, which say whether values follow. */
+	while (numbers < 4 && scan_number(&at, &number))
 		numbers++;
-	return numbers == 5 && is_at_end(at);
+	return numbers == 4 && scan_hex(&at, &number) &&
+	       scan_raw_values(&at, number, &(struct call_values){}) && is_at_end(at);
 }
 
 /* From the pid on: PID CPU FLAGS PREEMPT_COUNT INDEX [MICROSECONDS] RELATIVE (+DIFFERENCE): */

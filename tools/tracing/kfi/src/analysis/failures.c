@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where each error began.
+ *
+ * A call's error comes from the last of its own callees that returned the same one. A
+ * deeper call does not count, since some function between them has succeeded. Nor does a
+ * callee that was given the error. If there is no such callee, the call is the origin.
+ * Every other failure beneath it ends there, and has a path of its own.
+ */
+#include <json-c/linkhash.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "analysis/failures.h"
+
+/* The driver core calls a bus's probe from one of these, whichever is not inlined. */
+static const char * const probers[] = {
+	"call_driver_probe", "really_probe", "__driver_probe_device",
+};
+
+static const char * const initcallers[] = { "do_one_initcall" };
+
+/**
+ * struct callees - the state of an open visit: the failures beneath it that may matter yet
+ * @same: the best cause so far
+ * @other: the last failure after @same that is no cause
+ */
+struct callees {
+	struct failure	*same;
+	struct failure	*other;
+};
+
+/**
+ * struct search - the state of the walk
+ * @found: the groups so far
+ * @by_key: the same groups, by key_of()
+ */
+struct search {
+	struct failures	found;
+	struct lh_table	*by_key;
+};
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
+static void failure_free(struct failure *failure)
+{
+	if (!failure)
+		return;
+	failure_free(failure->cause);
+	failure_free(failure->earlier);
+	free(failure);
+}
+
+/* The deepest call on the path that has surely returned the error */
+const struct failure *failure_origin(const struct failure *failure)
+{
+	while (failure->cause && !failure->cause->is_doubtful)
+		failure = failure->cause;
+	return failure;
+}
+
+static bool is_on_path(const struct failure *failure, const char * const *names, size_t count)
+{
+	for (; failure; failure = failure->cause) {
+		const struct func *caller = failure->node.caller;
+
+		if (source_name_matches(failure->node.func->name, names, count) ||
+		    (caller && source_name_matches(caller->name, names, count)))
+			return true;
+	}
+	return false;
+}
+
+/* The dispatcher above a system call says nothing, so such a path is made to begin at its entry. */
+static bool begin_at_syscall(struct failure **failure)
+{
+	struct failure **entry = failure, *above = *failure;
+
+	while (*entry && !syscall_of((*entry)->node.func->name))
+		entry = &(*entry)->cause;
+	if (!*entry)
+		return false;
+
+	if (entry != failure) {
+		*failure = *entry;
+		*entry = NULL;
+		failure_free(above);
+	}
+	return true;
+}
+
+static char *key_of(const struct failure *failure, enum fate fate)
+{
+	char *key;
+	size_t size;
+	FILE *out = must_have(open_memstream(&key, &size));
+
+	fprintf(out, "%d", fate);
+	for (; failure; failure = failure->cause ?: failure->earlier)
+		fprintf(out, " %u=%u%s", failure->node.func->id, failure->node.values.error,
+			failure->earlier ? "<" : "");
+	return must_have(fclose(out) ? NULL : key);
+}
+
+/* An interrupt can hide that a call was the last, so one failure that shows it speaks for all. */
+static void merge(struct failure *into, const struct failure *from)
+{
+	for (; into; into = into->cause ?: into->earlier, from = from->cause ?: from->earlier) {
+		into->is_translation |= from->is_translation;
+		into->is_doubtful &= from->is_doubtful;
+	}
+}
+
+/* No caller has returned the error of @failure, which this takes over. It may be NULL. */
+static void finish(struct search *search, const struct visit *visit, struct failure *failure,
+		   enum fate otherwise)
+{
+	struct failure_group *group;
+	enum fate fate = otherwise;
+	char *key;
+
+	if (!failure || failure->is_doubtful) {
+		failure_free(failure);
+		return;
+	}
+
+	if (begin_at_syscall(&failure))
+		fate = FATE_USER;
+	else if (is_on_path(failure, initcallers, ARRAY_SIZE(initcallers)))
+		fate = FATE_INITCALL;
+	else if (is_on_path(failure, probers, ARRAY_SIZE(probers)))
+		fate = FATE_PROBE;
+
+	key = key_of(failure, fate);
+	if (lh_table_lookup_ex(search->by_key, key, (void **)&group)) {
+		group->count++;
+		group->last = max_u64(group->last, failure->node.start);
+		merge(group->first, failure);
+		failure_free(failure);
+		free(key);
+		return;
+	}
+
+	group = must_have(malloc(sizeof(*group)));
+	*group = (struct failure_group){
+		failure, task_at(visit->task, visit->tree_end), fate, 1, failure->node.start
+	};
+	if (lh_table_insert(search->by_key, key, group))
+		must_have(NULL);
+	search->found.groups = grow_array(search->found.groups, search->found.count, sizeof(void *));
+	search->found.groups[search->found.count++] = group;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
+static struct failure *copy_of(const struct failure *failure)
+{
+	struct failure *copy;
+
+	if (!failure)
+		return NULL;
+	copy = must_have(malloc(sizeof(*copy)));
+	*copy = *failure;
+	copy->cause = copy_of(failure->cause);
+	copy->earlier = copy_of(failure->earlier);
+	return copy;
+}
+
+static bool is_callee(const struct node *node, const struct node *caller)
+{
+	return node->depth == caller->depth + 1 && node->context == caller->context;
+}
+
+/*
+ * The call of @failure has no cause, and @other is the last failure beneath it. That is worth
+ * telling if it is a callee's, or the same error, which a function may pass up in an
+ * unsigned result or through a pointer. Returns whether @other has been taken over.
+ */
+static bool take_earlier(struct failure *failure, struct failure *other)
+{
+	const struct node *node = &failure->node;
+
+	if (!other || (!is_callee(&other->node, node) &&
+		       other->node.values.error != node->values.error))
+		return false;
+
+	failure->is_translation = is_callee(&other->node, node) && node->flags & CALL_TRANSLATED;
+	failure->earlier = failure->is_translation ? other : copy_of(other);
+	return failure->is_translation;
+}
+
+/* Returns the failure of a call, with what it takes from @callees; or NULL if it has none. */
+static struct failure *judge(const struct node *node, struct callees *callees)
+{
+	const bool has_cause = callees->same && !callees->same->is_doubtful;
+	const bool is_given = given_in(node->flags) && !has_cause;
+	struct failure *failure;
+
+	/* With its type known, the function has surely been handed the error. */
+	if (!node->values.error || (is_given && node->values.type))
+		return NULL;
+
+	failure = must_have(malloc(sizeof(*failure)));
+	*failure = (struct failure){ *node, callees->same, .is_doubtful = is_given };
+	callees->same = NULL;
+	if (!has_cause && !is_given && callees->other) {
+		if (take_earlier(failure, callees->other))
+			callees->other = NULL;
+		/* A path does not fork. */
+		if (failure->earlier) {
+			failure_free(failure->cause);
+			failure->cause = NULL;
+		}
+	}
+	return failure;
+}
+
+/* Give @failure, which this takes over, to the nearest call around @visit. */
+static void pass_up(struct search *search, const struct visit *visit, struct failure *failure)
+{
+	const struct visit *parent = visit->parent;
+	struct callees *callees = parent ? parent->state : NULL;
+	const struct node *node = &failure->node;
+
+	if (!callees || node->context != parent->node.context) {
+		finish(search, visit, failure, node->depth ? FATE_HANDLED : FATE_UNKNOWN);
+		return;
+	}
+
+	if (is_callee(node, &parent->node) && node->values.error == parent->node.values.error &&
+	    !(failure->is_doubtful && callees->same)) {
+		finish(search, visit, callees->same, FATE_HANDLED);
+		callees->same = failure;
+	} else if (failure->is_doubtful) {
+		failure_free(failure);
+	} else {
+		finish(search, visit, callees->other, FATE_HANDLED);
+		callees->other = failure;
+	}
+}
+
+static bool enter(void *data, struct visit *visit)
+{
+	(void)data;
+	visit->state = must_have(calloc(1, sizeof(struct callees)));
+	return true;
+}
+
+static void leave(void *data, struct visit *visit)
+{
+	struct callees *callees __free(free) = visit->state;
+	struct failure *failure = judge(&visit->node, callees), *other = callees->other;
+	struct search *search = data;
+
+	finish(search, visit, callees->same, FATE_HANDLED);
+	if (other && (visit->node.flags & CALL_UNFINISHED) && is_callee(&other->node, &visit->node))
+		finish(search, visit, other, FATE_UNKNOWN);
+	else if (other && !failure)
+		pass_up(search, visit, other);
+	else
+		finish(search, visit, other, FATE_HANDLED);
+
+	if (failure)
+		pass_up(search, visit, failure);
+}
+
+/* The error that a program gives up on is its last. The most frequent are those of its loader. */
+static int by_weight(const void *a, const void *b)
+{
+	const struct failure_group *first = *(void * const *)a, *second = *(void * const *)b;
+
+	return descending(second->fate, first->fate) ?: descending(first->last, second->last) ?:
+	       descending(first->count, second->count);
+}
+
+static void free_key(struct lh_entry *entry)
+{
+	free(lh_entry_k(entry));
+}
+
+/* Read @trace. @selection may choose tasks, but must not cut trees apart. */
+struct failures failures_find(struct trace *trace, struct selection *selection)
+{
+	struct search search = { .by_key = must_have(lh_kchar_table_new(64, free_key)) };
+	const struct visitor visitor = {
+		.enter = enter, .leave = leave, .data = &search, .selection = selection
+	};
+
+	forest_walk(trace, &visitor);
+	lh_table_free(search.by_key);
+	if (search.found.count)
+		qsort(search.found.groups, search.found.count, sizeof(void *), by_weight);
+	return search.found;
+}
+
+void failures_free(struct failures *failures)
+{
+	for (size_t i = 0; i < failures->count; i++) {
+		failure_free(failures->groups[i]->first);
+		free(failures->groups[i]);
+	}
+	free(failures->groups);
+}
