@@ -10,7 +10,7 @@ LIBRARIES := libtracefs libtraceevent libtracecmd libelf libdw libbpf json-c
 
 # kernel.h stands for these.
 EMPTY := $(O)/include/kunit/visibility.h $(patsubst %,$(O)/include/linux/%.h, \
-	array_size cleanup fs glob kallsyms kmod kstrtox limits math64 minmax module overflow \
+	array_size cleanup errname fs glob kallsyms kmod kstrtox limits math64 minmax module overflow \
 	path pid preempt seq_buf slab spinlock string_helpers threads uaccess uidgid user_namespace)
 
 # The dialect is the kernel's, except that u64 is no "long long" here.

@@ -25,6 +25,8 @@
 #define MODULE_LICENSE(text)
 
 #define CONFIG_KFI_PRUNE	1
+#define CONFIG_KFI_VALUES	1
+#define CONFIG_KFI_ARGS		1
 
 #define KSYM_NAME_LEN		512
 #define MODULE_NAME_LEN		56
@@ -138,6 +140,9 @@ void append_text(char *to, const char *from, size_t size);
 bool glob_match(const char *pattern, const char *text);
 int kstrtoull(const char *text, unsigned int base, unsigned long long *value);
 int kstrtoll(const char *text, unsigned int base, long long *value);
+
+/* glibc has the names of the errors that user space sees. */
+#define errname(error)	strerrorname_np(error)
 
 #define kstrtou64(text, base, value)	kstrtoull(text, base, (unsigned long long *)(value))
 #define kstrtol(text, base, value)	kstrtoll(text, base, (long long *)(value))

@@ -74,6 +74,14 @@ function row(label, peer, ours, target,    ratio) {
 		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))
 }
 
+function compare_success(    share) {
+	if (!has("patched", "kfi_failed") || !has("patched", "kfi_thresh"))
+		return
+	share = 100 * (added("patched", "kfi_failed") / added("patched", "kfi_thresh") - 1)
+	printf "  %-45s %s %+6.1f%%  %s\n", "Under filter failed, against mintime",
+		shown("patched", "kfi_failed"), share, unit == "time" ? "" : verdict("<= 10%", share <= 10)
+}
+
 function check_calls(what, seen, expected,    slack) {
 	slack = unit == "time" ? 1.5 : 1.1
 	if (seen < expected / slack || seen > expected * slack)
@@ -114,12 +122,18 @@ function table() {
 		check_tracer("kfi")
 		check_tracer("kfi_thresh")
 		check_tracer("kfi_stats")
+		check_tracer("kfi_failed")
+		check_tracer("kfi_values")
 	}
 
 	row("A recorded call", "graph", "kfi", 2.0)
 	row("A call under mintime", "graph_thresh", "kfi_thresh", 1.6)
 	row("Statistics only", "profiler", "kfi_stats", 1.2)
 	row("With prune, settled", "graph_thresh", "kfi_prune", load == "file" ? 10 : 5)
+	row("With result and arguments", "graph_values", "kfi_values", 2.0)
+	if (has("patched", "kfi_values") && !has("stock", "graph_values"))
+		printf "  %-45s %s\n", "With result and arguments", shown("patched", "kfi_values")
+	compare_success()
 	if (has("patched", "empty"))
 		printf "  %-27s %s\n", "Control: empty callbacks", shown("patched", "empty")
 	slower("KFI built in but idle, against the stock kernel", "untraced", 0.5)

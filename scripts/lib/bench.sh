@@ -6,9 +6,12 @@
 # What is measured: instructions, or time
 UNIT=instructions
 
+# Options of scripts/vm for every guest
+GUEST_OPTIONS=()
+
 # measure WHAT [VM OPTION...]: run the benchmark's guest script.
 measure() {
-	local options=("${@:2}")
+	local options=("${GUEST_OPTIONS[@]}" "${@:2}")
 
 	[ "$UNIT" = time ] || options+=(--icount)
 	"$TOP/scripts/vm" --arch "$GUEST" --cpus 1 --share "$SCRATCH" --timeout 1800 \

@@ -120,6 +120,18 @@ static const struct good_case {
 #ifdef CONFIG_KFI_PRUNE
 	{ "prune outlives an amendment", "prune", "freeze", BLOCK("  freeze\n  prune\n") },
 #endif
+#ifdef CONFIG_KFI_VALUES
+	{ "errors by any name", "", "filter failed -einval 22 517 EWOULDBLOCK 4095 fend freeze",
+	  BLOCK("  filter failed EINVAL EPROBE_DEFER EAGAIN 4095\n  freeze\n") },
+	{ "the last errors win", "filter failed EIO trigger stop failed a", "filter failed",
+	  BLOCK("  trigger stop failed a\n  filter failed\n") },
+#endif
+#ifdef CONFIG_KFI_ARGS
+	{ "tests add up", "option args filter arg a 1 == -100",
+	  "option result filter arg \"end\" 6 &0x10000 filter arg a 2 != -0",
+	  BLOCK("  filter arg a 1 == -100\n  filter arg \"end\" 6 & 0x10000\n"
+		"  filter arg a 2 != 0\n  option result\n  option args\n") },
+#endif
 	{ "amend with a block", "freeze", "begin autorepeat end",
 	  BLOCK("  freeze\n") BLOCK("  autorepeat\n") },
 	{ "amend the defaults with a block", "", "begin freeze end", BLOCK("  freeze\n") },
@@ -171,7 +183,32 @@ static const struct bad_case {
 	{ "filter funclist", KFI_ERR_EMPTY_LIST, "funclist", true, "filter funclist a" },
 	{ "filter funclist a fend fend", KFI_ERR_STRAY_FEND, "fend" },
 	{ "filter funclist a fend b", KFI_ERR_STATEMENT, "b" },
-	{ "filter funclist a option", KFI_ERR_RESERVED, "option" },
+	{ "filter funclist a option", KFI_ERR_NEED_OPTION, "option", true },
+	{ "option results", KFI_ERR_NEED_OPTION, "results" },
+#ifdef CONFIG_KFI_VALUES
+	{ "filter failed EINVAl EINVALID", KFI_ERR_NEED_ERRNO, "EINVALID" },
+	{ "filter failed 0", KFI_ERR_NEED_ERRNO, "0" },
+	{ "filter failed 4096", KFI_ERR_NEED_ERRNO, "4096" },
+	{ "trigger stop failed to_userspace", KFI_ERR_MOMENT, "to_userspace" },
+	{ "trigger stop failed", KFI_ERR_BAD_NAME, "failed", true },
+#else
+	{ "filter failed", KFI_ERR_NO_VALUES, "failed" },
+	{ "option result", KFI_ERR_NO_VALUES, "result" },
+	{ "trigger stop failed a", KFI_ERR_NO_VALUES, "failed a" },
+#endif
+#ifdef CONFIG_KFI_ARGS
+	{ "filter arg absent 1 == 1", KFI_ERR_NO_FUNC, "absent 1 == 1" },
+	{ "filter arg a 0 == 1", KFI_ERR_NEED_ARG, "0 == 1" },
+	{ "filter arg a 7 == 1", KFI_ERR_NEED_ARG, "7 == 1" },
+	{ "filter arg a 1 = 1", KFI_ERR_NEED_TEST, "= 1" },
+	{ "filter arg a 1 <= 1", KFI_ERR_NEED_TEST, "<= 1" },
+	{ "filter arg a 1 == one", KFI_ERR_NEED_VALUE, "one" },
+	{ "filter arg a 1 > -0x8000000000000001", KFI_ERR_NEED_VALUE, "-0x8000000000000001" },
+	{ "filter arg a 1 ==", KFI_ERR_NEED_VALUE, "==", true },
+#elif defined(CONFIG_KFI_VALUES)
+	{ "option args", KFI_ERR_NO_ARGS, "args" },
+	{ "filter arg a 1 == 1", KFI_ERR_NO_ARGS, "arg a 1 == 1" },
+#endif
 	{ "begin end end", KFI_ERR_STRAY_END, "end" },
 	{ "begin freeze begin end", KFI_ERR_NO_END, "begin end" },
 	{ "freeze new", KFI_ERR_NO_END, "new" },

@@ -18,6 +18,9 @@ static const char * const probers[] = {
 	"call_driver_probe", "really_probe", "__driver_probe_device",
 };
 
+/* The calls of theirs that fail a probe. The errors of others, as of runtime PM, are ignored. */
+static const char * const probe_steps[] = { "*probe*", "*dma_configure", "pinctrl_bind_pins" };
+
 static const char * const initcallers[] = { "do_one_initcall" };
 
 /**
@@ -58,16 +61,28 @@ const struct failure *failure_origin(const struct failure *failure)
 	return failure;
 }
 
-static bool is_on_path(const struct failure *failure, const char * const *names, size_t count)
+static bool is_one_of(const struct func *func, const char * const *globs, size_t count)
 {
-	for (; failure; failure = failure->cause) {
-		const struct func *caller = failure->node.caller;
+	return func && source_name_matches(func->name, globs, count);
+}
 
-		if (source_name_matches(failure->node.func->name, names, count) ||
-		    (caller && source_name_matches(caller->name, names, count)))
-			return true;
-	}
-	return false;
+static bool fails_initcall(const struct node *node)
+{
+	return is_one_of(node->func, initcallers, ARRAY_SIZE(initcallers));
+}
+
+static bool fails_probe(const struct node *node)
+{
+	return is_one_of(node->func, probers, ARRAY_SIZE(probers)) ||
+	       (is_one_of(node->caller, probers, ARRAY_SIZE(probers)) &&
+		is_one_of(node->func, probe_steps, ARRAY_SIZE(probe_steps)));
+}
+
+static bool is_on_path(const struct failure *failure, bool (*test)(const struct node *node))
+{
+	while (failure && !test(&failure->node))
+		failure = failure->cause;
+	return failure;
 }
 
 /* The dispatcher above a system call says nothing, so such a path is made to begin at its entry. */
@@ -125,9 +140,9 @@ static void finish(struct search *search, const struct visit *visit, struct fail
 
 	if (begin_at_syscall(&failure))
 		fate = FATE_USER;
-	else if (is_on_path(failure, initcallers, ARRAY_SIZE(initcallers)))
+	else if (is_on_path(failure, fails_initcall))
 		fate = FATE_INITCALL;
-	else if (is_on_path(failure, probers, ARRAY_SIZE(probers)))
+	else if (is_on_path(failure, fails_probe))
 		fate = FATE_PROBE;
 
 	key = key_of(failure, fate);

@@ -63,10 +63,10 @@ struct trace *trace_open(const struct io_options *io)
 	if (io->instance)
 		trace->only_instance = names_text(&trace->names, io->instance);
 	open_input(trace, io);
+	trace->reader = find_reader(trace);
 	trace->types = types_new();
 	for (size_t i = 0; i < io->debug_files.count; i++)
 		types_add_file(trace->types, io->debug_files.list[i]);
-	trace->reader = find_reader(trace);
 	trace->reader->open(trace);
 	return trace;
 }

@@ -32,9 +32,9 @@ static const char * const names[][2] = {
 
 /* A flag that includes another comes before it. */
 static const struct {
-	const char	*name;
-	uint32_t	bits;
-	enum machine	only_on;
+	const char		*name;
+	uint32_t		bits;
+	enum machine_kind	only_on;
 } open_flags[] = {
 	{ "O_CREAT", 0100, 0 }, { "O_EXCL", 0200, 0 }, { "O_NOCTTY", 0400, 0 },
 	{ "O_TRUNC", 01000, 0 }, { "O_APPEND", 02000, 0 }, { "O_NONBLOCK", 04000, 0 },
@@ -47,7 +47,7 @@ static const struct {
 	{ "O_NOATIME", 01000000, 0 }, { "O_CLOEXEC", 02000000, 0 }, { "O_PATH", 010000000, 0 },
 };
 
-static char *open_flags_text(uint32_t flags, enum machine machine)
+static char *open_flags_text(uint32_t flags, enum machine_kind machine)
 {
 	static const char * const modes[] = { "O_RDONLY", "O_WRONLY", "O_RDWR", "O_ACCMODE" };
 	char *text;

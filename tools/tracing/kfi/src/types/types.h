@@ -60,7 +60,7 @@ const char *syscall_of(const char *function);
 struct prototype *prototype_of_syscall_format(const char *format);
 
 /* The open flags that differ between architectures are named only if this is known. */
-enum machine { MACHINE_UNKNOWN, MACHINE_X86, MACHINE_ARM };
+enum machine_kind { MACHINE_UNKNOWN, MACHINE_X86, MACHINE_ARM };
 
 /**
  * struct arguments - the arguments of one call
@@ -76,7 +76,7 @@ struct arguments {
 	unsigned int		count;
 	const struct prototype	*prototype;
 	const char		*syscall;
-	enum machine		machine;
+	enum machine_kind	machine;
 	bool			prefers_hex;
 };
 

@@ -178,7 +178,7 @@ TEST(kptrace_report_prints_the_log_in_words)
 {
 	static const char words[] =
 		"#        TIME CPU  TASK-PID               WHAT\n"
-		LINE(000, "a-1") "> openat(3, 0x1f) \"/a b\"\n"
+		LINE(000, "a-1") "> openat(3, 0x1f, O_RDONLY) \"/a b\"\n"
 		LINE(001, "a-1") "< openat = -2 (No such file or directory) \"/a b\" in 1.000 us\n"
 		LINE(002, "a-1") "< openat = 3 in 5.000 us\n"
 		LINE(003, "b-2") "< fstat = 0xfffffffffffff000 in 2.000 us\n"

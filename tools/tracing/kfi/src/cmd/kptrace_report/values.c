@@ -7,7 +7,7 @@
 #include "cmd/kptrace_report/system.h"
 
 /* The numbers of open and openat. That of open for 32-bit programs is the same on both machines. */
-static enum machine machine_of(uint64_t nr)
+static enum machine_kind machine_of(uint64_t nr)
 {
 	if (nr == 2 || nr == 257 || nr == 295)
 		return MACHINE_X86;
