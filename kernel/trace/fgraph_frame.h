@@ -88,9 +88,10 @@ static __always_inline void *fgraph_task_area(const struct task_struct *task)
 static __always_inline unsigned int
 fgraph_frame_index(const struct task_struct *task, const struct ftrace_ret_stack *frame)
 {
-	const unsigned int offset = (const unsigned long *)frame - task->ret_stack;
+	const unsigned int offset = (const void *)frame - (const void *)task->ret_stack;
+	const unsigned int size = (FGRAPH_FRAME_WORDS + 1) * sizeof(long);
 
-	return offset / (FGRAPH_FRAME_WORDS + 1);
+	return offset / size;
 }
 
 static __always_inline void *
@@ -165,13 +166,13 @@ static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u
 }
 
 /*
- * What function_graph_enter() and the arch do before they ask the users. Returns the
- * frame, which is pending until fgraph_frame_accept(). Returns NULL, having done
+ * What function_graph_enter() and the arch do before they ask the users. The new frame,
+ * in @pushed, is pending until fgraph_frame_accept(). Returns false, having done
  * nothing, if the call is one that they would refuse.
  */
-static __always_inline struct ftrace_ret_stack *
-fgraph_frame_push(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-		  unsigned long *retp)
+static __always_inline bool
+fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, unsigned long *parent,
+		  unsigned long frame_pointer, unsigned long *retp)
 {
 	struct task_struct *task = current;
 	/* Pairs with alloc_retstack_tasklist(), which sets the offset first. */
@@ -181,7 +182,7 @@ fgraph_frame_push(unsigned long func, unsigned long *parent, unsigned long frame
 
 	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
 		     atomic_read(&task->tracing_graph_pause)))
-		return NULL;
+		return false;
 
 	/*
 	 * An unwinder needs the tag and the return address as soon as the frame is
@@ -202,7 +203,8 @@ fgraph_frame_push(unsigned long func, unsigned long *parent, unsigned long frame
 	frame->retp = retp;
 	barrier();
 	*parent = (unsigned long)return_to_handler;
-	return frame;
+	*pushed = frame;
+	return true;
 }
 
 /* Begin the call of a frame that has been pushed, for the users in @tag. It has no data. */

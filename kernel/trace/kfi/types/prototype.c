@@ -49,7 +49,9 @@ static u8 type_of_text(const char *text)
 /* The prototype of the system call that @symbol is an entry point of. Any context will do. */
 void kfi_prototype_of_syscall(const char *symbol, struct kfi_prototype *prototype)
 {
-	*prototype = (struct kfi_prototype){ { KFI_TYPE_LONG, KFI_NR_ARGS } };
+	*prototype = (struct kfi_prototype){
+		.signature = { .result = KFI_TYPE_LONG, .nr_args = KFI_NR_ARGS, .is_syscall = true },
+	};
 
 	/* A 32-bit machine passes a 64-bit argument in two words, and not always the next two. */
 	if (!IS_ENABLED(CONFIG_64BIT) || !strstarts(symbol, KFI_SYSCALL_PREFIX))

@@ -71,7 +71,8 @@ static bool is_syscall(const struct kfi_engine *engine, unsigned long func)
 
 	raw_local_irq_save(irq_flags);
 	plan = kfi_engine_plan(engine);
-	found = plan && kfi_ipset_contains(&plan->signatures.syscalls, func);
+	found = plan && plan->signatures.slots &&
+		kfi_signature_slot(&plan->signatures, func)->signature.is_syscall;
 	raw_local_irq_restore(irq_flags);
 	return found;
 }

@@ -109,9 +109,9 @@ static inline void kfi_args_put(void) { }
 static inline void kfi_args_give_to_all(void) { }
 #endif
 
-/* These are only for an engine for which kfi_reads_args() holds. */
 bool kfi_save_newest_args(const struct kfi_engine *engine, unsigned long func,
 			  struct ftrace_regs *fregs);
+/* This is only for an engine for which kfi_reads_args() holds. */
 bool kfi_passes_arg_tests(const struct kfi_engine *engine, unsigned long func,
 			  const struct kfi_args *args);
 

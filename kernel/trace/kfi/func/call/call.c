@@ -311,6 +311,15 @@ static noinline void kfi_skip_interrupted_call(struct kfi_engine *engine, u64 no
 	raw_local_irq_restore(irq_flags);
 }
 
+/* For the exclusive frame at @top, which has just been closed */
+static __always_inline bool has_kept_children(void *top)
+{
+	const u64 *data = kfi_frame_exclusive(top).data;
+
+	barrier();
+	return unlikely(*data) && (*data & KFI_FRAME_CHILDREN);
+}
+
 /* If the call of the exclusive frame at @top is short and concerns no trigger, finish it. */
 static __always_inline bool drops_at_once(struct kfi_engine *engine, void *top, u64 now)
 {
@@ -323,28 +332,23 @@ static __always_inline bool drops_at_once(struct kfi_engine *engine, void *top, 
 
 	kfi_count(engine, KFI_FILTERED_MINTIME);
 	kfi_frame_close(engine, &frame);
-	barrier();
-	if (unlikely(*frame.data) && (*frame.data & KFI_FRAME_CHILDREN))
+	if (has_kept_children(top))
 		kfi_skip_interrupted_call(engine, now);
 	return true;
 }
 
-/* If the call of the exclusive frame at @top has to fail to be kept, and has not, finish it. */
+/* If the call of the exclusive frame at @top has to fail to be kept, and has not, close it. */
 static __always_inline bool drops_success(struct kfi_engine *engine, void *top, unsigned long word)
 {
 	const struct kfi_frame frame = kfi_frame_exclusive(top);
 
 	if (!READ_ONCE(engine->drops_successes) || kfi_may_be_error(word) ||
 	    unlikely(frame.entered < engine->since ||
-		     kfi_mask_has(READ_ONCE(engine->exit_mask), kfi_frame_func(&frame)) ||
-		     (engine->run.stop_due != KFI_NEVER && fgraph_clock() >= engine->run.stop_due)))
+		     kfi_mask_has(READ_ONCE(engine->exit_mask), kfi_frame_func(&frame))))
 		return false;
 
 	kfi_count(engine, KFI_FILTERED_FAILED);
 	kfi_frame_close(engine, &frame);
-	barrier();
-	if (unlikely(*frame.data & KFI_FRAME_CHILDREN))
-		kfi_skip_interrupted_call(engine, fgraph_clock());
 	return true;
 }
 
@@ -694,13 +698,22 @@ static noinline void kfi_return_unpinned(struct kfi_engine *engine, u64 now)
 		return_guarded(engine, now, 0, false, KFI_TO_LOG);
 }
 
-/* The return callback of an engine that reads values */
-static __always_inline void return_with_result(struct kfi_engine *engine, void *top, u64 now,
-					       unsigned long word)
+/* The return of a call for an engine that reads values */
+static __always_inline void return_with_result(struct kfi_engine *engine, u64 now,
+					       unsigned long word, bool pinned)
 {
-	if (!kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) ||
-	    (!drops_success(engine, top, word) && !drops_at_once(engine, top, now)))
-		return_guarded(engine, now, word, false, LOG_VALUES);
+	void *top = kfi_stack_top(current);
+
+	if (kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top)) {
+		if (likely(now < engine->run.stop_due) && drops_success(engine, top, word)) {
+			if (has_kept_children(top))
+				kfi_skip_interrupted_call(engine, now);
+			return;
+		}
+		if (drops_at_once(engine, top, now))
+			return;
+	}
+	return_guarded(engine, now, word, pinned, LOG_VALUES);
 }
 
 #ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
@@ -723,16 +736,9 @@ static __always_inline void return_pinned(struct kfi_engine *engine, u64 now)
 		kfi_log_pinned(engine, now);
 }
 
-/* The rest of a return by the shortcut, for an engine that reads values */
-static noinline void kfi_time_result(struct kfi_engine *engine, void *top, unsigned long word)
+static noinline void kfi_return_with_result(struct kfi_engine *engine, u64 now, unsigned long word)
 {
-	u64 now;
-
-	preempt_disable_notrace();
-	now = sched_clock_noinstr();
-	if (!drops_at_once(engine, top, now))
-		return_guarded(engine, now, word, true, LOG_VALUES);
-	preempt_enable_notrace();
+	return_with_result(engine, now, word, true);
 }
 #endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 
@@ -757,11 +763,14 @@ void kfi_task_leaves(void *data, bool preempt, struct task_struct *prev, struct 
 #ifdef CONFIG_KFI_TEST_MODULE_MODULE
 unsigned int kfi_test_stall_ms;
 EXPORT_SYMBOL_NS_GPL(kfi_test_stall_ms, KFI_TEST);
+DEFINE_STATIC_KEY_FALSE(kfi_test_may_stall);
+EXPORT_SYMBOL_NS_GPL(kfi_test_may_stall, KFI_TEST);
 #endif
 
 static __always_inline bool test_stalls(void)
 {
-	return IS_ENABLED(CONFIG_KFI_TEST_MODULE) && unlikely(READ_ONCE(kfi_test_stall_ms));
+	return IS_ENABLED(CONFIG_KFI_TEST_MODULE) && static_branch_unlikely(&kfi_test_may_stall) &&
+	       READ_ONCE(kfi_test_stall_ms);
 }
 
 static __always_inline void stall_for_test(u64 since)

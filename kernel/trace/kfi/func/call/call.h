@@ -32,5 +32,6 @@ void kfi_log_all_tasks(struct kfi_engine *engine);
 
 /* The selftests stall the return callback for this long, to race with rmdir. */
 extern unsigned int kfi_test_stall_ms;
+DECLARE_STATIC_KEY_FALSE(kfi_test_may_stall);
 
 #endif /* _KFI_FUNC_CALL_H */

@@ -374,7 +374,7 @@ static void kfi_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 
 #ifdef CONFIG_KFI_VALUES
 	if (kfi_reads_values(engine)) {
-		return_with_result(engine, top, now, trace->retval);
+		return_with_result(engine, now, trace->retval, false);
 		return;
 	}
 #endif
@@ -439,96 +439,127 @@ static noinline void kfi_enter_by_fgraph(unsigned long func, unsigned long *pare
 {
 	if (refuses_at_once(engine, func))
 		return;
-	if (IS_ENABLED(CONFIG_KFI_ARGS) && static_branch_unlikely(&kfi_args_wanted))
+	if (fregs)
 		kfi_enter_with_regs(func, parent, frame_pointer, fregs);
 	else
 		prepare_ftrace_return(func, parent, frame_pointer);
 }
 
-/* The shortcut of an engine that reads values, so that the other has no test to make */
-static noinline void kfi_enter_with_args(unsigned long func, unsigned long *parent,
-					 unsigned long frame_pointer, unsigned long *retp,
-					 struct ftrace_regs *fregs, struct kfi_engine *engine)
+static __always_inline void enter_with_args(unsigned long func, unsigned long *parent,
+					    unsigned long frame_pointer, unsigned long *retp,
+					    struct ftrace_regs *fregs, struct kfi_engine *engine,
+					    bool may_be_syscall)
 {
 	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
-	struct ftrace_ret_stack *frame = NULL;
-	struct kfi_task_args *args;
+	struct ftrace_ret_stack *frame;
 
-	if (likely(tag && accepts_at_once(engine, func) && kfi_task_has_stack(current))) {
-		args = kfi_task_args(current);
-		if (likely(args && !kfi_may_be_syscall(fregs)))
-			frame = fgraph_frame_push(func, parent, frame_pointer, retp);
-	}
-	if (unlikely(!frame)) {
+	if (unlikely(!tag || !accepts_at_once(engine, func) || !kfi_task_has_stack(current) ||
+		     !kfi_task_args(current) ||
+		     !fgraph_frame_push(&frame, func, parent, frame_pointer, retp))) {
 		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
 		return;
 	}
 
-	kfi_save_args(&args->of[kfi_frame_index(current, frame)], fregs);
+	if (may_be_syscall)
+		kfi_save_newest_args(engine, func, fregs);
+	else
+		kfi_save_args(&kfi_task_args(current)->of[kfi_frame_index(current, frame)], fregs);
 	fgraph_frame_accept(frame, tag);
 }
 
-void fgraph_shortcut_entry(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-			   unsigned long *retp, struct ftrace_regs *fregs,
-			   struct fgraph_ops *gops)
+static noinline void kfi_enter_syscall(unsigned long func, unsigned long *parent,
+				       unsigned long frame_pointer, unsigned long *retp,
+				       struct ftrace_regs *fregs, struct fgraph_ops *gops)
+{
+	enter_with_args(func, parent, frame_pointer, retp, fregs, engine_of(gops), true);
+}
+
+void kfi_enter_with_args(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+			 unsigned long *retp, struct ftrace_regs *fregs, struct fgraph_ops *gops)
+{
+	if (kfi_may_be_syscall(fregs))
+		kfi_enter_syscall(func, parent, frame_pointer, retp, fregs, gops);
+	else
+		enter_with_args(func, parent, frame_pointer, retp, fregs, engine_of(gops), false);
+}
+
+void kfi_enter(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
+	       unsigned long *retp, struct ftrace_regs *fregs, struct fgraph_ops *gops)
 {
 	struct kfi_engine *engine = engine_of(gops);
-	const unsigned long tag = READ_ONCE(engine->plain_tag);
-	struct ftrace_ret_stack *frame = NULL;
+	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
+	struct ftrace_ret_stack *frame;
 
-	if (unlikely(!tag)) {
-		kfi_enter_with_args(func, parent, frame_pointer, retp, fregs, engine);
-		return;
-	}
-
-	if (likely(accepts_at_once(engine, func)))
-		frame = fgraph_frame_push(func, parent, frame_pointer, retp);
-	if (likely(frame))
+	if (likely(tag && accepts_at_once(engine, func) &&
+		   fgraph_frame_push(&frame, func, parent, frame_pointer, retp)))
 		fgraph_frame_accept(frame, tag);
 	else
-		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
+		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, NULL, engine);
 }
 
-/* Is the returning call one that has @tag, and that the shortcut can deal with? */
-static __always_inline bool returns_by_shortcut(unsigned long tag, void *top,
+/* Is the returning call one that the shortcut can deal with? */
+static __always_inline bool returns_by_shortcut(const struct kfi_engine *engine, void *top,
 						struct ftrace_regs *ret_regs)
 {
-	return kfi_frame_is_exclusive(tag, top) &&
-	       likely(fgraph_frame_is_of(kfi_frame_exclusive(top).base, ret_regs) && !test_stalls());
+	return kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) &&
+	       likely(fgraph_frame_is_of(kfi_frame_exclusive(top).base, ret_regs)) &&
+	       likely(!test_stalls());
 }
 
-static noinline unsigned long kfi_leave_with_result(struct ftrace_regs *ret_regs,
-						    struct kfi_engine *engine)
+/* @word is the result, if the engine @reads_values. Returns the address to return to. */
+static __always_inline unsigned long leave(struct kfi_engine *engine, void *top,
+					   unsigned long word, bool reads_values)
 {
-	const unsigned long result = ftrace_regs_get_return_value(ret_regs);
-	void *top = kfi_stack_top(current);
-
-	if (!kfi_reads_values(engine) ||
-	    !returns_by_shortcut(READ_ONCE(engine->exclusive_tag), top, ret_regs))
-		return fgraph_full_return(ret_regs);
-
-	if (!drops_success(engine, top, result))
-		kfi_time_result(engine, top, result);
-	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
-}
-
-unsigned long fgraph_shortcut_return(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
-{
-	struct kfi_engine *engine = engine_of(gops);
-	void *top = kfi_stack_top(current);
 	u64 now;
-
-	if (!returns_by_shortcut(READ_ONCE(engine->plain_tag), top, ret_regs))
-		return kfi_leave_with_result(ret_regs, engine);
 
 	/* The task stays on this CPU, so the ring buffer can use this reading of the clock. */
 	preempt_disable_notrace();
 	now = sched_clock_noinstr();
-	if (!drops_at_once(engine, top, now))
+	if (reads_values)
+		kfi_return_with_result(engine, now, word);
+	else if (!drops_at_once(engine, top, now))
 		return_pinned(engine, now);
 	preempt_enable_notrace();
 
 	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
+}
+
+static noinline unsigned long kfi_leave_timed(struct kfi_engine *engine, void *top,
+					      unsigned long word)
+{
+	return leave(engine, top, word, kfi_reads_values(engine));
+}
+
+static noinline unsigned long kfi_leave_interrupted(struct kfi_engine *engine, void *top)
+{
+	kfi_skip_interrupted_call(engine, fgraph_clock());
+	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
+}
+
+/* The only calls here are tail calls, so that no register has to be saved. */
+unsigned long kfi_leave_with_result(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
+{
+	const unsigned long word = ftrace_regs_get_return_value(ret_regs);
+	struct kfi_engine *engine = engine_of(gops);
+	void *top = kfi_stack_top(current);
+
+	if (!returns_by_shortcut(engine, top, ret_regs))
+		return fgraph_full_return(ret_regs);
+	if (unlikely(engine->run.stop_due != KFI_NEVER) || !drops_success(engine, top, word))
+		return kfi_leave_timed(engine, top, word);
+	if (has_kept_children(top))
+		return kfi_leave_interrupted(engine, top);
+	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
+}
+
+unsigned long kfi_leave(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
+{
+	struct kfi_engine *engine = engine_of(gops);
+	void *top = kfi_stack_top(current);
+
+	if (!returns_by_shortcut(engine, top, ret_regs))
+		return fgraph_full_return(ret_regs);
+	return leave(engine, top, 0, false);
 }
 #endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 

@@ -25,11 +25,10 @@ static enum kfi_error allocate(struct kfi_signatures *table, size_t functions)
 	return KFI_OK;
 }
 
-/* Fill in @table. It needs kfi_signatures_free() even after a failure. */
 enum kfi_error kfi_signatures_make(struct kfi_signatures *table, const struct kfi_sites *sites)
 {
 	const struct kfi_ipset *ips = kfi_sites_ips(sites);
-	enum kfi_error err = allocate(table, ips->count);
+	const enum kfi_error err = allocate(table, ips->count);
 	struct kfi_types types = { };
 	const char *module = NULL;
 
@@ -44,12 +43,10 @@ enum kfi_error kfi_signatures_make(struct kfi_signatures *table, const struct kf
 			kfi_types_open(&types, module, true);
 		}
 
-		if (names.is_syscall) {
+		if (names.is_syscall)
 			kfi_prototype_of_syscall(names.symbol, &prototype);
-			err = kfi_ipset_add(&table->syscalls, ips->ips[i]);
-		} else if (!names.has_twin) {
+		else if (!names.has_twin)
 			kfi_prototype_of(&types, names.symbol, &prototype);
-		}
 
 		if (prototype.signature.result)
 			*kfi_signature_slot(table, ips->ips[i]) =
@@ -63,5 +60,4 @@ enum kfi_error kfi_signatures_make(struct kfi_signatures *table, const struct kf
 void kfi_signatures_free(struct kfi_signatures *table)
 {
 	kvfree(table->slots);
-	kfi_ipset_free(&table->syscalls);
 }

@@ -20,12 +20,10 @@ struct kfi_signature_slot {
  * struct kfi_signatures - a hash table; it starts as all zero
  * @slots: at least one is free
  * @mask: the number of @slots, less one
- * @syscalls: the entry points of system calls
  */
 struct kfi_signatures {
 	struct kfi_signature_slot	*slots;
 	u32				mask;
-	struct kfi_ipset		syscalls;
 };
 
 enum kfi_error kfi_signatures_make(struct kfi_signatures *table, const struct kfi_sites *sites);

@@ -37,7 +37,6 @@ static int register_hooks(struct kfi_engine *engine, const struct kfi_plan *plan
 	/* Tasks may still hold frames of the last user that had the same fgraph slot. */
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
 	WRITE_ONCE(engine->exclusive_tag, 0);
-	WRITE_ONCE(engine->plain_tag, 0);
 	WRITE_ONCE(engine->fast_tag, 0);
 	atomic_set(&engine->exiting, 0);
 

@@ -145,6 +145,5 @@ void kfi_engine_tune(struct kfi_engine *engine)
 	WRITE_ONCE(engine->exit_mask, exit_mask);
 	WRITE_ONCE(engine->start_mask, kfi_ipset_mask(&plan->triggers[KFI_START_ENTRY]) |
 				       kfi_ipset_mask(&plan->triggers[KFI_START_EXIT]));
-	WRITE_ONCE(engine->plain_tag, engine->reads_values ? 0 : engine->exclusive_tag);
 	WRITE_ONCE(engine->fast_tag, fast ? engine->exclusive_tag : 0);
 }

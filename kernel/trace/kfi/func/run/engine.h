@@ -70,7 +70,6 @@ struct kfi_cpu {
  * @cpu: the per-CPU data
  * @exclusive_tag: marks a frame that has no user but this engine; 0 until fgraph
  *	has given the engine a slot
- * @plain_tag: @exclusive_tag unless the engine reads values; else 0
  * @fast_tag: @exclusive_tag if a kept call needs only a record, or only a sum; else 0
  * @since: a frame that is older belongs to an earlier run, or to another user
  * @certain_since: a frame that is no older belongs to this run, whatever its CPU
@@ -110,7 +109,6 @@ struct kfi_engine {
 	unsigned long			fast_mintime;
 	struct kfi_cpu __percpu		*cpu;
 	unsigned long			exclusive_tag;
-	unsigned long			plain_tag;
 	unsigned long			fast_tag;
 	u64				since;
 	u64				certain_since;

@@ -153,6 +153,7 @@ static int __init kfi_test_init(void)
 	debugfs_create_u64("elapsed_ns", 0400, dir, &kfi_elapsed_ns);
 	debugfs_create_u32("culprit_pid", 0400, dir, &kfi_culprit_pid);
 	debugfs_create_u32("stall_ms", 0600, dir, &kfi_test_stall_ms);
+	static_branch_enable(&kfi_test_may_stall);
 	if (IS_ENABLED(CONFIG_X86_64))
 		kfi_add_skew_file(dir);
 	return 0;
@@ -163,6 +164,7 @@ static notrace void __exit kfi_module_exit(void)
 {
 	debugfs_remove(dir);
 	WRITE_ONCE(kfi_test_stall_ms, 0);
+	static_branch_disable(&kfi_test_may_stall);
 }
 module_exit(kfi_module_exit);
 
