@@ -39,8 +39,8 @@ struct trace_entry;
 #define KPTRACE_CALL_ARGS	__print_array(&__entry->arg0, __entry->nr_args, sizeof(long))
 #else
 #define KPTRACE_CALL_FORMAT	KPTRACE_ARGS
-#define KPTRACE_CALL_ARGS \
-	__entry->arg0, __entry->arg1, __entry->arg2, __entry->arg3, __entry->arg4, __entry->arg5
+#define KPTRACE_CALL_ARGS	PARAMS(__entry->arg0, __entry->arg1, __entry->arg2, \
+				       __entry->arg3, __entry->arg4, __entry->arg5)
 #endif
 
 /* The label to print before a string, or nothing if the string is empty */

@@ -16,24 +16,24 @@
 #ifndef KFI_CALL_FORMAT
 #define KFI_CALL_FORMAT		"func=%ps call_site=%ps calltime=%llu duration=%llu self=%llu depth=%u"
 #define KFI_CALL_FIELDS					\
-	__field(u64, calltime)				\
-	__field(u64, duration)				\
-	__field(u64, self)				\
-	__field(unsigned long, func)			\
-	__field(unsigned long, call_site)		\
-	__field(u16, depth)				\
-	__field(u16, flags)
-#define KFI_CALL_VALUES								\
-	(void *)__entry->func, (void *)__entry->call_site, __entry->calltime,	\
-	__entry->duration, __entry->self, __entry->depth
+	PARAMS(__field(u64, calltime)			\
+	       __field(u64, duration)			\
+	       __field(u64, self)			\
+	       __field(unsigned long, func)		\
+	       __field(unsigned long, call_site)	\
+	       __field(u16, depth)			\
+	       __field(u16, flags))
+#define KFI_CALL_VALUES									\
+	PARAMS((void *)__entry->func, (void *)__entry->call_site, __entry->calltime,	\
+	       __entry->duration, __entry->self, __entry->depth)
 
 #define KFI_RESULT_FORMAT	" result=0x%lx error=%u result_type=0x%x"
 #define KFI_RESULT_FIELDS				\
-	__field(u16, error)				\
-	__field(u8, result_type)			\
-	__field(u8, nr_args)				\
-	__field(long, result)
-#define KFI_RESULT_VALUES	__entry->result, __entry->error, __entry->result_type
+	PARAMS(__field(u16, error)			\
+	       __field(u8, result_type)			\
+	       __field(u8, nr_args)			\
+	       __field(long, result))
+#define KFI_RESULT_VALUES	PARAMS(__entry->result, __entry->error, __entry->result_type)
 
 #define KFI_ARGS_FORMAT \
 	" nr_args=%u arg1=0x%lx arg2=0x%lx arg3=0x%lx arg4=0x%lx arg5=0x%lx arg6=0x%lx"

@@ -57,7 +57,7 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_CANNOT_FAIL] = "The function returns nothing, or a type that cannot be an error",
 	[KFI_ERR_NO_VALUES] =
 		"Results need CONFIG_KFI_VALUES, and a kernel whose fgraph hands over the registers",
-	[KFI_ERR_NO_ARGS] = "This kernel's fgraph does not hand over the registers of the arguments",
+	[KFI_ERR_NO_ARGS] = "This kernel's fgraph does not hand over the argument registers",
 	[KFI_ERR_NEED_TRIGGER] = "Expected start or stop",
 	[KFI_ERR_NEED_START] = "Expected entry, exit or time",
 	[KFI_ERR_NEED_STOP] = "Expected entry, exit, time, full, slow or failed",

@@ -181,9 +181,10 @@ void kfi_types_read(const struct kfi_types *types, const char *symbol,
 	params = btf_params(proto);
 	signature->result = type_of(types->btf, proto->type);
 	if (!signature->result) {
-		/* A wide result may be returned through a pointer that comes before the arguments. */
-		const struct btf_type *wide = btf_type_skip_modifiers(types->btf, proto->type, NULL);
+		const struct btf_type *wide;
 
+		/* A wide result may go through a pointer that comes before the arguments. */
+		wide = btf_type_skip_modifiers(types->btf, proto->type, NULL);
 		if (!btf_type_is_int(wide) || !(btf_int_encoding(wide) & BTF_INT_SIGNED))
 			signature->result = KFI_TYPE_OTHER;
 		return;

@@ -50,7 +50,9 @@ static u8 type_of_text(const char *text)
 void kfi_prototype_of_syscall(const char *symbol, struct kfi_prototype *prototype)
 {
 	*prototype = (struct kfi_prototype){
-		.signature = { .result = KFI_TYPE_LONG, .nr_args = KFI_NR_ARGS, .is_syscall = true },
+		.signature.result = KFI_TYPE_LONG,
+		.signature.nr_args = KFI_NR_ARGS,
+		.signature.is_syscall = true,
 	};
 
 	/* A 32-bit machine passes a 64-bit argument in two words, and not always the next two. */

@@ -108,7 +108,7 @@ static bool passes(const struct kfi_arg_test *test, unsigned long word, u8 type)
 		return kfi_passes(test->test, kfi_value_of(word, type), test->operand, false);
 
 	/* As in C, -1 and 0xffffffff are the same int, and the same unsigned int. */
-	if (size && (test->is_negative || test->operand <= GENMASK_ULL(size * BITS_PER_BYTE - 1, 0)))
+	if (size && (test->is_negative || fls64(test->operand) <= size * BITS_PER_BYTE))
 		return kfi_passes(test->test, kfi_value_of(word, KFI_TYPE_SIGNED | size),
 				  kfi_value_of(test->operand, KFI_TYPE_SIGNED | size), true);
 	return kfi_passes(test->test, kfi_signed_value_of(word, type), test->operand, true);

@@ -114,15 +114,16 @@ static bool fire_at_entry(struct kfi_engine *engine, unsigned long func, u64 now
 
 /*
  * Apply "filter arg". Returns whether the call passes, and adds KFI_FRAME_PASSED to
- * @flags if it does so by its own @args. With none, a tested function passes.
+ * @flags if it does so by its own arguments. A call with no frame has not saved
+ * those, and passes if its function is tested.
  */
 static bool filter_args(const struct kfi_engine *engine, unsigned long func, void *top,
-			const struct kfi_args *args, u64 *flags)
+			bool has_frame, u64 *flags)
 {
 	if (!kfi_reads_args(engine) || !kfi_engine_plan(engine)->values.nr_tests ||
 	    kfi_has_passed_caller(engine, top))
 		return true;
-	if (!kfi_passes_arg_tests(engine, func, args))
+	if (!kfi_passes_arg_tests(engine, func, has_frame ? kfi_args_at(current, top) : NULL))
 		return false;
 	*flags |= KFI_FRAME_PASSED;
 	return true;
@@ -156,8 +157,7 @@ static enum kfi_counter filter_entry(struct kfi_engine *engine, unsigned long fu
 	if (filters->context == KFI_CONTEXT_NOINTS && !in_task())
 		return KFI_FILTERED_NOINTS;
 
-	passes = filter_args(engine, func, top,
-			     frame && kfi_reads_args(engine) ? kfi_args_at(current, top) : NULL, flags);
+	passes = filter_args(engine, func, top, frame, flags);
 	if (plan->under || filters->depth)
 		depth = kfi_count_callers(engine, current, top);
 	/* No call outside a root counts in the depth, so a call that has a caller is inside one. */

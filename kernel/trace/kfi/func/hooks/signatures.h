@@ -6,7 +6,6 @@
 #include <linux/hash.h>
 
 #include "../../types/types.h"
-#include "ipset.h"
 
 struct kfi_sites;
 

@@ -341,8 +341,9 @@ struct kfi_site_names kfi_sites_names(const struct kfi_sites *sites, size_t inde
 	};
 
 	hash_for_each_possible(sites->by_stem, other, hash, stem_hash(symbol)) {
-		names.has_twin |= other != site && !strcmp(sites->strings + other->symbol, symbol) &&
-				  !strcmp(sites->strings + other->module, names.module);
+		if (other != site && !strcmp(sites->strings + other->symbol, symbol) &&
+		    !strcmp(sites->strings + other->module, names.module))
+			names.has_twin = true;
 	}
 	return names;
 }

@@ -145,7 +145,7 @@ void kptrace_log_return(struct kptrace_hit *hit, unsigned long func, unsigned lo
 
 	entry->ret = kfi_value_of(word, type);
 	entry->ret_type = type;
-	/* An error in the low half alone is taken for an int. The size tells a tool of the guess. */
+	/* An error in the low half alone is taken for an int, which the size shows. */
 	if (!type && error.size > 1 && !IS_ERR_VALUE(word)) {
 		entry->ret = (int)word;
 		entry->ret_type = sizeof(int);

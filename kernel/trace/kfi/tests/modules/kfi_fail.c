@@ -10,37 +10,37 @@
 
 /* The compiler must keep each call, and must not learn what it returns. */
 #if __has_attribute(__noipa__)
-#define planted static __attribute__((__noipa__))
+#define __opaque __attribute__((__noipa__))
 #else
-#define planted static noinline __used __attribute__((__optnone__))
+#define __opaque __attribute__((__optnone__))
 #endif
 
 static u64 sink;
 
-planted int kfi_fail_leaf(int error) { return -error; }
-planted int kfi_fail_middle(int error) { return kfi_fail_leaf(error); }
-planted int kfi_fail_top(int error) { return kfi_fail_middle(error); }
+static __used __opaque int kfi_fail_leaf(int error) { return -error; }
+static __used __opaque int kfi_fail_middle(int error) { return kfi_fail_leaf(error); }
+static __used __opaque int kfi_fail_top(int error) { return kfi_fail_middle(error); }
 
-planted int kfi_fail_lookup(void) { return -ENOENT; }
-planted int kfi_fail_succeed(void) { return 7; }
+static __used __opaque int kfi_fail_lookup(void) { return -ENOENT; }
+static __used __opaque int kfi_fail_succeed(void) { return 7; }
 
 /* The error of its last callee is still in the register when it returns. */
-planted void kfi_fail_void(void) { kfi_fail_leaf(EIO); }
+static __used __opaque void kfi_fail_void(void) { kfi_fail_leaf(EIO); }
 
-planted int kfi_fail_past_void(int unused)
+static __used __opaque int kfi_fail_past_void(int unused)
 {
 	kfi_fail_void();
 	return kfi_fail_succeed() - 7;
 }
 
 /* One error is handled, and another follows it. */
-planted int kfi_fail_fallback(int error)
+static __used __opaque int kfi_fail_fallback(int error)
 {
 	return kfi_fail_lookup() ? kfi_fail_leaf(error) : 0;
 }
 
 /* One error is handled, and the function later fails by itself. */
-planted int kfi_fail_own(int unused)
+static __used __opaque int kfi_fail_own(int unused)
 {
 	if (!kfi_fail_lookup())
 		return 0;
@@ -48,23 +48,27 @@ planted int kfi_fail_own(int unused)
 }
 
 /* The same, but the handled error is deeper, and is the very one that it returns. */
-planted int kfi_fail_swallow(void) { return !kfi_fail_leaf(EINVAL); }
-planted int kfi_fail_again(int unused) { return kfi_fail_swallow() ?: -EINVAL; }
+static __used __opaque int kfi_fail_swallow(void) { return !kfi_fail_leaf(EINVAL); }
+static __used __opaque int kfi_fail_again(int unused) { return kfi_fail_swallow() ?: -EINVAL; }
 
-planted int kfi_fail_translate(int unused)
+static __used __opaque int kfi_fail_translate(int unused)
 {
 	return kfi_fail_lookup() == -ENOENT ? -EPERM : 0;
 }
 
 /* The error passes through a function on its way out, as through dev_err_probe(). */
-planted int kfi_fail_report(const void *device, int error) { return error; }
-planted int kfi_fail_given(int error) { return kfi_fail_report(&sink, kfi_fail_leaf(error)); }
+static __used __opaque int kfi_fail_report(const void *device, int error) { return error; }
 
-planted s64 kfi_fail_s64(void) { return (u32)-EINVAL; }
-planted u64 kfi_fail_u64(void) { return BIT_ULL(32) | (u32)-EINVAL; }
-planted unsigned int kfi_fail_unsigned(void) { return -EINVAL; }
+static __used __opaque int kfi_fail_given(int error)
+{
+	return kfi_fail_report(&sink, kfi_fail_leaf(error));
+}
 
-planted int kfi_fail_wide(int unused)
+static __used __opaque s64 kfi_fail_s64(void) { return (u32)-EINVAL; }
+static __used __opaque u64 kfi_fail_u64(void) { return BIT_ULL(32) | (u32)-EINVAL; }
+static __used __opaque unsigned int kfi_fail_unsigned(void) { return -EINVAL; }
+
+static __used __opaque int kfi_fail_wide(int unused)
 {
 	sink = kfi_fail_s64();
 	sink = kfi_fail_u64();
@@ -72,18 +76,18 @@ planted int kfi_fail_wide(int unused)
 	return 0;
 }
 
-planted void *kfi_fail_pointer(int error) { return ERR_PTR(-error); }
-planted long kfi_fail_long(int error) { return PTR_ERR(kfi_fail_pointer(error)); }
-planted int kfi_fail_kinds(int error) { return kfi_fail_long(error); }
+static __used __opaque void *kfi_fail_pointer(int error) { return ERR_PTR(-error); }
+static __used __opaque long kfi_fail_long(int error) { return PTR_ERR(kfi_fail_pointer(error)); }
+static __used __opaque int kfi_fail_kinds(int error) { return kfi_fail_long(error); }
 
-planted long kfi_fail_six(int fd, unsigned long flags, const char *name, u8 mode, long offset,
-			  bool sync)
+static __used __opaque long kfi_fail_six(int fd, unsigned long flags, const char *name, u8 mode,
+					 long offset, bool sync)
 {
 	return kfi_fail_succeed() + fd;
 }
 
 /* @count calls, whose first argument goes from -2 up */
-planted int kfi_fail_args(int count)
+static __used __opaque int kfi_fail_args(int count)
 {
 	for (int i = 0; i < min(count, 1000000); i++)
 		sink = kfi_fail_six(i - 2, 0x12345, NULL, 200, -5, true);
@@ -92,7 +96,7 @@ planted int kfi_fail_args(int count)
 
 static int probe_error;
 
-planted int kfi_fail_probe(struct platform_device *device)
+static __used __opaque int kfi_fail_probe(struct platform_device *device)
 {
 	return dev_err_probe(&device->dev, kfi_fail_leaf(probe_error), "planted\n");
 }
@@ -100,7 +104,7 @@ planted int kfi_fail_probe(struct platform_device *device)
 static struct platform_driver driver = { .probe = kfi_fail_probe, .driver.name = "kfi_fail" };
 
 /* The device is added whether or not its probe fails. */
-planted int kfi_fail_device(int error)
+static __used __opaque int kfi_fail_device(int error)
 {
 	struct platform_device *device;
 

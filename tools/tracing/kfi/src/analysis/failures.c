@@ -161,7 +161,8 @@ static void finish(struct search *search, const struct visit *visit, struct fail
 	};
 	if (lh_table_insert(search->by_key, key, group))
 		must_have(NULL);
-	search->found.groups = grow_array(search->found.groups, search->found.count, sizeof(void *));
+	search->found.groups = grow_array(search->found.groups, search->found.count,
+					  sizeof(void *));
 	search->found.groups[search->found.count++] = group;
 }
 

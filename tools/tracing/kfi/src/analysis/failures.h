@@ -20,7 +20,7 @@ enum fate {
  * @cause: the callee that returned the same error, or NULL
  * @earlier: with no @cause, a failure beneath the call that may have led to this one; or NULL
  * @is_translation: @earlier is the last call that it made
- * @is_doubtful: the value was in one of its registers at its entry, and may only have been left there
+ * @is_doubtful: the value was in a register at its entry, and may only have been left there
  */
 struct failure {
 	struct node	node;

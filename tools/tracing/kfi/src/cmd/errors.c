@@ -77,7 +77,7 @@ static void read_options(struct errors *errors, int argc, char **argv)
 		.about = "Follow each error down to the function in which it first appeared.\n"
 			 "The trace is from \"kfi record --failed\", or has results otherwise.",
 		.options = options,
-		.examples = "  kfi errors                      what reached user space, or failed a probe\n"
+		.examples = "  kfi errors                      the errors that were not handled\n"
 			    "  kfi errors --handled -e ENOMEM  every allocation that failed\n"
 			    "  kfi errors -k vmlinux boot.dat  with the types of that kernel\n",
 	};
@@ -163,7 +163,8 @@ static int print_calls(const json_object *path, int level)
 	for (size_t i = 0; i < json_object_array_length(calls); i++, level++) {
 		const json_object *call = json_object_array_get_idx(calls, i);
 
-		printf("%*s%s", 2 * level, "", style(is_set(call, "origin") ? STYLE_BOLD : STYLE_PLAIN));
+		printf("%*s%s", 2 * level, "",
+		       style(is_set(call, "origin") ? STYLE_BOLD : STYLE_PLAIN));
 		put_text(text_at(call, "name"));
 		fputs(style(STYLE_PLAIN), stdout);
 		if (member(call, "args")) {
@@ -233,9 +234,10 @@ static void print_errors(const struct errors *errors, const json_object *array)
 		printf("--limit has left out %" PRIu64 " more.\n", errors->beyond_limit);
 	if (errors->handled)
 		printf("The kernel handled %" PRIu64 " other error%s; --handled lists %s.\n",
-		       errors->handled, plural(errors->handled), errors->handled == 1 ? "it" : "them");
+		       errors->handled, plural(errors->handled),
+		       errors->handled == 1 ? "it" : "them");
 	if (errors->has_unchecked)
-		puts("? The function's type is unknown, so it may return no error at all; see --vmlinux.");
+		puts("? The function's type is unknown, so this may be no error; see --vmlinux.");
 }
 
 int errors_main(int argc, char **argv)

@@ -129,7 +129,8 @@ static bool write_trace(struct recorder *recorder, unsigned int untouched)
 	is_saved = is_saved && output_finish(&recorder->output, false);
 	undo_to(0);
 	if (is_saved)
-		say_written(save->records, request->output, request->suggests_reader ? reader : NULL);
+		say_written(save->records, request->output,
+			    request->suggests_reader ? reader : NULL);
 	return is_saved && restored;
 }
 

@@ -20,11 +20,11 @@ static uint8_t type_of(const struct btf *btf, uint32_t id)
 		return TYPE_POINTER | btf__pointer_size(btf);
 
 	size = type->size <= TYPE_SIZE ? type->size : 0;
-	if (btf_is_int(type))
-		return (btf_int_encoding(type) & BTF_INT_SIGNED ? TYPE_SIGNED : TYPE_UNSIGNED) | size;
-	if (btf_is_any_enum(type))
-		return (btf_kflag(type) ? TYPE_SIGNED : TYPE_UNSIGNED) | size;
-	return TYPE_OTHER | size;
+	if (!btf_is_int(type) && !btf_is_any_enum(type))
+		return TYPE_OTHER | size;
+	if (btf_is_int(type) ? btf_int_encoding(type) & BTF_INT_SIGNED : btf_kflag(type))
+		return TYPE_SIGNED | size;
+	return TYPE_UNSIGNED | size;
 }
 
 static __printf(2, 0) void print_to(void *out, const char *text, va_list args)
@@ -57,7 +57,8 @@ static struct prototype *read_function(const struct definition *definition)
 	/* The "..." of a variadic function has no type. */
 	for (; goes_on && arg < end && arg->type; arg++)
 		goes_on = prototype_add_arg(prototype, btf__name_by_offset(btf, arg->name_off),
-					    spell(btf, arg->type), type_of(btf, arg->type), word_size);
+					    spell(btf, arg->type), type_of(btf, arg->type),
+					    word_size);
 	return prototype;
 }
 
@@ -67,9 +68,9 @@ void define_from_btf(struct types *types, const struct btf *btf)
 
 	for (uint32_t id = base ? btf__type_cnt(base) : 1; id < btf__type_cnt(btf); id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
-		const struct btf_type *proto = btf_is_func(type) ? btf__type_by_id(btf, type->type) :
-								   NULL;
+		const struct btf_type *proto;
 
+		proto = btf_is_func(type) ? btf__type_by_id(btf, type->type) : NULL;
 		if (proto && btf_is_func_proto(proto))
 			types_define(types, btf__name_by_offset(btf, type->name_off) ?: "",
 				     &(struct definition){ read_function, btf, .id = type->type });

@@ -50,7 +50,7 @@ static uint8_t type_of(Dwarf_Die *die)
 static char *spell(Dwarf_Die *die, int layers)
 {
 	char *inner __free(free) = NULL;
-	const char *qualifier = "const";
+	const char *qualifier;
 	Dwarf_Die type;
 
 	if (!type_die(die, &type))
@@ -70,9 +70,8 @@ static char *spell(Dwarf_Die *die, int layers)
 		inner = spell(&type, layers + 1);
 		return format("%s%s*", inner, inner[strlen(inner) - 1] == '*' ? "" : " ");
 	case DW_TAG_volatile_type:
-		qualifier = "volatile";
-		/* fallthrough */
 	case DW_TAG_const_type:
+		qualifier = dwarf_tag(&type) == DW_TAG_const_type ? "const" : "volatile";
 		inner = spell(&type, layers + 1);
 		return inner[strlen(inner) - 1] == '*' ? format("%s%s", inner, qualifier) :
 							 format("%s %s", qualifier, inner);
@@ -95,7 +94,8 @@ static struct prototype *read_function(const struct definition *definition)
 	/* A copy of a function that is also inlined may list its arguments in another order. */
 	dwarf_formref_die(dwarf_attr(&function, DW_AT_abstract_origin, &origin), &function);
 	dwarf_diecu(&function, &unit, &word_size, NULL);
-	goes_on = prototype_set_result(prototype, spell(&function, 0), type_of(&function), word_size);
+	goes_on = prototype_set_result(prototype, spell(&function, 0), type_of(&function),
+				       word_size);
 
 	for (int end = dwarf_child(&function, &arg); goes_on && !end;
 	     end = dwarf_siblingof(&arg, &arg)) {

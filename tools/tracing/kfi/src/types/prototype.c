@@ -126,8 +126,9 @@ void types_add_encoded(struct types *types, const char *text)
 	for (char *tilde = copy; (tilde = strchr(tilde, '~'));)
 		*tilde = ' ';
 	name = strsep(&rest, ":");
-	prototype->nr_args = parse_number(strsep(&rest, ":") ?: "", 0, ARGS_MAX, &count) ? count :
-											    ARGS_MAX;
+	if (!parse_number(strsep(&rest, ":") ?: "", 0, ARGS_MAX, &count))
+		count = ARGS_MAX;
+	prototype->nr_args = count;
 	prototype->result = take_declaration(&rest);
 	for (size_t i = 0; i < prototype->nr_args; i++)
 		prototype->args[i] = take_declaration(&rest);

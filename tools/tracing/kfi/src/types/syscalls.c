@@ -7,7 +7,9 @@
 /* Returns "openat" for an entry point such as __x64_sys_openat, and NULL for another function. */
 const char *syscall_of(const char *function)
 {
-	static const char * const prefixes[] = { "__x64_", "__ia32_", "__arm64_", "__se_", "__do_" };
+	static const char * const prefixes[] = {
+		"__x64_", "__ia32_", "__arm64_", "__se_", "__do_",
+	};
 	const char *name = function;
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes) && name == function; i++)
@@ -34,7 +36,7 @@ static uint8_t type_of(const char *spelling)
 	return TYPE_UNKNOWN;
 }
 
-/* @text is the format of a sys_enter_NAME event, whose fields after the number are the arguments. */
+/* @text is the format of a sys_enter_NAME event, in which the arguments follow the number. */
 struct prototype *prototype_of_syscall_format(const char *text)
 {
 	struct prototype *prototype = prototype_new();

@@ -58,10 +58,11 @@ static void add_value(json_object *object, const struct declaration *declaration
 
 static void add_args(json_object *array, const struct arguments *arguments)
 {
+	const struct prototype *prototype = arguments->prototype;
+
 	for (unsigned int i = 0; i < arguments->count; i++) {
-		const struct declaration *arg = arguments->prototype ? &arguments->prototype->args[i] :
-								       NULL;
 		char *text __free(free) = argument_text(arguments, i);
+		const struct declaration *arg = prototype ? &prototype->args[i] : NULL;
 		json_object *object = add_object(array, NULL);
 
 		add_text(object, "name", arg ? arg->name : NULL);
@@ -72,8 +73,8 @@ static void add_args(json_object *array, const struct arguments *arguments)
 /* Add "args" and "result" to @call, as far as its record has them. */
 void add_call_values(json_object *call, struct trace *trace, const struct node *node)
 {
-	const struct call_values *values = &node->values;
 	char *text __free(free) = NULL;
+	const struct call_values *values = &node->values;
 	struct arguments arguments;
 	json_object *result;
 

@@ -11,7 +11,8 @@ TEST(errors_follows_the_last_callee_with_the_same_error)
 {
 	const char *path = file_of(LINE(000110, 10, 10, 2, "first = -2 (ENOENT) <-middle")
 				   LINE(000130, 10, 10, 2, "second = -2 (ENOENT) <-middle")
-				   LINE(000150, 10, 10, 2, "log = -2 (ENOENT) <-middle (given in arg2)")
+				   LINE(000150, 10, 10, 2,
+					"log = -2 (ENOENT) <-middle (given in arg2)")
 				   LINE(000160, 70, 40, 1, "middle = -2 (ENOENT) <-__x64_sys_open")
 				   LINE(000170, 90, 20, 0, "__x64_sys_open = -2 (ENOENT) <-x"));
 
@@ -34,7 +35,8 @@ TEST(errors_tells_a_translation_from_an_error_that_only_came_before)
 
 	assert_text(cells_of(result, "errors", KEYS),
 		    "ENOSPC make unknown 1;EPERM open unknown 1;ENOENT find handled 1;");
-	assert_string_equal(text_at(member(item(result, "errors", 0), "preceded_by"), "origin"), "find");
+	assert_string_equal(text_at(member(item(result, "errors", 0), "preceded_by"), "origin"),
+			    "find");
 	assert_null(member(item(result, "errors", 0), "translated_from"));
 	assert_string_equal(text_at(member(item(result, "errors", 1), "translated_from"), "error"),
 			    "ENOENT");
@@ -54,7 +56,8 @@ TEST(errors_doubts_a_function_with_no_type_that_found_the_error_in_a_register)
 	const char *path = file_of(LINE(000110, 10, 10, 1, "check = -22 (EINVAL?) <-top")
 				   LINE(000130, 10, 10, 1, "unlock = -22 (EINVAL?) <-top (stale)")
 				   LINE(000140, 50, 30, 0, "top = -22 (EINVAL?) <-x")
-				   LINE(000210, 10, 10, 1, "unlock = -5 (EIO? 0xfffffffb) <-own (stale)")
+				   LINE(000210, 10, 10, 1,
+					"unlock = -5 (EIO? 0xfffffffb) <-own (stale)")
 				   LINE(000220, 30, 20, 0, "own = -5 (EIO?) <-x")
 				   LINE(000310, 10, 10, 0, "unlock = -5 (EIO?) <-x (stale)"));
 
@@ -68,9 +71,12 @@ TEST(errors_doubts_a_function_with_no_type_that_found_the_error_in_a_register)
 
 TEST(errors_puts_probes_and_initcalls_first_and_counts_equal_paths)
 {
-	const char *path = file_of(LINE(000110, 10, 10, 3, "pci_device_probe = -517 (EPROBE_DEFER) <-really_probe")
-				   LINE(000130, 10, 10, 3, "__pm_runtime_idle = -13 (EACCES) <-really_probe")
-				   LINE(000210, 10, 10, 1, "my_init = -19 (ENODEV) <-do_one_initcall")
+	const char *path = file_of(LINE(000110, 10, 10, 3,
+					"pci_device_probe = -517 (EPROBE_DEFER) <-really_probe")
+				   LINE(000130, 10, 10, 3,
+					"__pm_runtime_idle = -13 (EACCES) <-really_probe")
+				   LINE(000210, 10, 10, 1,
+					"my_init = -19 (ENODEV) <-do_one_initcall")
 				   LINE(000220, 30, 20, 0, "do_one_initcall = -19 (ENODEV) <-x")
 				   LINE(000310, 10, 10, 0, "sys_close = -9 (EBADF) <-x")
 				   LINE(000410, 10, 10, 0, "sys_close = -9 (EBADF) <-x"));
@@ -80,7 +86,8 @@ TEST(errors_puts_probes_and_initcalls_first_and_counts_equal_paths)
 		    "EBADF sys_close user 2;");
 	assert_text(cells_of(run_json(errors, path, "-e", "ebadf,13", "-a"), "errors", KEYS),
 		    "EBADF sys_close user 2;EACCES __pm_runtime_idle handled 1;");
-	assert_text(cells_of(run_json(errors, path, "-n", "1"), "errors", "error"), "EPROBE_DEFER;");
+	assert_text(cells_of(run_json(errors, path, "-n", "1"), "errors", "error"),
+		    "EPROBE_DEFER;");
 }
 
 TEST(errors_says_when_there_is_none_and_refuses_a_trace_with_no_results)

@@ -40,9 +40,12 @@ TEST(errors_have_names)
 	assert_int_equal(parse_error(""), 0);
 }
 
-static char *call_text(const char *syscall, enum machine_kind machine, uint64_t a, uint64_t b, uint64_t c)
+static char *call_text(const char *syscall, enum machine_kind machine, uint64_t a, uint64_t b,
+		       uint64_t c)
 {
-	return arguments_text(&(struct arguments){ (uint64_t[]){ a, b, c }, 3, NULL, syscall, machine });
+	const uint64_t words[] = { a, b, c };
+
+	return arguments_text(&(struct arguments){ words, 3, NULL, syscall, machine });
 }
 
 TEST(constants_have_the_names_of_the_traced_machine)
@@ -71,36 +74,35 @@ struct pair {
 
 enum level { LOW = -1, HIGH };
 
-int typed_sample(const char *name, enum level level, unsigned char mode);
-void typed_wide(int fd, struct pair pair, int after);
-
-int typed_sample(const char *name, enum level level, unsigned char mode)
+static int typed_sample(const char *name, enum level level, unsigned char mode)
 {
 	return *name + level + mode;
 }
 
-void typed_wide(int fd, struct pair pair, int after)
+static void typed_wide(int fd, struct pair pair, int after)
 {
 	printf("%ld", fd + pair.first + after);
 }
 
+#define SAMPLE	":3:24,,int:48,name,const~char~*:24,level,enum~level:31,mode,unsigned~char"
+
 TEST(dwarf_gives_prototypes_but_no_names_to_a_clone_or_past_a_structure)
 {
-	const uint64_t address = (uintptr_t)typed_sample;
-	const char *sample = ":3:24,,int:48,name,const~char~*:24,level,enum~level:31,mode,unsigned~char";
+	const uint64_t address = (uintptr_t)typed_sample, wide = (uintptr_t)typed_wide;
 	struct types *types = types_new();
 
 	types_add_file(types, "/proc/self/exe");
-	assert_text(found(types, "typed_sample", address + 0x200000), sample);
-	assert_text(found(types, "typed_wide", 0), ":6:10,,void:24,fd,int:0,,:0,,:0,,:0,,:0,,");
+	assert_text(found(types, "typed_sample", address + 0x200000), SAMPLE);
+	assert_text(found(types, "typed_wide", wide + 0x200000),
+		    ":6:10,,void:24,fd,int:0,,:0,,:0,,:0,,:0,,");
 	assert_text(found(types, "typed_sample.isra.0", 0), ":6:0,,:0,,:0,,:0,,:0,,:0,,:0,,");
 	assert_text(found(types, "typed_wide.part.0", 0), ":6:10,,:0,,:0,,:0,,:0,,:0,,:0,,");
 	assert_int_equal(types_misfits(types), 0);
 	assert_text(found(types, "typed_sample", address + 16), "none");
 	assert_int_equal(types_misfits(types), 1);
 
-	types_add_encoded(types, "carried:3:24,,int:48,name,const~char~*:24,level,enum~level:31,mode,unsigned~char");
-	assert_text(found(types, "carried", 0), sample);
+	types_add_encoded(types, "carried" SAMPLE);
+	assert_text(found(types, "carried", 0), SAMPLE);
 	assert_string_equal(types_find(types, "carried", 0)->args[0].spelling, "const char *");
 	types_add_encoded(types, "damaged:9:");
 	assert_int_equal(types_find(types, "damaged", 0)->nr_args, ARGS_MAX);
@@ -121,10 +123,11 @@ TEST(btf_gives_prototypes_unless_two_of_one_name_differ)
 	const int number = btf__add_int(btf, "int", 4, BTF_INT_SIGNED);
 	const int size = btf__add_typedef(btf, "size_t", btf__add_int(btf, "unsigned long", 8, 0));
 	const int fd = open_scratch();
-	char *path __free(free) = format("/proc/self/fd/%d", fd);
 	struct types *types = types_new();
 	const void *raw;
 	uint32_t length;
+
+	char *path __free(free) = format("/proc/self/fd/%d", fd);
 
 	add_function(btf, "count", size, btf__add_ptr(btf, number));
 	add_function(btf, "twin", number, number);

@@ -29,9 +29,9 @@ static const struct prototype *prototype_of(struct trace *trace, const struct ev
 
 void put_arguments(FILE *out, struct trace *trace, const struct event *event)
 {
+	char *text __free(free) = NULL;
 	const bool is_syscall = !strcmp(event->kind, "kptrace_syscall");
 	const char *name = event_text(event, "name");
-	char *text __free(free) = NULL;
 	uint64_t words[ARGS_MAX];
 	char field[] = "arg0";
 	struct arguments arguments = {
@@ -50,7 +50,7 @@ void put_arguments(FILE *out, struct trace *trace, const struct event *event)
 	if (arguments.prototype) {
 		arguments.count = min_u64(arguments.count, arguments.prototype->nr_args);
 	} else if (is_syscall || arguments.count == ARGS_MAX) {
-		/* Text does not say how many arguments there are, so trailing zeros are left out. */
+		/* Text does not have the number of arguments, so trailing zeros are left out. */
 		while (arguments.count && !words[arguments.count - 1] &&
 		       !argument_has_name(&arguments, arguments.count - 1))
 			arguments.count--;

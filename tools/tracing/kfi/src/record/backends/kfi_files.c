@@ -89,6 +89,8 @@ const char *kfi_reader(const struct instance *instance)
 {
 	char *canonical __free(free) = tracing_try_read(instance->handle, KFI_CONFIG);
 
-	return canonical && (config_has(canonical, "filter failed") ||
-			     config_has(canonical, "trigger stop failed")) ? "kfi errors" : "kfi why";
+	if (canonical && (config_has(canonical, "filter failed") ||
+			  config_has(canonical, "trigger stop failed")))
+		return "kfi errors";
+	return "kfi why";
 }

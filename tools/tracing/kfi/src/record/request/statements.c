@@ -160,10 +160,11 @@ const char *state_arg_test(void *target, const char *value)
 {
 	static const char * const tests[] = { "==", "!=", "=", "<", ">", "&" };
 	const char *colon = strrchr(value, ':'), *test, *operand = NULL;
-	char *name __free(free) = colon ? quote(value, colon - value) : NULL;
-	char *operands __free(free) = NULL;
 	uint64_t number;
 	size_t i = 0;
+
+	char *name __free(free) = colon ? quote(value, colon - value) : NULL;
+	char *operands __free(free) = NULL;
 
 	test = name ? parse_digits(colon + 1, &number) : NULL;
 	while (test && i < ARRAY_SIZE(tests) && !(operand = skip_prefix(test, tests[i])))

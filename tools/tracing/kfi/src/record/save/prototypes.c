@@ -21,7 +21,8 @@ struct symbol {
 static bool has_values(const struct instance *instance)
 {
 	static const char * const statements[] = {
-		"\n  option args", "\n  option result", "\n  filter failed", "\n  trigger stop failed",
+		"\n  option args", "\n  option result", "\n  filter failed",
+		"\n  trigger stop failed",
 	};
 	char *config __free(free) = tracing_try_read(instance->handle, "kfi/config");
 
@@ -130,7 +131,8 @@ static void put_prototypes(FILE *out, struct types *types, char *used, struct lh
 		if (!prototype)
 			continue;
 		encoded = prototype_encode(symbol.name, prototype);
-		fprintf(out, "%" PRIx64 " t " PROTOTYPE_HEAD "%s\n", PROTOTYPE_SLOT(count++), encoded);
+		fprintf(out, "%" PRIx64 " t " PROTOTYPE_HEAD "%s\n", PROTOTYPE_SLOT(count++),
+			encoded);
 	}
 	fprintf(out, "%" PRIx64 " t " UNLOADED_END "\n", PROTOTYPE_SLOT(count));
 }
