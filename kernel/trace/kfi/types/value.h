@@ -24,18 +24,14 @@ struct trace_seq;
 /* Returns the value in @word. The bits of a register above a narrow type are undefined. */
 static __always_inline long kfi_value_of(unsigned long word, u8 type)
 {
-	const unsigned int unused = BITS_PER_LONG - BITS_PER_BYTE * (type & KFI_TYPE_SIZE);
+	/* This is 0 for a type that has no size. */
+	const unsigned int unused = -(BITS_PER_BYTE * (type & KFI_TYPE_SIZE)) & (BITS_PER_LONG - 1);
 
-	switch (type & KFI_TYPE_KIND) {
-	case KFI_TYPE_VOID:
+	if (type == KFI_TYPE_VOID)
 		return 0;
-	case KFI_TYPE_SIGNED:
+	if ((type & KFI_TYPE_KIND) == KFI_TYPE_SIGNED)
 		return (long)(word << unused) >> unused;
-	case KFI_TYPE_UNSIGNED:
-		return word << unused >> unused;
-	default:
-		return word;
-	}
+	return word << unused >> unused;
 }
 
 /* With no type to go by, a word that has nothing in its upper half is taken for an int. */

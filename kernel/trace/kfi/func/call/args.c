@@ -13,6 +13,7 @@ static_assert(KFI_LAST_ARG == KFI_NR_ARGS);
 
 DEFINE_STATIC_KEY_FALSE(kfi_args_wanted);
 struct kfi_args kfi_spare_args;
+const unsigned long kfi_arg_masks[2 * KFI_NR_ARGS] = { [0 ... KFI_NR_ARGS - 1] = ULONG_MAX };
 
 void kfi_args_get(void)
 {

@@ -71,6 +71,23 @@ static __always_inline struct kfi_args *kfi_args_at(const struct task_struct *ta
 	return likely(args) ? &args->of[kfi_frame_index(task, base)] : &kfi_spare_args;
 }
 
+/* KFI_NR_ARGS words of ones, and then as many of zeros */
+extern const unsigned long kfi_arg_masks[2 * KFI_NR_ARGS];
+
+/* Copy the first @count arguments to @call, and clear the rest of its words, with no branch. */
+static __always_inline void kfi_copy_args(struct kfi_call_entry *call, const struct kfi_args *args,
+					  unsigned int count)
+{
+	const unsigned long *mask = &kfi_arg_masks[KFI_NR_ARGS - count];
+
+	call->args.word[0] = args->words[0] & mask[0];
+	call->args.word[1] = args->words[1] & mask[1];
+	call->args.word[2] = args->words[2] & mask[2];
+	call->args.word[3] = args->words[3] & mask[3];
+	call->args.word[4] = args->words[4] & mask[4];
+	call->args.word[5] = args->words[5] & mask[5];
+}
+
 /* In the entry callback: the registers of the call, or NULL */
 static __always_inline struct ftrace_regs *kfi_regs_of_entry(void)
 {

@@ -17,7 +17,7 @@
  * own duration, if it is kept, or else the time of the kept calls beneath it. So
  * the children's time of a call is complete when the call returns.
  *
- * end_call() is compiled five times. The general variant handles any state,
+ * end_call() is compiled six times. The general variant handles any state,
  * trigger and output. The fast variants serve a run that wants only records, or
  * only statistics, and has no trigger to test; kfi_engine_tune() chooses. Their
  * parameter @only is a constant, so the compiler drops all else from them. A call
@@ -26,7 +26,8 @@
  *
  * An engine that reads values has first steps of its own, so that the others pay
  * nothing for it. Its entry saves the registers (args.h). Its return can drop a call
- * that has succeeded without reading the clock, and has the fifth variant for records.
+ * that has succeeded without reading the clock. It has the last two variants: one for
+ * any record with values, and one for that of a success with its result and arguments.
  *
  * A callback runs in any context, NMI included, may be preempted, and on some
  * architectures has no guard against recursion. So nothing here sleeps, locks or
@@ -47,6 +48,10 @@
 #define SUM_PARTS (KFI_TO_STATS | BIT(31))
 /* The value in the variant that writes a record with values */
 #define LOG_VALUES (KFI_TO_LOG | BIT(30))
+/* The value in the variant for a call that cannot have failed, whose record has ALL_VALUES */
+#define LOG_SUCCESS (KFI_TO_LOG | BIT(29))
+
+#define ALL_VALUES (KFI_CALL_RESULT | KFI_CALL_ARGS)
 
 /**
  * struct kfi_return - where a return callback runs
@@ -463,7 +468,8 @@ static __always_inline bool keep_call(struct kfi_engine *engine, const struct kf
 				      u64 now, const struct kfi_return *here,
 				      const struct kfi_result *result, unsigned int only)
 {
-	const unsigned int values = only == LOG_VALUES ? engine->logged_values : 0;
+	const unsigned int values = only == LOG_SUCCESS ? ALL_VALUES :
+				    only == LOG_VALUES ? engine->logged_values : 0;
 	const u64 duration = now - frame->entered;
 	struct kfi_run *run = &engine->run;
 	struct trace_buffer *buffer;
@@ -616,11 +622,12 @@ static __always_inline void end_call(struct kfi_engine *engine, void *top, u64 n
 
 	if (only || returns_in_run(engine, state, &frame, now, here)) {
 		const bool hidden = *frame.data & KFI_FRAME_HIDDEN;
-		const bool has_result = only ? only == LOG_VALUES : kfi_reads_values(engine);
+		const bool has_result = only ? only == LOG_VALUES || only == LOG_SUCCESS :
+					       kfi_reads_values(engine);
 		struct kfi_result result = { };
 
 		if (has_result)
-			result = kfi_judge_result(engine, &frame, word);
+			result = kfi_judge_result(engine, &frame, word, only != LOG_SUCCESS);
 		if (!only && !hidden && kfi_prune_is_on(engine))
 			show_to_prune(engine, &frame, now);
 		kept = likely(!hidden) &&
@@ -650,6 +657,14 @@ static noinline void kfi_sum_marked_call(struct kfi_engine *engine, u64 now)
 	end_call(engine, kfi_stack_top(current), now, 0, &(const struct kfi_return){ }, SUM_PARTS);
 }
 
+/* @fast was chosen with interrupts on, and the engine may have been armed anew since. */
+static __always_inline bool still_suits(const struct kfi_engine *engine, unsigned int fast)
+{
+	if (fast == LOG_SUCCESS)
+		return engine->logged_values == ALL_VALUES;
+	return fast != LOG_VALUES || kfi_reads_values(engine);
+}
+
 /*
  * A return that was not dropped at once: take the guard, and choose between the general
  * variant and @fast. If it is @pinned, preemption has been off since @now was read.
@@ -670,6 +685,7 @@ static __always_inline void return_guarded(struct kfi_engine *engine, u64 now, u
 	guard = kfi_engine_guard(engine);
 	if (kfi_guard_take(guard)) {
 		if (unlikely(kfi_engine_state(engine) != KFI_RUNNING) ||
+		    unlikely(!still_suits(engine, fast)) ||
 		    !kfi_frame_is_exclusive(READ_ONCE(engine->fast_tag), top) ||
 		    (fast != KFI_TO_STATS && kfi_frame_is_marked(&frame)))
 			kfi_end_call(engine, now, word, here);
@@ -734,6 +750,11 @@ static __always_inline void return_pinned(struct kfi_engine *engine, u64 now)
 		kfi_sum_pinned(engine, now);
 	else
 		kfi_log_pinned(engine, now);
+}
+
+static noinline void kfi_log_success(struct kfi_engine *engine, u64 now, unsigned long word)
+{
+	return_guarded(engine, now, word, true, LOG_SUCCESS);
 }
 
 static noinline void kfi_return_with_result(struct kfi_engine *engine, u64 now, unsigned long word)

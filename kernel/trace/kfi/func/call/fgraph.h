@@ -506,18 +506,23 @@ static __always_inline bool returns_by_shortcut(const struct kfi_engine *engine,
 	       likely(!test_stalls());
 }
 
-/* @word is the result, if the engine @reads_values. Returns the address to return to. */
+/*
+ * @fast is the variant of end_call() for a record, and @word is the result unless
+ * that is KFI_TO_LOG. Returns the address to return to.
+ */
 static __always_inline unsigned long leave(struct kfi_engine *engine, void *top,
-					   unsigned long word, bool reads_values)
+					   unsigned long word, unsigned int fast)
 {
 	u64 now;
 
 	/* The task stays on this CPU, so the ring buffer can use this reading of the clock. */
 	preempt_disable_notrace();
 	now = sched_clock_noinstr();
-	if (reads_values)
+	if (fast == LOG_VALUES)
 		kfi_return_with_result(engine, now, word);
-	else if (!drops_at_once(engine, top, now))
+	else if (fast == LOG_SUCCESS && !drops_at_once(engine, top, now))
+		kfi_log_success(engine, now, word);
+	else if (fast == KFI_TO_LOG && !drops_at_once(engine, top, now))
 		return_pinned(engine, now);
 	preempt_enable_notrace();
 
@@ -527,7 +532,13 @@ static __always_inline unsigned long leave(struct kfi_engine *engine, void *top,
 static noinline unsigned long kfi_leave_timed(struct kfi_engine *engine, void *top,
 					      unsigned long word)
 {
-	return leave(engine, top, word, kfi_reads_values(engine));
+	return leave(engine, top, word, LOG_VALUES);
+}
+
+static noinline unsigned long kfi_leave_success(struct kfi_engine *engine, void *top,
+						unsigned long word)
+{
+	return leave(engine, top, word, LOG_SUCCESS);
 }
 
 static noinline unsigned long kfi_leave_interrupted(struct kfi_engine *engine, void *top)
@@ -545,8 +556,13 @@ unsigned long kfi_leave_with_result(struct ftrace_regs *ret_regs, struct fgraph_
 
 	if (!returns_by_shortcut(engine, top, ret_regs))
 		return fgraph_full_return(ret_regs);
-	if (unlikely(engine->run.stop_due != KFI_NEVER) || !drops_success(engine, top, word))
+	if (unlikely(engine->run.stop_due != KFI_NEVER))
 		return kfi_leave_timed(engine, top, word);
+	if (!drops_success(engine, top, word)) {
+		if (engine->logged_values == ALL_VALUES && !kfi_may_be_error(word))
+			return kfi_leave_success(engine, top, word);
+		return kfi_leave_timed(engine, top, word);
+	}
 	if (has_kept_children(top))
 		return kfi_leave_interrupted(engine, top);
 	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
@@ -559,7 +575,7 @@ unsigned long kfi_leave(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
 
 	if (!returns_by_shortcut(engine, top, ret_regs))
 		return fgraph_full_return(ret_regs);
-	return leave(engine, top, 0, false);
+	return leave(engine, top, 0, KFI_TO_LOG);
 }
 #endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 

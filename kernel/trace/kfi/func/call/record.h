@@ -37,30 +37,23 @@ static __always_inline void kfi_fill_values(struct kfi_call_entry *call, struct 
 					    const struct kfi_frame *frame,
 					    const struct kfi_result *result, unsigned int wanted)
 {
-	const struct kfi_signature *signature = result->signature;
+	const bool has_args = IS_ENABLED(CONFIG_KFI_ARGS) && (wanted & KFI_CALL_ARGS);
+	const bool has_result = wanted & KFI_CALL_RESULT;
+	unsigned int nr_args;
+	u8 type;
 
 	if (!wanted)
 		return;
 
-	call->flags |= wanted;
-	call->result_type = signature->result;
-	call->nr_args = 0;
-	call->error = 0;
-	call->result = 0;
-	if (wanted & KFI_CALL_RESULT) {
-		call->flags |= result->flags;
-		call->error = result->error;
-		call->result = signature->result ? kfi_value_of(result->word, signature->result) :
-						   result->word;
-	}
-
-	if (!IS_ENABLED(CONFIG_KFI_ARGS) || !(wanted & KFI_CALL_ARGS))
-		return;
-
-	call->nr_args = signature->nr_args;
-	memcpy(call->args.word, kfi_args_at(task, frame->base)->words, sizeof(call->args));
-	for (unsigned int i = signature->nr_args; i < KFI_NR_ARGS; i++)
-		call->args.word[i] = 0;
+	type = result->signature->result;
+	nr_args = result->signature->nr_args;
+	call->flags |= wanted | (has_result ? result->flags : 0);
+	call->error = has_result ? result->error : 0;
+	call->result_type = type;
+	call->nr_args = has_args ? nr_args : 0;
+	call->result = has_result ? kfi_value_of(result->word, type) : 0;
+	if (has_args)
+		kfi_copy_args(call, kfi_args_at(task, frame->base), nr_args);
 }
 
 static __always_inline bool kfi_migration_disabled(void)

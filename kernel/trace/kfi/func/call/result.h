@@ -51,12 +51,14 @@ static inline void kfi_trace_failure(const struct kfi_frame *frame, struct kfi_r
 	args->error = result->error;
 }
 
-static __always_inline struct kfi_result
-kfi_judge_result(const struct kfi_engine *engine, const struct kfi_frame *frame, unsigned long word)
+static __always_inline struct kfi_result kfi_judge_result(const struct kfi_engine *engine,
+							  const struct kfi_frame *frame,
+							  unsigned long word, bool may_be_error)
 {
 	struct kfi_result result = { kfi_signature_of(engine, kfi_frame_func(frame)), word };
 
-	result.error = kfi_error_of(word, result.signature->result);
+	if (may_be_error)
+		result.error = kfi_error_of(word, result.signature->result);
 	if (IS_ENABLED(CONFIG_KFI_ARGS) && unlikely(result.error))
 		kfi_trace_failure(frame, &result);
 	return result;
