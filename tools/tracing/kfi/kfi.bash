@@ -37,8 +37,9 @@ _kfi() {
 		return
 	fi
 
-	# Each line is: the forms of an option, and the name of its value if it takes one
-	help=$("${command[@]}" --help 2>/dev/null | sed -n 's/^ \{2,6\}\(-.*\)/\1/p' | sed 's/  .*//; s/,//')
+	# Each line is: the forms of an option, and the name of its value if it needs one
+	help=$("${command[@]}" --help 2>/dev/null | sed -n 's/^ \{2,6\}\(-.*\)/\1/p' |
+		sed 's/  .*//; s/\[=.*//; s/,//')
 	value=$(awk -v option="$before" '($1 == option || $2 == option) && $NF !~ /^-/ { print $NF }' <<<"$help")
 	case $value in
 	'') [[ $word != -* ]] || words=$(tr ' ' '\n' <<<"$help" | grep '^-') ;;
