@@ -18,14 +18,14 @@ struct btf;
 /**
  * struct kfi_signature - the types of a function, as in value.h
  * @result: the type of its result; if that is unknown, so is the rest
- * @nr_args: the number of words that hold its arguments; KFI_NR_ARGS if more, or unknown
  * @is_syscall: it is the entry point of a system call, whose arguments these are
+ * @nr_args: the number of words that hold its arguments; KFI_NR_ARGS if more, or unknown
  * @args: the type of each word
  */
 struct kfi_signature {
 	u8	result;
-	u8	nr_args:7;
 	u8	is_syscall:1;
+	u8	nr_args:7;
 	u8	args[KFI_NR_ARGS];
 };
 

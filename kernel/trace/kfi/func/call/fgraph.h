@@ -451,10 +451,10 @@ static __always_inline void enter_with_args(unsigned long func, unsigned long *p
 					    bool may_be_syscall)
 {
 	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
+	struct kfi_task_args *args = kfi_task_has_stack(current) ? kfi_task_args(current) : NULL;
 	struct ftrace_ret_stack *frame;
 
-	if (unlikely(!tag || !accepts_at_once(engine, func) || !kfi_task_has_stack(current) ||
-		     !kfi_task_args(current) ||
+	if (unlikely(!tag || !args || !accepts_at_once(engine, func) ||
 		     !fgraph_frame_push(&frame, func, parent, frame_pointer, retp))) {
 		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
 		return;
@@ -463,7 +463,7 @@ static __always_inline void enter_with_args(unsigned long func, unsigned long *p
 	if (may_be_syscall)
 		kfi_save_newest_args(engine, func, fregs);
 	else
-		kfi_save_args(&kfi_task_args(current)->of[kfi_frame_index(current, frame)], fregs);
+		kfi_save_args(&args->of[kfi_frame_index(current, frame)], fregs);
 	fgraph_frame_accept(frame, tag);
 }
 

@@ -50,10 +50,10 @@ static __always_inline void kfi_fill_values(struct kfi_call_entry *call, struct 
 	call->flags |= wanted | (has_result ? result->flags : 0);
 	call->error = has_result ? result->error : 0;
 	call->result_type = type;
-	call->nr_args = has_args ? nr_args : 0;
 	call->result = has_result ? kfi_value_of(result->word, type) : 0;
 	if (has_args)
 		kfi_copy_args(call, kfi_args_at(task, frame->base), nr_args);
+	call->nr_args = has_args ? nr_args : 0;
 }
 
 static __always_inline bool kfi_migration_disabled(void)
@@ -66,19 +66,30 @@ static __always_inline bool kfi_migration_disabled(void)
 }
 
 /*
- * A faster tracing_gen_ctx_flags(). In task context with no flag to set, its result
- * is the preempt count. PREEMPT_RT does not keep the softirq count there.
+ * A faster tracing_gen_ctx_flags(), for a task or a softirq that is not due to leave
+ * its CPU. PREEMPT_RT does not keep the softirq count in the preempt count.
  */
 static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 {
-	unsigned int count = preempt_count();
+	const unsigned int count = preempt_count();
+	unsigned int flags = 0;
 
-	if (IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) &&
-	    likely(count <= 0xf && !irqs_disabled_flags(irq_flags) && !tif_need_resched() &&
-		   !kfi_migration_disabled() &&
-		   !(IS_ENABLED(CONFIG_PREEMPT_RT) && softirq_count())))
+	if (!IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) ||
+	    unlikely(tif_need_resched() || kfi_migration_disabled() ||
+		     (IS_ENABLED(CONFIG_PREEMPT_RT) && softirq_count())))
+		return tracing_gen_ctx_flags(irq_flags);
+	if (likely(count <= 0xf && !irqs_disabled_flags(irq_flags)))
 		return count;
-	return tracing_gen_ctx_flags(irq_flags);
+	if (count & ~(SOFTIRQ_MASK | 0xf))
+		return tracing_gen_ctx_flags(irq_flags);
+
+	if (irqs_disabled_flags(irq_flags))
+		flags |= TRACE_FLAG_IRQS_OFF;
+	if (count & SOFTIRQ_OFFSET)
+		flags |= TRACE_FLAG_SOFTIRQ;
+	if (count >= SOFTIRQ_DISABLE_OFFSET)
+		flags |= TRACE_FLAG_BH_OFF;
+	return flags << 16 | (count & 0xf);
 }
 
 /*
