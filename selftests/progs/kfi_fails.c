@@ -32,8 +32,8 @@ static void expect_failure(const char *name, long result)
 int main(void)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE, .size = sizeof(attr) };
-	struct sockaddr_in elsewhere = { AF_INET, 0, { htonl(0xc0000201) } };
-	struct epoll_event event = { EPOLLIN };
+	struct sockaddr_in elsewhere = { .sin_family = AF_INET, .sin_addr = { htonl(0xc0000201) } };
+	struct epoll_event event = { .events = EPOLLIN };
 	struct sched_param param = { 200 };
 	int tcp = socket(AF_INET, SOCK_STREAM, 0), epoll = epoll_create1(0), ends[2];
 

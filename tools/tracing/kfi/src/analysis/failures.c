@@ -119,9 +119,11 @@ static char *key_of(const struct failure *failure, enum fate fate)
 /* An interrupt can hide that a call was the last, so one failure that shows it speaks for all. */
 static void merge(struct failure *into, const struct failure *from)
 {
-	for (; into; into = into->cause ?: into->earlier, from = from->cause ?: from->earlier) {
+	while (into && from) {
 		into->is_translation |= from->is_translation;
 		into->is_doubtful &= from->is_doubtful;
+		into = into->cause ?: into->earlier;
+		from = from->cause ?: from->earlier;
 	}
 }
 

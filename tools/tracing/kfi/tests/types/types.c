@@ -45,7 +45,7 @@ static char *call_text(const char *syscall, enum machine_kind machine, uint64_t 
 {
 	const uint64_t words[] = { a, b, c };
 
-	return arguments_text(&(struct arguments){ words, 3, NULL, syscall, machine });
+	return arguments_text(&(struct arguments){ words, 3, NULL, syscall, machine, false });
 }
 
 TEST(constants_have_the_names_of_the_traced_machine)
