@@ -19,6 +19,8 @@ static notrace int run_thread(void *data)
 {
 	const struct kfi_scene_thread *thread = data;
 
+	/* kthread_bind() may sleep for a tick, which would add to the time of the write. */
+	set_cpus_allowed_ptr(current, cpumask_of(thread->cpu));
 	thread->func(thread->scene);
 	wait_for_completion(&thread->scene->over);
 	return 0;
@@ -37,10 +39,9 @@ notrace int kfi_scene_add_thread(struct kfi_scene *scene, const char *name, unsi
 	if (IS_ERR(task))
 		return PTR_ERR(task);
 
-	*thread = (struct kfi_scene_thread){ get_task_struct(task), scene, func };
+	*thread = (struct kfi_scene_thread){ get_task_struct(task), scene, func, cpu };
 	scene->nr_threads++;
 	WRITE_ONCE(kfi_culprit_pid, task->pid);
-	kthread_bind(task, cpu);
 	wake_up_process(task);
 	wait_for_completion(&scene->ready);
 	return 0;

@@ -45,6 +45,7 @@ struct kfi_scene {
 		struct task_struct	*task;
 		struct kfi_scene	*scene;
 		void			(*func)(struct kfi_scene *scene);
+		unsigned int		cpu;
 	} threads[KFI_SCENE_THREADS];
 	unsigned int		nr_threads;
 };
