@@ -32,9 +32,9 @@ static void print_row(const char *plot, const char *name, const struct row *row)
 		const struct kshark_entry *entry = span->entry;
 
 		printf("%s\t%s\t%s\t%" PRId64 "\t%" PRId64 "\t%" PRIu64 "\t%" PRId64
-		       "\t%d\t%d\t%zu\t%s\n", plot, name, span->text ?: wait_names[span->wait],
+		       "\t%d\t%d\t%zu\t%s\t%s\n", plot, name, span->text ?: wait_names[span->wait],
 		       span->start, span->end, span->duration, entry->ts, box->left, box->right,
-		       box->count, span->unfinished ? "unfinished" : "-");
+		       box->count, span->unfinished ? "unfinished" : "-", span->values ?: "");
 	}
 }
 

@@ -33,8 +33,9 @@ static bool is_local_clock(const struct clock_map *map)
 	for (size_t i = 0; i < map->count; i++) {
 		int64_t delay = map->samples[i].ts - map->samples[i].local;
 
+		/* An interrupt just after a return can extend the call beyond its timestamp. */
 		if (delay < 0)
-			return false;
+			continue;
 		prompt += delay < BEST_DELAY;
 		usual += delay < USUAL_DELAY;
 	}

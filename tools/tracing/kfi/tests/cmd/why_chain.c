@@ -152,6 +152,19 @@ TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 	assert_contains(outcome.out, "use 'kfi record --all'\n");
 }
 
+/* The pid filter hides that t9 woke up at 1.002, and went to sleep again after its work. */
+TEST(a_waker_whose_switches_are_hidden_did_not_sleep_through_its_own_wake_up_call)
+{
+	assert_chain(slowest(START("") SWITCH(1.000500, 9, "D", 1) SWITCH(1.001000, 1, "D", 0)
+		SWITCH(1.051000, 8, "D", 1)
+		WAIT("t1-1", 1.051000, 1001000, 50000, 0,
+		     BY_TASK(9, "t9", "erase", "waker_awake=" MS(49)))
+		PARTS("t1-1", 1.051000, 50000, 50000, 0, 0, 0)
+		CALL("t1-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")
+		LINE("t1-1", 0, 1.052000, WAKING(9)) SWITCH(1.053000, 1, "S", 9)),
+		"t1 1 sleeping 50000000 sync;t9 9 running 49000000 erase;");
+}
+
 TEST(a_sleep_that_is_logged_late_leaves_the_later_waits_of_its_task)
 {
 	assert_chain(item(run_json(why, "-t", "a", file_of(START("")

@@ -33,6 +33,18 @@ TEST(kshark_follows_a_clock_that_jumps_at_a_suspend)
 	free(map.samples);
 }
 
+TEST(kshark_knows_the_local_clock_if_a_call_ends_after_its_timestamp)
+{
+	static const struct clock_sample samples[] = {
+		{ 100 * MS, 102 * MS }, { 200 * MS, 200 * MS }, { 300 * MS, 300 * MS - 50000 },
+		{ 400 * MS, 400 * MS }, { 500 * MS, 500 * MS },
+	};
+	struct clock_map map = fitted(samples, ARRAY_SIZE(samples), (struct clock_sample){});
+
+	assert_int_equal(clock_convert(&map, 150 * MS), 150 * MS);
+	free(map.samples);
+}
+
 TEST(kshark_passes_over_a_timestamp_that_was_held_up)
 {
 	static const struct clock_sample samples[] = {

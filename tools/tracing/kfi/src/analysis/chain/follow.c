@@ -74,12 +74,14 @@ static void count_wait(struct survey *survey, const struct wait *wait, struct sp
 
 /*
  * Under a pid filter, a trace has only some switches of the other tasks, and what
- * seems to be one wait may have had work in it. A wake-up shows that it is whole.
+ * seems to be one wait may have had work in it. A wake-up shows that it is whole,
+ * unless it comes after @span: the task ended that span, so it had run by then.
  */
-static bool is_doubtful(const struct timeline *timeline, const struct wait *wait)
+static bool is_doubtful(const struct timeline *timeline, const struct wait *wait, struct span span)
 {
 	return timeline->lacks_switches && wait->is_from_switches &&
-	       (wait->kind == WAIT_PREEMPTED || (wait->kind == WAIT_SLEEP && !wait->agent));
+	       (wait->kind == WAIT_PREEMPTED ||
+		(wait->kind == WAIT_SLEEP && (!wait->agent || wait->end > span.end)));
 }
 
 /* With @awake, sleep is left out altogether. */
@@ -96,7 +98,7 @@ static struct survey survey_task(const struct timeline *timeline, const struct t
 		for (size_t at = 0; at < waits.count; at++) {
 			const struct wait *wait = &waits.list[at];
 
-			if (!is_first && is_doubtful(timeline, wait))
+			if (!is_first && is_doubtful(timeline, wait, span))
 				continue;
 			spans_add(&survey.own, reached, wait->start);
 			reached = wait->end;
