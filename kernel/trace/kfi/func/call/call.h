@@ -28,6 +28,7 @@ bool kfi_list_open_calls(const struct kfi_engine *engine, unsigned long *funcs, 
 /* These log the calls that have not returned. The first two may be called in any context. */
 void kfi_log_current_task(struct kfi_engine *engine);
 void kfi_log_sleeping_tasks(struct kfi_engine *engine);
+void kfi_log_if_stopped(struct kfi_engine *engine);
 void kfi_log_all_tasks(struct kfi_engine *engine);
 
 /* The selftests stall the return callback for this long, to race with rmdir. */

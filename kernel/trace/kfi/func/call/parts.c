@@ -59,7 +59,7 @@ void kfi_ledger_return(struct kfi_ledger *ledger, u64 now)
 
 /*
  * A call that is logged unfinished ends at the stop of the run. Its task may still
- * be away, or may have come back only after that @end.
+ * be away. Or one absence or interrupt may have ended only after that @end.
  */
 static noinline void end_parts_at(const struct task_struct *task, u64 end, struct kfi_parts *parts)
 {
@@ -84,6 +84,8 @@ static noinline void end_parts_at(const struct task_struct *task, u64 end, struc
 		parts->runnable -= min(parts->runnable, queued);
 		if (ledger->was_preempted)
 			parts->preempted -= min(parts->preempted, queued);
+	} else if (ledger->changed_at > end) {
+		parts->interrupted -= min(parts->interrupted, ledger->changed_at - end);
 	}
 }
 
@@ -122,7 +124,7 @@ bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame
 	parts->runnable = ledger->sums.runnable - before->runnable;
 	parts->preempted = ledger->sums.preempted - before->preempted;
 	parts->interrupted = ledger->sums.interrupted - before->interrupted;
-	if (unlikely(ledger->is_away || ledger->back > end))
+	if (unlikely(ledger->is_away || ledger->changed_at > end))
 		end_parts_at(task, end, parts);
 
 	if (unlikely(parts->sleeping + parts->runnable + parts->interrupted > duration))

@@ -4,9 +4,9 @@
  *
  * A shadow stack can be read only by its own task, or while that task is held
  * off every CPU. So after the stop each frame is logged by whoever comes first:
- * the call's own return, the death of its task, or the worker. Logging marks the
- * frame as hidden, so no call is logged twice. The innermost call of a task is
- * logged first, as if they had all returned.
+ * the call's own return, the next switch or interrupt of its task, or the worker.
+ * Logging marks the frame as hidden, so no call is logged twice. The innermost call
+ * of a task is logged first, as if they had all returned.
  *
  * The worker finds tasks by their pids, but a task that exits gives up its pid before
  * its last context switch. If such a task is on a CPU, an IPI finds it. If it is not,
@@ -171,6 +171,16 @@ void kfi_exiting_task_leaves(struct kfi_engine *engine, bool is_dead)
 	if (ends)
 		log_task(engine, current, true);
 	count_as_exiting(engine, current, !ends && kfi_task_has_frames(current));
+}
+
+/* Log the open calls of the current task if the run is over. Interrupts are off. */
+void kfi_log_if_stopped(struct kfi_engine *engine)
+{
+	/* A time trigger may be overdue, if no hooked function has been called since. */
+	if (kfi_engine_state(engine) == KFI_RUNNING)
+		kfi_run_poll(engine, kfi_run_clock(engine));
+	if (kfi_engine_state(engine) == KFI_STOPPING)
+		log_task(engine, current, false);
 }
 
 static bool is_logging(const struct kfi_engine *engine)

@@ -163,6 +163,21 @@ extern struct list_head kfi_waits_engines;
 extern unsigned int kfi_waits_epoch;
 extern u64 kfi_waits_since;
 
+/*
+ * The current task is about to leave its CPU or be interrupted, at @now. Its ledger
+ * can undo only one such disturbance, so the calls of a run that is over are logged first.
+ */
+static __always_inline void kfi_close_stopped_runs(u64 now)
+{
+	struct kfi_engine *engine;
+
+	list_for_each_entry_lockless(engine, &kfi_waits_engines, waits_node) {
+		if (unlikely(now >= engine->run.stop_due) ||
+		    unlikely(kfi_engine_state(engine) == KFI_STOPPING))
+			kfi_log_if_stopped(engine);
+	}
+}
+
 /* scheduler.c */
 extern const struct kfi_probe kfi_scheduler_probes[];
 

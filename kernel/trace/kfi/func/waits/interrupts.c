@@ -17,18 +17,29 @@ static bool is_counted(enum kfi_level level)
 	return level != KFI_NR_LEVELS && hardirq_count() <= HARDIRQ_OFFSET;
 }
 
+/* If so, the ledger still lacks the time of that softirq. */
+static bool interrupts_softirq(enum kfi_level level)
+{
+	return !IS_ENABLED(CONFIG_PREEMPT_RT) && level == KFI_IN_HARDIRQ && in_serving_softirq();
+}
+
 void __kfi_interrupt_enter(void (*action)(void))
 {
 	const enum kfi_level level = kfi_current_level();
 	unsigned long irq_flags;
+	u64 now;
 
 	if (!is_counted(level))
 		return;
 
 	raw_local_irq_save(irq_flags);
-	kfi_history_enter(level, (unsigned long)action, fgraph_clock());
-	if (kfi_waits_of_current())
+	now = fgraph_clock();
+	kfi_history_enter(level, (unsigned long)action, now);
+	if (kfi_waits_of_current()) {
+		if (!interrupts_softirq(level))
+			kfi_close_stopped_runs(now);
 		kfi_mark_frames();
+	}
 	raw_local_irq_restore(irq_flags);
 }
 

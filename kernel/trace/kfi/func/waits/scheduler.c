@@ -48,6 +48,7 @@ static void switch_out(bool is_asleep, u64 now)
 		return;
 
 	kfi_spin_cut();
+	kfi_close_stopped_runs(now);
 	kfi_mark_frames();
 	/* The idle task is not kept from its CPU; it has nothing to do. */
 	kfi_ledger_leave(&waits->ledger,

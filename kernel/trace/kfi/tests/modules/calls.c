@@ -33,6 +33,17 @@ noinline void kfi_test_sleep(unsigned int us, unsigned int unused)
 		barrier();
 }
 
+/*
+ *	naps		never sleeps itself
+ *	  sleep		@us, @times times
+ */
+noinline void kfi_test_naps(unsigned int us, unsigned int times)
+{
+	while (times--)
+		kfi_test_sleep(us, 0);
+	no_tail_call();
+}
+
 /* Sleeps until just after a tick */
 noinline void kfi_test_tick(unsigned int unused, unsigned int unused_too)
 {

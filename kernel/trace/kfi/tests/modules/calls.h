@@ -14,6 +14,7 @@
 /* The shapes. calls.c draws each, and says what its numbers are. */
 void kfi_test_busy(unsigned int us, unsigned int unused);
 void kfi_test_sleep(unsigned int us, unsigned int unused);
+void kfi_test_naps(unsigned int us, unsigned int times);
 void kfi_test_tick(unsigned int unused, unsigned int unused_too);
 void kfi_test_top(unsigned int us, unsigned int fast);
 void kfi_test_recurse(unsigned int levels, unsigned int us);

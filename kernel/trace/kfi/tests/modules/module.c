@@ -32,6 +32,7 @@ static const struct shape {
 } shapes[] = {
 	{ "busy",	kfi_test_busy,		US_MAX },
 	{ "sleep",	kfi_test_sleep,		US_MAX },
+	{ "naps",	kfi_test_naps,		US_MAX / 5000,	5000 },
 	{ "tick",	kfi_test_tick },
 	{ "fan",	kfi_test_fan,		1000000 },
 	{ "chain",	kfi_test_top,		US_MAX / 6,	1000000 },
