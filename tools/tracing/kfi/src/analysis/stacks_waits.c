@@ -35,11 +35,13 @@ struct wakeups {
  * struct open_call - the state of a visit
  * @frame: the frame of the call, or NULL if it is not selected
  * @left: the waits in its self time that have not been found in the timeline
+ * @rest: the waits that are neither in its self time nor in its children so far
  * @reached: the end of its last child so far
  */
 struct open_call {
 	struct stack		*frame;
 	struct self_time	left;
+	struct call_parts	rest;
 	uint64_t		reached;
 };
 
@@ -167,6 +169,31 @@ static void take_self_time(struct reading *reading, const struct visit *visit, u
 	}
 }
 
+/*
+ * A wait begins at the sched_switch tracepoint, but the task then still makes the calls
+ * that finish the switch. So the self time of their caller may be shorter than its wait.
+ */
+static struct call_parts waits_beyond_self(const struct node *node)
+{
+	/* The waits may have been in calls that are lost. */
+	if (node->missing || (node->flags & CALL_PARTS_LOST))
+		return (struct call_parts){};
+	return (struct call_parts){
+		.sleeping = excess(node->sleeping, node->slept),
+		.runnable = excess(node->runnable, node->queued + node->preempted),
+		.preempted = excess(node->displaced, node->preempted),
+	};
+}
+
+static void take_child(struct open_call *call, const struct visit *child)
+{
+	call->reached = child->end;
+	call->rest.sleeping = excess(call->rest.sleeping, child->node.sleeping);
+	call->rest.runnable = excess(call->rest.runnable, child->node.runnable);
+	call->rest.preempted = min_u64(excess(call->rest.preempted, child->node.displaced),
+				       call->rest.runnable);
+}
+
 static bool enter(void *data, struct visit *visit)
 {
 	struct open_call *call = must_have(calloc(1, sizeof(*call)));
@@ -177,7 +204,7 @@ static bool enter(void *data, struct visit *visit)
 
 	if (visit->parent) {
 		take_self_time(reading, visit->parent, node->start);
-		((struct open_call *)visit->parent->state)->reached = visit->end;
+		take_child(visit->parent->state, visit);
 	}
 	visit->state = call;
 	call->reached = node->start;
@@ -193,8 +220,10 @@ static bool enter(void *data, struct visit *visit)
 
 	call->frame->count[stacks->side] += node->sleeping || node->runnable;
 	/* An idle CPU is not a task that waits. */
-	if (node->func->role != ROLE_IDLE)
+	if (node->func->role != ROLE_IDLE) {
 		call->left = self_time_of(node);
+		call->rest = waits_beyond_self(node);
+	}
 	return true;
 }
 
@@ -205,6 +234,9 @@ static void leave(void *data, struct visit *visit)
 	struct self_time *left = &call->left;
 
 	take_self_time(reading, visit, visit->end);
+	left->slept += call->rest.sleeping;
+	left->queued += excess(call->rest.runnable, call->rest.preempted);
+	left->preempted += call->rest.preempted;
 	if (call->frame)
 		stacks_add_self(reading->stacks, call->frame, (struct self_time){
 			.total = left->slept + left->queued + left->preempted,

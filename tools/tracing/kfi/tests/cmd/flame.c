@@ -167,6 +167,18 @@ TEST(the_graph_of_waits_has_the_waker_on_top)
 	assert_refusal(EXIT_FAILURE, "shows no wait");
 }
 
+/* The call that finishes the switch has taken 600 us, of a wait of 800. */
+TEST(the_graph_of_waits_has_all_of_a_wait_that_is_longer_than_the_self_time)
+{
+	run(flame, "--waits",
+	    file_of(RUN_START("x-1", 1.000000, 1000000, "user")
+		    CALL("x-1", 0, 1.001650, 600, 600, 2, "enter_lazy_tlb <-__schedule")
+		    PARTS("x-1", 1.001850, 850, 0, 800, 800, 0)
+		    CALL("x-1", 0, 1.001850, 850, 250, 1, "preempt_schedule_irq <-f")
+		    CALL("x-1", 0, 1.003000, 3000, 2150, 0, "f <-a")));
+	assert_text(frames(), "all 800\n f 800\n  preempt_schedule_irq 800\n   [preempted] 800\n");
+}
+
 TEST(the_graph_of_waits_names_a_device_and_what_made_a_timer_late)
 {
 	run(flame, "--waits", "--by-task",
