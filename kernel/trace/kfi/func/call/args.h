@@ -57,6 +57,12 @@ static __always_inline struct kfi_task_args *kfi_task_args(const struct task_str
 	return IS_ENABLED(CONFIG_KFI_ARGS) ? READ_ONCE(*kfi_task_args_place(task)) : NULL;
 }
 
+/* The same for the current task, which may have no shadow stack */
+static __always_inline struct kfi_task_args *kfi_current_args(void)
+{
+	return kfi_task_has_stack(current) ? kfi_task_args(current) : NULL;
+}
+
 extern struct kfi_args kfi_spare_args;
 
 /*

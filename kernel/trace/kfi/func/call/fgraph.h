@@ -423,7 +423,7 @@ bool fgraph_shortcut_suits(const struct fgraph_ops *gops)
 void kfi_enter_with_regs(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
 			 struct ftrace_regs *fregs)
 {
-	struct kfi_task_args *args = kfi_task_has_stack(current) ? kfi_task_args(current) : NULL;
+	struct kfi_task_args *args = kfi_current_args();
 	struct ftrace_regs *interrupted = args ? args->fregs : NULL;
 
 	if (args)
@@ -451,7 +451,7 @@ static __always_inline void enter_with_args(unsigned long func, unsigned long *p
 					    bool may_be_syscall)
 {
 	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
-	struct kfi_task_args *args = kfi_task_has_stack(current) ? kfi_task_args(current) : NULL;
+	struct kfi_task_args *args = kfi_current_args();
 	struct ftrace_ret_stack *frame;
 
 	if (unlikely(!tag || !args || !accepts_at_once(engine, func) ||

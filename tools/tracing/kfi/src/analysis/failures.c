@@ -7,11 +7,18 @@
  * callee that was given the error. If there is no such callee, the call is the origin.
  * Every other failure beneath it ends there, and has a path of its own.
  */
+#include <errno.h>
 #include <json-c/linkhash.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "analysis/failures.h"
+
+/* These are the kernel's own. */
+#define ERESTARTSYS		512
+#define ERESTARTNOINTR		513
+#define ERESTARTNOHAND		514
+#define ERESTART_RESTARTBLOCK	516
 
 /* The driver core calls a bus's probe from one of these, whichever is not inlined. */
 static const char * const probers[] = {
@@ -22,6 +29,12 @@ static const char * const probers[] = {
 static const char * const probe_steps[] = { "*probe*", "*dma_configure", "pinctrl_bind_pins" };
 
 static const char * const initcallers[] = { "do_one_initcall" };
+
+/* Programs get these in the ordinary course of searching, polling and waiting. */
+static const uint16_t routine_errors[] = {
+	ENOENT, ENOTDIR, ENOTTY, ENODATA, EAGAIN, EINPROGRESS, ECHILD, EINTR,
+	ERESTARTSYS, ERESTARTNOINTR, ERESTARTNOHAND, ERESTART_RESTARTBLOCK,
+};
 
 /**
  * struct callees - the state of an open visit: the failures beneath it that may matter yet
@@ -83,6 +96,12 @@ static bool is_on_path(const struct failure *failure, bool (*test)(const struct 
 	while (failure && !test(&failure->node))
 		failure = failure->cause;
 	return failure;
+}
+
+/* A function with no type may leave any number in the register, and most are no errno. */
+static bool is_stray(const struct failure *failure)
+{
+	return !failure->node.values.type && !error_name(failure->node.values.error);
 }
 
 /* The dispatcher above a system call says nothing, so such a path is made to begin at its entry. */
@@ -147,6 +166,11 @@ static void finish(struct search *search, const struct visit *visit, struct fail
 	else if (is_on_path(failure, fails_probe))
 		fate = FATE_PROBE;
 
+	if (fate == otherwise && is_stray(failure)) {
+		failure_free(failure);
+		return;
+	}
+
 	key = key_of(failure, fate);
 	if (lh_table_lookup_ex(search->by_key, key, (void **)&group)) {
 		group->count++;
@@ -196,8 +220,8 @@ static bool take_earlier(struct failure *failure, struct failure *other)
 {
 	const struct node *node = &failure->node;
 
-	if (!other || (!is_callee(&other->node, node) &&
-		       other->node.values.error != node->values.error))
+	if (!other || is_stray(other) ||
+	    (!is_callee(&other->node, node) && other->node.values.error != node->values.error))
 		return false;
 
 	failure->is_translation = is_callee(&other->node, node) && node->flags & CALL_TRANSLATED;
@@ -280,13 +304,26 @@ static void leave(void *data, struct visit *visit)
 		pass_up(search, visit, failure);
 }
 
-/* The error that a program gives up on is its last. The most frequent are those of its loader. */
+static bool is_routine(const struct failure_group *group)
+{
+	for (size_t i = 0; group->fate == FATE_USER && i < ARRAY_SIZE(routine_errors); i++) {
+		if (group->first->node.values.error == routine_errors[i])
+			return true;
+	}
+	return false;
+}
+
+/*
+ * The error that a program gives up on is its last, but for the search for a helper or
+ * for the text of its message. The most frequent are those of its loader.
+ */
 static int by_weight(const void *a, const void *b)
 {
 	const struct failure_group *first = *(void * const *)a, *second = *(void * const *)b;
 
-	return descending(second->fate, first->fate) ?: descending(first->last, second->last) ?:
-	       descending(first->count, second->count);
+	return descending(second->fate, first->fate) ?:
+	       descending(is_routine(second), is_routine(first)) ?:
+	       descending(first->last, second->last) ?: descending(first->count, second->count);
 }
 
 static void free_key(struct lh_entry *entry)

@@ -46,7 +46,7 @@ struct failure_group {
 	uint64_t	last;
 };
 
-/* The groups of a trace, in the order of their fates and then the latest first */
+/* The groups of a trace, in the order of their fates, and then the likeliest culprit first */
 struct failures {
 	struct failure_group	**groups;
 	size_t			count;

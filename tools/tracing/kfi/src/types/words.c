@@ -43,7 +43,8 @@ uint16_t error_in(uint64_t word, uint8_t type)
 	return type_can_fail(type) && negated <= MAX_ERRNO ? negated : 0;
 }
 
-static const char *error_name(unsigned int error)
+/* Returns NULL for a number that Linux does not use. */
+const char *error_name(unsigned int error)
 {
 	const unsigned int index = error - FIRST_KERNEL_ERROR;
 

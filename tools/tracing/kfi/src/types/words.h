@@ -32,6 +32,7 @@ uint64_t value_in(uint64_t word, uint8_t type);
 bool type_can_fail(uint8_t type);
 uint16_t error_in(uint64_t word, uint8_t type);
 
+const char *error_name(unsigned int error);
 struct word_text show_error(uint16_t error);
 struct word_text show_word(uint64_t word, uint8_t type);
 struct word_text show_result(uint64_t word, uint8_t type, uint16_t error);

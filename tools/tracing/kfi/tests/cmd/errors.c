@@ -90,6 +90,31 @@ TEST(errors_puts_probes_and_initcalls_first_and_counts_equal_paths)
 		    "EPROBE_DEFER;");
 }
 
+/* After its mount has failed, the program looks for the translation of its message. */
+TEST(errors_puts_those_that_programs_expect_after_the_others)
+{
+	const char *path = file_of(LINE(000110, 10, 10, 0, "sys_ioctl = -25 (ENOTTY) <-x")
+				   LINE(000210, 10, 10, 0, "sys_prctl = -1 (EPERM) <-x")
+				   LINE(000310, 10, 10, 0, "sys_mount = -22 (EINVAL) <-x")
+				   LINE(000410, 10, 10, 0, "sys_openat = -2 (ENOENT) <-x"));
+
+	assert_text(cells_of(run_json(errors, path), "errors", "origin"),
+		    "sys_mount;sys_prctl;sys_openat;sys_ioctl;");
+}
+
+TEST(errors_ignores_a_number_that_is_no_errno_unless_it_is_passed_on_to_user_space)
+{
+	const char *path = file_of(LINE(000110, 10, 10, 1, "tick = -2950 (error?) <-top")
+				   LINE(000120, 30, 20, 0, "top = -5 (EIO?) <-x (translated)")
+				   LINE(000210, 10, 10, 0, "tick = -2949 (error?) <-x")
+				   LINE(000310, 10, 10, 1, "odd = -1001 (error?) <-sys_ioctl")
+				   LINE(000320, 30, 20, 0, "sys_ioctl = -1001 (error?) <-x"));
+	const json_object *result = run_json(errors, path, "--handled");
+
+	assert_text(cells_of(result, "errors", KEYS), "1001 odd user 1;EIO top unknown 1;");
+	assert_null(member(item(result, "errors", 1), "translated_from"));
+}
+
 TEST(errors_says_when_there_is_none_and_refuses_a_trace_with_no_results)
 {
 	run(errors, file_of(LINE(000110, 10, 10, 0, "fine = 0 <-x")));
