@@ -132,6 +132,24 @@ bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame
 	return parts->sleeping || parts->runnable || parts->interrupted;
 }
 
+/* The same for a call that has not returned. It may be in an interrupt that the sums lack. */
+bool kfi_get_unfinished_parts(const struct task_struct *task, const struct kfi_frame *frame,
+			      u64 duration, struct kfi_parts *parts)
+{
+	const struct kfi_ledger *ledger = kfi_ledger_of(task);
+	const bool has_parts = kfi_get_parts(task, frame, duration, parts);
+	const u64 end = frame->entered + duration;
+	const struct kfi_parts *before = kfi_frame_slot(task, frame);
+
+	if (!kfi_frame_is_marked(frame) || ledger->irq_since < frame->entered ||
+	    ledger->irq_since >= end)
+		return has_parts;
+
+	parts->interrupted = ledger->irq_before - before->interrupted + end - ledger->irq_since;
+	fit_parts(parts, duration);
+	return true;
+}
+
 /* Were all of @parts spent in a callee, whose record has said so? */
 static bool is_told(const struct kfi_last_parts *last, const struct task_struct *task,
 		    const struct kfi_call_entry *call, const struct kfi_parts *parts)

@@ -32,6 +32,8 @@ enum kfi_absence {
  * @was_left: when the last absence that has ended began
  * @runnable_at: when that became a wait for a CPU
  * @back: when it ended
+ * @irq_since: when the outermost interrupt that is still under way began, or 0
+ * @irq_before: the time of interrupts in @sums at that moment
  * @absence: why it last left a CPU
  * @was_preempted: the last absence that has ended was a preemption
  * @is_away: it has not come back yet
@@ -46,6 +48,8 @@ struct kfi_ledger {
 	u64			was_left;
 	u64			runnable_at;
 	u64			back;
+	u64			irq_since;
+	u64			irq_before;
 	enum kfi_absence	absence;
 	bool			was_preempted;
 	bool			is_away;
@@ -71,5 +75,7 @@ void kfi_ledger_leave(struct kfi_ledger *ledger, enum kfi_absence absence, u64 n
 void kfi_ledger_return(struct kfi_ledger *ledger, u64 now);
 bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame, u64 duration,
 		   struct kfi_parts *parts);
+bool kfi_get_unfinished_parts(const struct task_struct *task, const struct kfi_frame *frame,
+			      u64 duration, struct kfi_parts *parts);
 
 #endif /* _KFI_FUNC_PARTS_H */

@@ -72,7 +72,7 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 
 		kfi_fill_values(&call, task, frame, &none, engine->logged_values & KFI_CALL_ARGS);
 	}
-	has_parts = kfi_get_parts(task, frame, duration, &parts);
+	has_parts = kfi_get_unfinished_parts(task, frame, duration, &parts);
 	if (!has_room(engine, task, has_parts)) {
 		kfi_count(engine, KFI_LOST);
 	} else if (kfi_log_call(engine, &call, has_parts ? &parts : NULL, task, context, 0)) {

@@ -17,15 +17,15 @@ static bool is_counted(enum kfi_level level)
 	return level != KFI_NR_LEVELS && hardirq_count() <= HARDIRQ_OFFSET;
 }
 
-/* If so, the ledger still lacks the time of that softirq. */
-static bool interrupts_softirq(enum kfi_level level)
+static bool is_outermost(enum kfi_level level)
 {
-	return !IS_ENABLED(CONFIG_PREEMPT_RT) && level == KFI_IN_HARDIRQ && in_serving_softirq();
+	return IS_ENABLED(CONFIG_PREEMPT_RT) || level == KFI_IN_SOFTIRQ || !in_serving_softirq();
 }
 
 void __kfi_interrupt_enter(void (*action)(void))
 {
 	const enum kfi_level level = kfi_current_level();
+	struct kfi_task_waits *waits;
 	unsigned long irq_flags;
 	u64 now;
 
@@ -35,10 +35,14 @@ void __kfi_interrupt_enter(void (*action)(void))
 	raw_local_irq_save(irq_flags);
 	now = fgraph_clock();
 	kfi_history_enter(level, (unsigned long)action, now);
-	if (kfi_waits_of_current()) {
-		if (!interrupts_softirq(level))
-			kfi_close_stopped_runs(now);
+	waits = kfi_waits_of_current();
+	if (waits) {
+		kfi_close_stopped_runs(now);
 		kfi_mark_frames();
+		if (is_outermost(level)) {
+			waits->ledger.irq_since = now;
+			waits->ledger.irq_before = waits->ledger.sums.interrupted;
+		}
 	}
 	raw_local_irq_restore(irq_flags);
 }
@@ -61,6 +65,8 @@ void __kfi_interrupt_exit(void)
 	if (waits) {
 		waits->ledger.sums.interrupted += time;
 		waits->ledger.changed_at = now;
+		if (is_outermost(level))
+			waits->ledger.irq_since = 0;
 	}
 	raw_local_irq_restore(irq_flags);
 }

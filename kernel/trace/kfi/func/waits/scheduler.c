@@ -20,6 +20,7 @@ static void forget_past(struct kfi_task_waits *waits, u64 since)
 {
 	waits->ledger.is_away = false;
 	waits->ledger.back = 0;
+	waits->ledger.irq_since = 0;
 	waits->moved_at = 0;
 	waits->slept = 0;
 	waits->awake_since = since;
