@@ -10,7 +10,7 @@
  * @signature: the types of its function; NULL if the engine does not read values
  * @word: the register
  * @error: the errno in @word, or 0
- * @flags: KFI_CALL_GIVEN and KFI_CALL_TRANSLATED
+ * @flags: KFI_CALL_GIVEN and KFI_CALL_TRANSLATED, or KFI_CALL_BLIND
  */
 struct kfi_result {
 	const struct kfi_signature	*signature;
@@ -61,6 +61,8 @@ static __always_inline struct kfi_result kfi_judge_result(const struct kfi_engin
 		result.error = kfi_error_of(word, result.signature->result);
 	if (IS_ENABLED(CONFIG_KFI_ARGS) && unlikely(result.error))
 		kfi_trace_failure(frame, &result);
+	else if (result.error)
+		result.flags = KFI_CALL_BLIND;
 	return result;
 }
 

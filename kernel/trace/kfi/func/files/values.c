@@ -68,6 +68,8 @@ void kfi_print_error_notes(struct trace_seq *s, const struct kfi_call_entry *cal
 		trace_seq_printf(s, " (given in arg%u)", given);
 	if (call->flags & KFI_CALL_TRANSLATED)
 		trace_seq_puts(s, " (translated)");
+	if (call->flags & KFI_CALL_BLIND)
+		trace_seq_puts(s, " (args unseen)");
 }
 
 /* " TYPE RESULT ERROR", and then each argument */

@@ -14,6 +14,7 @@
 /* If its error was there at its entry: the number of that argument, or KFI_GIVEN_STALE */
 #define KFI_CALL_GIVEN		GENMASK(7, 5)
 #define KFI_GIVEN_STALE		7	/* in the register of the result */
+#define KFI_CALL_BLIND		BIT(8)	/* it failed, and this kernel cannot tell KFI_CALL_GIVEN */
 
 /* The size of a kfi_call record, without the padding that ends the structure */
 #define KFI_CALL_SIZE		offsetofend(struct kfi_call_entry, flags)

@@ -131,7 +131,7 @@ static char *key_of(const struct failure *failure, enum fate fate)
 	fprintf(out, "%d", fate);
 	for (; failure; failure = failure->cause ?: failure->earlier)
 		fprintf(out, " %u=%u%s", failure->node.func->id, failure->node.values.error,
-			failure->earlier ? "<" : "");
+			!failure->earlier ? "" : failure->may_be_given ? "=" : "<");
 	return must_have(fclose(out) ? NULL : key);
 }
 
@@ -255,6 +255,40 @@ static struct failure *judge(const struct node *node, struct callees *callees)
 	return failure;
 }
 
+static struct failure *deepest_of(struct failure *failure)
+{
+	while (failure->cause)
+		failure = failure->cause;
+	return failure;
+}
+
+/*
+ * @failure has the same error as @before, an earlier callee of its caller. If the kernel cannot
+ * see arguments, the error may only have been handed on. Returns what is left of @before.
+ */
+static struct failure *take_giver(struct failure *failure, struct failure *before)
+{
+	struct failure *origin = deepest_of(failure), *handing;
+
+	/* A second call of one function is another try. */
+	if (!before || !(failure->node.flags & CALL_BLIND) || origin->earlier ||
+	    failure->node.func == before->node.func)
+		return before;
+
+	origin->may_be_given = true;
+	handing = deepest_of(before);
+	if (!handing->may_be_given) {
+		origin->earlier = before;
+		return NULL;
+	}
+
+	/* Of a series, the first and the last are shown together. */
+	origin->earlier = handing->earlier;
+	handing->earlier = NULL;
+	handing->may_be_given = false;
+	return before;
+}
+
 /* Give @failure, which this takes over, to the nearest call around @visit. */
 static void pass_up(struct search *search, const struct visit *visit, struct failure *failure)
 {
@@ -269,7 +303,7 @@ static void pass_up(struct search *search, const struct visit *visit, struct fai
 
 	if (is_callee(node, &parent->node) && node->values.error == parent->node.values.error &&
 	    !(failure->is_doubtful && callees->same)) {
-		finish(search, visit, callees->same, FATE_HANDLED);
+		finish(search, visit, take_giver(failure, callees->same), FATE_HANDLED);
 		callees->same = failure;
 	} else if (failure->is_doubtful) {
 		failure_free(failure);

@@ -18,8 +18,9 @@ enum fate {
  * struct failure - a call that failed
  * @node: the call
  * @cause: the callee that returned the same error, or NULL
- * @earlier: with no @cause, a failure beneath the call that may have led to this one; or NULL
+ * @earlier: with no @cause, a failure that may have led to this one; or NULL
  * @is_translation: @earlier is the last call that it made
+ * @may_be_given: @earlier is not beneath the call. It came before, and with the same error.
  * @is_doubtful: the value was in a register at its entry, and may only have been left there
  */
 struct failure {
@@ -27,6 +28,7 @@ struct failure {
 	struct failure	*cause;
 	struct failure	*earlier;
 	bool		is_translation;
+	bool		may_be_given;
 	bool		is_doubtful;
 };
 

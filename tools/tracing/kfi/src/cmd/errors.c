@@ -16,6 +16,15 @@ static const char * const fates[][2] = {
 	[FATE_HANDLED]	= { "handled", "was handled" },
 };
 
+enum link_kind { LINK_TRANSLATED, LINK_GIVEN, LINK_PRECEDED, LINKS };
+
+/* How an earlier failure may have led to an origin: its key in JSON, and the text around it */
+static const char * const links[LINKS][3] = {
+	[LINK_TRANSLATED] = { "translated_from", "turned from", "" },
+	[LINK_GIVEN]	  = { "maybe_given", "after", ", which it may have been given" },
+	[LINK_PRECEDED]	  = { "preceded_by", "after", ", which it may have handled" },
+};
+
 #define EPROBE_DEFER	517
 
 /**
@@ -85,6 +94,13 @@ static void read_options(struct errors *errors, int argc, char **argv)
 	take_input_operand(&errors->io, parse_options(&usage, argc, argv));
 }
 
+static enum link_kind link_of(const struct failure *origin)
+{
+	if (origin->is_translation)
+		return LINK_TRANSLATED;
+	return origin->may_be_given ? LINK_GIVEN : LINK_PRECEDED;
+}
+
 /* Add the path that begins at @failure to @object, and any failure that came before it. */
 static void describe_path(struct errors *errors, json_object *object, const struct failure *failure)
 {
@@ -112,8 +128,7 @@ static void describe_path(struct errors *errors, json_object *object, const stru
 
 		failure = origin->earlier;
 		if (failure)
-			object = add_object(object, origin->is_translation ? "translated_from" :
-									     "preceded_by");
+			object = add_object(object, links[link_of(origin)][0]);
 	}
 }
 
@@ -206,13 +221,15 @@ static void print_error(const json_object *error)
 	printf("-%s\n", text_at(error, "pid"));
 
 	for (int level = print_calls(path, 1); ; level = print_calls(path, level)) {
-		const json_object *from = member(path, "translated_from");
+		size_t kind = 0;
 
-		path = from ?: member(path, "preceded_by");
-		if (!path)
+		while (kind < LINKS && !member(path, links[kind][0]))
+			kind++;
+		if (kind == LINKS)
 			return;
-		printf(from ? "%*sturned from %s:\n" : "%*safter %s, which it may have handled:\n",
-		       2 * level, "", text_at(path, "error"));
+		path = member(path, links[kind][0]);
+		printf("%*s%s %s%s:\n", 2 * level, "", links[kind][1], text_at(path, "error"),
+		       links[kind][2]);
 	}
 }
 

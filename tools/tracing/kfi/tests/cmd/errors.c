@@ -69,6 +69,30 @@ TEST(errors_doubts_a_function_with_no_type_that_found_the_error_in_a_register)
 			"  top ?\n    check ?  <- EINVAL begins here\n\n? The function's type");
 }
 
+#define BLIND(time, duration, self, depth, func)	\
+	LINE(time, duration, self, depth, func " = -2 (ENOENT) <-x (args unseen)")
+
+TEST(errors_shows_who_may_have_given_an_error_if_the_kernel_sees_no_arguments)
+{
+	const char *path = file_of(BLIND(000110, 10, 10, 2, "proc_lookup")
+				   BLIND(000120, 30, 20, 1, "lookup")
+				   BLIND(000140, 10, 10, 1, "splice")
+				   BLIND(000160, 10, 10, 1, "walk")
+				   BLIND(000170, 90, 40, 0, "open")
+				   BLIND(000210, 10, 10, 1, "try")
+				   BLIND(000230, 10, 10, 1, "try")
+				   BLIND(000240, 50, 30, 0, "retry"));
+	const json_object *result = run_json(errors, path, "--handled");
+
+	assert_text(cells_of(result, "errors", KEYS), "ENOENT try unknown 1;ENOENT walk unknown 1;"
+		    "ENOENT try handled 1;ENOENT splice handled 1;");
+	assert_null(member(item(result, "errors", 0), "maybe_given"));
+	run(errors, path);
+	assert_contains(outcome.out, "  open\n    walk  <- ENOENT begins here\n"
+			"      after ENOENT, which it may have been given:\n"
+			"      lookup\n        proc_lookup  <- ENOENT begins here\n");
+}
+
 TEST(errors_puts_probes_and_initcalls_first_and_counts_equal_paths)
 {
 	const char *path = file_of(LINE(000110, 10, 10, 3,

@@ -99,12 +99,13 @@ struct origin {
 #define CALL_ARGS		0x008	/* its arguments are known */
 #define CALL_TRANSLATED		0x010	/* the last call that it made failed with another error */
 #define CALL_GIVEN		0x0e0	/* see given_in() */
-#define CALL_RECORDED		0x0ff
-#define CALL_UNSURE		0x100	/* its self time may include lost calls */
+#define CALL_BLIND		0x100	/* it failed, and the kernel cannot tell CALL_GIVEN */
+#define CALL_RECORDED		0x1ff
 #define CALL_EXACT_START	0x200	/* the kernel recorded the start; it is no estimate */
 #define CALL_COSTED		0x400	/* the tracer's own time in it is known */
 #define CALL_SPLIT		0x800	/* the kernel has logged its parts */
 #define CALL_PARTS_LOST		0x1000	/* the record of its parts may have been lost */
+#define CALL_UNSURE		0x2000	/* its self time may include lost calls */
 
 #define GIVEN_SHIFT	5
 #define GIVEN_STALE	7

@@ -90,7 +90,7 @@ bool scan_values(struct trace *trace, const char **at, struct call *call)
 	return scan_result(at, &call->values);
 }
 
-/* What ends that line: [(stale)] [(given in argN)] [(translated)] */
+/* What ends that line: [(stale)] [(given in argN)] [(translated)] [(args unseen)] */
 bool scan_error_notes(const char **at, struct call *call)
 {
 	uint64_t given = scan_literal(at, "(stale)") ? GIVEN_STALE : 0;
@@ -100,6 +100,7 @@ bool scan_error_notes(const char **at, struct call *call)
 		return false;
 	call->flags |= given << GIVEN_SHIFT;
 	call->flags |= scan_literal(at, "(translated)") ? CALL_TRANSLATED : 0;
+	call->flags |= scan_literal(at, "(args unseen)") ? CALL_BLIND : 0;
 	return true;
 }
 
