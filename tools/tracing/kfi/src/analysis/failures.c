@@ -229,11 +229,35 @@ static bool take_earlier(struct failure *failure, struct failure *other)
 	return failure->is_translation;
 }
 
+static bool fails_with(const struct failure *failure, uint16_t error)
+{
+	return failure && failure->node.values.error == error;
+}
+
+/* Was the error at the entry of the call already, and not just a number like it? */
+static bool was_given(const struct visit *visit)
+{
+	const struct callees *around = visit->parent ? visit->parent->state : NULL;
+	const struct node *node = &visit->node;
+	const unsigned int given = given_in(node->flags);
+
+	/* User space hands no errors to the kernel. */
+	if (!given || syscall_of(node->func->name))
+		return false;
+	/* The first argument may be in the register of a result that the function does not have. */
+	if (node->values.error != EPERM || given == GIVEN_STALE ||
+	    (given == 1 && !node->values.type))
+		return true;
+	/* -1 mostly stands for "any" or "none", unless an earlier call has failed with it. */
+	return around && (fails_with(around->same, EPERM) || fails_with(around->other, EPERM));
+}
+
 /* Returns the failure of a call, with what it takes from @callees; or NULL if it has none. */
-static struct failure *judge(const struct node *node, struct callees *callees)
+static struct failure *judge(const struct visit *visit, struct callees *callees)
 {
 	const bool has_cause = callees->same && !callees->same->is_doubtful;
-	const bool is_given = given_in(node->flags) && !has_cause;
+	const bool is_given = !has_cause && was_given(visit);
+	const struct node *node = &visit->node;
 	struct failure *failure;
 
 	/* With its type known, the function has surely been handed the error. */
@@ -323,7 +347,7 @@ static bool enter(void *data, struct visit *visit)
 static void leave(void *data, struct visit *visit)
 {
 	struct callees *callees __free(free) = visit->state;
-	struct failure *failure = judge(&visit->node, callees), *other = callees->other;
+	struct failure *failure = judge(visit, callees), *other = callees->other;
 	struct search *search = data;
 
 	finish(search, visit, callees->same, FATE_HANDLED);

@@ -69,6 +69,21 @@ TEST(errors_doubts_a_function_with_no_type_that_found_the_error_in_a_register)
 			"  top ?\n    check ?  <- EINVAL begins here\n\n? The function's type");
 }
 
+TEST(errors_does_not_take_an_argument_that_only_looks_like_the_error_for_it)
+{
+	const char *path = file_of(LINE(000110, 10, 10, 1, "any = -1 (EPERM) <-x (given in arg3)")
+				   LINE(000120, 30, 20, 0,
+					"sys_kill = -1 (EPERM) <-x (given in arg1)")
+				   LINE(000210, 10, 10, 0,
+					"sys_close = -9 (EBADF) <-x (given in arg1)")
+				   LINE(000310, 10, 10, 1, "check = -1 (EPERM) <-x")
+				   LINE(000330, 10, 10, 1, "log = -1 (EPERM) <-x (given in arg2)")
+				   LINE(000340, 50, 30, 0, "sys_bind = -1 (EPERM) <-x"));
+
+	assert_text(cells_of(run_json(errors, path, "--handled"), "errors", KEYS),
+		    "EPERM check user 1;EBADF sys_close user 1;EPERM any user 1;");
+}
+
 #define BLIND(time, duration, self, depth, func)	\
 	LINE(time, duration, self, depth, func " = -2 (ENOENT) <-x (args unseen)")
 
