@@ -165,6 +165,20 @@ TEST(a_waker_whose_switches_are_hidden_did_not_sleep_through_its_own_wake_up_cal
 		"t1 1 sleeping 50000000 sync;t9 9 running 49000000 erase;");
 }
 
+/* Here it hides that t9 got the CPU from t7, and left it to t8. */
+TEST(nor_did_such_a_waker_wait_for_a_cpu_through_its_wake_up_call)
+{
+	assert_chain(slowest(START("") SWITCH(1.000500, 9, "D", 1)
+		LINE("t1-1", 0, 1.000900, WAKING(9)) SWITCH(1.001000, 1, "D", 7)
+		SWITCH(1.051000, 8, "D", 1)
+		WAIT("t1-1", 1.051000, 1001000, 50000, 0,
+		     BY_TASK(9, "t9", "erase", "waker_awake=" MS(50)))
+		PARTS("t1-1", 1.051000, 50000, 50000, 0, 0, 0)
+		CALL("t1-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")
+		SWITCH(1.053000, 1, "S", 9)),
+		"t1 1 sleeping 50000000 sync;t9 9 running 50000000 erase;");
+}
+
 TEST(a_sleep_that_is_logged_late_leaves_the_later_waits_of_its_task)
 {
 	assert_chain(item(run_json(why, "-t", "a", file_of(START("")

@@ -74,14 +74,14 @@ static void count_wait(struct survey *survey, const struct wait *wait, struct sp
 
 /*
  * Under a pid filter, a trace has only some switches of the other tasks, and what
- * seems to be one wait may have had work in it. A wake-up shows that it is whole,
- * unless it comes after @span: the task ended that span, so it had run by then.
+ * seems to be one wait may have had work in it. A wake-up shows that it is whole.
+ * But no wait lasts beyond @span: the task ended that span, so it had run by then.
  */
 static bool is_doubtful(const struct timeline *timeline, const struct wait *wait, struct span span)
 {
 	return timeline->lacks_switches && wait->is_from_switches &&
-	       (wait->kind == WAIT_PREEMPTED ||
-		(wait->kind == WAIT_SLEEP && (!wait->agent || wait->end > span.end)));
+	       (wait->kind == WAIT_PREEMPTED || (wait->kind == WAIT_SLEEP && !wait->agent) ||
+		wait->end > span.end);
 }
 
 /* With @awake, sleep is left out altogether. */
