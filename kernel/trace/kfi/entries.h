@@ -42,7 +42,7 @@
 #define KFI_STOP_FORMAT \
 	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu filtered_failed=%llu filtered_arg=%llu too_deep=%llu lost=%llu wait_records=%llu"
 #define KFI_WAIT_FORMAT \
-	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
+	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_seen=%llu waker_queued=%llu waker_napped=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
 #define KFI_DELAY_FORMAT \
 	"since=%llu duration=%llu reason=%s held=%llu held_by=%s func=%ps holder_cpu=%d holder_pid=%d holder_comm=%s"
 
@@ -115,6 +115,9 @@ FTRACE_ENTRY(kfi_wait, kfi_wait_entry, TRACE_KFI_WAIT,
 		      __field(u64, waker_awake)
 		      __field(u64, waker_runnable)
 		      __field(u64, waker_slept)
+		      __field(u64, waker_seen)
+		      __field(u64, waker_queued)
+		      __field(u64, waker_napped)
 		      __field(unsigned long, func)
 		      __array(unsigned long, where, KFI_WAKER_FRAMES)
 		      __field(int, waker_pid)
@@ -135,7 +138,8 @@ FTRACE_ENTRY(kfi_wait, kfi_wait_entry, TRACE_KFI_WAIT,
 		      (void *)__entry->where[12], (void *)__entry->where[13],
 		      (void *)__entry->where[14], (void *)__entry->where[15],
 		      __entry->device, __entry->waker_awake, __entry->waker_runnable,
-		      __entry->waker_slept, __entry->waker_cpu, __entry->waker_pid,
+		      __entry->waker_slept, __entry->waker_seen, __entry->waker_queued,
+		      __entry->waker_napped, __entry->waker_cpu, __entry->waker_pid,
 		      __entry->waker_comm));
 
 FTRACE_ENTRY(kfi_delay, kfi_delay_entry, TRACE_KFI_DELAY,

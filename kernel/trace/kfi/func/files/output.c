@@ -110,6 +110,8 @@ static enum print_line_t print_wait(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, " device=%.*s waker_awake=%llu waker_runnable=%llu waker_slept=%llu",
 			 (int)sizeof(wait->device), wait->device, wait->waker_awake,
 			 wait->waker_runnable, wait->waker_slept);
+	trace_seq_printf(s, " waker_seen=%llu waker_queued=%llu waker_napped=%llu",
+			 wait->waker_seen, wait->waker_queued, wait->waker_napped);
 	trace_seq_printf(s, " waker_cpu=%d waker_pid=%d waker_comm=%.*s\n", wait->waker_cpu,
 			 wait->waker_pid, (int)sizeof(wait->waker_comm), wait->waker_comm);
 	return trace_handle_return(s);

@@ -2,7 +2,7 @@
 /*
  * What has had each CPU lately: its last tasks, and its last long interrupts. That
  * names the holder of a CPU when a wait ends, so nothing has to be logged before
- * the wait is known to be long.
+ * the wait is known to be long. It also tells how much of a sleep the waker has run for.
  *
  * Only a CPU itself writes its history. Another CPU reads it for a task that has
  * migrated, with no lock. A turn holds no pointer, so at worst one name is torn.
@@ -42,8 +42,19 @@ struct kfi_gap {
 };
 
 /**
+ * struct kfi_prelude - the absence of a task that its turn has ended
+ * @left: when the task left a CPU
+ * @runnable_at: when it began to wait for one
+ */
+struct kfi_prelude {
+	u64	left;
+	u64	runnable_at;
+};
+
+/**
  * struct kfi_history - the history of one CPU
  * @turns: a ring of tasks, a ring of interrupts, and the open interrupt of each level
+ * @preludes: one for each turn in the ring of tasks
  * @switches: the number of tasks so far
  * @interrupts: the number of interrupts that have entered their ring
  * @longest: for each level, the time of the longest handler in the open interrupt
@@ -53,14 +64,15 @@ struct kfi_gap {
  * @nr_gaps: the number of gaps so far
  */
 struct kfi_history {
-	struct kfi_turn	turns[ALL_TURNS];
-	unsigned int	switches;
-	unsigned int	interrupts;
-	u64		longest[KFI_NR_LEVELS];
-	unsigned long	longest_func[KFI_NR_LEVELS];
-	u64		hardirq_end;
-	struct kfi_gap	gaps[GAPS];
-	unsigned int	nr_gaps;
+	struct kfi_turn		turns[ALL_TURNS];
+	struct kfi_prelude	preludes[TASK_TURNS];
+	unsigned int		switches;
+	unsigned int		interrupts;
+	u64			longest[KFI_NR_LEVELS];
+	unsigned long		longest_func[KFI_NR_LEVELS];
+	u64			hardirq_end;
+	struct kfi_gap		gaps[GAPS];
+	unsigned int		nr_gaps;
 };
 
 static DEFINE_PER_CPU(struct kfi_history, histories);
@@ -97,6 +109,41 @@ void kfi_history_switch(const struct task_struct *next, u64 now)
 	turn->start = now;
 	turn->end = STILL_OPEN;
 	kfi_actor_set(&turn->actor, KFI_AGENT_TASK, next, 0);
+}
+
+/* The task of the new turn is back from the last absence in @ledger. */
+void kfi_history_note_absence(const struct kfi_ledger *ledger)
+{
+	struct kfi_history *history = raw_cpu_ptr(&histories);
+
+	history->preludes[history->switches % TASK_TURNS] = (struct kfi_prelude){
+		.left = ledger->was_left, .runnable_at = ledger->runnable_at,
+	};
+}
+
+/*
+ * Follow the current task back from turn to turn, as far as @since. The trail ends
+ * sooner if the task ran on another CPU, or its turn has left the ring.
+ */
+struct kfi_lately kfi_history_sum_absences(u64 since, u64 now)
+{
+	const struct kfi_history *history = raw_cpu_ptr(&histories);
+	struct kfi_lately lately = { };
+	u64 reached = STILL_OPEN;
+
+	for (unsigned int age = 0; age < TASK_TURNS && reached > since; age++) {
+		const unsigned int index = (history->switches - age) % TASK_TURNS;
+		const struct kfi_prelude *prelude = &history->preludes[index];
+		const struct kfi_turn *turn = &history->turns[index];
+
+		if (turn->end != reached || turn->actor.pid != current->pid)
+			continue;
+		lately.queued += kfi_overlap(prelude->runnable_at, turn->start, since, now);
+		lately.napped += kfi_overlap(prelude->left, prelude->runnable_at, since, now);
+		reached = prelude->left;
+	}
+	lately.seen = now - clamp(reached, since, now);
+	return lately;
 }
 
 /* An interrupt begins. @func is a softirq's action. */

@@ -93,11 +93,24 @@ struct kfi_handler {
 };
 
 /**
+ * struct kfi_lately - the absences of a task that is awake, up to now
+ * @seen: how far back they are known
+ * @queued: the part of @seen in which it waited for a CPU
+ * @napped: the part in which it slept
+ */
+struct kfi_lately {
+	u64	seen;
+	u64	queued;
+	u64	napped;
+};
+
+/**
  * struct kfi_waker - what a wake-up leaves for the task that it wakes
  * @actor: the waker
  * @awake: if that is a task, the time since its own last sleep
  * @runnable: the part of @awake in which it waited for a CPU
  * @slept: the length of that sleep
+ * @lately: its absences in the sleep that it has ended
  * @late: the end of the sleep in which its timer was overdue
  * @state: the letter that ps would have shown for the sleeper
  * @device: the name of a device's interrupt
@@ -108,6 +121,7 @@ struct kfi_waker {
 	u64			awake;
 	u64			runnable;
 	u64			slept;
+	struct kfi_lately	lately;
 	struct kfi_delay	late;
 	char			state;
 	char			device[KFI_DEVICE_LEN];
@@ -118,24 +132,26 @@ struct kfi_waker {
  * struct kfi_task_waits - a task's area on its shadow stack
  * @ledger: comes first, where call/ finds it
  * @epoch: unless this is kfi_waits_epoch, the rest is from before the hooks went in
+ * @may_tell: @waker is of the sleep in @slept, and no record has had it
  * @moved_from: the CPU that it was last taken from while it waited for it
  * @moved_at: when that was
  * @slept: the length of its last sleep. Naps that hardly interrupt its work do not count.
  * @awake_since: when that ended
- * @then: the sums of its ledger at that time
- * @may_tell: @waker is of that sleep, and no record has had it
+ * @sleeping_then: the sum of its sleeps at that time
+ * @runnable_then: that of its waits for a CPU
  * @handler: a callback that it runs as a thread, as on PREEMPT_RT
  * @waker: written under its pi_lock, and read when it is switched in
  */
 struct kfi_task_waits {
 	struct kfi_ledger	ledger;
 	unsigned int		epoch;
-	int			moved_from;
+	bool			may_tell;
+	u16			moved_from;
 	u64			moved_at;
 	u64			slept;
 	u64			awake_since;
-	struct kfi_parts	then;
-	bool			may_tell;
+	u64			sleeping_then;
+	u64			runnable_then;
 	struct kfi_handler	handler;
 	struct kfi_waker	waker;
 };
@@ -203,6 +219,8 @@ void kfi_log_spin(const struct kfi_delay *spin);
 
 /* history.c */
 void kfi_history_switch(const struct task_struct *next, u64 now);
+void kfi_history_note_absence(const struct kfi_ledger *ledger);
+struct kfi_lately kfi_history_sum_absences(u64 since, u64 now);
 void kfi_history_enter(enum kfi_level level, unsigned long func, u64 now);
 void kfi_history_handled(enum kfi_level level, unsigned long func, u64 began, u64 now);
 u64 kfi_history_exit(enum kfi_level level, u64 now);

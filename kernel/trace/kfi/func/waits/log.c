@@ -152,6 +152,9 @@ static void fill_waker(struct kfi_wait_entry *entry, const struct kfi_waker *wak
 	entry->waker_awake = waker->awake;
 	entry->waker_runnable = waker->runnable;
 	entry->waker_slept = waker->slept;
+	entry->waker_seen = waker->lately.seen;
+	entry->waker_queued = waker->lately.queued;
+	entry->waker_napped = waker->lately.napped;
 	entry->func = waker->actor.func;
 	for (unsigned int i = 0; i < KFI_WAKER_FRAMES && waker->where[i]; i++)
 		entry->where[i] = waker->where[i];

@@ -24,7 +24,8 @@ static void forget_past(struct kfi_task_waits *waits, u64 since)
 	waits->moved_at = 0;
 	waits->slept = 0;
 	waits->awake_since = since;
-	waits->then = waits->ledger.sums;
+	waits->sleeping_then = waits->ledger.sums.sleeping;
+	waits->runnable_then = waits->ledger.sums.runnable;
 	waits->may_tell = false;
 	waits->handler.func = 0;
 	/* Pairs with time_asleep(). */
@@ -61,15 +62,15 @@ static void note_sleep(struct kfi_task_waits *waits)
 	const struct kfi_ledger *ledger = &waits->ledger;
 	const u64 awake = ledger->left - min(ledger->left, waits->awake_since);
 
-	waits->may_tell = ledger->sums.sleeping - waits->then.sleeping >
+	waits->may_tell = ledger->sums.sleeping - waits->sleeping_then >
 			  max_t(u64, awake / NAP_PART, 2 * KFI_NOTABLE);
 	if (!waits->may_tell)
 		return;
 
 	waits->slept = ledger->runnable_at - ledger->left;
 	waits->awake_since = ledger->runnable_at;
-	waits->then = ledger->sums;
-	waits->then.runnable -= ledger->back - ledger->runnable_at;
+	waits->sleeping_then = ledger->sums.sleeping;
+	waits->runnable_then = ledger->sums.runnable - (ledger->back - ledger->runnable_at);
 }
 
 static void switch_in(const struct task_struct *task, u64 now)
@@ -96,6 +97,7 @@ static void switch_in(const struct task_struct *task, u64 now)
 	if (ledger->woken)
 		waits->may_tell = false;
 	kfi_ledger_return(ledger, now);
+	kfi_history_note_absence(ledger);
 	if (ledger->absence == KFI_ASLEEP)
 		note_sleep(waits);
 	if (!is_idle_task(task))
@@ -122,7 +124,8 @@ static u64 time_asleep(const struct kfi_task_waits *waits, u64 now)
 	return smp_load_acquire(&waits->ledger.is_away) ? now - min(now, waits->ledger.left) : 0;
 }
 
-static void save_waking_task(struct kfi_waker *waker, u64 now)
+/* The current task ends a sleep that has taken @slept. */
+static void save_waking_task(struct kfi_waker *waker, u64 slept, u64 now)
 {
 	const struct kfi_task_waits *waits = kfi_waits_of_current();
 
@@ -131,12 +134,19 @@ static void save_waking_task(struct kfi_waker *waker, u64 now)
 		return;
 
 	waker->awake = now - min(now, waits->awake_since);
-	waker->runnable = waits->ledger.sums.runnable - waits->then.runnable;
+	waker->runnable = waits->ledger.sums.runnable - waits->runnable_then;
 	waker->slept = waits->slept;
+
+	waker->lately.seen = min(waker->awake, slept);
+	waker->lately.queued = waker->runnable;
+	waker->lately.napped = waits->ledger.sums.sleeping - waits->sleeping_then;
+	/* If it was awake before that sleep began, so may some of those absences have been. */
+	if (waker->awake > slept && (waker->lately.queued || waker->lately.napped))
+		waker->lately = kfi_history_sum_absences(now - slept, now);
 }
 
 static void save_waker(struct kfi_waker *waker, const struct task_struct *task,
-		       const struct kfi_handler *handler, u64 now)
+		       const struct kfi_handler *handler, u64 slept, u64 now)
 {
 	/* The end of an interrupt wakes ksoftirqd in what looks like the interrupted task. */
 	const bool is_task = kfi_current_level() == KFI_NR_LEVELS && task != this_cpu_ksoftirqd();
@@ -144,11 +154,12 @@ static void save_waker(struct kfi_waker *waker, const struct task_struct *task,
 	waker->awake = 0;
 	waker->runnable = 0;
 	waker->slept = 0;
+	waker->lately = (struct kfi_lately){ };
 	waker->late.duration = 0;
 	waker->where[0] = 0;
 
 	if (handler ? handler->agent == KFI_AGENT_TASK : is_task)
-		save_waking_task(waker, now);
+		save_waking_task(waker, slept, now);
 	else if (handler)
 		kfi_actor_set(&waker->actor, handler->agent, current, handler->func);
 	else
@@ -177,7 +188,7 @@ static void waking(void *data, struct task_struct *task)
 
 	waits->ledger.woken = now;
 	waker->state = task_state_to_char(task);
-	save_waker(waker, task, handler, now);
+	save_waker(waker, task, handler, slept, now);
 	if (!kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
 		return;
 

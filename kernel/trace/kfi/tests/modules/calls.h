@@ -55,6 +55,7 @@ int kfi_plant_mutex_busy(struct kfi_scene *scene);
 int kfi_plant_mutex_spin(struct kfi_scene *scene);
 int kfi_plant_rwsem_spin(struct kfi_scene *scene);
 int kfi_plant_relay(struct kfi_scene *scene);
+int kfi_plant_old_hand(struct kfi_scene *scene);
 int kfi_plant_work(struct kfi_scene *scene);
 int kfi_plant_device(struct kfi_scene *scene);
 int kfi_plant_late_rt(struct kfi_scene *scene);

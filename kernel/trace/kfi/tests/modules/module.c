@@ -64,6 +64,7 @@ static const struct wait_shape {
 	{ "mutex_spin",		kfi_plant_mutex_spin,	US_MAX },
 	{ "rwsem_spin",		kfi_plant_rwsem_spin,	US_MAX },
 	{ "relay",		kfi_plant_relay,	US_MAX },
+	{ "old_hand",		kfi_plant_old_hand,	US_MAX,		LATE_US_MAX },
 	{ "work",		kfi_plant_work,		US_MAX },
 	{ "device",		kfi_plant_device,	US_MAX },
 	{ "late_rt",		kfi_plant_late_rt,	US_MAX,		US_MAX },

@@ -17,6 +17,7 @@
  * @cpu: its CPU, which it does not leave
  * @us: the first number of the shape
  * @late_us: the second
+ * @counts_ticks: @us counts from the last tick before @began
  * @began: when the planted call began
  * @has_begun: @began is valid
  * @mutex: for the shapes that wait for a mutex
@@ -33,6 +34,7 @@ struct kfi_scene {
 	unsigned int		cpu;
 	unsigned int		us;
 	unsigned int		late_us;
+	bool			counts_ticks;
 	ktime_t			began;
 	bool			has_begun;
 	struct mutex		mutex;	/* protects nothing */
@@ -72,6 +74,7 @@ void kfi_test_running_holder(struct kfi_scene *scene);
 void kfi_test_running_writer(struct kfi_scene *scene);
 void kfi_test_waiting_holder(struct kfi_scene *scene);
 void kfi_test_producer(struct kfi_scene *scene);
+void kfi_test_old_hand(struct kfi_scene *scene);
 void kfi_test_realtime(struct kfi_scene *scene);
 void kfi_test_irqs_off(struct kfi_scene *scene);
 void kfi_test_preemptor(struct kfi_scene *scene);

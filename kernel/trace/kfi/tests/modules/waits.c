@@ -23,10 +23,12 @@
 
 #define TURN_US		20
 #define PAUSE_US	200
+#define NAP_PART	32
 
 /*
  * An emulator that runs its CPUs in turn goes on to the next one at a cpu_relax(). With
- * none, the other CPU could stand still for all this time, and jiffies with it.
+ * none, the other CPU could stand still for all this time, and jiffies with it. Its work
+ * would then be done inside this CPU's next tick, and count as interrupt time.
  */
 static __always_inline void spin_in_turns(unsigned int us)
 {
@@ -64,6 +66,21 @@ static notrace int call_beside(struct kfi_scene *scene, void (*call)(struct kfi_
 	return ret;
 }
 
+/* Run for @before_us, and make the planted call, with no normal task in between. */
+static notrace void call_as_realtime(struct kfi_scene *scene, unsigned int before_us,
+				     void (*call)(struct kfi_scene *scene))
+{
+	const bool is_normal = current->policy == SCHED_NORMAL;
+	const int nice = task_nice(current);
+
+	if (is_normal)
+		sched_set_fifo_low(current);
+	spin(before_us);
+	kfi_scene_call(scene, call);
+	if (is_normal)
+		sched_set_normal(current, nice);
+}
+
 /*
  * A spin ends if either task is preempted, so both are real-time tasks. Only one pair
  * runs at a time, or each owner could keep the other's waiter off its CPU for good.
@@ -73,22 +90,14 @@ static notrace int call_spinning(struct kfi_scene *scene, void (*call)(struct kf
 {
 	static DEFINE_MUTEX(one_pair);
 	const unsigned int cpu = cpumask_any_but(cpu_online_mask, scene->cpu);
-	const bool is_normal = current->policy == SCHED_NORMAL;
-	const int nice = task_nice(current);
 	int ret;
 
 	guard(mutex)(&one_pair);
 	/* This comes first, as binding a thread that the caller has preempted takes a tick. */
 	ret = kfi_scene_add_thread(scene, name, cpu, owner);
-	if (ret)
-		return ret;
-
-	if (is_normal)
-		sched_set_fifo_low(current);
-	kfi_scene_call(scene, call);
-	if (is_normal)
-		sched_set_normal(current, nice);
-	return 0;
+	if (!ret)
+		call_as_realtime(scene, 0, call);
+	return ret;
 }
 
 noinline void kfi_test_lock_mutex(struct kfi_scene *scene)
@@ -219,6 +228,31 @@ noinline void kfi_test_await(struct kfi_scene *scene)
 	no_tail_call();
 }
 
+noinline void kfi_test_old_hand(struct kfi_scene *scene)
+{
+	complete(&scene->ready);
+	kfi_scene_await_sleep(scene);
+	spin(scene->us);
+	sleep_until(ktime_add_us(ktime_get(), scene->late_us / NAP_PART));
+	complete(&scene->done);
+	no_tail_call();
+}
+
+/*
+ *	(before)	runs for @late_us	kfi_producer: old_hand	waits for the CPU
+ *	await		sleeps						runs for @us, and naps
+ *
+ * The nap is too short a part of @late_us to count as the producer's last sleep.
+ */
+notrace int kfi_plant_old_hand(struct kfi_scene *scene)
+{
+	const int ret = kfi_scene_add_thread(scene, "kfi_producer", scene->cpu, kfi_test_old_hand);
+
+	if (!ret)
+		call_as_realtime(scene, scene->late_us, kfi_test_await);
+	return ret;
+}
+
 struct scene_work {
 	struct work_struct	work;
 	struct kfi_scene	*scene;
@@ -329,8 +363,13 @@ static __always_inline void await_half_time(struct kfi_scene *scene)
 
 static __always_inline void spin_until_late(const struct kfi_scene *scene)
 {
-	const ktime_t end = ktime_add_us(scene->began, scene->us + scene->late_us);
+	ktime_t end = ktime_add_us(scene->began, scene->us + scene->late_us);
+	u32 since_tick;
 
+	if (scene->counts_ticks) {
+		div_u64_rem(scene->began, TICK_NSEC, &since_tick);
+		end -= since_tick;
+	}
 	spin_in_turns(max_t(s64, ktime_us_delta(end, ktime_get()) + 1, 0));
 }
 
@@ -460,21 +499,22 @@ noinline void kfi_test_nap_ticks(struct kfi_scene *scene)
 /*
  *	nap_ticks	the same, on the timer wheel		kfi_irqs_off: irqs_off
  *
- * @us should be from 2 to 63 whole ticks, which the wheel does not round. The timer is
- * due earlier by as much of a tick as has passed, so run the shape "tick" first.
+ * @us should be from 2 to 63 whole ticks, which the wheel does not round. The sleep is
+ * shorter by as much of a tick as has passed, so run the shape "tick" first.
  */
 notrace int kfi_plant_late_wheel(struct kfi_scene *scene)
 {
+	scene->counts_ticks = true;
 	return call_beside(scene, kfi_test_nap_ticks, "kfi_irqs_off", scene->cpu,
 			   kfi_test_irqs_off);
 }
 
 noinline void kfi_test_compute(struct kfi_scene *scene)
 {
-	spin(scene->us / 2);
+	spin_in_turns(scene->us / 2);
 	complete(&scene->done);
 	cond_resched();
-	spin(scene->us - scene->us / 2);
+	spin_in_turns(scene->us - scene->us / 2);
 }
 
 noinline void kfi_test_preemptor(struct kfi_scene *scene)
@@ -482,7 +522,7 @@ noinline void kfi_test_preemptor(struct kfi_scene *scene)
 	sched_set_fifo(current);
 	complete(&scene->ready);
 	wait_for_completion(&scene->done);
-	spin(scene->late_us);
+	spin_in_turns(scene->late_us);
 }
 
 /*

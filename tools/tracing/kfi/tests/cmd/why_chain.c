@@ -152,6 +152,54 @@ TEST(a_waker_that_is_not_traced_has_a_name_a_place_and_a_state)
 	assert_contains(outcome.out, "use 'kfi record --all'\n");
 }
 
+#define AWAKE_FOR_LONG	"waker_awake=" MS(900) " waker_runnable=" MS(450)
+#define LATELY(seen, queued, napped) \
+	" waker_seen=" MS(seen) " waker_queued=" MS(queued) " waker_napped=" MS(napped)
+
+TEST(what_a_waker_did_before_the_sleep_does_not_count)
+{
+	assert_chain(slowest(UNTRACED(AWAKE_FOR_LONG LATELY(50, 0, 0))),
+		     "a 1 sleeping 50000000 sync;kw 9 running 50000000 erase;");
+	assert_chain(slowest(UNTRACED(AWAKE_FOR_LONG LATELY(50, 45, 0))),
+		     "a 1 sleeping 50000000 sync;kw 9 runnable 45000000 erase;");
+}
+
+TEST(the_naps_of_a_waker_are_no_running_time)
+{
+	assert_chain(slowest(UNTRACED(AWAKE_FOR_LONG LATELY(50, 0, 48))),
+		     "a 1 sleeping 50000000 sync;kw 9 sleeping 48000000 erase;");
+	assert_chain(slowest(UNTRACED(AWAKE_FOR_LONG LATELY(50, 3, 7))),
+		     "a 1 sleeping 50000000 sync;kw 9 running 40000000 erase;");
+}
+
+TEST(what_is_known_of_a_waker_stands_for_the_rest_as_far_as_its_sums_allow)
+{
+	assert_chain(slowest(UNTRACED(AWAKE_FOR_LONG LATELY(10, 2, 0))),
+		     "a 1 sleeping 50000000 sync;kw 9 running 40000000 erase;");
+	assert_chain(slowest(UNTRACED("waker_awake=" MS(900) " waker_runnable=" MS(8)
+				      LATELY(10, 8, 0))),
+		     "a 1 sleeping 50000000 sync;kw 9 running 42000000 erase;");
+	assert_chain(slowest(UNTRACED("waker_awake=" MS(55) " waker_runnable=" MS(45)
+				      LATELY(10, 1, 0))),
+		     "a 1 sleeping 50000000 sync;kw 9 runnable 40000000 erase;");
+	/* An older trace */
+	assert_chain(slowest(UNTRACED("waker_awake=" MS(1000) " waker_runnable=" MS(100))),
+		     "a 1 sleeping 50000000 sync;kw 9 running 45000000 erase;");
+}
+
+TEST(a_wait_of_a_waker_that_the_switches_show_too_counts_once)
+{
+	assert_chain(slowest(START("") SWITCH(1.000500, 9, "D", 1)
+		LINE("t1-1", 0, 1.001000, WAKING(9)) SWITCH(1.001000, 1, "D", 7)
+		SWITCH(1.011000, 7, "S", 9) SWITCH(1.051000, 8, "D", 1)
+		WAIT("t1-1", 1.051000, 1001000, 50000, 0,
+		     BY_TASK(9, "t9", "erase", "waker_awake=" MS(50) " waker_runnable=" MS(10)
+			     LATELY(50, 10, 0)))
+		PARTS("t1-1", 1.051000, 50000, 50000, 0, 0, 0)
+		CALL("t1-1", 0, 1.051000, 50000, 50000, 0, "sync <-x")),
+		"t1 1 sleeping 50000000 sync;t9 9 running 40000000 erase;");
+}
+
 /* The pid filter hides that t9 woke up at 1.002, and went to sleep again after its work. */
 TEST(a_waker_whose_switches_are_hidden_did_not_sleep_through_its_own_wake_up_call)
 {

@@ -205,30 +205,55 @@ static void set_wait(struct link *link, struct party *party)
 	}
 }
 
-/* Each wake-up says how long its waker had been awake. That helps where it is not traced. */
-static void guess_states(struct link *link, const struct link *before, const struct task *task,
-			 const struct timeline *timeline)
+/* The part of @time that corresponds to @part of what has been seen of a waker */
+static uint64_t in_proportion(const struct waker_past *past, uint64_t part, uint64_t time)
 {
+	if (part >= past->seen)
+		return part ? time : 0;
+	return (uint64_t)((double)part * (double)time / (double)past->seen);
+}
+
+/* Add what the waker of @sleep did in those parts of it that are in @spans. */
+static void add_past(struct link *link, const struct wait *sleep, const struct spans *spans)
+{
+	const struct waker_past *past = &sleep->past;
+	const uint64_t woke = excess(sleep->woken, past->awake);
+	const uint64_t left = max_u64(excess(woke, past->slept), sleep->start);
+	const uint64_t awake = spans_overlap(spans, max_u64(woke, sleep->start), sleep->end);
+	/* No more of its waits for a CPU can lie outside than there is room for. */
+	const uint64_t least = excess(past->runnable, excess(past->awake, awake));
+	const uint64_t likely = min_u64(in_proportion(past, past->queued, awake), past->runnable);
+	const uint64_t runnable = min_u64(max_u64(least, likely), awake);
+	const uint64_t napped = min_u64(in_proportion(past, past->napped, awake), awake - runnable);
+
+	link->guess.running += awake - runnable - napped;
+	link->guess.runnable += runnable;
+	link->guess.sleeping += napped + spans_overlap(spans, left, min_u64(woke, sleep->end));
+}
+
+/* Each wake-up says what its waker had been doing. That helps where it is not traced. */
+static void guess_states(struct link *link, const struct link *before, const struct task *task,
+			 const struct timeline *timeline, const struct survey *survey)
+{
+	const uint64_t *known = survey->by_kind;
+
 	for (size_t i = 0; i < before->logged.count; i++) {
 		const struct wait *wait = &before->logged.list[i];
-		const uint64_t woke = excess(wait->woken, wait->past.awake);
-		const uint64_t left = max_u64(excess(woke, wait->past.slept), wait->start);
-		uint64_t awake, runnable;
 
 		if (wait->task != task)
 			continue;
 		if (wait->kind != WAIT_SLEEP ||
-		    (wait->is_from_switches && !timeline->lacks_switches)) {
+		    (wait->is_from_switches && !timeline->lacks_switches))
 			link->guess.running += spans_overlap(&link->spans, wait->start, wait->end);
-			continue;
-		}
-
-		awake = spans_overlap(&link->spans, max_u64(woke, wait->start), wait->end);
-		runnable = min_u64(wait->past.runnable, awake);
-		link->guess.running += awake - runnable;
-		link->guess.runnable += runnable;
-		link->guess.sleeping += spans_overlap(&link->spans, left, min_u64(woke, wait->end));
+		else
+			add_past(link, wait, &before->spans);
 	}
+
+	/* The waits that the timeline has are not in the step. */
+	link->guess.runnable = excess(link->guess.runnable,
+				      known[WAIT_QUEUED] + known[WAIT_PREEMPTED]);
+	link->guess.sleeping = excess(link->guess.sleeping, known[WAIT_SLEEP] + known[WAIT_LATE]);
+	link->guess.running = min_u64(link->guess.running, link->spans.time);
 }
 
 /* Whoever held a CPU was running, so the chain ends there. */
@@ -270,7 +295,7 @@ static const struct task *add_step(struct chain *chain, const struct timeline *t
 	if (!mostly_waits(&survey)) {
 		link->spans = take_spans(&survey.own);
 		if (chain->count > 1)
-			guess_states(link, chain->links[chain->count - 2], task, timeline);
+			guess_states(link, chain->links[chain->count - 2], task, timeline, &survey);
 		return NULL;
 	}
 

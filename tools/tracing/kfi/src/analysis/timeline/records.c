@@ -46,6 +46,25 @@ static struct wait read_agent(struct names *names, const struct event *event, co
 	return wait;
 }
 
+static struct waker_past read_past(const struct event *event)
+{
+	struct waker_past past = {
+		.awake = event_number(event, "waker_awake"),
+		.runnable = event_number(event, "waker_runnable"),
+		.slept = event_number(event, "waker_slept"),
+		.seen = event_number(event, "waker_seen"),
+		.queued = event_number(event, "waker_queued"),
+		.napped = event_number(event, "waker_napped"),
+	};
+
+	/* Older traces only tell of the whole time awake. */
+	if (!past.seen) {
+		past.seen = past.awake;
+		past.queued = past.runnable;
+	}
+	return past;
+}
+
 static void take_wait(struct timeline *timeline, struct names *names, const struct event *event)
 {
 	struct wait sleep = read_agent(names, event, "woken_by", "waker_pid", "waker_cpu");
@@ -54,10 +73,7 @@ static void take_wait(struct timeline *timeline, struct names *names, const stru
 	sleep.end = sleep.start + event_number(event, "sleeping");
 	sleep.woken = sleep.end;
 	sleep.state = *event_text(event, "state");
-	sleep.past = (struct waker_past){
-		event_number(event, "waker_awake"), event_number(event, "waker_runnable"),
-		event_number(event, "waker_slept"),
-	};
+	sleep.past = read_past(event);
 	if (sleep.agent == AGENT_DEVICE)
 		sleep.device = names_text(names, event_text(event, "device"));
 	backtrace_take(timeline, names, event_text(event, "where"), &sleep);

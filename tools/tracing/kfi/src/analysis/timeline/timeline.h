@@ -49,11 +49,17 @@ struct backtrace {
  * @awake: the time since its own last sleep ended
  * @runnable: the part of @awake in which it waited for a CPU
  * @slept: the length of that sleep
+ * @seen: the last part of @awake, of which the next two are known
+ * @queued: the part of @seen in which it waited for a CPU
+ * @napped: the part of @seen in which it slept, too briefly for that to end @awake
  */
 struct waker_past {
 	uint64_t	awake;
 	uint64_t	runnable;
 	uint64_t	slept;
+	uint64_t	seen;
+	uint64_t	queued;
+	uint64_t	napped;
 };
 
 /**
