@@ -40,11 +40,6 @@ static struct call_parts logged_parts(const struct link *link, uint64_t from, ui
 	return parts;
 }
 
-static uint64_t share(uint64_t time, uint64_t part, uint64_t whole)
-{
-	return part >= whole ? time : (uint64_t)((double)time * (double)part / (double)whole);
-}
-
 /*
  * Returns the sums of the @inside nanoseconds of a call that are in the step. When its
  * short waits were is not known, so they are spread evenly. verdict.c derives the self times.

@@ -116,6 +116,12 @@ static inline bool chain_has_waits(const struct chain *chain)
 	return chain->links[0]->waits;
 }
 
+/* Returns as much of @time as @part is of @whole, and at most all of it. */
+static inline uint64_t share(uint64_t time, uint64_t part, uint64_t whole)
+{
+	return part >= whole ? time : (uint64_t)((double)time * (double)part / (double)whole);
+}
+
 /* follow.c; the timeline must be complete, and must be freed after the chain. */
 struct chain chain_follow(const struct timeline *timeline, const struct task *task,
 			  struct span call, unsigned int level, bool awake);

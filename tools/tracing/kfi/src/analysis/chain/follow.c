@@ -205,14 +205,6 @@ static void set_wait(struct link *link, struct party *party)
 	}
 }
 
-/* The part of @time that corresponds to @part of what has been seen of a waker */
-static uint64_t in_proportion(const struct waker_past *past, uint64_t part, uint64_t time)
-{
-	if (part >= past->seen)
-		return part ? time : 0;
-	return (uint64_t)((double)part * (double)time / (double)past->seen);
-}
-
 /* Add what the waker of @sleep did in those parts of it that are in @spans. */
 static void add_past(struct link *link, const struct wait *sleep, const struct spans *spans)
 {
@@ -222,9 +214,9 @@ static void add_past(struct link *link, const struct wait *sleep, const struct s
 	const uint64_t awake = spans_overlap(spans, max_u64(woke, sleep->start), sleep->end);
 	/* No more of its waits for a CPU can lie outside than there is room for. */
 	const uint64_t least = excess(past->runnable, excess(past->awake, awake));
-	const uint64_t likely = min_u64(in_proportion(past, past->queued, awake), past->runnable);
+	const uint64_t likely = min_u64(share(awake, past->queued, past->seen), past->runnable);
 	const uint64_t runnable = min_u64(max_u64(least, likely), awake);
-	const uint64_t napped = min_u64(in_proportion(past, past->napped, awake), awake - runnable);
+	const uint64_t napped = min_u64(share(awake, past->napped, past->seen), awake - runnable);
 
 	link->guess.running += awake - runnable - napped;
 	link->guess.runnable += runnable;
