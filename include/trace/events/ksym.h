@@ -23,7 +23,13 @@ TRACE_EVENT(access,
 			     __field(u32, len)
 			     __array(char, mode, 4)
 			     __array(char, name, 64)
-			     __array(char, comm, TASK_COMM_LEN)),
+			     __array(char, comm, TASK_COMM_LEN)
+			     __field(u64, object)
+			     __field(unsigned long, origin)
+			     __field(u8, bits)
+			     __field(u8, is_signed)
+			     __field(u8, percpu)
+			     __field(u8, freed)),
 
 	    TP_fast_assign(__entry->addr = access->addr;
 			   __entry->ip = access->ip;
@@ -32,13 +38,19 @@ TRACE_EVENT(access,
 			   __entry->len = access->len;
 			   memcpy(__entry->mode, access->mode, sizeof(__entry->mode));
 			   memcpy(__entry->name, access->name, sizeof(__entry->name));
-			   memcpy(__entry->comm, access->comm, sizeof(__entry->comm));),
+			   memcpy(__entry->comm, access->comm, sizeof(__entry->comm));
+			   __entry->object = access->object;
+			   __entry->origin = access->origin;
+			   __entry->bits = access->bits;
+			   __entry->is_signed = access->is_signed;
+			   __entry->percpu = access->percpu;
+			   __entry->freed = access->freed;),
 
 	    TP_printk("name=%s mode=%s ip=" KFI_SITE_FORMAT
-		      " old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u",
+		      " old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu freed=%u",
 		      __entry->name, __entry->mode, kfi_site(__entry->ip), __entry->old,
 		      __entry->new, __entry->old, __entry->new, (void *)__entry->addr,
-		      __entry->len));
+		      __entry->len, __entry->object, __entry->freed));
 
 #endif /* _TRACE_KSYM_H */
 

@@ -20,6 +20,7 @@
 
 #include "consumers.h"
 #include "files.h"
+#include "kprobe.h"
 #include "listing.h"
 #include "probe.h"
 #include "unloaded.h"

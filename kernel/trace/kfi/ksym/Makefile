@@ -6,6 +6,7 @@ KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
 obj-y += config/ target/ hit/ arch/ watches/ files/
+obj-y += objects/
 obj-y += tracer.o
 obj-y += event.o
 obj-y += boot.o

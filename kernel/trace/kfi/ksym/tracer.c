@@ -60,6 +60,7 @@ struct kfi_producer ksym_producer = {
 	.consumer_size	= sizeof(struct ksym_consumer),
 	.events		= ksym_event_calls,
 	.nr_events	= ARRAY_SIZE(ksym_event_calls),
+	.uses_ftrace	= true,
 	.added		= ksym_consumer_added,
 	.removed	= ksym_consumer_removed,
 };

@@ -46,7 +46,7 @@ static __always_inline void enter(struct kptrace_function *function, struct kptr
 		return;
 
 	hit->regs = regs;
-	hit->ip = kptrace_call_site(regs);
+	hit->ip = kfi_call_site(regs);
 	kptrace_get_args(regs, args);
 	if (def && def->log_entry)
 		def->log_entry(hit, args);
@@ -107,7 +107,7 @@ int kptrace_pool_entered(struct kretprobe_instance *slot, struct pt_regs *regs)
 	count_open_call(function, 1);
 	enter(function, &hit, regs);
 	if (kptrace_keeps_args(&function->point)) {
-		call->call_site = kptrace_call_site(regs);
+		call->call_site = kfi_call_site(regs);
 		kptrace_get_args(regs, call->args);
 	}
 	call->entered = kptrace_clock();

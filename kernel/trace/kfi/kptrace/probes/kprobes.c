@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Creates, arms and disarms the points on kernel functions, which function.h describes. */
-#include <linux/ftrace.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
@@ -18,19 +17,6 @@ bool kptrace_is_freed_code(const struct kptrace_symbol *symbol)
 	if (!symbol->mod)
 		return is_kernel_inittext(symbol->address);
 	return within_module_init(symbol->address, symbol->mod) && !module_is_coming(symbol->mod);
-}
-
-/* register_kprobe() leaves this check to its callers. */
-static bool is_notrace(unsigned long address)
-{
-#if defined(CONFIG_DYNAMIC_FTRACE) && !defined(CONFIG_KPROBE_EVENTS_ON_NOTRACE)
-	unsigned long size, offset;
-
-	return kallsyms_lookup_size_offset(address, &size, &offset) &&
-	       !ftrace_location_range(address, address + size - 1);
-#else
-	return false;
-#endif
 }
 
 static bool can_return(const char *symbol)
@@ -87,12 +73,7 @@ static void place(struct kptrace_function *function, const struct kptrace_symbol
 	function->address = symbol->address;
 	function->mod = symbol->mod;
 	function->signature = signature_of(symbol);
-	if (within_kprobe_blacklist(symbol->address))
-		function->point.error = KFI_ERR_NOKPROBE;
-	else if (is_notrace(symbol->address))
-		function->point.error = KFI_ERR_PROBE_NOTRACE;
-	else
-		function->point.error = KFI_OK;
+	function->point.error = kfi_kprobe_check(symbol->address);
 }
 
 static struct kptrace_function *new_function(const struct kptrace_symbol *symbol, const char *name,
@@ -186,22 +167,12 @@ void kptrace_function_free(struct kptrace_point *point)
 	kfree(function_of(point, point));
 }
 
-/* Is the kprobe built on ftrace, which is disabled? It would register, but never fire. */
-static bool needs_absent_ftrace(const struct kptrace_function *function)
-{
-#ifdef CONFIG_KPROBES_ON_FTRACE
-	return !READ_ONCE(ftrace_enabled) && ftrace_location(function->address);
-#else
-	return false;
-#endif
-}
-
 enum kfi_error kptrace_function_arm(struct kptrace_point *point)
 {
 	struct kptrace_function *function = function_of(point, point);
 	int ret;
 
-	if (needs_absent_ftrace(function)) {
+	if (kfi_kprobe_lacks_ftrace(function->address)) {
 		WRITE_ONCE(point->error, KFI_ERR_FTRACE_OFF);
 		return KFI_OK;
 	}
@@ -331,13 +302,14 @@ bool kptrace_functions_follow_ftrace(struct kptrace_probes *probes)
 	list_for_each_entry(function, &probes->functions, node) {
 		struct kptrace_point *point = &function->point;
 
-		if (point->armed && needs_absent_ftrace(function)) {
+		if (point->armed && kfi_kprobe_lacks_ftrace(function->address)) {
 			start_leaving(function);
 			WRITE_ONCE(point->error, KFI_ERR_FTRACE_OFF);
 			scoped_guard(preempt)
 				kptrace_report_miss(point, KPTRACE_MISSED_POINTS, 1);
 			changed = true;
-		} else if (point->error == KFI_ERR_FTRACE_OFF && !needs_absent_ftrace(function)) {
+		} else if (point->error == KFI_ERR_FTRACE_OFF &&
+			   !kfi_kprobe_lacks_ftrace(function->address)) {
 			WRITE_ONCE(point->error, KFI_OK);
 			changed = true;
 		}

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reads a function's arguments and its caller from the registers at its first
+ * Reads a function's arguments, and in a program its caller, from the registers at its first
  * instruction, for each architecture. Preemption must be off.
  */
 #ifndef _KFI_KPTRACE_REGISTERS_H
 #define _KFI_KPTRACE_REGISTERS_H
 
-#include <linux/ftrace.h>
-#include <linux/kprobes.h>
 #include <linux/ptrace.h>
 #include <linux/uaccess.h>
 
@@ -73,36 +71,6 @@ static __always_inline unsigned long kptrace_user_entry_sp(struct pt_regs *regs)
 #else
 	return user_stack_pointer(regs);
 #endif
-}
-
-/*
- * The caller of a kernel function. fgraph or a kretprobe may have replaced the return
- * address with its trampoline, for this call or for one that ended in a tail call
- * here.
- */
-static __always_inline unsigned long kptrace_call_site(struct pt_regs *regs)
-{
-	struct llist_node *cursor = NULL;
-	unsigned long address, *frame;
-	int index = 0;
-
-#if defined(CONFIG_X86_64)
-	frame = (unsigned long *)regs->sp;
-	address = READ_ONCE_NOCHECK(*frame);
-#elif defined(CONFIG_ARM64)
-	frame = (unsigned long *)frame_pointer(regs);
-	address = ptrauth_strip_kernel_insn_pac(procedure_link_pointer(regs));
-#else
-	frame = (unsigned long *)regs->ARM_fp;
-	address = regs->ARM_lr;
-#endif
-
-	address = ftrace_graph_ret_addr(current, &index, address, frame);
-	while (unlikely(is_kretprobe_trampoline(address)))
-		address = ftrace_graph_ret_addr(current, &index,
-						kretprobe_find_ret_addr(current, frame, &cursor),
-						frame);
-	return address;
 }
 
 #endif /* _KFI_KPTRACE_REGISTERS_H */

@@ -13,14 +13,9 @@
 
 /* Learn how the CPU reports a write to @word, on which @watch has two registers. */
 bool ksym_arch_calibrate(struct ksym_watch *watch, u32 *word);
-
-/* Save the present value as the old value of the next hit. No watch sees this read. */
-void ksym_arch_save_value(struct ksym_slot *slot);
 #else
 #define ksym_arch_initcall	arch_initcall_sync
 #define ksym_arch_calibrate	NULL
-
-static inline void ksym_arch_save_value(struct ksym_slot *slot) { }
 #endif
 
 /* Returns a perf event on @cpu whose hits go to ksym_take_hit(), or an error pointer. */

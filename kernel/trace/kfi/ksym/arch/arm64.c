@@ -57,22 +57,65 @@ static struct ksym_slot *slot_of(struct stepped_watchpoint *stepped)
 	return container_of(stepped, struct ksym_slot, stepped);
 }
 
+/* Memory must hold what the last hit left, unless another CPU is in the midst of a hit. */
+static void read_old_value(struct ksym_slot *slot)
+{
+	struct ksym_value *value = slot->value;
+	const s64 hits = atomic64_add_return(KSYM_ONE_HIT + 1, &value->hits);
+
+	slot->step.found = ksym_read(slot);
+	slot->step.expected = READ_ONCE(value->last);
+	/* A CPU whose write has been read here has counted its hit before. */
+	smp_rmb();
+	if (hits % KSYM_ONE_HIT != 1 || hits != atomic64_read(&value->hits))
+		slot->step.expected = slot->step.found;
+}
+
 static void before_step(struct stepped_watchpoint *stepped, struct pt_regs *regs, bool write)
 {
 	struct ksym_slot *slot = slot_of(stepped);
-	enum ksym_mode wanted = slot->watch->request.mode;
 	u32 insn = insn_at(instruction_pointer(regs));
 
 	slot->ip = instruction_pointer(regs);
-	slot->value = ksym_read(slot);
+	slot->step.address = slot->address;
+	read_old_value(slot);
 
 	/* To a watch for both, the CPU reports an atomic operation as a read. */
 	if (is_in_exclusive_loop(slot->ip, insn))
-		slot->mode = KSYM_NO_ACCESS;
-	else if (wanted != KSYM_EITHER)
-		slot->mode = wanted;
+		slot->step.mode = KSYM_NO_ACCESS;
+	else if (slot->piece->mode != KSYM_EITHER)
+		slot->step.mode = slot->piece->mode;
 	else
-		slot->mode = write || is_atomic(insn) ? KSYM_WRITE : KSYM_READ;
+		slot->step.mode = write || is_atomic(insn) ? KSYM_WRITE : KSYM_READ;
+}
+
+static noinline void take_unseen(const struct ksym_hit *hit)
+{
+	struct ksym_hit change = *hit;
+
+	change.old = hit->slot->step.expected;
+	change.new = hit->slot->step.found;
+	ksym_take_unseen(&change);
+}
+
+static void take(struct ksym_hit *hit)
+{
+	struct ksym_slot *slot = hit->slot;
+	u64 last;
+
+	/* If the instruction has written the watch's pointer too, the register has moved. */
+	if (unlikely(slot->address != slot->step.address || !ksym_hit_is_current(hit)))
+		return;
+
+	if (unlikely(!hit->mode)) {
+		ksym_end_watch(slot->watch, KSYM_END_EXCLUSIVE, hit);
+		return;
+	}
+
+	if (unlikely(slot->step.found != slot->step.expected))
+		take_unseen(hit);
+	hit->new = ksym_update_value(slot, &last);
+	ksym_take_hit(hit);
 }
 
 static bool after_step(struct stepped_watchpoint *stepped, struct pt_regs *regs)
@@ -82,9 +125,8 @@ static bool after_step(struct stepped_watchpoint *stepped, struct pt_regs *regs)
 		.slot = slot,
 		.regs = regs,
 		.ip = slot->ip,
-		.old = slot->value,
-		.new = ksym_read(slot),
-		.mode = slot->mode,
+		.old = slot->step.found,
+		.mode = slot->step.mode,
 	};
 
 	/*
@@ -95,10 +137,9 @@ static bool after_step(struct stepped_watchpoint *stepped, struct pt_regs *regs)
 	__preempt_count_sub(PREEMPT_DISABLE_OFFSET);
 
 	hit.context = ksym_context(!interrupts_enabled(regs));
-	if (likely(hit.mode))
-		ksym_take_hit(&hit);
-	else
-		ksym_end_watch(slot->watch, KSYM_END_EXCLUSIVE, &hit);
+	take(&hit);
+	/* Whoever sees that the step is over must see the value that it has left. */
+	atomic64_dec_return_release(&slot->value->hits);
 
 	__preempt_count_add(PREEMPT_DISABLE_OFFSET);
 	__nmi_exit();

@@ -7,37 +7,21 @@
  */
 #include <linux/hw_breakpoint.h>
 #include <linux/rculist.h>
-#include <asm/debugreg.h>
 
 #include "arch.h"
 
 /* The CPU reports only one of the registers that an access hits, as QEMU's emulation does. */
 static bool reports_one __read_mostly;
 
-static __always_inline u64 *last_value(struct ksym_slot *slot)
+static __always_inline void take(struct ksym_hit *hit)
 {
-	return slot->piece->range.percpu ? &slot->value : &slot->piece->value;
-}
+	if (unlikely(!ksym_hit_is_current(hit)))
+		return;
 
-void ksym_arch_save_value(struct ksym_slot *slot)
-{
-	unsigned long dr7;
-
-	guard(irqsave)();
-	dr7 = local_db_save();
-	WRITE_ONCE(*last_value(slot), ksym_read(slot));
-	local_db_restore(dr7);
-}
-
-/* Read again after losing a race, so that a slow CPU does not put back a stale value. */
-static __always_inline void take_values(struct ksym_slot *slot, struct ksym_hit *hit)
-{
-	u64 *last = last_value(slot);
-
-	hit->old = READ_ONCE(*last);
-	do {
-		hit->new = ksym_read(slot);
-	} while (unlikely(!try_cmpxchg(last, &hit->old, hit->new)));
+	/* This is a full barrier on x86. */
+	atomic64_add(KSYM_ONE_HIT, &hit->slot->value->hits);
+	hit->new = ksym_update_value(hit->slot, &hit->old);
+	ksym_take_hit(hit);
 }
 
 /*
@@ -50,7 +34,7 @@ static __always_inline void take_values(struct ksym_slot *slot, struct ksym_hit 
 static __always_inline enum ksym_mode mode_of(struct ksym_slot *slot, enum ksym_mode fired,
 					      unsigned long ip)
 {
-	if (likely(!ksym_needs_write_event(&slot->watch->request)))
+	if (likely(!slot->piece->has_write_event))
 		return fired;
 
 	/* A pause disables the two one at a time, and the second alone sees a write as a read. */
@@ -73,20 +57,20 @@ static enum ksym_mode implied_mode(const struct ksym_hit *hit, struct ksym_slot 
 {
 	unsigned long start = hit->slot->address, end = start + hit->slot->piece->range.len;
 	unsigned long other_end = other->address + other->piece->range.len;
-	const struct ksym_request *request = &other->watch->request;
+	const struct ksym_piece *piece = other->piece;
 	bool wrote = hit->mode == KSYM_WRITE;
 
 	if (end <= other->address || other_end <= start)
 		return KSYM_NO_ACCESS;
 
-	if (ksym_read(other) != READ_ONCE(*last_value(other)))
+	if (ksym_read(other) != READ_ONCE(other->value->last))
 		wrote = true;
 	else if (start < other->address || end > other_end)
 		return KSYM_NO_ACCESS;
 
-	if (ksym_needs_write_event(request))
+	if (piece->has_write_event)
 		return wrote ? KSYM_WRITE : KSYM_READ;
-	return wrote || request->mode == KSYM_EITHER ? request->mode : KSYM_NO_ACCESS;
+	return wrote || piece->mode == KSYM_EITHER ? piece->mode : KSYM_NO_ACCESS;
 }
 
 /* With reports_one, give the hit also to the other watches of the same bytes. */
@@ -102,11 +86,10 @@ static void pass_to_others(const struct ksym_hit *hit)
 			struct ksym_hit copy = *hit;
 
 			copy.slot = this_cpu_ptr(watch->pieces[i].slots);
+			copy.view = (struct ksym_view){ };
 			copy.mode = implied_mode(hit, copy.slot);
-			if (copy.mode && !ksym_slot_is_off(copy.slot)) {
-				take_values(copy.slot, &copy);
-				ksym_take_hit(&copy);
-			}
+			if (copy.mode && !ksym_slot_is_off(copy.slot))
+				take(&copy);
 		}
 	}
 }
@@ -123,8 +106,7 @@ static void trapped(struct perf_event *event, struct perf_sample_data *data, str
 	};
 
 	if (hit.mode) {
-		take_values(slot, &hit);
-		ksym_take_hit(&hit);
+		take(&hit);
 		if (unlikely(reports_one) && !list_is_singular(&ksym_armed_watches))
 			pass_to_others(&hit);
 	}

@@ -2,4 +2,4 @@
 
 ccflags-remove-$(CONFIG_FUNCTION_TRACER) += $(CC_FLAGS_FTRACE)
 
-obj-y += request.o
+obj-y += place.o print.o request.o

@@ -2,29 +2,17 @@
 /*
  * The language of ksym_trace_filter:
  *
- *	[MODULE:]SYMBOL[+OFFSET][/LENGTH]:MODE [OPTION...]
- *	0xADDRESS[/LENGTH]:MODE [OPTION...]
+ *	START[+OFFSET][->OFFSET...][/LENGTH][&MASK]:MODE [OPTION...]
  *
- * A word with a colon begins the next request, so line ends do not matter.
- * Nothing here looks at the running kernel.
+ * START is [MODULE:]SYMBOL[@CPU], 0xADDRESS, [MODULE:]FUNC(argN) or
+ * [MODULE:]FUNC(result). A word with a colon begins the next request, unless an
+ * option takes it, so line ends do not matter. Nothing here looks at the running kernel.
  */
 #include <kunit/visibility.h>
 #include <linux/ctype.h>
-#include <linux/log2.h>
-#include <linux/seq_buf.h>
 #include <linux/string.h>
 
 #include "request.h"
-
-/* End @text at the last @separator, and return what followed it, or NULL. */
-static char *cut_at(char *text, char separator)
-{
-	char *rest = strrchr(text, separator);
-
-	if (rest)
-		*rest++ = '\0';
-	return rest;
-}
 
 static enum kfi_error parse_mode(const char *text, enum ksym_mode *mode)
 {
@@ -43,93 +31,114 @@ static enum kfi_error parse_mode(const char *text, enum ksym_mode *mode)
 	return KFI_OK;
 }
 
-static enum kfi_error parse_length(const char *text, unsigned int *len)
-{
-	u64 value;
-
-	if (kfi_parse_integer(text, U64_MAX, &value) ||
-	    !(value <= KSYM_PIECE_MAX ? is_power_of_2(value) : IS_ALIGNED(value, sizeof(u32))))
-		return KFI_ERR_BAD_LENGTH;
-	if (value > KSYM_REGISTERS_MAX * KSYM_PIECE_MAX)
-		return KFI_ERR_LONG_RANGE;
-
-	*len = value;
-	return KFI_OK;
-}
-
-static enum kfi_error parse_offset(const char *text, struct ksym_request *request)
-{
-	u64 value;
-	enum kfi_error err = kfi_parse_integer(text, ULONG_MAX - request->name.address, &value);
-
-	if (err)
-		return err;
-
-	if (request->name.kind == KFI_NAME_ADDRESS)
-		request->name.address += value;
-	else
-		request->offset = value;
-	request->has_offset = true;
-	return KFI_OK;
-}
-
 /* Parse the first word of a request. This overwrites the separators in @word. */
 static enum kfi_error parse_head(char *word, struct ksym_request *request)
 {
-	const char *mode, *length, *offset;
-	enum kfi_error err;
+	const char *mode;
 
-	/* The original tracer took this for "remove all". */
-	if (!strcmp(word, "0")) {
+	/* The original tracer took "0" for "remove all". */
+	if (!strcmp(word, "0") || !strcmp(word, "*:---")) {
 		request->name.kind = KFI_NAME_GLOB;
+		strscpy(request->name.symbol, "*");
 		return KFI_OK;
 	}
 
-	mode = cut_at(word, ':');
+	mode = ksym_cut_at(word, ':');
 	if (!mode)
 		return KFI_ERR_NEED_WATCH;
-	err = parse_mode(mode, &request->mode);
-	if (err)
-		return err;
-
-	length = cut_at(word, '/');
-	offset = cut_at(word, '+');
-	if (kfi_name_parse(word, &request->name))
-		return KFI_ERR_NEED_WATCH;
-	if (ksym_request_is_for_all(request))
-		return strcmp(word, "*") || length || offset || request->mode ? KFI_ERR_WATCH_GLOB :
-										KFI_OK;
-
-	err = offset ? parse_offset(offset, request) : KFI_OK;
-	return !err && length ? parse_length(length, &request->len) : err;
+	return parse_mode(mode, &request->mode) ?: ksym_parse_place(word, request);
 }
 
-/* "if == 5", with or without the blanks. @rest is what followed "if" in its word. */
-static enum kfi_error parse_test(struct kfi_lexer *lex, struct kfi_token *token, const char *rest,
-				 struct ksym_options *options)
+/* If nothing is left of the present word in *@rest, go on to the next word. */
+static enum kfi_error skip_blank(struct kfi_lexer *lex, struct kfi_token *token, const char **rest)
 {
 	enum kfi_error err;
 
-	if (options->test)
+	if (**rest)
+		return KFI_OK;
+	err = kfi_lexer_next(lex, token);
+	*rest = token->text ?: "";
+	return err;
+}
+
+static enum kfi_error parse_operand(const char *text, struct ksym_test *test)
+{
+	const bool minus = *text == '-';
+	enum kfi_error err = kfi_parse_integer(text + minus, minus ? S64_MAX + 1ULL : U64_MAX,
+					       &test->operand);
+
+	if (err)
+		return err == KFI_ERR_NEED_INTEGER ? KFI_ERR_NEED_VALUE : err;
+
+	if (minus)
+		test->operand = -test->operand;
+	test->is_signed = minus || (test->kind == KFI_IF_BELOW && !test->operand);
+	return KFI_OK;
+}
+
+/* "== 5", with or without the blanks. @rest is what is left of the present word. */
+static enum kfi_error parse_test(struct kfi_lexer *lex, struct kfi_token *token, const char *rest,
+				 struct ksym_test *test)
+{
+	if (test->kind)
 		return KFI_ERR_TWO_TESTS;
 
-	if (!*rest) {
-		err = kfi_lexer_next(lex, token);
-		if (err)
-			return err;
-		rest = token->text ?: "";
-	}
-	err = kfi_parse_test(&rest, &options->test);
+	return skip_blank(lex, token, &rest) ?: kfi_parse_test(&rest, &test->kind) ?:
+	       skip_blank(lex, token, &rest) ?: parse_operand(rest, test);
+}
+
+/* "argN" or "+OFFSET", and "/LENGTH" */
+static enum kfi_error parse_tested(char *text, struct ksym_when *when)
+{
+	const char *length = ksym_cut_at(text, '/');
+	u64 offset;
+
+	if (length && (ksym_parse_length(length, &when->len) || when->len > KSYM_PIECE_MAX))
+		return KFI_ERR_BAD_LENGTH;
+	if (ksym_parse_arg(text, &when->arg))
+		return KFI_OK;
+	if (*text != '+' || kfi_parse_integer(text + 1, U32_MAX, &offset))
+		return KFI_ERR_NEED_WHEN;
+	when->offset = offset;
+	return KFI_OK;
+}
+
+static enum kfi_error parse_when(struct kfi_lexer *lex, struct kfi_token *token,
+				 struct ksym_when *when)
+{
+	enum kfi_error err = when->test.kind ? KFI_ERR_TWO_TESTS : kfi_lexer_next(lex, token);
+	char *rest, first;
+
+	if (err || !token->text)
+		return err ?: KFI_ERR_NEED_WHEN;
+
+	/* The test may follow with no blank. */
+	rest = lex->word + strcspn(lex->word, "=!<>&");
+	first = *rest;
+	*rest = '\0';
+	err = parse_tested(lex->word, when);
+	*rest = first;
+
+	err = err ?: parse_test(lex, token, rest, &when->test);
 	if (err)
 		return err;
 
-	if (!*rest) {
-		err = kfi_lexer_next(lex, token);
-		if (err)
-			return err;
-		rest = token->text ?: "";
-	}
-	return kfi_parse_integer(rest, U64_MAX, &options->operand);
+	/* Above an int, a register may hold anything. */
+	if (!when->len)
+		when->len = when->arg && !ksym_test_fits(&when->test, 32) ? 8 : KSYM_DEFAULT_LEN;
+	return ksym_test_fits(&when->test, 8 * when->len) ? KFI_OK : KFI_ERR_WIDE_VALUE;
+}
+
+static enum kfi_error parse_until(struct kfi_lexer *lex, struct kfi_token *token,
+				  struct ksym_options *options)
+{
+	enum kfi_error err = kfi_lexer_next(lex, token);
+
+	if (err)
+		return err;
+	if (!token->text || ksym_parse_call(lex->word, &options->until, &options->until_arg))
+		return KFI_ERR_NEED_UNTIL;
+	return options->until_arg ? KFI_OK : KFI_ERR_NEED_UNTIL;
 }
 
 static enum kfi_error parse_amount(struct kfi_lexer *lex, struct kfi_token *token, u64 max,
@@ -141,35 +150,66 @@ static enum kfi_error parse_amount(struct kfi_lexer *lex, struct kfi_token *toke
 	return !err && !*value ? KFI_ERR_ZERO_AMOUNT : err;
 }
 
+/* The option that @token switches on, if it is one of those that take no operand */
+static bool *flag_of(const struct kfi_token *token, struct ksym_options *options)
+{
+	const struct {
+		const char	*word;
+		bool		*flag;
+	} flags[] = {
+		{ "stack", &options->stack },	{ "changed", &options->changed },
+		{ "stop", &options->stop },	{ "count", &options->count },
+		{ "all", &options->all },	{ "freed", &options->freed },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (kfi_token_is(token, flags[i].word))
+			return flags[i].flag;
+	}
+	return NULL;
+}
+
 static enum kfi_error parse_option(struct kfi_lexer *lex, struct kfi_token *token,
 				   struct ksym_options *options)
 {
-	enum kfi_error err = KFI_OK;
-	u64 rate = 0;
+	bool *flag = flag_of(token, options);
 
-	if (kfi_token_is(token, "stack")) {
-		options->stack = true;
-	} else if (kfi_token_is(token, "changed")) {
-		options->changed = true;
-	} else if (kfi_token_is(token, "stop")) {
-		options->stop = true;
-	} else if (kfi_token_is(token, "count")) {
-		options->count = true;
-	} else if (kfi_token_is(token, "limit")) {
-		err = parse_amount(lex, token, S64_MAX, &options->limit);
-	} else if (kfi_token_is(token, "rate")) {
-		err = parse_amount(lex, token, KSYM_RATE_MAX, &rate);
-		options->rate = rate;
-	} else if (!strncasecmp(token->text, "if", 2) && !isalnum(token->text[2])) {
-		err = parse_test(lex, token, token->text + 2, options);
-	} else {
-		err = KFI_ERR_WATCH_OPTION;
+	if (flag) {
+		*flag = true;
+		return KFI_OK;
 	}
+	if (kfi_token_is(token, "limit"))
+		return parse_amount(lex, token, S64_MAX, &options->limit);
+	if (kfi_token_is(token, "rate"))
+		return parse_amount(lex, token, KSYM_RATE_MAX, &options->rate);
+	if (kfi_token_is(token, "nth"))
+		return parse_amount(lex, token, S64_MAX, &options->nth);
+	if (kfi_token_is(token, "when"))
+		return parse_when(lex, token, &options->when);
+	if (kfi_token_is(token, "until"))
+		return parse_until(lex, token, options);
+	if (!strncasecmp(token->text, "if", 2) && !isalnum(token->text[2]))
+		return parse_test(lex, token, token->text + 2, &options->test);
+	return KFI_ERR_WATCH_OPTION;
+}
 
-	if (!err && options->count &&
-	    (options->stack || options->changed || options->stop || options->test))
+/* Does the option that has just been parsed go with the rest of @request? */
+static enum kfi_error check_options(const struct ksym_request *request)
+{
+	const struct ksym_options *options = &request->options;
+
+	if (!request->mode)
+		return KFI_ERR_REMOVAL_OPTION;
+	if (options->count &&
+	    (options->stack || options->changed || options->stop || options->test.kind))
 		return KFI_ERR_COUNT_RECORDS;
-	return err;
+	if (request->mode == KSYM_READ && options->changed)
+		return KFI_ERR_READ_CHANGED;
+	if ((options->nth || options->when.test.kind) && !ksym_request_has_function(request))
+		return KFI_ERR_NO_FUNCTION_OPTION;
+	if ((options->until_arg || options->freed) && !ksym_request_moves(request))
+		return KFI_ERR_NO_OBJECT_OPTION;
+	return KFI_OK;
 }
 
 /**
@@ -195,48 +235,8 @@ enum kfi_error ksym_request_parse(struct kfi_lexer *lex, struct kfi_token *token
 		if (err || !token->text || strchr(token->text, ':'))
 			break;
 
-		err = parse_option(lex, token, &request->options);
-		if (!err && !request->mode)
-			err = KFI_ERR_REMOVAL_OPTION;
-		if (!err && request->mode == KSYM_READ && request->options.changed)
-			err = KFI_ERR_READ_CHANGED;
+		err = parse_option(lex, token, &request->options) ?: check_options(request);
 	}
 	return err;
 }
 EXPORT_SYMBOL_IF_KUNIT(ksym_request_parse);
-
-static void print_options(struct seq_buf *out, const struct ksym_options *options)
-{
-	seq_buf_printf(out, "%s%s%s%s", options->stack ? " stack" : "",
-		       options->changed ? " changed" : "", options->stop ? " stop" : "",
-		       options->count ? " count" : "");
-	if (options->test == KFI_IF_BITS)
-		seq_buf_printf(out, " if & 0x%llx", options->operand);
-	else if (options->test)
-		seq_buf_printf(out, " if %s %llu", kfi_test_names[options->test], options->operand);
-	if (options->limit)
-		seq_buf_printf(out, " limit %llu", options->limit);
-	if (options->rate)
-		seq_buf_printf(out, " rate %u", options->rate);
-}
-
-/* Print @request in its canonical form. Unless @show_address, an address is printed as zero. */
-void ksym_request_print(struct seq_buf *out, const struct ksym_request *request, bool show_address)
-{
-	const struct kfi_name *name = &request->name;
-
-	if (name->kind == KFI_NAME_ADDRESS)
-		seq_buf_printf(out, "0x%016lx", show_address ? name->address : 0);
-	else
-		seq_buf_printf(out, "%s%s%s", name->module, name->module[0] ? ":" : "",
-			       name->symbol);
-
-	if (request->offset)
-		seq_buf_printf(out, "+%lu", request->offset);
-	if (request->len)
-		seq_buf_printf(out, "/%u", request->len);
-	seq_buf_printf(out, ":%c%c-", request->mode & KSYM_READ ? 'r' : '-',
-		       request->mode & KSYM_WRITE ? 'w' : '-');
-	print_options(out, &request->options);
-}
-EXPORT_SYMBOL_IF_KUNIT(ksym_request_print);

@@ -10,7 +10,7 @@
 #include "files.h"
 
 #define REMOVE_ALL	"*:---"
-#define LINE_SIZE	(KFI_NAME_TEXT_SIZE + 160)
+#define LINE_SIZE	(2 * KFI_NAME_TEXT_SIZE + 384)
 
 static int filter_show(struct seq_file *m, struct trace_array *tr)
 {
@@ -34,7 +34,7 @@ static int filter_show(struct seq_file *m, struct trace_array *tr)
 		ksym_request_print(&line, &watch->request, show_addresses);
 		seq_puts(m, seq_buf_str(&line));
 		if (watch->request.full_size)
-			seq_printf(m, "  # " KSYM_LONGER_FORMAT, watch->range.len,
+			seq_printf(m, "  # " KSYM_LONGER_FORMAT, watch->len,
 				   watch->request.full_size);
 		if (end)
 			seq_printf(m, "  # %s", ksym_note_text(end));

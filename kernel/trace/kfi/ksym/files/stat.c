@@ -48,6 +48,19 @@ static const char *state_of(const struct ksym_watch *watch)
 	return watch->armed ? "armed" : "idle";
 }
 
+static void show_objects(struct seq_file *m, const struct ksym_watch *watch)
+{
+	const struct ksym_object *object = &watch->object;
+	const struct ksym_view view = { .state = atomic64_read(&object->state) };
+
+	if (!ksym_request_moves(&watch->request))
+		return;
+	seq_printf(m, "  %-11s    objects: watched=%llu busy=%llu skipped=%llu refused=%llu missed=%llu\n",
+		   "", ksym_number_of(&view), atomic64_read(&object->unwatched[KSYM_BUSY]),
+		   atomic64_read(&object->unwatched[KSYM_SKIPPED]),
+		   atomic64_read(&object->unwatched[KSYM_REFUSED]), ksym_object_missed(object));
+}
+
 static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 		       const struct ksym_summary *summary)
 {
@@ -65,6 +78,10 @@ static void show_watch(struct seq_file *m, const struct ksym_watch *watch,
 	if (blind_ns)
 		seq_printf(m, "; blind for %llu ms", DIV_ROUND_UP_ULL(blind_ns, NSEC_PER_MSEC));
 	seq_putc(m, '\n');
+
+	show_objects(m, watch);
+	if (atomic64_read(&watch->unseen))
+		seq_printf(m, "  %-11s    unseen: %llu\n", "", atomic64_read(&watch->unseen));
 
 	for (unsigned int i = 0; i < summary->nr_functions; i++) {
 		const struct ksym_site *function = &summary->functions[i];
@@ -88,6 +105,7 @@ static int show_all(struct seq_file *m, struct trace_array *tr)
 
 	guard(mutex)(&ksym_lock);
 	ksym_disarm_ended();
+	ksym_poll_now();
 
 	group = ksym_own_group(tr);
 	for (unsigned int i = 0; group && i < group->set.nr; i++) {

@@ -7,3 +7,5 @@ KCOV_INSTRUMENT := n
 
 obj-y += counts.o hit.o log.o unwind.o watch.o
 obj-y += storm.o
+obj-y += unseen.o
+obj-y += allocator.o move.o object.o

@@ -30,13 +30,33 @@ void ksym_end_watch(struct ksym_watch *watch, enum ksym_note end, const struct k
 	irq_work_queue(&ksym_kick);
 }
 
-static __always_inline bool is_wanted(const struct ksym_options *options,
+/* Take the present value for the one that the last hit left, since hits may have been missed. */
+void ksym_save_value(const struct ksym_slot *slot)
+{
+	const struct ksym_piece *piece = slot->piece;
+	unsigned long address = slot->address;
+	struct ksym_view view;
+	u64 value;
+
+	if (piece->moves) {
+		if (!ksym_object_get(&slot->watch->object, &view))
+			return;
+		address = view.place.address + piece->offset;
+	}
+	ksym_peek(address, piece->range.len, &value);
+	WRITE_ONCE(slot->value->last, value);
+}
+
+static __always_inline bool is_wanted(const struct ksym_request *request,
 				      const struct ksym_hit *hit)
 {
-	if (options->changed && hit->old == hit->new)
+	/* A write that leaves a bit-field as it was may have been meant for a neighbour. */
+	const bool is_bit_write = request->path.mask && request->mode == KSYM_WRITE;
+
+	if ((request->options.changed || is_bit_write) && hit->old == hit->new)
 		return false;
 
-	return kfi_passes(options->test, hit->new, options->operand, false);
+	return ksym_passes(&request->options.test, hit->new, hit->slot->piece->bits);
 }
 
 /* An event's triggers run while its buffer is off, and one of them may switch the buffer on. */
@@ -58,7 +78,7 @@ static __always_inline bool anybody_records(const struct ksym_group *group)
 
 /**
  * ksym_take_hit - test an access against its watch's options, count it and log it
- * @hit: the access
+ * @hit: the access, which ksym_hit_is_current() has accepted
  *
  * Context: The debug exception.
  */
@@ -73,8 +93,12 @@ void ksym_take_hit(struct ksym_hit *hit)
 		return;
 	if (unlikely(!ksym_guard_admits(hit)))
 		return;
+	if (unlikely(ksym_request_moves(&watch->request)) && !ksym_object_admits(hit))
+		return;
 
-	if (!is_wanted(options, hit) || !anybody_records(watch->group)) {
+	hit->old = ksym_field_of(watch, hit->old);
+	hit->new = ksym_field_of(watch, hit->new);
+	if (!is_wanted(&watch->request, hit) || !anybody_records(watch->group)) {
 		counts->skipped++;
 		return;
 	}

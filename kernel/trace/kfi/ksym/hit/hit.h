@@ -8,7 +8,6 @@
 
 #include <linux/irq_work.h>
 #include <linux/static_call.h>
-#include <linux/uaccess.h>
 
 #include "watch.h"
 
@@ -21,7 +20,8 @@
  * @new: the value after
  * @mode: the kind of access; KSYM_EITHER if the CPU does not tell
  * @context: the flags and the preempt count of that code, as records have them
- * @nr_frames: the depth of its stack once log.c has unwound that, and 0 before
+ * @nr_frames: the depth of its stack once that has been unwound, and 0 before
+ * @view: the object that was accessed, if the watch moves
  */
 struct ksym_hit {
 	struct ksym_slot	*slot;
@@ -32,6 +32,7 @@ struct ksym_hit {
 	enum ksym_mode		mode;
 	unsigned int		context;
 	unsigned int		nr_frames;
+	struct ksym_view	view;
 };
 
 /**
@@ -57,32 +58,37 @@ static __always_inline bool ksym_perf_records(const struct ksym_group *group)
 	return READ_ONCE(ksym_consumers.perf) && group == &ksym_watches;
 }
 
-/* Read the watched bytes, or 0 if they have been unmapped. Any context. */
+/* In the debug exception: read the watched bytes, or 0 if they have been unmapped. */
 static __always_inline u64 ksym_read(const struct ksym_slot *slot)
 {
-	const void *from = (const void *)slot->address;
-	unsigned long len = slot->piece->range.len;
-	union { u8 b; u16 h; u32 w; u64 d; } value;
+	u64 value;
 
-	pagefault_disable();
-	if (len == sizeof(u32)) {
-		__get_kernel_nofault(&value.w, from, u32, fault);
-		value.d = value.w;
-	} else if (len == sizeof(u64)) {
-		__get_kernel_nofault(&value.d, from, u64, fault);
-	} else if (len == sizeof(u16)) {
-		__get_kernel_nofault(&value.h, from, u16, fault);
-		value.d = value.h;
-	} else {
-		__get_kernel_nofault(&value.b, from, u8, fault);
-		value.d = value.b;
-	}
-	pagefault_enable();
-	return value.d;
+	ksym_load(slot->address, slot->piece->range.len, &value);
+	return value;
+}
 
-fault:
-	pagefault_enable();
-	return 0;
+/* What a hit adds to &ksym_value.hits */
+#define KSYM_ONE_HIT	BIT_ULL(32)
+
+/*
+ * In the debug exception, after the access: read the new value, and save it for the next
+ * hit. Sets *@old to the value that it replaces.
+ */
+static __always_inline u64 ksym_update_value(const struct ksym_slot *slot, u64 *old)
+{
+	struct ksym_value *value = slot->value;
+	u64 new;
+
+	/* Read again after losing a race, so that a slow CPU does not put back a stale value. */
+	*old = READ_ONCE(value->last);
+	do {
+		new = ksym_read(slot);
+	} while (unlikely(!try_cmpxchg(&value->last, old, new)));
+
+	/* That still happens if another CPU has meanwhile written the old value again. */
+	if (unlikely(new != ksym_read(slot)))
+		WRITE_ONCE(value->is_doubtful, true);
+	return new;
 }
 
 /* The record flags of the interrupted code. The handler itself counts as an NMI. */
@@ -106,6 +112,7 @@ extern struct irq_work ksym_kick;
 DECLARE_STATIC_CALL(ksym_send_to_perf, void (const struct ksym_access_entry *entry));
 
 /* hit.c */
+void ksym_save_value(const struct ksym_slot *slot);
 void ksym_take_hit(struct ksym_hit *hit);
 void ksym_end_watch(struct ksym_watch *watch, enum ksym_note end, const struct ksym_hit *cause);
 
@@ -114,8 +121,58 @@ extern const char ksym_mode_names[KSYM_EITHER + 1][sizeof_field(struct ksym_acce
 void ksym_log_hit(struct ksym_hit *hit);
 void ksym_log_note(const struct ksym_watch *watch, enum ksym_note note,
 		   const struct ksym_hit *cause);
+void ksym_log_object(const struct ksym_watch *watch, const struct ksym_view *view,
+		     enum ksym_fate fate, const struct ksym_cause *cause, unsigned int context);
+void ksym_log_unseen(const struct ksym_hit *change);
 
 /* unwind.c */
-unsigned int ksym_unwind(const struct ksym_hit *hit, unsigned long *frames, unsigned int size);
+unsigned int ksym_unwind(struct pt_regs *regs, unsigned long ip, unsigned long *frames,
+			 unsigned int size);
+unsigned long *ksym_stack_of(struct ksym_hit *hit);
+
+/* unseen.c */
+void ksym_take_unseen(struct ksym_hit *change);
+void ksym_check_freed_value(struct ksym_watch *watch);
+bool ksym_may_have_changed(struct ksym_watch *watch);
+void ksym_find_unseen(struct ksym_watch *watch);
+
+/* object.c */
+bool ksym_object_admits(struct ksym_hit *hit);
+void ksym_object_offer(struct ksym_watch *watch, unsigned long root,
+		       const struct ksym_cause *cause);
+void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *write);
+void ksym_object_end(struct ksym_watch *watch, const struct ksym_view *view, enum ksym_phase phase,
+		     const struct ksym_cause *cause);
+void ksym_object_drop(struct ksym_watch *watch, const struct ksym_view *view, enum ksym_fate fate);
+
+/* move.c */
+void ksym_move_here(struct ksym_watch *watch);
+void ksym_move_everywhere(struct ksym_watch *watch);
+void ksym_move_soon(unsigned int cpu);
+void ksym_move_init(void);
+
+/* allocator.c */
+bool ksym_is_allocator(struct ksym_hit *hit);
+void ksym_find_freer(struct ksym_cause *cause);
+
+/*
+ * Fill in the object of @hit. Returns false if the register that fired is still on an
+ * object that the watch has left. Call this before anything else looks at a hit.
+ */
+static __always_inline bool ksym_hit_is_current(struct ksym_hit *hit)
+{
+	const struct ksym_slot *slot = hit->slot;
+
+	if (likely(!slot->piece->moves))
+		return true;
+	if (ksym_object_get(&slot->watch->object, &hit->view) &&
+	    ksym_watches_object(slot->watch, &hit->view) &&
+	    slot->address == hit->view.place.address + slot->piece->offset)
+		return true;
+
+	/* Not at once, since this exception may still have to handle other stale registers. */
+	ksym_move_soon(smp_processor_id());
+	return false;
+}
 
 #endif /* _KFI_KSYM_HIT_H */

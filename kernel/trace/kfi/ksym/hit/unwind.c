@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The stack of an access. ksym_unwind() stores up to @size return addresses, with
- * the hit's own address first, and returns their number.
+ * The stack of the code that an exception or a probe has interrupted. ksym_unwind() stores
+ * up to @size return addresses, with @ip first, and returns their number.
  */
 #include <linux/ftrace.h>
 #include <linux/stacktrace.h>
 
 #include "hit.h"
+
+#define STACK_DEPTH 48
+
+static DEFINE_PER_CPU(unsigned long [STACK_DEPTH], ksym_stacks);
 
 #ifdef CONFIG_ARM64
 #include <asm/compiler.h>
@@ -16,9 +20,9 @@
  * its caller, which is in the link register. In any other function the link
  * register repeats the first frame's address, or points into the function itself.
  */
-static unsigned long caller_of_leaf(const struct ksym_hit *hit, unsigned long first_frame)
+static unsigned long caller_of_leaf(struct pt_regs *regs, unsigned long ip,
+				    unsigned long first_frame)
 {
-	struct pt_regs *regs = hit->regs;
 	unsigned long link = ptrauth_strip_kernel_insn_pac(procedure_link_pointer(regs));
 	unsigned long size, offset;
 	int index = 0;
@@ -32,18 +36,19 @@ static unsigned long caller_of_leaf(const struct ksym_hit *hit, unsigned long fi
 #endif
 
 	/* This takes no lock. */
-	if (!kallsyms_lookup_size_offset(hit->ip, &size, &offset) ||
-	    in_range(link, hit->ip - offset, size))
+	if (!kallsyms_lookup_size_offset(ip, &size, &offset) ||
+	    in_range(link, ip - offset, size))
 		return 0;
 	return link;
 }
 
-unsigned int ksym_unwind(const struct ksym_hit *hit, unsigned long *frames, unsigned int size)
+static unsigned int unwind(struct pt_regs *regs, unsigned long ip, unsigned long *frames,
+			   unsigned int size)
 {
-	unsigned int nr = stack_trace_save_regs(hit->regs, frames + 2, size - 2, 1);
+	unsigned int nr = stack_trace_save_regs(regs, frames + 2, size - 2, 1);
 
-	frames[0] = hit->ip;
-	frames[1] = caller_of_leaf(hit, nr ? frames[2] : 0);
+	frames[0] = ip;
+	frames[1] = caller_of_leaf(regs, ip, nr ? frames[2] : 0);
 	if (frames[1])
 		return nr + 2;
 
@@ -51,8 +56,31 @@ unsigned int ksym_unwind(const struct ksym_hit *hit, unsigned long *frames, unsi
 	return nr + 1;
 }
 #else
-unsigned int ksym_unwind(const struct ksym_hit *hit, unsigned long *frames, unsigned int size)
+static unsigned int unwind(struct pt_regs *regs, unsigned long ip, unsigned long *frames,
+			   unsigned int size)
 {
-	return stack_trace_save_regs(hit->regs, frames, size, 0);
+	return stack_trace_save_regs(regs, frames, size, 0);
 }
 #endif
+
+unsigned int ksym_unwind(struct pt_regs *regs, unsigned long ip, unsigned long *frames,
+			 unsigned int size)
+{
+	unsigned int nr;
+
+	/* The unwinder's calls would fill the log of the kfi tracer. */
+	pause_graph_tracing();
+	nr = unwind(regs, ip, frames, size);
+	unpause_graph_tracing();
+	return nr;
+}
+
+/* In the debug exception: the frames of @hit, which are unwound once for all who ask. */
+unsigned long *ksym_stack_of(struct ksym_hit *hit)
+{
+	unsigned long *frames = this_cpu_ptr(ksym_stacks);
+
+	if (!hit->nr_frames)
+		hit->nr_frames = ksym_unwind(hit->regs, hit->ip, frames, STACK_DEPTH);
+	return frames;
+}

@@ -7,6 +7,8 @@
  *			   |	     `--- slot of CPU 1 ---- perf event
  *			   `-- piece ---- ...
  *
+ * A watch through a pointer has one more piece, the last, on the pointer itself.
+ *
  * The top level has a group, which serves perf and every instance that has none
  * of its own. An instance gets its own group with the first watch that is written
  * to its ksym_trace_filter, and keeps it. Groups share only the debug registers.
@@ -22,6 +24,7 @@
 #include "../../core/core.h"
 #include "../target/target.h"
 #include "counts.h"
+#include "object.h"
 #include "storm.h"
 
 #define KSYM_RECORD_NAME_SIZE	sizeof_field(struct ksym_access_entry, name)
@@ -45,6 +48,7 @@ enum ksym_note {
 	KSYM_END_STALL,
 	KSYM_END_EXCLUSIVE,
 	KSYM_END_REGISTER,
+	KSYM_END_PROBE,
 	KSYM_END_MODULE,
 	KSYM_NOTE_PAUSE,
 	KSYM_NOTE_RESUME,
@@ -53,44 +57,85 @@ enum ksym_note {
 };
 
 /**
- * struct ksym_slot - a piece on one CPU; only that CPU's handler changes it
+ * struct ksym_value - what the hits have seen of some watched bytes
+ * @last: the value that the last hit left
+ * @hits: counts the hits in its upper half. On arm64, the lower half counts the
+ *	instructions that have trapped and have not been stepped yet.
+ * @polled_hits: @hits at the last poll
+ * @is_doubtful: CPUs have raced to set @last, which may be stale
+ */
+struct ksym_value {
+	u64		last;
+	atomic64_t	hits;
+	s64		polled_hits;
+	bool		is_doubtful;
+};
+
+/**
+ * struct ksym_slot - a piece on one CPU
  * @watch: the watch that the piece belongs to
  * @piece: the piece
- * @address: the address of the copy of the piece that this CPU watches
+ * @cpu: the CPU
+ * @address: the address that this CPU's register is on
  * @event: holds the debug register; NULL while the watch is not armed here
  * @write_event: x86: a second register, to tell writes from reads
  * @load: the storm guard's state for the watch on this CPU
- * @value: x86: the last value of a per-CPU variable. arm64: the value before the step.
+ * @value: that of the piece, or @own_value
+ * @own_value: for this CPU's copy of a per-CPU variable
  * @ip: x86: where @write_event last fired. arm64: the instruction being stepped.
- * @mode: arm64: the kind of access that the stepped instruction makes
+ * @step: arm64: what was known before the step
+ * @step.address: @address
+ * @step.found: the value in memory
+ * @step.expected: the value that the last hit left, if that is certain; else @step.found
+ * @step.mode: the kind of access that the instruction makes
  * @stepped: arm64: the callbacks around the step
  */
 struct ksym_slot {
 	struct ksym_watch		*watch;
 	struct ksym_piece		*piece;
+	unsigned int			cpu;
 	unsigned long			address;
 	struct perf_event		*event;
 	struct perf_event		*write_event;
 	struct ksym_load		*load;
-	u64				value;
+	struct ksym_value		*value;
+	struct ksym_value		own_value;
 	unsigned long			ip;
 #ifdef CONFIG_STEPPED_WATCHPOINTS
-	enum ksym_mode			mode;
+	struct {
+		unsigned long		address;
+		u64			found;
+		u64			expected;
+		enum ksym_mode		mode;
+	} step;
 	struct stepped_watchpoint	stepped;
 #endif
 };
 
 /**
  * struct ksym_piece - 1, 2, 4 or 8 aligned bytes of a watch
- * @range: the address and length of these bytes
+ * @range: the address and length of these bytes. In an object, where the register
+ *	is parked while there is none.
+ * @offset: their distance from the first watched byte
+ * @mode: the accesses to trap
+ * @moves: the bytes are in an object
+ * @is_pointer: the bytes are the pointer that the watch follows
+ * @has_write_event: it takes a second register; see ksym_needs_write_event()
+ * @bits: the width of its values
  * @slots: one for each CPU
- * @value: x86: the last value that any CPU saw
+ * @value: its value, unless each CPU has a copy
  * @name: the name for records, padded with zeros
  */
 struct ksym_piece {
 	struct ksym_range		range;
+	unsigned long			offset;
+	enum ksym_mode			mode;
+	bool				moves;
+	bool				is_pointer;
+	bool				has_write_event;
+	u8				bits;
 	struct ksym_slot __percpu	*slots;
-	u64				value;
+	struct ksym_value		value;
 	char				name[KSYM_RECORD_NAME_SIZE];
 };
 
@@ -99,11 +144,15 @@ struct ksym_piece {
  * @node: in ksym_armed_watches
  * @armed: the watch holds debug registers, and is in ksym_armed_watches
  * @group: the group that it is in; NULL for a calibration watch, which nobody records
- * @range: the watched memory, whose start identifies the watch in its group
+ * @range: the watched memory, the first pointer or the function. Its start and the
+ *	request's path identify the watch in its group.
+ * @len: the number of watched bytes
  * @counts: the counts of its hits
+ * @unseen: how often its value has changed with no hit
  * @end: why the watch has ended, as an enum ksym_note; it is set only once
  * @left: the hits that "limit" still allows
  * @guard: the storm guard's state
+ * @object: the object that it is on, if it moves
  * @request: the parsed line
  * @nr_pieces: how many @pieces there are
  * @pieces: in the order of their addresses
@@ -113,10 +162,13 @@ struct ksym_watch {
 	bool				armed;
 	struct ksym_group		*group;
 	struct ksym_range		range;
+	unsigned long			len;
 	struct ksym_counts __percpu	*counts;
+	atomic64_t			unseen;
 	atomic_t			end;
 	atomic64_t			left;
 	struct ksym_guard		guard;
+	struct ksym_object		object;
 	struct ksym_request		request;
 	unsigned int			nr_pieces;
 	struct ksym_piece		pieces[] __counted_by(nr_pieces);
@@ -150,7 +202,7 @@ struct ksym_group {
 /* The group of the top level */
 extern struct ksym_group ksym_watches;
 
-/* Changed with ksym_lock and the hotplug lock held. A handler may read it with neither. */
+/* Changed with ksym_lock and the hotplug lock held. With interrupts off it needs neither. */
 extern struct list_head ksym_armed_watches;
 
 /* On x86, "count" tells writes from reads with a second register for each piece. */
@@ -168,6 +220,21 @@ static inline enum ksym_note ksym_watch_end(const struct ksym_watch *watch)
 static __always_inline bool ksym_slot_is_off(const struct ksym_slot *slot)
 {
 	return ksym_watch_end(slot->watch) || READ_ONCE(slot->load->paused);
+}
+
+/* Are the registers to be on the object of @view, which ksym_object_get() has found? */
+static __always_inline bool ksym_watches_object(const struct ksym_watch *watch,
+						const struct ksym_view *view)
+{
+	return ksym_phase_of(view) == KSYM_LIVE || watch->request.options.freed;
+}
+
+/* The value that records show, given the watched bytes. A bit-field is shifted down. */
+static __always_inline u64 ksym_field_of(const struct ksym_watch *watch, u64 bytes)
+{
+	const u64 mask = watch->request.path.mask;
+
+	return unlikely(mask) ? (bytes & mask) >> __ffs64(mask) : bytes;
 }
 
 enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct ksym_range *range,

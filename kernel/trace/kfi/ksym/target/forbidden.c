@@ -8,13 +8,10 @@
  * tracer's own state changes with each hit and each read of the log, so a watch
  * on it would record only the tracer.
  */
-#include <linux/ioport.h>
 #include <linux/jiffies.h>
 #include <linux/kallsyms.h>
-#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
-#include <linux/vmalloc.h>
 #include <asm/sections.h>
 
 #include "../../../trace.h"
@@ -40,6 +37,7 @@ static const char * const forbidden_symbols[] = {
 	"trace_buffered_event_cnt", "trace_taskinfo_save",
 	/* This tracer */
 	"ksym_consumers", "ksym_forbidden", "ksym_hit_ns", "ksym_kick", "ksym_lock", "ksym_pings",
+	"ksym_move_works", "ksym_moving", "ksym_names", "ksym_parking", "ksym_poll_timer",
 	"ksym_stacks", "ksym_watches", "ksym_work",
 };
 
@@ -56,6 +54,8 @@ struct forbidden {
 	unsigned int		ended;
 	bool			is_complete;
 };
+
+static struct forbidden ksym_forbidden;
 
 static bool overlaps(const struct ksym_range *range, const void *object, size_t size)
 {
@@ -123,16 +123,18 @@ static int note_symbol(void *data, const char *symbol, unsigned long address)
 	return 0;
 }
 
-static bool is_forbidden_symbol(const struct ksym_range *range)
+/* A name with a suffix cannot be looked up, so walk all symbols, but only once. */
+void ksym_find_forbidden(void)
 {
-	static struct forbidden ksym_forbidden;
 	static DEFINE_MUTEX(lock);
 
 	guard(mutex)(&lock);
-
-	/* A name with a suffix cannot be looked up, so walk all symbols, but only once. */
 	if (!ksym_forbidden.count)
 		ksym_forbidden.is_complete = !kallsyms_on_each_symbol(note_symbol, &ksym_forbidden);
+}
+
+static bool is_forbidden_symbol(const struct ksym_range *range)
+{
 	if (!ksym_forbidden.is_complete)
 		return true;
 
@@ -180,59 +182,15 @@ static bool overlaps_any_instance(const struct ksym_range *range)
 	return false;
 }
 
-static bool is_user_address(unsigned long address)
+/* Is @range in the stack or the thread_info of a task, or in an instance? This may sleep. */
+bool ksym_is_in_task_or_instance(const struct ksym_range *range)
 {
-	/* The kernel has the upper half on both architectures. */
-	return (long)address >= 0;
+	return overlaps_any_task(range) || overlaps_any_instance(range);
 }
 
-/* Reading a device's register may change it, so the tracer reads only RAM. */
-static bool is_ram(unsigned long address)
+/* Is @range in a variable that must not be watched for the accesses of @mode? */
+bool ksym_is_forbidden(const struct ksym_range *range, enum ksym_mode mode)
 {
-	const void *pointer = (const void *)address;
-	const struct page *page;
-
-	if (__is_kernel(address))
-		return true;
-	if (!is_vmalloc_or_module_addr(pointer))
-		return virt_addr_valid(pointer) && page_is_ram(PHYS_PFN(__pa(pointer)));
-
-	page = vmalloc_to_page(pointer);
-	return page && page_is_ram(page_to_pfn(page));
-}
-
-static bool is_init_memory(unsigned long address)
-{
-	const struct module *mod;
-
-	guard(preempt)();
-	mod = __module_address(address);
-	return mod ? within_module_init(address, mod) : init_section_contains((void *)address, 1);
-}
-
-static enum kfi_error check_address(unsigned long address)
-{
-	if (is_user_address(address))
-		return KFI_ERR_USER_ADDRESS;
-	if (is_init_memory(address))
-		return KFI_ERR_INIT_DATA;
-	if (is_kernel_text(address) || is_module_text_address(address))
-		return KFI_ERR_CODE;
-	return is_ram(address) ? KFI_OK : KFI_ERR_NOT_RAM;
-}
-
-/* Returns KFI_OK if @range may be watched as @request asks, or else the reason. */
-enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ksym_request *request)
-{
-	unsigned long start = ksym_range_on(range, cpumask_first(cpu_possible_mask));
-	enum kfi_error err = check_address(start) ?: check_address(start + range->len - 1);
-
-	if (err)
-		return err;
-	if (request->len && !IS_ALIGNED(start, range->len <= KSYM_PIECE_MAX ? range->len : 4))
-		return KFI_ERR_MISALIGNED;
-	if (is_hot_percpu_data(range) || is_forbidden_symbol(range) || overlaps_any_task(range) ||
-	    overlaps_any_instance(range) || ((request->mode & KSYM_READ) && is_read_by_nmi(range)))
-		return KFI_ERR_FORBIDDEN;
-	return KFI_OK;
+	return is_hot_percpu_data(range) || is_forbidden_symbol(range) ||
+	       ((mode & KSYM_READ) && is_read_by_nmi(range));
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the name of a variable to its address and length */
+/* From the name of a variable or a function to its address and length */
 #include <linux/cleanup.h>
 #include <linux/kallsyms.h>
 #include <linux/log2.h>
@@ -9,8 +9,6 @@
 
 #include "target.h"
 
-/* The length of a watch on an address, or on a symbol with an offset */
-#define DEFAULT_LEN	4UL
 /* As a module's name, this stands for the kernel itself. */
 #define KERNEL_NAME	"vmlinux"
 
@@ -250,7 +248,7 @@ static unsigned long alignment_of(unsigned long address)
 /* The default length at an offset. No member is wider than its variable's alignment. */
 static unsigned long member_len(const struct ksym_range *symbol, unsigned long room)
 {
-	return min3(rounddown_pow_of_two(room), alignment_of(symbol->start), DEFAULT_LEN);
+	return min3(rounddown_pow_of_two(room), alignment_of(symbol->start), KSYM_DEFAULT_LEN);
 }
 
 /*
@@ -284,47 +282,96 @@ static void cover_whole(struct ksym_request *request, const struct search *searc
 		request->full_size = search->symbol.len;
 }
 
-/**
- * ksym_target_find - find the memory that a request names
- * @request: its length, its full size and its module's name are filled in
- * @range: the result
- * @owner: set to the module of the memory, if it has one. The caller must call
- *	module_put() on it, even after an error.
- *
- * Return: KFI_OK, or why there is no such memory.
- */
-enum kfi_error ksym_target_find(struct ksym_request *request, struct ksym_range *range,
-				struct module **owner)
+static enum kfi_error find_within(struct ksym_request *request, const struct search *search,
+				  struct ksym_range *range)
 {
-	struct search search = { .name = request->name.symbol };
-	enum kfi_error err;
-	unsigned long room;
+	const unsigned long room = search->symbol.len - request->offset;
 
-	if (request->name.kind == KFI_NAME_ADDRESS) {
-		request->len = request->len ?: DEFAULT_LEN;
-		*range = (struct ksym_range){ request->name.address, request->len };
-		return get_owner_of(range->start, owner);
-	}
-
-	err = find_symbol_named(&request->name, &search);
-	*owner = search.owner;
-	if (err)
-		return err;
-
-	if (request->offset >= search.symbol.len)
+	if (request->offset >= search->symbol.len)
 		return KFI_ERR_PAST_END;
 	if (!request->len && !request->has_offset) {
-		cover_whole(request, &search, range);
+		cover_whole(request, search, range);
 		return KFI_OK;
 	}
 
-	room = search.symbol.len - request->offset;
-	request->len = request->len ?: member_len(&search.symbol, room);
-	if (request->len > room)
-		return KFI_ERR_PAST_END;
-
-	*range = search.symbol;
+	request->len = request->len ?: member_len(&search->symbol, room);
+	*range = search->symbol;
 	range->start += request->offset;
-	range->len = request->len;
+	range->len = ksym_request_moves(request) ? sizeof(void *) : request->len;
+	return range->len > room ? KFI_ERR_PAST_END : KFI_OK;
+}
+
+/* One CPU's copy is ordinary memory, which every CPU watches. */
+static enum kfi_error choose_copy(const struct ksym_request *request, struct ksym_range *range)
+{
+	if (!request->has_cpu)
+		return range->percpu && ksym_request_moves(request) ? KFI_ERR_WHICH_COPY : KFI_OK;
+	if (request->cpu >= nr_cpu_ids || !cpu_possible(request->cpu))
+		return KFI_ERR_NO_CPU;
+	if (IS_ENABLED(CONFIG_SMP) && !range->percpu)
+		return KFI_ERR_NOT_PERCPU;
+
+	*range = (struct ksym_range){ ksym_range_on(range, request->cpu), range->len };
 	return KFI_OK;
+}
+
+static enum kfi_error find_variable(struct ksym_request *request, struct ksym_target *target)
+{
+	struct search search = { .name = request->name.symbol };
+	struct ksym_range *range = &target->range;
+	enum kfi_error err;
+
+	if (request->name.kind == KFI_NAME_ADDRESS) {
+		request->len = request->len ?: KSYM_DEFAULT_LEN;
+		range->start = request->name.address;
+		range->len = ksym_request_moves(request) ? sizeof(void *) : request->len;
+		return get_owner_of(range->start, &target->owner);
+	}
+
+	err = find_symbol_named(&request->name, &search);
+	target->owner = search.owner;
+	return err ?: find_within(request, &search, range) ?: choose_copy(request, range);
+}
+
+/* Set the address in @name. An allocator can be named as its callers spell it. */
+static enum kfi_error find_function(struct kfi_name *name, struct module **owner)
+{
+	struct search search = { .name = name->symbol };
+	enum kfi_error err = find_symbol_named(name, &search);
+
+	if (err == KFI_ERR_NO_SYMBOL && kfi_name_modernize(name))
+		err = find_symbol_named(name, &search);
+
+	*owner = search.owner;
+	name->address = search.symbol.start;
+	return err == KFI_ERR_NO_SYMBOL ? KFI_ERR_NO_FUNC : err;
+}
+
+/**
+ * ksym_target_find - find the memory, or the function, that a request begins with
+ * @request: its length, its full size and the modules of its names are filled in
+ * @target: all zero at first. The caller must call ksym_target_put(), even after an error.
+ *
+ * Return: KFI_OK, or why there is no such memory or function.
+ */
+enum kfi_error ksym_target_find(struct ksym_request *request, struct ksym_target *target)
+{
+	enum kfi_error err;
+
+	if (ksym_request_has_function(request)) {
+		err = find_function(&request->name, &target->owner);
+		target->range = (struct ksym_range){ request->name.address, 1 };
+	} else {
+		err = find_variable(request, target);
+	}
+
+	if (err || !request->options.until_arg)
+		return err;
+	return find_function(&request->options.until, &target->until_owner);
+}
+
+void ksym_target_put(const struct ksym_target *target)
+{
+	module_put(target->owner);
+	module_put(target->until_owner);
 }

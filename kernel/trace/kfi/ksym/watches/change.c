@@ -18,15 +18,15 @@
  * struct ksym_step - a request whose variable has been found
  * @mark: where the request begins in the lexer's text
  * @for_all: the request removes every watch
- * @range: otherwise, the memory that it names
- * @owner: the module of that memory, held until the watch is in the set
- * @watch: the new watch for that memory, or NULL to remove the old one
+ * @target: otherwise, what it begins with. The modules are held until the watch is in the set.
+ * @path: the way on from there
+ * @watch: the new watch for that place, or NULL to remove the old one
  */
 struct ksym_step {
 	size_t			mark;
 	bool			for_all;
-	struct ksym_range	range;
-	struct module		*owner;
+	struct ksym_target	target;
+	struct ksym_path	path;
 	struct ksym_watch	*watch;
 };
 
@@ -48,14 +48,15 @@ static enum kfi_error prepare(struct ksym_step *step, struct ksym_request *reque
 	if (step->for_all)
 		return KFI_OK;
 
+	step->path = request->path;
 	if (!request->mode) {
 		request->len = 1;
-		return ksym_target_find(request, &step->range, &step->owner);
+		return ksym_target_find(request, &step->target);
 	}
 
-	return ksym_check_permission() ?: ksym_target_find(request, &step->range, &step->owner) ?:
-	       ksym_target_check(&step->range, request) ?:
-	       ksym_watch_new(request, &step->range, &step->watch);
+	return ksym_check_permission() ?: ksym_target_find(request, &step->target) ?:
+	       ksym_target_check(&step->target.range, request) ?:
+	       ksym_watch_new(request, &step->target.range, &step->watch);
 }
 
 static enum kfi_error fail_at(struct kfi_lexer *lex, const struct ksym_step *step,
@@ -92,7 +93,7 @@ static enum kfi_error read_steps(struct ksym_change *change, struct kfi_lexer *l
 static enum kfi_error apply_step(const struct ksym_step *step, const struct ksym_group *group,
 				 struct ksym_set *set)
 {
-	unsigned int index = ksym_set_find(set, &step->range);
+	unsigned int index = ksym_set_find(set, &step->target.range, &step->path);
 
 	if (step->for_all) {
 		set->nr = 0;
@@ -113,7 +114,7 @@ static void warn_if_longer(const struct ksym_watch *watch)
 {
 	if (watch->request.full_size)
 		pr_warn("the watch on %s covers " KSYM_LONGER_FORMAT "\n", watch->pieces[0].name,
-			watch->range.len, watch->request.full_size);
+			watch->len, watch->request.full_size);
 }
 
 static enum kfi_error change_group(struct ksym_group *group, struct ksym_change *change,
@@ -181,7 +182,7 @@ static enum kfi_error commit(struct trace_array *tr, struct ksym_change *change,
  */
 enum kfi_error ksym_change_watches(struct trace_array *tr, struct kfi_lexer *lex)
 {
-	struct ksym_change *change __free(kfree) = kzalloc(sizeof(*change), GFP_KERNEL);
+	struct ksym_change *change __free(kvfree) = kvzalloc(sizeof(*change), GFP_KERNEL);
 	enum kfi_error err;
 
 	if (!change)
@@ -192,7 +193,7 @@ enum kfi_error ksym_change_watches(struct trace_array *tr, struct kfi_lexer *lex
 
 	for (unsigned int i = 0; i < change->nr_steps; i++) {
 		ksym_watch_free(change->steps[i].watch);
-		module_put(change->steps[i].owner);
+		ksym_target_put(&change->steps[i].target);
 	}
 	return err;
 }

@@ -46,7 +46,8 @@ static enum kfi_error take_register(struct ksym_slot *slot, unsigned int cpu, en
 	event = ksym_arch_create_event(slot, &attr, cpu);
 	if (IS_ERR(event))
 		return error_of(event);
-	*result = event;
+	/* Pairs with move_slot(), which may interrupt this. */
+	smp_store_release(result, event);
 	return KFI_OK;
 }
 
@@ -57,30 +58,31 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 	*per_cpu_ptr(watch->guard.loads, cpu) = (struct ksym_load){ };
 
 	for (unsigned int i = 0; !err && i < watch->nr_pieces; i++) {
-		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
+		const struct ksym_piece *piece = &watch->pieces[i];
+		struct ksym_slot *slot = per_cpu_ptr(piece->slots, cpu);
 
-		if (watch->range.percpu)
-			ksym_arch_save_value(slot);
+		if (piece->range.percpu)
+			ksym_save_value(slot);
+		slot->address = ksym_range_on(&piece->range, cpu);
 		slot->ip = 0;
 
 		/* The write register must come first; see mode_of() in arch/x86.c. */
-		if (ksym_needs_write_event(&watch->request))
+		if (piece->has_write_event)
 			err = take_register(slot, cpu, KSYM_WRITE, enable, &slot->write_event);
 		if (!err)
-			err = take_register(slot, cpu, watch->request.mode, enable, &slot->event);
+			err = take_register(slot, cpu, piece->mode, enable, &slot->event);
 	}
 	return err;
 }
 
-/* perf removes an event by an IPI, so no handler is using the slots afterwards. */
+/* perf removes an event by an IPI, so no handler is using or moving it afterwards. */
 static void release_on_cpu(struct ksym_watch *watch, unsigned int cpu)
 {
 	for (unsigned int i = 0; i < watch->nr_pieces; i++) {
 		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
 
-		unregister_hw_breakpoint(slot->event);
+		unregister_hw_breakpoint(xchg(&slot->event, NULL));
 		unregister_hw_breakpoint(slot->write_event);
-		slot->event = NULL;
 		slot->write_event = NULL;
 	}
 }
@@ -93,13 +95,17 @@ static void release_all(struct ksym_watch *watch)
 		release_on_cpu(watch, cpu);
 }
 
+static void save_shared_values(const struct ksym_watch *watch)
+{
+	for (unsigned int i = 0; !watch->range.percpu && i < watch->nr_pieces; i++)
+		ksym_save_value(raw_cpu_ptr(watch->pieces[i].slots));
+}
+
 static enum kfi_error take_all(struct ksym_watch *watch, bool enable)
 {
 	unsigned int cpu;
 
-	for (unsigned int i = 0; i < watch->nr_pieces; i++)
-		ksym_arch_save_value(raw_cpu_ptr(watch->pieces[i].slots));
-
+	save_shared_values(watch);
 	for_each_online_cpu(cpu) {
 		enum kfi_error err = take_on_cpu(watch, cpu, enable);
 
@@ -135,8 +141,10 @@ enum kfi_error ksym_watch_arm(struct ksym_watch *watch)
 	if (err)
 		return err;
 
+	/* What a CPU wrote before it had its registers has not changed unseen. */
+	save_shared_values(watch);
 	list_add_tail_rcu(&watch->node, &ksym_armed_watches);
-	watch->armed = true;
+	WRITE_ONCE(watch->armed, true);
 	return KFI_OK;
 }
 
@@ -144,10 +152,11 @@ void ksym_watch_disarm(struct ksym_watch *watch)
 {
 	guard(cpus_read_lock)();
 
-	/* Unlink first, so that the IPIs below also wait for handlers that walk the list. */
 	list_del_rcu(&watch->node);
-	watch->armed = false;
+	WRITE_ONCE(watch->armed, false);
 	release_all(watch);
+	/* Wait for those who walk the list, also on a CPU that had got no register. */
+	kick_all_cpus_sync();
 }
 
 /* Enable or disable the events of @cpu, which keep their registers. Needs the hotplug lock. */
@@ -157,7 +166,7 @@ void ksym_watch_set_enabled(struct ksym_watch *watch, unsigned int cpu, bool on)
 		struct ksym_slot *slot = per_cpu_ptr(watch->pieces[i].slots, cpu);
 
 		if (on) {
-			ksym_arch_save_value(slot);
+			ksym_save_value(slot);
 			slot->ip = 0;
 			if (slot->write_event)
 				perf_event_enable(slot->write_event);
@@ -213,6 +222,8 @@ static int cpu_online_callback(unsigned int cpu)
 		release_on_cpu(watch, cpu);
 		if (!ksym_watch_end(watch) && take_on_cpu(watch, cpu, true))
 			ksym_end_watch(watch, KSYM_END_REGISTER, NULL);
+		if (ksym_request_moves(&watch->request))
+			ksym_move_soon(cpu);
 	}
 	return 0;
 }

@@ -11,6 +11,7 @@
 #include <linux/slab.h>
 
 #include "../arch/arch.h"
+#include "../objects/objects.h"
 #include "registers.h"
 #include "watches.h"
 
@@ -25,13 +26,24 @@ enum kfi_error ksym_check_permission(void)
 	return security_locked_down(LOCKDOWN_PERF) ? KFI_ERR_LOCKDOWN : KFI_OK;
 }
 
-/* The index of the watch that starts where @range does, or @set->nr */
-unsigned int ksym_set_find(const struct ksym_set *set, const struct ksym_range *range)
+static bool is_at(const struct ksym_watch *watch, const struct ksym_range *range,
+		  const struct ksym_path *path)
+{
+	const struct ksym_path *own = &watch->request.path;
+
+	return watch->range.start == range->start && watch->range.percpu == range->percpu &&
+	       own->source == path->source && own->arg == path->arg && own->mask == path->mask &&
+	       own->nr_pointers == path->nr_pointers &&
+	       !memcmp(own->offsets, path->offsets, sizeof(path->offsets));
+}
+
+/* The index of the watch that starts where @range does and goes on by @path, or @set->nr */
+unsigned int ksym_set_find(const struct ksym_set *set, const struct ksym_range *range,
+			   const struct ksym_path *path)
 {
 	unsigned int i = 0;
 
-	while (i < set->nr && (set->watch[i]->range.start != range->start ||
-			       set->watch[i]->range.percpu != range->percpu))
+	while (i < set->nr && !is_at(set->watch[i], range, path))
 		i++;
 	return i;
 }
@@ -43,10 +55,10 @@ void ksym_set_remove(struct ksym_set *set, unsigned int index)
 		(set->nr - index) * sizeof(*set->watch));
 }
 
-/* The watch of @set that starts where @watch does, or NULL */
+/* The watch of @set that is on the same place as @watch, or NULL */
 static struct ksym_watch *counterpart(const struct ksym_set *set, const struct ksym_watch *watch)
 {
-	unsigned int index = ksym_set_find(set, &watch->range);
+	unsigned int index = ksym_set_find(set, &watch->range, &watch->request.path);
 
 	return index < set->nr ? set->watch[index] : NULL;
 }
@@ -149,10 +161,20 @@ static enum kfi_error arm(struct ksym_watch *watch)
 {
 	static bool arch_known = KSYM_TELLS_READS;
 	static bool cost_known;
+	enum kfi_error err;
 
 	arch_known = arch_known || ksym_calibrate(KSYM_EITHER, ksym_arch_calibrate);
 	cost_known = cost_known || ksym_calibrate(KSYM_WRITE, ksym_guard_calibrate);
-	return ksym_watch_arm(watch);
+
+	err = ksym_watch_arm(watch);
+	if (err)
+		return err;
+	ksym_poll_start();
+
+	err = ksym_objects_attach(watch);
+	if (err)
+		ksym_watch_disarm(watch);
+	return err;
 }
 
 static void disarm(struct ksym_watch *watch)
@@ -160,6 +182,8 @@ static void disarm(struct ksym_watch *watch)
 	if (!watch->armed)
 		return;
 
+	ksym_find_unseen(watch);
+	ksym_objects_detach(watch);
 	ksym_watch_disarm(watch);
 	ksym_guard_disarmed(watch);
 	warn_of_end(watch, ksym_watch_end(watch));
@@ -270,9 +294,10 @@ enum kfi_error ksym_start_watches(struct ksym_group *group, struct trace_array *
 /* A watch keeps its counts when its mode or options change, unless "count" is involved. */
 static void exchange_counts(struct ksym_watch *old, struct ksym_watch *new)
 {
-	if (old && old->range.len == new->range.len && !old->request.options.count &&
+	if (old && old->len == new->len && !old->request.options.count &&
 	    !new->request.options.count) {
 		swap(old->counts, new->counts);
+		swap(old->unseen, new->unseen);
 		ksym_guard_exchange(&old->guard, &new->guard);
 	}
 }
@@ -337,6 +362,12 @@ enum kfi_error ksym_replace_watches(struct ksym_group *group, const struct ksym_
 }
 
 #ifdef CONFIG_MODULES
+static bool needs_module(const struct ksym_watch *watch, const struct module *mod)
+{
+	return ksym_range_in_module(&watch->range, mod) ||
+	       within_module(watch->request.options.until.address, mod);
+}
+
 static void forget_module(struct ksym_group *group, const struct module *mod)
 {
 	struct ksym_set next = group->set;
@@ -344,7 +375,7 @@ static void forget_module(struct ksym_group *group, const struct module *mod)
 	for (unsigned int i = next.nr; i--;) {
 		struct ksym_watch *watch = next.watch[i];
 
-		if (!ksym_range_in_module(&watch->range, mod))
+		if (!needs_module(watch, mod))
 			continue;
 
 		disarm(watch);
@@ -392,5 +423,6 @@ int __init ksym_watches_init(void)
 	hrtimer_init(&resume_timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	resume_timer.function = resume_is_due;
 	ksym_guard_init();
+	ksym_move_init();
 	return ksym_registers_init() ?: register_module_notifier(&module_notifier);
 }

@@ -10,20 +10,16 @@
 #include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
 #include "accesses.h"
+#include "action.h"
 
 /* These keep a mistyped number from locking the machine up. */
 #define TIMES_MAX	1000000
 #define MS_MAX		10000
 
-static const struct action {
-	const char	*name;
-	int		(*call)(u64 a, u64 b);
-	u64		a_max;
-} actions[] = {
+static const struct action actions[] = {
 	{ "set",	ksym_test_set,			U32_MAX },
 	{ "store",	ksym_test_store,		TIMES_MAX },
 	{ "load",	ksym_test_load,			TIMES_MAX },
@@ -50,24 +46,11 @@ static u32 *page;
 
 static ssize_t run_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
-	char line[64] = "", name[16];
-	u64 a = 0, b = 0;
+	const struct action *action;
+	u64 a, b;
 
-	if (count >= sizeof(line))
-		return -EINVAL;
-	if (copy_from_user(line, buf, count))
-		return -EFAULT;
-	if (sscanf(line, "%15s %llu %llu", name, &a, &b) < 1)
-		return -EINVAL;
-
-	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
-		if (strcmp(name, actions[i].name))
-			continue;
-		if (a > actions[i].a_max)
-			return -ERANGE;
-		return actions[i].call(a, b) ?: count;
-	}
-	return -EINVAL;
+	action = read_action(buf, count, actions, ARRAY_SIZE(actions), &a, &b);
+	return PTR_ERR_OR_ZERO(action) ?: action->call(a, b) ?: count;
 }
 
 static const struct file_operations run_fops = {
