@@ -140,7 +140,7 @@ void ksym_find_unseen(struct ksym_watch *watch);
 bool ksym_object_admits(struct ksym_hit *hit);
 void ksym_object_offer(struct ksym_watch *watch, unsigned long root,
 		       const struct ksym_cause *cause);
-void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *write);
+void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *hit);
 void ksym_object_end(struct ksym_watch *watch, const struct ksym_view *view, enum ksym_phase phase,
 		     const struct ksym_cause *cause);
 void ksym_object_drop(struct ksym_watch *watch, const struct ksym_view *view, enum ksym_fate fate);

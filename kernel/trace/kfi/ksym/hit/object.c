@@ -55,15 +55,30 @@ static unsigned long as_pointer(u64 value)
 	return IS_ERR_OR_NULL((void *)value) ? 0 : (unsigned long)kasan_reset_tag((void *)value);
 }
 
-/* Follow the pointers from @root to the watched bytes. Returns 0 if one of them is NULL. */
-static unsigned long resolve(const struct ksym_path *path, unsigned long root)
+/* Note that @link is now at @pointer. Returns false if that is where it was freed. */
+static bool is_live(struct ksym_link *link, unsigned long pointer)
+{
+	if (READ_ONCE(link->pointer) != pointer) {
+		WRITE_ONCE(link->is_freed, false);
+		WRITE_ONCE(link->pointer, pointer);
+	}
+	return !READ_ONCE(link->is_freed);
+}
+
+/*
+ * Follow the pointers from @root to the watched bytes. Returns 0 if one of them is NULL, or
+ * is in one of @links that has been freed. @links may be NULL.
+ */
+static unsigned long resolve(const struct ksym_path *path, unsigned long root,
+			     struct ksym_link *links)
 {
 	unsigned long pointer = root;
 	unsigned int i;
 	u64 next;
 
-	for (i = 0; pointer && i + 1 < path->nr_pointers; i++) {
-		if (!ksym_object_peek(pointer + path->offsets[i], sizeof(void *), &next))
+	for (i = 0; i + 1 < path->nr_pointers; i++) {
+		if ((links && !is_live(&links[i], pointer)) || !pointer ||
+		    !ksym_object_peek(pointer + path->offsets[i], sizeof(void *), &next))
 			return 0;
 		pointer = as_pointer(next);
 	}
@@ -71,13 +86,13 @@ static unsigned long resolve(const struct ksym_path *path, unsigned long root)
 }
 
 /* Fill in the root and the address of a watch through a pointer. */
-static void resolve_pointer(const struct ksym_watch *watch, struct ksym_place *place)
+static void resolve_pointer(struct ksym_watch *watch, struct ksym_place *place)
 {
 	u64 root;
 
 	ksym_peek(watch->range.start, sizeof(void *), &root);
 	place->root = as_pointer(root);
-	place->address = resolve(&watch->request.path, place->root);
+	place->address = resolve(&watch->request.path, place->root, watch->object.links);
 }
 
 /* Fill in the page of @place. Returns false, and counts that, if it must not be watched. */
@@ -164,7 +179,7 @@ static void offer(struct ksym_watch *watch, unsigned long root, const struct ksy
 	}
 
 	if (ksym_phase_of(&view) == KSYM_IDLE) {
-		place.address = resolve(&watch->request.path, root);
+		place.address = resolve(&watch->request.path, root, NULL);
 		if (!accept(watch, &place))
 			return;
 		if (try_step(watch, &view, KSYM_CHANGING)) {
@@ -232,9 +247,9 @@ static noinline void take_pointee(struct ksym_watch *watch, const struct ksym_vi
 }
 
 /* Returns true if the pointers have to be read again. */
-static bool follow_once(struct ksym_watch *watch, const struct ksym_hit *write)
+static bool follow_once(struct ksym_watch *watch, const struct ksym_hit *write,
+			unsigned int context)
 {
-	const unsigned int context = write ? write->context : tracing_gen_ctx();
 	struct ksym_place place;
 	struct ksym_view view;
 
@@ -262,15 +277,23 @@ static bool follow_once(struct ksym_watch *watch, const struct ksym_hit *write)
 /**
  * ksym_object_follow - put a watch on the object that its pointers lead to now
  * @watch: a watch through a pointer
- * @write: the hit on the first pointer, or NULL if this is only a look at them
+ * @hit: the hit on the first pointer, one on the object that they no longer lead to, or NULL
  *
  * Context: Any.
  */
-void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *write)
+void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *hit)
 {
+	const struct ksym_hit *write = hit && hit->slot->piece->is_pointer ? hit : NULL;
+	const unsigned int context = hit ? hit->context : tracing_gen_ctx();
+
 	guard(irqsave)();
+
+	/* Even the same addresses may be new objects now. */
+	for (unsigned int i = 0; write && i < ARRAY_SIZE(watch->object.links); i++)
+		WRITE_ONCE(watch->object.links[i].is_freed, false);
+
 	pause_graph_tracing();
-	for (unsigned int i = 0; i < FOLLOW_TRIES && follow_once(watch, write); i++)
+	for (unsigned int i = 0; i < FOLLOW_TRIES && follow_once(watch, write, context); i++)
 		write = NULL;
 	ksym_move_here(watch);
 	unpause_graph_tracing();
@@ -340,7 +363,7 @@ void ksym_object_drop(struct ksym_watch *watch, const struct ksym_view *view, en
 /* Only the first pointer has a register, so a change of another is found late. */
 static bool is_still_reached(const struct ksym_hit *hit)
 {
-	const struct ksym_watch *watch = hit->slot->watch;
+	struct ksym_watch *watch = hit->slot->watch;
 	struct ksym_place place;
 
 	if (!ksym_request_has_pointer(&watch->request) || watch->request.path.nr_pointers == 1)
@@ -367,12 +390,8 @@ bool ksym_object_admits(struct ksym_hit *hit)
 	if (!READ_ONCE(watch->object.is_attached))
 		return false;
 
-	if (hit->slot->piece->is_pointer) {
+	if (hit->slot->piece->is_pointer || (phase == KSYM_LIVE && !is_still_reached(hit))) {
 		ksym_object_follow(watch, hit);
-		return false;
-	}
-	if (phase == KSYM_LIVE && !is_still_reached(hit)) {
-		ksym_object_follow(watch, NULL);
 		return false;
 	}
 

@@ -6,6 +6,8 @@
 #include <linux/atomic.h>
 #include <linux/kprobes.h>
 
+#include "../config/request.h"
+
 #define KSYM_PHASE_BITS		3
 #define KSYM_CAUSE_DEPTH	24
 
@@ -75,10 +77,21 @@ struct ksym_cause {
 };
 
 /**
+ * struct ksym_link - an object between the variable and the watched one
+ * @pointer: its address at the last look
+ * @is_freed: it has been freed since, so what it holds leads nowhere
+ */
+struct ksym_link {
+	unsigned long	pointer;
+	bool		is_freed;
+};
+
+/**
  * struct ksym_object - the part of a watch that follows objects
  * @state: the number of objects taken so far, and in the low bits an enum ksym_phase
  * @place: the present object. It changes only in KSYM_CHANGING.
  * @resolved: where the pointers led at the last look, even if that was refused
+ * @links: the objects on the way there. Any CPU may write them, and the next look corrects them.
  * @passed: the objects that have passed "when", for "nth"
  * @unwatched: the counts of the objects that were not watched
  * @is_attached: the hooks are in place, so objects may be taken and their hits logged
@@ -90,6 +103,7 @@ struct ksym_object {
 	atomic64_t		state;
 	struct ksym_place	place;
 	unsigned long		resolved;
+	struct ksym_link	links[KSYM_POINTERS_MAX - 1];
 	atomic64_t		passed;
 	atomic64_t		unwatched[KSYM_NR_UNWATCHED];
 	bool			is_attached;

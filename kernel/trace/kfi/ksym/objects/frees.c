@@ -27,6 +27,17 @@ static bool holds(const void *object, size_t size, unsigned long address)
 	return in_range(address, (unsigned long)kasan_reset_tag(object), size);
 }
 
+/* A stale pointer to a link must not lead a watch into the allocator's lists. */
+static void end_links(struct ksym_watch *watch, const void *object, size_t size)
+{
+	for (unsigned int i = 0; i + 1 < watch->request.path.nr_pointers; i++) {
+		struct ksym_link *link = &watch->object.links[i];
+
+		if (holds(object, size, READ_ONCE(link->pointer)))
+			WRITE_ONCE(link->is_freed, true);
+	}
+}
+
 void __ksym_slab_free(const void *object, size_t size)
 {
 	struct ksym_watch *watch;
@@ -34,8 +45,9 @@ void __ksym_slab_free(const void *object, size_t size)
 
 	guard(preempt_notrace)();
 
-	for_each_object(watch, &view) {
-		if (ksym_phase_of(&view) != KSYM_LIVE)
+	list_for_each_entry_lockless(watch, &watches, object.node) {
+		end_links(watch, object, size);
+		if (!ksym_object_get(&watch->object, &view) || ksym_phase_of(&view) != KSYM_LIVE)
 			continue;
 		if (holds(object, size, view.place.address))
 			ksym_object_end(watch, &view, KSYM_FREED, NULL);

@@ -219,4 +219,5 @@ void ksym_objects_detach(struct ksym_watch *watch)
 
 	atomic64_andnot(BIT(KSYM_PHASE_BITS) - 1, &object->state);
 	object->resolved = 0;
+	memset(object->links, 0, sizeof(object->links));
 }

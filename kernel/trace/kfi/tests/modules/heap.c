@@ -393,7 +393,8 @@ static void churn(struct work_struct *work)
 			break;
 		}
 		ksym_conn_set_state(conn, id << 16);
-		swap(conn, window[next++ % WINDOW]);
+		swap(conn, window[next]);
+		next = (next + 1) % WINDOW;
 		if (conn) {
 			ksym_conn_set_state(conn, conn->id << 16 | 1);
 			ksym_conn_close(conn);
@@ -413,20 +414,21 @@ static void churn(struct work_struct *work)
 	}
 }
 
-/* So many connections come and go, in two workers at once. */
-int ksym_heap_churn(u64 objects, u64 unused)
+/* So many connections come and go, in one worker, or with @in_parallel in two at once. */
+int ksym_heap_churn(u64 objects, u64 in_parallel)
 {
 	atomic_t left = ATOMIC_INIT(objects);
 	struct churner churners[2];
+	const size_t nr = in_parallel ? ARRAY_SIZE(churners) : 1;
 	int error = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(churners); i++) {
+	for (size_t i = 0; i < nr; i++) {
 		churners[i] = (struct churner){ .left = &left };
 		INIT_WORK_ONSTACK(&churners[i].work, churn);
 		queue_work_on(cpumask_nth(i % num_online_cpus(), cpu_online_mask) % nr_cpu_ids,
 			      system_long_wq, &churners[i].work);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(churners); i++) {
+	for (size_t i = 0; i < nr; i++) {
 		flush_work(&churners[i].work);
 		destroy_work_on_stack(&churners[i].work);
 		error = error ?: churners[i].error;

@@ -68,7 +68,7 @@ int ksym_heap_alias(u64 index, u64 state);
 int ksym_heap_atomic(u64 state, u64 unused);
 int ksym_heap_cycle(u64 kind, u64 is_buggy);
 int ksym_heap_dangers(u64 address, u64 unused);
-int ksym_heap_churn(u64 objects, u64 unused);
+int ksym_heap_churn(u64 objects, u64 in_parallel);
 int ksym_heap_count(u64 cpu, u64 unused);
 int ksym_heap_remote(u64 cpu, u64 errors);
 int ksym_heap_reset(u64 unused, u64 unused2);
