@@ -10,6 +10,7 @@
 #ifndef KFI_TYPES_H
 #define KFI_TYPES_H
 
+#include "types/labels.h"
 #include "types/words.h"
 #include "util/util.h"
 

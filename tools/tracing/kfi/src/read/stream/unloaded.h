@@ -39,4 +39,8 @@
 #define PROTOTYPE_SLOT(index)	(UNLOADED_SLOT(1 << 30) + (index))
 #define PROTOTYPE_HEAD		"kfi_prototype:"
 
+/* So are the labels of watches: this, and what label_encode() gives. */
+#define LABEL_SLOT(index)	(UNLOADED_SLOT((1 << 30) + 1) + (index))
+#define LABEL_HEAD		"kfi_label:"
+
 #endif

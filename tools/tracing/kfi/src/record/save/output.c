@@ -144,6 +144,7 @@ void output_close(struct output *output)
 	for (size_t i = 0; i < output->notes.count; i++)
 		free((char *)output->notes.list[i]);
 	free(output->notes.list);
+	labels_free(&output->labels);
 	drop_ownership(output);
 	parts_close(&output->parts);
 }

@@ -40,7 +40,8 @@ static bool write_names(const struct save *save, const char *symbols)
 {
 	char *printk __free(free) = tracing_try_read(NULL, "printk_formats");
 	char *tasks __free(free) = tracing_try_read(NULL, "saved_cmdlines");
-	struct bytes names __free(bytes) = header_names(symbols, printk ?: "", tasks ?: "");
+	char *labeled __free(free) = with_labels(&save->output->labels, symbols);
+	struct bytes names __free(bytes) = header_names(labeled, printk ?: "", tasks ?: "");
 	const struct parts *parts = &save->output->parts;
 
 	if (part_write(parts, PART_NAMES, names.data, names.size))

@@ -12,6 +12,7 @@
 
 #include "parts/parts.h"
 #include "record/tracefs/tracefs.h"
+#include "types/types.h"
 
 #define DEFAULT_TRACE	"trace.dat"
 
@@ -21,11 +22,14 @@
  *	has been finished, discarded, or left for "kfi recover".
  * @parts: the pieces that have been written so far
  * @notes: sentences about what the trace lacks, which are stored in the trace
+ * @labels: the labels of the watches, which are stored too. A back end calls labels_add()
+ *	on them, at the latest in its configure(), so that "kfi recover" has them.
  */
 struct output {
 	char		*path;
 	struct parts	parts;
 	struct words	notes;
+	struct labels	labels;
 };
 
 /**
