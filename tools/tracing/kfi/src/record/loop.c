@@ -58,6 +58,10 @@ static void switch_off(struct recorder *recorder)
 	recorder->recording.has_seen_exit = follows_some_tasks(request) && !request->pid_count &&
 					    launch_has_exited(&recorder->launch);
 	mark_own_task(recorder);
+	for (size_t i = 0; recorder->backends[i]; i++) {
+		if (recorder->backends[i]->flush)
+			recorder->backends[i]->flush(&recorder->recording);
+	}
 	if (recorder->backends[0]->stop)
 		recorder->backends[0]->stop(&recorder->recording);
 	instance_switch(&recorder->instance, false);

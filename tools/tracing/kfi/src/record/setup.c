@@ -33,7 +33,7 @@ void recorder_prepare(struct recorder *recorder)
 /* Returns the back end of the current tracer, or NULL if all of them must use their events. */
 static const struct backend *choose_tracer(const struct recorder *recorder)
 {
-	if (recorder->backends[0]->ignores_pid_filter && follows_some_tasks(recorder->request))
+	if (recorder->backends[0]->ignores_pid_filter && recorder->request->pid_count)
 		return NULL;
 	return recorder->backends[0];
 }

@@ -99,7 +99,7 @@ static const struct option_row rows[] = {
 	{ 0, "autorepeat", NULL, state_nothing, KFI("autorepeat", ""),
 	  "after each stop, wait for the start again" },
 
-	OPTION_HEADING("Variables (ksym_tracer)"),
+	OPTION_HEADING("Variables and objects (ksym_tracer; in all tasks, unless --pid is given)"),
 	{ 'w', "watch", "WATCH", take_word, &given.watches,
 	  "a name, a C expression or a whole request" },
 
@@ -151,7 +151,8 @@ static const struct usage usage = {
 		"  kfi record -f --min 100us --stop-slow sys_fsync:100ms\n"
 		"                                            what led up to a slow fsync\n"
 		"  kfi record --failed -- mount /mnt         where its errors come from\n"
-		"  kfi record --watch 'max_threads stack'    who writes to a variable\n"
+		"  kfi record --watch max_threads            who writes to a variable\n"
+		"  kfi record --watch 'f(result)->len'       or to the object that f() returns\n"
 		"  kfi record --min 1ms --set syscalls -p 812\n"
 		"                                            calls and system calls of a process\n"
 		"  kfi record --dry-run --func 'vfs_*'       what a glob stands for\n",
@@ -207,6 +208,10 @@ void record_parse_options(int argc, char **argv, struct record_request *request)
 	given.kfi.on |= given.kfi.config || given.kfi.statements || given.notrace.count ||
 			(!given.kptrace.on && !given.watches.count);
 	check_combination();
+
+	/* Hits are recorded in all tasks. With nothing else to filter, so are those tasks' names. */
+	given.all_tasks |= !given.kfi.on && !given.kptrace.on && !given.events.count &&
+			   !given.pid_count;
 
 	/* Without a starton point, logging never resumes, so a stopon point ends the recording. */
 	if (seen.stopon && !seen.starton)

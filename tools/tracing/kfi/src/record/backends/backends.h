@@ -56,7 +56,8 @@ struct recording {
  *	it always is
  * @reader: the command to suggest for reading the trace
  * @advice: what the user can try if records are lost
- * @ignores_pid_filter: the pid filters apply only to @events, and not to the tracer
+ * @ignores_pid_filter: the pid filters apply only to @events, and not to the tracer. It is
+ *	meant to record all tasks, so only --pid is a reason to use @events instead.
  * @is_slow_to_select: selecting the tracer patches functions, which takes a while
  * @is_wanted: return whether the request needs this tracer
  * @prepare: check that the tracer exists and read the user's files; change nothing
@@ -67,6 +68,7 @@ struct recording {
  * @has_ended: optional, for the first back end; return whether the tracer has
  *	finished although the buffer is still on
  * @stop: optional, for the first back end; called before the buffer is switched off
+ * @flush: optional; log what is still to be logged, before any back end is stopped
  * @account: with the buffer off, report what the tracer missed, and add to @losses
  * @list_hooks: optional, for the first back end in a dry run; list the functions that
  *	it would hook. No event is enabled yet, and it selects its tracer if it must.
@@ -89,6 +91,7 @@ struct backend {
 	void		(*start)(struct recording *recording);
 	bool		(*has_ended)(struct recording *recording);
 	void		(*stop)(struct recording *recording);
+	void		(*flush)(struct recording *recording);
 	void		(*account)(struct recording *recording, struct losses *losses);
 	void		(*list_hooks)(struct recording *recording, FILE *out);
 	void		(*list)(struct recording *recording, FILE *out);

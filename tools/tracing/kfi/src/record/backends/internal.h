@@ -35,6 +35,8 @@ struct point {
  * @lost: the records that a buffer refused
  * @state: armed, paused or idle, or else the kernel's reason for disarming the watch
  * @blind: the kernel's remark on how long the watch was paused, or NULL if it never was
+ * @objects: for a watch on objects, their counts, as in "watched=3 busy=0"; else NULL
+ * @unseen: how often the value changed with no hit
  */
 struct watch_count {
 	const char	*name;
@@ -42,6 +44,8 @@ struct watch_count {
 	uint64_t	lost;
 	const char	*state;
 	const char	*blind;
+	const char	*objects;
+	uint64_t	unseen;
 };
 
 /* kfi_config.c */
@@ -67,5 +71,7 @@ void kptrace_warn_of_misses(char *points, const char *status);
 
 /* ksym_files.c */
 bool watch_count_next(char **text, struct watch_count *watch);
+char *watch_count_text(const struct watch_count *watch, const char *name);
+char *watch_name_of_change(const char *before, const char *after, char *table);
 
 #endif

@@ -4,7 +4,6 @@
  * own instance, so they have their own counts, log only to its buffer, and are
  * removed with it. No other user's watches are touched, and nothing needs undoing.
  */
-#include <inttypes.h>
 #include <string.h>
 
 #include "record/backends/internal.h"
@@ -13,9 +12,12 @@
 /* In ksym_trace_filter, this separates a request from the kernel's remark about it. */
 #define REMARK	"  # "
 
-/* The lines for ksym_trace_filter, and the number of watches that the kernel made of them */
-static char *requests;
+/* The user's watches, and the number of watches that the kernel made of them */
+static struct watch *watches;
 static int watch_count;
+
+/* For the summary, the C name of each whole request. The trace has those of their pieces. */
+static struct labels names;
 
 static bool is_wanted(const struct record_request *request)
 {
@@ -24,20 +26,45 @@ static bool is_wanted(const struct record_request *request)
 
 static void prepare(struct recording *recording)
 {
-	const struct debug_search search = { recording->request->debug_files, true };
-	const struct words *watches = &recording->request->watches;
+	const struct record_request *request = recording->request;
+	const struct debug_search search = { .files = request->debug_files, .for_here = true };
+	/* Beside another tracer the hits come through the event, which obeys the pid filters. */
+	const bool needs_all = !request->pid_count && (request->kfi.on || request->kptrace.on);
 
 	ksym_require();
-	for (size_t i = 0; i < watches->count; i++) {
-		char *earlier __free(free) = requests;
-		char *request __free(free) = NULL;
-		char *error;
+	watches = must_have(calloc(request->watches.count, sizeof(*watches)));
+	for (size_t i = 0; i < request->watches.count; i++) {
+		/* A plain name needs no types, but if a file was given, it has the true size. */
+		char *error = watch_translate(request->watches.list[i], &search, search.files.count,
+					      &watches[i]);
 
-		/* A plain name needs no DWARF, but if a file was given, it has the true size. */
-		error = watch_request(watches->list[i], &search, search.files.count, &request);
 		if (error)
 			die("%s", error);
-		requests = format("%s%s", earlier ?: "", request);
+		watch_add_defaults(&watches[i], needs_all);
+	}
+}
+
+/* Only the kernel knows the name in the records, since it finds the module of a symbol. */
+static void add_request(struct recording *recording, const struct watch *watch,
+			const struct watch_part *part)
+{
+	struct tracefs_instance *instance = recording->instance->handle;
+	char *before __free(free) = tracing_read(instance, WATCH_FILTER);
+	char *line __free(free) = watch_line(watch, part);
+	char *after __free(free) = NULL;
+	char *table __free(free) = NULL;
+	char *name __free(free) = NULL;
+
+	ksym_add_watches(instance, line);
+	if (!part->name)
+		return;
+
+	after = tracing_read(instance, WATCH_FILTER);
+	table = tracing_read(instance, WATCH_COUNTS);
+	name = watch_name_of_change(before, after, table);
+	if (name) {
+		labels_add(&names, name, part->name, VALUE_UNKNOWN);
+		watch_label(part, name, &recording->output->labels);
 	}
 }
 
@@ -48,7 +75,12 @@ static void configure(struct recording *recording)
 
 	if (!tracefs_file_exists(instance, WATCH_FILTER))
 		die("this kernel's instances have no %s; it needs newer KFI patches", WATCH_FILTER);
-	ksym_add_watches(instance, requests);
+	for (size_t i = 0; i < recording->request->watches.count; i++) {
+		for (size_t j = 0; j < watches[i].count; j++)
+			add_request(recording, &watches[i], &watches[i].parts[j]);
+		cleanup_watch(&watches[i]);
+	}
+	free(watches);
 
 	/* Count the watches in the listing, since requests for one address have been merged. */
 	listing = tracing_read(instance, WATCH_FILTER);
@@ -62,13 +94,19 @@ static void configure(struct recording *recording)
 	}
 }
 
-static void warn_of_state(const struct watch_count *watch)
+/* Reading the counts makes the kernel look for a change that no hit has shown, and log it. */
+static void flush(struct recording *recording)
+{
+	free(tracing_try_read(recording->instance->handle, WATCH_COUNTS));
+}
+
+static void warn_of_state(const struct watch_count *watch, const char *name)
 {
 	if (strcmp(watch->state, "armed") != 0 && strcmp(watch->state, "paused") != 0 &&
 	    strcmp(watch->state, "idle") != 0)
-		warning("the watch on %s was %s", watch->name, watch->state);
+		warning("the watch on %s was %s", name, watch->state);
 	if (watch->blind)
-		warning("the watch on %s was %s, in a storm of hits", watch->name, watch->blind);
+		warning("the watch on %s was %s, in a storm of hits", name, watch->blind);
 }
 
 static void account(struct recording *recording, struct losses *losses)
@@ -83,10 +121,12 @@ static void account(struct recording *recording, struct losses *losses)
 		fputs(table, stdout);
 
 	for (char *rest = table; watch_count_next(&rest, &watch); gone--) {
-		say("%s had %" PRIu64 " hit%s%s", watch.name, watch.hits, plural(watch.hits),
-		    watch.hits && follows_some_tasks(recording->request) ?
-		    "; any by other tasks are recorded only with --all" : "");
-		warn_of_state(&watch);
+		const char *name = labels_expression(&names, watch.name);
+		char *counts __free(free) = watch_count_text(&watch, name);
+
+		say("%s%s", counts, watch.hits && recording->request->pid_count ?
+		    "; only the hits in the tasks of --pid are recorded" : "");
+		warn_of_state(&watch, name);
 		losses->refused += watch.lost;
 	}
 	if (gone > 0)
@@ -102,12 +142,13 @@ static void list(struct recording *recording, FILE *out)
 const struct backend ksym_backend = {
 	.tracer = "ksym_tracer",
 	.events = "ksym:access",
-	.reader = "kfi report",
+	.reader = "kfi why",
 	.advice = "try a larger --buffer-size, or record less",
 	.ignores_pid_filter = true,
 	.is_wanted = is_wanted,
 	.prepare = prepare,
 	.configure = configure,
+	.flush = flush,
 	.account = account,
 	.list = list,
 };

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Following members and indexes through the types of DWARF, to an offset and a size */
-#include <dwarf.h>
+/* Following the steps of an expression through the types, to the offsets of a place */
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -8,193 +7,273 @@
 
 #include "record/watch/internal.h"
 
-/* The deepest nesting of anonymous members that is followed. Only a damaged file has more. */
-#define NESTING_MAX	32
+/* The widest value that the kernel takes a bit-field from */
+#define WINDOW_MAX	8
+
+/* Where a type is only declared, look for its definition in all units and files. */
+static char *complete(struct sources *sources, const char *operand, struct ctype *type)
+{
+	char *spelling __free(free) = NULL;
+	char *error;
+
+	if (!type->is_incomplete)
+		return NULL;
+	spelling = format("%s %s", type->kind == CTYPE_UNION ? "union" : "struct", type->name ?: "");
+	error = sources_find_type(sources, spelling, type);
+	if (error || !type->is_incomplete)
+		return error;
+	return format("%s needs %s, which is declared but not defined; %s", operand, spelling,
+		      "name the file that defines it with --vmlinux");
+}
 
 /**
- * struct cursor - the part of a variable that the steps so far have reached
- * @type: its type, without typedefs and qualifiers
- * @dimension: if @type is an array, how many of its indexes have been applied
- * @bit: its offset in the variable, in bits
- * @bits: the width of a bit field, or 0
- * @big_endian: see struct debug_file
+ * struct member_search - the state of a search for a member
+ * @name: the member to look for
+ * @seen: gets the names of the other members, for the error message
+ * @nesting: the number of anonymous members that the search is inside
+ * @member: the result, with its offset in the outermost type
  */
-struct cursor {
-	Dwarf_Die	type;
-	unsigned int	dimension;
-	uint64_t	bit;
-	uint64_t	bits;
-	bool		big_endian;
+struct member_search {
+	const char	*name;
+	FILE		*seen;
+	int		nesting;
+	struct member	member;
 };
 
-static bool number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word *value)
+static bool consider_member(void *data, const struct member *member)
 {
-	Dwarf_Attribute attribute;
-
-	return !dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), value);
-}
-
-static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type) &&
-	       !dwarf_peel_type(type, type);
-}
-
-static bool has_members(Dwarf_Die *type)
-{
-	return dwarf_tag(type) == DW_TAG_structure_type || dwarf_tag(type) == DW_TAG_union_type;
-}
-
-/* Returns a member's offset in bits. A member of a union has no location, and is at 0. */
-static uint64_t member_offset(Dwarf_Die *member, bool big_endian)
-{
-	Dwarf_Word byte = 0, bit = 0, width = 0, unit = 0;
-	Dwarf_Attribute attribute;
-	Dwarf_Sword from_top;
-	size_t count;
-	Dwarf_Op *op;
-
-	if (number_of(member, DW_AT_data_bit_offset, &bit))
-		return bit;
-	if (dwarf_attr(member, DW_AT_data_member_location, &attribute) &&
-	    !dwarf_getlocation(&attribute, &op, &count) && count == 1)
-		byte = op->number;
-
-	/* Before DWARF 5 a bit field is counted from the top bit of the word that holds it. */
-	if (!dwarf_formsdata(dwarf_attr(member, DW_AT_bit_offset, &attribute), &from_top)) {
-		number_of(member, DW_AT_bit_size, &width);
-		number_of(member, DW_AT_byte_size, &unit);
-		bit = big_endian ? (uint64_t)from_top : unit * CHAR_BIT - from_top - width;
-	}
-	return byte * CHAR_BIT + bit;
-}
-
-/*
- * Move @at to the member @wanted, which may be inside an anonymous member. The
- * names of the other members are written to @seen, for the error message.
- */
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static bool find_member(struct cursor *at, const char *wanted, FILE *seen, int nesting)
-{
-	Dwarf_Die die;
-
-	for (int end = dwarf_child(&at->type, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		struct cursor inner = *at;
-		const char *name = dwarf_diename(&die);
-
-		if (dwarf_tag(&die) != DW_TAG_member || !type_of(&die, &inner.type))
-			continue;
-		inner.bit += member_offset(&die, at->big_endian);
-		number_of(&die, DW_AT_bit_size, &inner.bits);
-
-		if (name ? !strcmp(name, wanted) : nesting < NESTING_MAX &&
-		    has_members(&inner.type) && find_member(&inner, wanted, seen, nesting + 1)) {
-			*at = inner;
-			return true;
-		}
-		if (name)
-			fprintf(seen, " %s", name);
-	}
-	return false;
-}
-
-static char *take_member(struct cursor *at, const char *so_far, const char *name)
-{
-	char *names __free(free) = NULL;
-	size_t size;
-	FILE *seen;
+	struct member_search *search = data;
 	bool found;
 
-	if (!has_members(&at->type))
-		return format("%s is not a struct or a union, so it has no member %s", so_far,
-			      name);
+	if (member->name && !strcmp(member->name, search->name)) {
+		search->member = *member;
+		return true;
+	}
+	if (member->name)
+		fprintf(search->seen, " %s", member->name);
+	if (member->name || !ctype_has_members(&member->type) || search->nesting == NESTING_MAX)
+		return false;
 
-	seen = must_have(open_memstream(&names, &size));
-	found = find_member(at, name, seen, 0);
-	fclose(seen);
+	search->nesting++;
+	found = ctype_each_member(&member->type, consider_member, search);
+	search->nesting--;
 	if (found)
-		return NULL;
-	return format("%s has no member %s; it has:%s", so_far, name, size ? names : " none");
+		search->member.bit += member->bit;
+	return found;
 }
 
-/* Returns false past the last dimension. A flexible array has a @length of 0. */
-static bool get_dimension(Dwarf_Die *array, unsigned int dimension, uint64_t *length)
+static char *take_member(struct sources *sources, const struct step *step, struct place *place)
 {
-	Dwarf_Die range;
+	struct member_search search = { .name = step->name };
+	char *error = complete(sources, step->operand, &place->type);
+	char *names __free(free) = NULL;
+	size_t size;
+	bool found;
 
-	for (int end = dwarf_child(array, &range); !end; end = dwarf_siblingof(&range, &range)) {
-		if (dwarf_tag(&range) != DW_TAG_subrange_type || dimension--)
+	if (error)
+		return error;
+	if (place->type.kind == CTYPE_POINTER)
+		return format("%s is a pointer; write ->%s for a member of what it points to",
+			      step->operand, step->name);
+	if (!ctype_has_members(&place->type))
+		return format("%s is not a struct or a union, so it has no member %s",
+			      step->operand, step->name);
+
+	search.seen = must_have(open_memstream(&names, &size));
+	found = ctype_each_member(&place->type, consider_member, &search);
+	fclose(search.seen);
+	if (!found)
+		return format("%s has no member %s; it has:%s", step->operand, step->name,
+			      size ? names : " none");
+
+	place->bit += search.member.bit;
+	place->bits = search.member.bits;
+	place->type = search.member.type;
+	return NULL;
+}
+
+static char *follow(const struct step *step, struct place *place)
+{
+	const enum ctype_kind kind = place->type.kind;
+
+	if (kind != CTYPE_POINTER && kind != CTYPE_ARRAY)
+		return format("%s is not a pointer%s", step->operand,
+			      ctype_has_members(&place->type) ? "; write '.' for its members" : "");
+	place->type = ctype_inner(&place->type);
+	if (kind == CTYPE_ARRAY)
+		return NULL;
+
+	if (place->type.kind == CTYPE_VOID)
+		return format("%s points to void; name the type, as in '((struct TYPE *)%s)->MEMBER'",
+			      step->operand, step->operand);
+	if (place->type.kind == CTYPE_FUNCTION)
+		return format("%s points to a function, which cannot be watched", step->operand);
+
+	if (!place->in_register) {
+		if (place->pointer_count == POINTERS_MAX)
+			return format("%s is one pointer too many: a watch follows up to %d",
+				      step->operand, POINTERS_MAX);
+		place->pointers[place->pointer_count++] = place->bit / CHAR_BIT;
+	}
+	place->in_register = false;
+	place->bit = 0;
+	return NULL;
+}
+
+/* Move @place on by as many objects of its type as the index of @step says. */
+static char *advance(struct sources *sources, const struct step *step, struct place *place)
+{
+	char *error = complete(sources, step->operand, &place->type);
+	uint64_t bits;
+
+	if (!error && (__builtin_mul_overflow(place->type.size * CHAR_BIT, step->number, &bits) ||
+		       __builtin_add_overflow(place->bit, bits, &place->bit) ||
+		       place->bit > INT64_MAX))
+		return format("index %" PRIu64 " is out of range for %s", step->number,
+			      step->operand);
+	return error;
+}
+
+static char *take_element(struct sources *sources, const struct step *step, struct place *place)
+{
+	const uint64_t length = place->type.length;
+
+	if (place->type.kind != CTYPE_ARRAY && place->type.kind != CTYPE_POINTER)
+		return format("%s is not an array or a pointer", step->operand);
+	if (length && step->number >= length)
+		return format("index %" PRIu64 " is out of range: %s has %" PRIu64 " element%s",
+			      step->number, step->operand, length, plural(length));
+	return follow(step, place) ?: advance(sources, step, place);
+}
+
+/* A cast does not convert. It takes the same memory, or the same register, for another type. */
+static char *take_cast(struct sources *sources, const struct step *step, struct place *place)
+{
+	const struct ctype old = place->type;
+	char *error;
+
+	if (place->bits)
+		return format("a bit-field cannot be cast, in %s", step->operand);
+	error = sources_find_type(sources, step->name, &place->type);
+	if (error)
+		return error;
+	for (uint64_t i = 0; i < step->number; i++)
+		place->type = ctype_pointer_to(&place->type);
+
+	if (place->in_register && place->type.kind != CTYPE_POINTER)
+		return format("an argument or a result must be cast to a pointer, as in '(%s *)%s'",
+			      step->name, step->operand);
+	/* In C this would be the address of the memory, and not a pointer that is stored there. */
+	if (step->number && (old.kind == CTYPE_ARRAY || ctype_has_members(&old)))
+		return format("the cast to %s * in %s is on %s, and not on a pointer; leave out the '*'",
+			      step->name, step->operand,
+			      old.kind == CTYPE_ARRAY ? "an array" : "a struct or a union");
+	return NULL;
+}
+
+/* Whether a value of @type is passed in exactly one general register */
+static bool takes_one_register(const struct ctype *type)
+{
+	return type->size && type->size <= type->catalog->word_size;
+}
+
+/* Set @place to the root of @expression. Its type has no catalog if only a cast gives it. */
+char *layout_begin(const struct expression *expression, const struct root *root,
+		   struct place *place)
+{
+	const struct entity *entity = &root->entity;
+	const unsigned int argument = expression->argument;
+	const char *symbol = expression->symbol;
+
+	*place = (struct place){ .in_register = expression->root != ROOT_VARIABLE };
+	if (!entity->found)
+		return NULL;
+	place->type = entity->type;
+	if (expression->root == ROOT_RESULT && entity->type.kind == CTYPE_VOID)
+		return format("%s returns nothing", symbol);
+	if (expression->root != ROOT_ARGUMENT)
+		return NULL;
+
+	if (argument > entity->arg_count)
+		return format("%s has %u argument%s, so there is no arg%u", symbol,
+			      entity->arg_count, plural(entity->arg_count), argument);
+	/* The kernel counts registers. A large result may take one for its hidden address. */
+	if (entity->type.size > 2ULL * entity->type.catalog->word_size)
+		return format("%s returns a large value, so the register of arg%u is not known",
+			      symbol, argument);
+	for (unsigned int i = 0; i + 1 < argument; i++) {
+		if (!takes_one_register(&entity->args[i]))
+			return format("arg%u of %s does not take one register, so that of arg%u is %s",
+				      i + 1, symbol, argument, "not known");
+	}
+	place->type = entity->args[argument - 1];
+	return NULL;
+}
+
+char *layout_walk(struct sources *sources, const struct step *steps, size_t count,
+		  struct place *place)
+{
+	char *error = NULL;
+
+	for (const struct step *step = steps; step < steps + count && !error; step++) {
+		/* A variable with no known type is an array of the type that the cast gives. */
+		if (step->kind == STEP_INDEX && !place->type.catalog) {
+			error = take_cast(sources, step + 1, place) ?: advance(sources, step, place);
+			step++;
+		} else if (step->kind == STEP_INDEX) {
+			error = take_element(sources, step, place);
+		} else if (step->kind == STEP_CAST) {
+			error = take_cast(sources, step, place);
+		} else if (step->kind == STEP_FOLLOW) {
+			error = follow(step, place);
+		} else if (place->in_register && ctype_has_members(&place->type)) {
+			error = format("%s is passed by value, and is not in memory", step->operand);
+		} else {
+			error = take_member(sources, step, place);
+		}
+	}
+	return error;
+}
+
+/* Check that the @place that @text has led to is some bytes of memory. */
+char *layout_end(struct sources *sources, const char *text, struct place *place)
+{
+	char *error;
+
+	if (place->in_register)
+		return format("%s is not in memory; name a member of what it points to", text);
+	error = complete(sources, text, &place->type);
+	if (!error && !place->type.size)
+		return format("%s has no known size; name an element or a member of it", text);
+	return error;
+}
+
+/**
+ * layout_window - find the smallest aligned value that holds a bit-field
+ * @place: the bit-field
+ * @address: the address of the object that it is in
+ * @offset: receives the offset of the value in that object
+ * @length: receives its length
+ * @mask: receives the bits of the field in the value, or 0 if that is all of them
+ *
+ * Return: false if there is none, which can happen in a packed struct.
+ */
+bool layout_window(const struct place *place, uint64_t address, uint64_t *offset, uint64_t *length,
+		   uint64_t *mask)
+{
+	const uint64_t byte = place->bit / CHAR_BIT;
+
+	for (*length = 1; *length <= WINDOW_MAX; *length *= 2) {
+		const uint64_t before = (address + byte) % *length, width = *length * CHAR_BIT;
+		uint64_t shift = before * CHAR_BIT + place->bit % CHAR_BIT;
+
+		if (before > byte || shift + place->bits > width)
 			continue;
-		if (!number_of(&range, DW_AT_count, length))
-			*length = number_of(&range, DW_AT_upper_bound, length) ? *length + 1 : 0;
+		if (place->type.catalog->big_endian)
+			shift = width - shift - place->bits;
+		*offset = byte - before;
+		*mask = place->bits == width ? 0 : ((UINT64_C(1) << place->bits) - 1) << shift;
 		return true;
 	}
 	return false;
-}
-
-/* Returns the size in bytes of what @at has reached, or 0 if that is unknown. */
-static uint64_t size_at(struct cursor *at)
-{
-	Dwarf_Die type = at->type;
-	Dwarf_Word size, length;
-
-	if ((at->dimension && !type_of(&at->type, &type)) || dwarf_aggregate_size(&type, &size))
-		return 0;
-	for (unsigned int i = at->dimension; i && get_dimension(&at->type, i, &length); i++)
-		size *= length;
-	return size;
-}
-
-static char *take_element(struct cursor *at, const char *so_far, uint64_t index)
-{
-	uint64_t length, bits;
-
-	if (dwarf_tag(&at->type) != DW_TAG_array_type ||
-	    !get_dimension(&at->type, at->dimension++, &length))
-		return format("%s is not an array", so_far);
-	if (length && index >= length)
-		return format("index %" PRIu64 " is out of range: %s has %" PRIu64 " element%s",
-			      index, so_far, length, plural(length));
-	if (__builtin_mul_overflow(size_at(at) * CHAR_BIT, index, &bits) ||
-	    __builtin_add_overflow(at->bit, bits, &at->bit))
-		return format("index %" PRIu64 " is out of range for %s", index, so_far);
-
-	if (!get_dimension(&at->type, at->dimension, &length)) {
-		at->dimension = 0;
-		type_of(&at->type, &at->type);
-	}
-	return NULL;
-}
-
-/* Find the @place that @expression names within its variable, whose type is @type. */
-char *layout_find(const struct expression *expression, Dwarf_Die type, bool big_endian,
-		  struct place *place)
-{
-	struct cursor at = { .type = type, .big_endian = big_endian };
-
-	dwarf_peel_type(&type, &at.type);
-	for (size_t i = 0; i < expression->count; i++) {
-		char *so_far __free(free) = NULL;
-		const struct step *step = &expression->steps[i];
-		char *error;
-
-		so_far = format("%.*s", step->at, expression->text);
-		if (dwarf_tag(&at.type) == DW_TAG_pointer_type)
-			return format("%s is a pointer, which a watch cannot follow", so_far);
-		error = step->member ? take_member(&at, so_far, step->member) :
-				       take_element(&at, so_far, step->index);
-		if (error)
-			return error;
-	}
-
-	place->offset = at.bit / CHAR_BIT;
-	place->bits = at.bits;
-	place->size = at.bits ? (at.bit % CHAR_BIT + at.bits + CHAR_BIT - 1) / CHAR_BIT :
-				size_at(&at);
-	if (!place->size)
-		return format("%s has no known size; name an element or a member of it",
-			      expression->text);
-	return NULL;
 }
