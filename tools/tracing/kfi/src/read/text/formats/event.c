@@ -9,11 +9,11 @@
 
 #define KEY_LETTERS	"abcdefghijklmnopqrstuvwxyz_0123456789"
 
-enum value_kind {
-	VALUE_ANY,	/* a number if it looks like one */
-	VALUE_TEXT,
-	VALUE_WORD,	/* a text that ends at a blank */
-	VALUE_POINTER,	/* hexadecimal, with no 0x */
+enum key_kind {
+	KEY_ANY,	/* a number if it looks like one */
+	KEY_TEXT,
+	KEY_WORD,	/* a text that ends at a blank */
+	KEY_POINTER,	/* hexadecimal, with no 0x */
 };
 
 /*
@@ -22,30 +22,30 @@ enum value_kind {
  */
 static const struct key {
 	const char	*name;
-	enum value_kind	kind;
+	enum key_kind	kind;
 	const char	*until[2];
 } keys[] = {
-	{ "comm", VALUE_TEXT, { " pid=", " clone_flags=" } },
-	{ "prev_comm", VALUE_TEXT, { " prev_pid=", " next_comm=" } },
-	{ "next_comm", VALUE_TEXT, { " next_pid=", " prev_pid=" } },
-	{ "waker_comm", VALUE_TEXT, { "\n" } },
-	{ "holder_comm", VALUE_TEXT, { "\n" } },
-	{ "oldcomm", VALUE_TEXT, { " newcomm=" } },
-	{ "newcomm", VALUE_TEXT, { " oom_score_adj=" } },
-	{ "filename", VALUE_TEXT, { " pid=" } },
-	{ "path", VALUE_TEXT, { " path2=" } },
-	{ "path2", VALUE_TEXT, { "\n" } },
-	{ "buf", VALUE_TEXT, { "\n" } },
-	{ "name", VALUE_TEXT, {} },
-	{ "device", VALUE_TEXT, {} },
-	{ "prev_state", VALUE_WORD, {} },
-	{ "ptr", VALUE_POINTER, {} },
-	{ "addr", VALUE_POINTER, {} },
-	{ "object", VALUE_POINTER, {} },
-	{ "timer", VALUE_POINTER, {} },
-	{ "skb", VALUE_POINTER, {} },
-	{ "sock", VALUE_POINTER, {} },
-}, any_key = { "", VALUE_ANY, {} }, last_text = { "text", VALUE_TEXT, { "\n" } };
+	{ "comm", KEY_TEXT, { " pid=", " clone_flags=" } },
+	{ "prev_comm", KEY_TEXT, { " prev_pid=", " next_comm=" } },
+	{ "next_comm", KEY_TEXT, { " next_pid=", " prev_pid=" } },
+	{ "waker_comm", KEY_TEXT, { "\n" } },
+	{ "holder_comm", KEY_TEXT, { "\n" } },
+	{ "oldcomm", KEY_TEXT, { " newcomm=" } },
+	{ "newcomm", KEY_TEXT, { " oom_score_adj=" } },
+	{ "filename", KEY_TEXT, { " pid=" } },
+	{ "path", KEY_TEXT, { " path2=" } },
+	{ "path2", KEY_TEXT, { "\n" } },
+	{ "buf", KEY_TEXT, { "\n" } },
+	{ "name", KEY_TEXT, {} },
+	{ "device", KEY_TEXT, {} },
+	{ "prev_state", KEY_WORD, {} },
+	{ "ptr", KEY_POINTER, {} },
+	{ "addr", KEY_POINTER, {} },
+	{ "object", KEY_POINTER, {} },
+	{ "timer", KEY_POINTER, {} },
+	{ "skb", KEY_POINTER, {} },
+	{ "sock", KEY_POINTER, {} },
+}, any_key = { "", KEY_ANY, {} }, last_text = { "text", KEY_TEXT, { "\n" } };
 
 /* Records that are a single text: the printed name, the kind in the stream, and the text's field */
 static const struct {
@@ -141,13 +141,13 @@ static void add_meaning(struct event *event, char *value)
 }
 
 static void add_value(struct trace *trace, struct event *event, const char *name,
-		      enum value_kind kind, char *value)
+		      enum key_kind kind, char *value)
 {
 	struct symbol_text symbol;
 	const char *at = value;
 	uint64_t number;
 
-	if (kind == VALUE_WORD)
+	if (kind == KEY_WORD)
 		value[strcspn(value, " ")] = '\0';
 	/* trace-cmd -R prints only "(ADDRESS)" for a function that it has no name for. */
 	if (is_code_field(name))
@@ -157,8 +157,8 @@ static void add_value(struct trace *trace, struct event *event, const char *name
 		add_arguments(event, value);
 	else if (is_code_field(name) && scan_symbol(&at, &symbol))
 		event_add(event, name, func_of_symbol(trace, &symbol, false)->name, symbol.address);
-	else if (kind == VALUE_POINTER ? scan_hex(&at, &number) :
-					 kind != VALUE_TEXT && parse_any_number(value, &number))
+	else if (kind == KEY_POINTER ? scan_hex(&at, &number) :
+					 kind != KEY_TEXT && parse_any_number(value, &number))
 		event_add(event, name, NULL, number);
 	else
 		event_add(event, name, value, 0);
@@ -196,7 +196,7 @@ static bool parse_access(struct trace *trace, char *body, struct event *event)
 	event->kind = "ksym_access";
 	event_add(event, "name", name, 0);
 	event_add(event, "mode", mode, 0);
-	add_value(trace, event, "ip", VALUE_ANY, rest);
+	add_value(trace, event, "ip", KEY_ANY, rest);
 	add_pairs(trace, event, pairs);
 	return true;
 }
