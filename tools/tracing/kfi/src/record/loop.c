@@ -51,6 +51,16 @@ static void mark_own_task(struct recorder *recorder)
 				  RECORDER_MARK, strlen(RECORDER_MARK));
 }
 
+static void flush_backends(struct recorder *recorder)
+{
+	const struct backend * const *backend = recorder->backends;
+
+	do {
+		if ((*backend)->flush)
+			(*backend)->flush(&recorder->recording);
+	} while (*++backend);
+}
+
 static void switch_off(struct recorder *recorder)
 {
 	const struct record_request *request = recorder->request;
@@ -58,10 +68,7 @@ static void switch_off(struct recorder *recorder)
 	recorder->recording.has_seen_exit = follows_some_tasks(request) && !request->pid_count &&
 					    launch_has_exited(&recorder->launch);
 	mark_own_task(recorder);
-	for (size_t i = 0; recorder->backends[i]; i++) {
-		if (recorder->backends[i]->flush)
-			recorder->backends[i]->flush(&recorder->recording);
-	}
+	flush_backends(recorder);
 	if (recorder->backends[0]->stop)
 		recorder->backends[0]->stop(&recorder->recording);
 	instance_switch(&recorder->instance, false);

@@ -92,6 +92,18 @@ TEST(kfi_is_on_unless_only_other_tracers_are_asked_for)
 	}
 }
 
+TEST(watches_alone_follow_all_tasks)
+{
+	parse("-w|x|ls");
+	assert_false(follows_some_tasks(&options));
+	parse("-w|x|-p|1");
+	assert_true(follows_some_tasks(&options));
+	parse("-w|x|--calls|ls");
+	assert_true(follows_some_tasks(&options));
+	parse("-w|x|-e|sched|ls");
+	assert_true(follows_some_tasks(&options));
+}
+
 TEST(a_value_that_is_not_one_operand_is_refused)
 {
 	static const struct {

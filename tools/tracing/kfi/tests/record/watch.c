@@ -5,10 +5,8 @@
  * and sizes.
  */
 #include "record/backends/internal.h"
-#include "record/watch/watch.h"
-#include "tests/unit.h"
-
-#define KEPT __attribute__((__used__, __aligned__(16)))
+#include "tests/command.h"
+#include "tests/record/watch.h"
 
 struct coord {
 	short	x, y;
@@ -35,7 +33,8 @@ static struct sample {
 
 static struct {
 	uint32_t	first : 3, second : 7, : 6, third : 16;
-	uint32_t	fourth : 1;
+	uint32_t	fourth : 1, fifth : 16;
+	uint64_t	sixth : 40;
 } watched_bits KEPT;
 
 static struct __attribute__((__packed__)) {
@@ -44,24 +43,12 @@ static struct __attribute__((__packed__)) {
 	char		pad[7];
 	uint64_t	across;
 	char		text[14];
+	char		more[5];
+	uint32_t	split : 12;
 } watched_packed KEPT;
 
 /* recorder.c defines a variable of the same name, which makes the name ambiguous. */
 static int watched_twice KEPT;
-
-static char *request_from(const char *path, const char *text, bool look_up_names)
-{
-	const struct debug_search search = { .files = { &path, 1 } };
-	char *requests, *error = watch_request(text, &search, look_up_names, &requests);
-
-	assert_true(!error != !requests);
-	return error ?: requests;
-}
-
-static char *request(const char *text)
-{
-	return request_from("/proc/self/exe", text, true);
-}
 
 /* @text names the @size bytes at @part, in the variable at @start. */
 static void assert_place(const char *text, const void *start, const void *part, size_t size)
@@ -99,12 +86,15 @@ TEST(an_element_is_where_the_compiler_put_it)
 	assert_place("watched.tail[9]", watched_list, watched_list[0].tail + 9, 1);
 }
 
-TEST(a_bit_field_is_the_bytes_that_hold_it)
+TEST(a_bit_field_is_a_mask_in_the_smallest_aligned_value)
 {
-	assert_text(request("watched_bits.first"), "watched_bits/1:-w-\n");
-	assert_text(request("watched_bits.second"), "watched_bits/2:-w-\n");
+	assert_text(request("watched_bits.first"), "watched_bits/1&0x7:-w-\n");
+	assert_text(request("watched_bits.second"), "watched_bits/2&0x3f8:-w-\n");
 	assert_text(request("watched_bits.third"), "watched_bits+2/2:-w-\n");
-	assert_text(request("watched_bits.fourth"), "watched_bits+4/1:-w-\n");
+	assert_text(request("watched_bits.fourth"), "watched_bits+4/1&0x1:-w-\n");
+	assert_text(request("watched_bits.fifth"), "watched_bits+4/4&0x1fffe:-w-\n");
+	assert_text(request("watched_bits.sixth"), "watched_bits+8/8&0xffffffffff:-w-\n");
+	assert_refused(request("watched_packed.split"), "a bit-field that no aligned 8 bytes hold");
 }
 
 TEST(what_is_misaligned_is_cut_into_exact_pieces)
@@ -116,13 +106,6 @@ TEST(what_is_misaligned_is_cut_into_exact_pieces)
 		    "watched_packed+12/4:-w-\nwatched_packed+16/4:-w-\n");
 	assert_text(request("watched_packed.text"),
 		    "watched_packed+20/12:-w-\nwatched_packed+32/2:-w-\n");
-}
-
-static void assert_refused(char *error, const char *cause)
-{
-	if (!strstr(error, cause))
-		fail_msg("'%s' lacks '%s'", error, cause);
-	free(error);
 }
 
 TEST(a_refusal_names_its_cause)
@@ -139,18 +122,18 @@ TEST(a_refusal_names_its_cause)
 		{ "watched.tail[0x7fffffffffffffff]", "is out of range for watched.tail" },
 		{ "watched.tail", "watched.tail has no known size" },
 		{ "watched_list", "more than any CPU can watch" },
-		{ "watched.next->tag", "cannot follow a pointer" },
-		{ "*watched.next", "cannot follow a pointer" },
-		{ "watched.next[0]", "watched.next is a pointer" },
+		{ "watched.next.tag", "watched.next is a pointer; write ->tag" },
+		{ "watched->tag", "watched is not a pointer; write '.'" },
+		{ "*watched.tag", "watched.tag is not a pointer" },
 		{ "watched.path[-1]", "an index is a number" },
 		{ "watched.path[1", "an index is a number" },
 		{ "watched.", "the name of a member must follow" },
-		{ "watched.tag+1", "only .MEMBER and [INDEX]" },
+		{ "watched.tag+1", "only .MEMBER, ->MEMBER and [INDEX]" },
 		{ "&watched", "must begin with the name of a variable" },
 		{ "watched_twice", "watched_twice is ambiguous" },
 		{ "watched_twice", "tests/record/recorder.c" },
 		{ "watched_twice", "tests/record/watch.c" },
-		{ "pid_max *:---", "is not one watch" },
+		{ "watched.tag *:---", "is not one watch" },
 		{ " ", "is not one watch" },
 	};
 
@@ -171,6 +154,13 @@ TEST(the_kernels_own_syntax_needs_no_dwarf)
 		{ "drv:dev+12/4:r--", "drv:dev+12/4:r--\n" },
 		{ "count.0", "count.0:-w-\n" },
 		{ "0xffff1000/8", "0xffff1000/8:-w-\n" },
+		{ "f(arg1)+8/4", "f(arg1)+8/4:-w-\n" },
+		{ "drv:f.isra.0(result)+8->0x10:rw-", "drv:f.isra.0(result)+8->0x10:rw-\n" },
+		{ "ptr->8/4&0x30 if < -1", "ptr->8/4&0x30:-w- if < -1\n" },
+		{ "v@1+4/4 nostack", "v@1+4/4:-w-\n" },
+		{ "f(result) until drv:g(arg2) freed", "f(result):-w- until drv:g(arg2) freed\n" },
+		{ "f(arg1) when arg2>3 nth 2", "f(arg1):-w- when arg2>3 nth 2\n" },
+		{ "f(arg1) when +4/2 & 0x10", "f(arg1):-w- when +4/2 & 0x10\n" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -196,4 +186,74 @@ TEST(only_the_rows_of_watches_are_counts)
 	assert_true(watch_count_next(&rest, &watch));
 	assert_text(format("%s|%s", watch.state, watch.blind), "armed|blind for 3 ms");
 	assert_false(watch_count_next(&rest, &watch));
+}
+
+TEST(the_summary_has_the_objects_and_the_unseen_changes)
+{
+	char table[] = "  W    f(result)+8   7   -   7   0   0  armed\n"
+		       "         objects: watched=3 busy=0 skipped=0 refused=4 missed=0\n"
+		       "         unseen: 2\n"
+		       "           writer    7   -   7\n"
+		       "  W    counts        1   -   1   0   0  armed\n"
+		       "         unseen: 1\n"
+		       "  W    plain         0   -   0   0   0  armed\n";
+	static const char * const expected[] = {
+		"x had 7 hits and 2 unseen changes; objects: 3 watched, 0 busy, 4 refused",
+		"x had 1 hit and 1 unseen change",
+		"x had 0 hits",
+	};
+	struct watch_count watch;
+	char *rest = table;
+
+	for (size_t i = 0; i < ARRAY_SIZE(expected); i++) {
+		assert_true(watch_count_next(&rest, &watch));
+		assert_text(watch_count_text(&watch, "x"), expected[i]);
+	}
+	assert_false(watch_count_next(&rest, &watch));
+}
+
+static char *name_of_change(const char *before, const char *after)
+{
+	char table[] = "  W    drv:a+4     0   -   0   0   0  idle\n"
+		       "  W    drv:p->8    0   -   0   0   0  idle\n"
+		       "         objects: watched=0 busy=0 skipped=0 refused=0 missed=0\n";
+
+	return watch_name_of_change(before, after, table);
+}
+
+TEST(a_request_has_the_name_of_the_row_that_it_changed)
+{
+	const char *both = "drv:a+4/4:-w-\ndrv:p->8/4:-w-\n";
+
+	assert_text(name_of_change("drv:a+4/4:-w-\n", both), "drv:p->8");
+	assert_text(name_of_change("drv:a+4/4:-w- stack\ndrv:p->8/4:-w-\n", both), "drv:a+4");
+	assert_text(name_of_change(both, both), NULL);
+}
+
+static char *recorded(const char *text, bool needs_all)
+{
+	struct watch watch __free(watch) = {};
+
+	assert_null(watch_translate(text, &(struct debug_search){}, false, &watch));
+	watch_add_defaults(&watch, needs_all);
+	return watch_lines(&watch);
+}
+
+TEST(a_recording_adds_the_stack_and_all_tasks)
+{
+	assert_text(recorded("v if > 3", false), "v:-w- stack if > 3\n");
+	assert_text(recorded("v limit 2", true), "v:-w- stack all limit 2\n");
+	assert_text(recorded("v all STACK", true), "v:-w- all STACK\n");
+	assert_text(recorded("v nostack stop", true), "v:-w- all stop\n");
+	assert_text(recorded("v count", true), "v:-w- count\n");
+	assert_text(recorded("v:---", true), "v:---\n");
+	assert_text(recorded("f(arg1) until count_free(arg1)", false),
+		    "f(arg1):-w- stack until count_free(arg1)\n");
+	assert_refused(request("watched.tag stack nostack"), "contradict each other");
+}
+
+TEST(a_negative_value_is_not_an_option_of_kfi_watch)
+{
+	assert_int_equal(run(watch, "watched.tag", "if", "<", "-1", "-k", "/proc/self/exe"), 0);
+	assert_output("watched/1:-w- if < -1\n");
 }

@@ -209,7 +209,7 @@ void record_parse_options(int argc, char **argv, struct record_request *request)
 			(!given.kptrace.on && !given.watches.count);
 	check_combination();
 
-	/* Hits are recorded in all tasks. With nothing else to filter, so are those tasks' names. */
+	/* Hits are recorded in all tasks. If there is nothing else, so are their names. */
 	given.all_tasks |= !given.kfi.on && !given.kptrace.on && !given.events.count &&
 			   !given.pid_count;
 

@@ -48,12 +48,12 @@ static void prepare(struct recording *recording)
 static void add_request(struct recording *recording, const struct watch *watch,
 			const struct watch_part *part)
 {
-	struct tracefs_instance *instance = recording->instance->handle;
-	char *before __free(free) = tracing_read(instance, WATCH_FILTER);
+	char *before __free(free) = tracing_read(recording->instance->handle, WATCH_FILTER);
 	char *line __free(free) = watch_line(watch, part);
 	char *after __free(free) = NULL;
 	char *table __free(free) = NULL;
 	char *name __free(free) = NULL;
+	struct tracefs_instance *instance = recording->instance->handle;
 
 	ksym_add_watches(instance, line);
 	if (!part->name)
@@ -121,9 +121,10 @@ static void account(struct recording *recording, struct losses *losses)
 		fputs(table, stdout);
 
 	for (char *rest = table; watch_count_next(&rest, &watch); gone--) {
+		char *counts __free(free) = NULL;
 		const char *name = labels_expression(&names, watch.name);
-		char *counts __free(free) = watch_count_text(&watch, name);
 
+		counts = watch_count_text(&watch, name);
 		say("%s%s", counts, watch.hits && recording->request->pid_count ?
 		    "; only the hits in the tasks of --pid are recorded" : "");
 		warn_of_state(&watch, name);

@@ -276,10 +276,9 @@ static const char *take_expression(struct parser *parser, bool is_enclosed)
 		return NULL;
 	}
 
-	if (!take(parser, "("))
-		wrong = take_root(parser);
-	else
-		wrong = take_expression(parser, true) ?: take(parser, ")") ? NULL : "')' is missing";
+	wrong = take(parser, "(") ? take_expression(parser, true) : take_root(parser);
+	if (!wrong && *from == '(' && !take(parser, ")"))
+		wrong = "')' is missing";
 	parser->primary_steps = expression->count;
 	return wrong ?: take_steps(parser, from);
 }

@@ -7,13 +7,15 @@
 #ifndef KFI_RECORD_WATCH_INTERNAL_H
 #define KFI_RECORD_WATCH_INTERNAL_H
 
+#include <string.h>
+
 #include "record/watch/watch.h"
 #include "types/catalog/catalog.h"
 
 #define BLANKS		" \t\n\r\v\f"
 /* As a module's name, this stands for the kernel itself. */
 #define KERNEL_NAME	"vmlinux"
-/* The pointers in memory that the kernel follows for one watch */
+/* The pointers that the kernel follows for one watch, counting an argument or a result */
 #define POINTERS_MAX	4
 /* The deepest nesting of members that is followed. Only a damaged file has more. */
 #define NESTING_MAX	32
@@ -61,6 +63,26 @@ struct expression {
 	size_t		count;
 };
 
+enum source_kind { SOURCE_NAMED, SOURCE_DWARF, SOURCE_RUNNING };
+
+/**
+ * struct source - a file that may have types
+ * @kind: the user named it, it is in a usual place of DWARF, or it is the running kernel's BTF
+ * @name: its path; for SOURCE_RUNNING, the name of the module or KERNEL_NAME
+ * @only_types: the watch's variable or function cannot be in it
+ * @is_tried: it has been opened, or @error says why not
+ * @error: see @is_tried
+ * @catalog: its contents
+ */
+struct source {
+	enum source_kind	kind;
+	char			*name;
+	bool			only_types;
+	bool			is_tried;
+	char			*error;
+	struct catalog		catalog;
+};
+
 /**
  * struct sources - the catalogs that may have the types of one watch
  * @search: where to look
@@ -95,8 +117,9 @@ struct root {
 
 /**
  * struct place - the bits that an expression names
- * @pointers: the offset of each pointer that is followed, in the object before it
+ * @pointers: the offset of each pointer in memory that is followed, in the object before it
  * @pointer_count: the number of @pointers
+ * @followed: the same, and one more if an argument or a result has been followed
  * @bit: the offset in the last object, in bits
  * @bits: the width if it is a bit-field, else 0
  * @type: its type
@@ -105,6 +128,7 @@ struct root {
 struct place {
 	uint64_t	pointers[POINTERS_MAX];
 	unsigned int	pointer_count;
+	unsigned int	followed;
 	uint64_t	bit;
 	uint64_t	bits;
 	struct ctype	type;
@@ -125,6 +149,12 @@ struct translation {
 	struct place		place;
 };
 
+/* Returns NULL for the kernel itself. */
+static inline const char *module_or_null(const char *module)
+{
+	return module && strcmp(module, KERNEL_NAME) != 0 ? module : NULL;
+}
+
 /* expression.c */
 size_t expression_length(const char *text);
 char *expression_parse(const char *text, struct expression *expression);
@@ -132,11 +162,15 @@ char *expression_parse_member(const char *text, struct expression *expression);
 void cleanup_expression(struct expression *expression);
 
 /* sources.c */
+struct source *source_at(struct sources *sources, size_t index, bool is_for_symbol);
+const struct catalog *source_open(struct sources *sources, struct source *source);
+void cleanup_sources(struct sources *sources);
+
+/* lookup.c */
 char *sources_find_root(struct sources *sources, const struct expression *expression,
 			struct root *root);
 char *sources_find_type(struct sources *sources, const char *spelling, struct ctype *type);
 char *sources_find_constant(struct sources *sources, const char *name, int64_t *value);
-void cleanup_sources(struct sources *sources);
 
 /* layout.c */
 char *layout_begin(const struct expression *expression, const struct root *root,
@@ -151,8 +185,8 @@ bool layout_window(const struct place *place, uint64_t address, uint64_t *offset
 char *options_translate(struct translation *translation, const char *target, const char *options,
 			struct watch *watch);
 
-/* parts.c */
-char *parts_make(const struct translation *translation, struct watch *watch);
+/* cut.c */
+char *cut_into_parts(const struct translation *translation, struct watch *watch);
 
 /* pieces.c */
 void piece_add(struct watch_part *part, uint64_t offset, char *name, const struct ctype *type);

@@ -18,7 +18,8 @@ static char *complete(struct sources *sources, const char *operand, struct ctype
 
 	if (!type->is_incomplete)
 		return NULL;
-	spelling = format("%s %s", type->kind == CTYPE_UNION ? "union" : "struct", type->name ?: "");
+	spelling = format("%s %s", type->kind == CTYPE_UNION ? "union" : "struct",
+			  type->name ?: "");
 	error = sources_find_type(sources, spelling, type);
 	if (error || !type->is_incomplete)
 		return error;
@@ -64,9 +65,9 @@ static bool consider_member(void *data, const struct member *member)
 
 static char *take_member(struct sources *sources, const struct step *step, struct place *place)
 {
+	char *names __free(free) = NULL;
 	struct member_search search = { .name = step->name };
 	char *error = complete(sources, step->operand, &place->type);
-	char *names __free(free) = NULL;
 	size_t size;
 	bool found;
 
@@ -104,17 +105,16 @@ static char *follow(const struct step *step, struct place *place)
 		return NULL;
 
 	if (place->type.kind == CTYPE_VOID)
-		return format("%s points to void; name the type, as in '((struct TYPE *)%s)->MEMBER'",
-			      step->operand, step->operand);
+		return format("%s points to void; name the type, as in '%s%s)->MEMBER'",
+			      step->operand, "((struct TYPE *)", step->operand);
 	if (place->type.kind == CTYPE_FUNCTION)
 		return format("%s points to a function, which cannot be watched", step->operand);
+	if (place->followed++ == POINTERS_MAX)
+		return format("%s is one pointer too many: a watch follows up to %d", step->operand,
+			      POINTERS_MAX);
 
-	if (!place->in_register) {
-		if (place->pointer_count == POINTERS_MAX)
-			return format("%s is one pointer too many: a watch follows up to %d",
-				      step->operand, POINTERS_MAX);
+	if (!place->in_register)
 		place->pointers[place->pointer_count++] = place->bit / CHAR_BIT;
-	}
 	place->in_register = false;
 	place->bit = 0;
 	return NULL;
@@ -165,7 +165,7 @@ static char *take_cast(struct sources *sources, const struct step *step, struct 
 			      step->name, step->operand);
 	/* In C this would be the address of the memory, and not a pointer that is stored there. */
 	if (step->number && (old.kind == CTYPE_ARRAY || ctype_has_members(&old)))
-		return format("the cast to %s * in %s is on %s, and not on a pointer; leave out the '*'",
+		return format("the cast to %s * in %s is on %s; leave out the '*'",
 			      step->name, step->operand,
 			      old.kind == CTYPE_ARRAY ? "an array" : "a struct or a union");
 	return NULL;
@@ -203,8 +203,8 @@ char *layout_begin(const struct expression *expression, const struct root *root,
 			      symbol, argument);
 	for (unsigned int i = 0; i + 1 < argument; i++) {
 		if (!takes_one_register(&entity->args[i]))
-			return format("arg%u of %s does not take one register, so that of arg%u is %s",
-				      i + 1, symbol, argument, "not known");
+			return format("arg%u of %s does not take one register, %s", i + 1, symbol,
+				      "so those of the later arguments are not known");
 	}
 	place->type = entity->args[argument - 1];
 	return NULL;
@@ -218,7 +218,8 @@ char *layout_walk(struct sources *sources, const struct step *steps, size_t coun
 	for (const struct step *step = steps; step < steps + count && !error; step++) {
 		/* A variable with no known type is an array of the type that the cast gives. */
 		if (step->kind == STEP_INDEX && !place->type.catalog) {
-			error = take_cast(sources, step + 1, place) ?: advance(sources, step, place);
+			error = take_cast(sources, step + 1, place) ?:
+				advance(sources, step, place);
 			step++;
 		} else if (step->kind == STEP_INDEX) {
 			error = take_element(sources, step, place);
@@ -227,7 +228,8 @@ char *layout_walk(struct sources *sources, const struct step *steps, size_t coun
 		} else if (step->kind == STEP_FOLLOW) {
 			error = follow(step, place);
 		} else if (place->in_register && ctype_has_members(&place->type)) {
-			error = format("%s is passed by value, and is not in memory", step->operand);
+			error = format("%s is passed by value, so it has no address",
+				       step->operand);
 		} else {
 			error = take_member(sources, step, place);
 		}

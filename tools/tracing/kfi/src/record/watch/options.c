@@ -28,7 +28,7 @@ static bool has_keyword(const char *options, const char *keyword)
 {
 	for (const char *at = options; *at; at += strcspn(at, BLANKS)) {
 		at += strspn(at, BLANKS);
-		if (skip_keyword(at, keyword))
+		if (skip_keyword(at, keyword) == at + strcspn(at, BLANKS))
 			return true;
 	}
 	return false;
@@ -55,7 +55,8 @@ static void consider_constant(void *data, const char *name, int64_t value)
 }
 
 /* Copy "TEST VALUE". A name is looked up in the @type that is tested first, and then anywhere. */
-static char *copy_test(struct sources *sources, const struct ctype *type, const char **at, FILE *out)
+static char *copy_test(struct sources *sources, const struct ctype *type, const char **at,
+		       FILE *out)
 {
 	char *name __free(free) = NULL;
 	struct constant constant = {};
@@ -108,9 +109,13 @@ static char *find_object(struct translation *translation, const char *target, st
 	       layout_walk(&translation->sources, expression->steps, casts, place);
 }
 
+static bool is_testable(uint64_t size)
+{
+	return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
 static char *check_tested(const char *text, const struct place *place)
 {
-	const uint64_t size = place->type.size;
 	uint64_t offset, length, mask;
 
 	if (place->pointer_count)
@@ -119,7 +124,7 @@ static char *check_tested(const char *text, const struct place *place)
 		return format("'when' cannot test the bit-field %s; 'when +%" PRIu64 "/%" PRIu64
 			      " & 0x%" PRIx64 "' passes if it is not zero", text, offset, length,
 			      mask ?: UINT64_MAX >> (64 - place->bits));
-	if (place->bits || size > sizeof(uint64_t) || (size & (size - 1)))
+	if (place->bits || !is_testable(place->type.size))
 		return format("'when' tests 1, 2, 4 or 8 bytes, which %s is not", text);
 	return NULL;
 }
@@ -128,9 +133,9 @@ static char *check_tested(const char *text, const struct place *place)
 static char *copy_member(struct translation *translation, const char *target, const char **at,
 			 FILE *out, struct place *place)
 {
+	char *text __free(free) = NULL;
 	struct expression member __free(expression) = {};
 	struct sources *sources = &translation->sources;
-	char *text __free(free) = NULL;
 	const char *start = *at;
 	char *error = find_object(translation, target, place);
 
@@ -150,6 +155,28 @@ static char *copy_member(struct translation *translation, const char *target, co
 	return error;
 }
 
+/* Copy the "argN" at *@at. If its type is known, add its length, and leave it in @place. */
+static char *copy_argument(const struct translation *translation, const char **at, FILE *out,
+			   struct place *place)
+{
+	struct expression argument = translation->expression;
+	const size_t length = strcspn(*at, TEST_SIGNS BLANKS);
+	const char *number = skip_prefix(*at, "arg");
+	char *error;
+
+	copy(out, at, length);
+	if (argument.root == ROOT_VARIABLE || !number || number + 1 != *at || *number < '1' ||
+	    *number > '0' + CATALOG_ARGS)
+		return NULL;
+
+	argument.root = ROOT_ARGUMENT;
+	argument.argument = *number - '0';
+	error = layout_begin(&argument, &translation->root, place);
+	if (!error && is_testable(place->type.size))
+		fprintf(out, "/%" PRIu64, place->type.size);
+	return error;
+}
+
 static char *copy_when(struct translation *translation, const char *target, const char **at,
 		       FILE *out)
 {
@@ -160,7 +187,7 @@ static char *copy_when(struct translation *translation, const char *target, cons
 	if (skip_prefix(*at, "->"))
 		error = copy_member(translation, target, at, out, &place);
 	else
-		copy(out, at, strcspn(*at, TEST_SIGNS BLANKS));
+		error = copy_argument(translation, at, out, &place);
 	return error ?: copy_test(&translation->sources, &place.type, at, out);
 }
 
@@ -193,7 +220,8 @@ char *options_translate(struct translation *translation, const char *target, con
 			at = rest;
 		} else if (skip_keyword(word, "if")) {
 			copy(out, &at, skip_keyword(word, "if") - at);
-			error = copy_test(&translation->sources, &translation->place.type, &at, out);
+			error = copy_test(&translation->sources, &translation->place.type, &at,
+					  out);
 		} else if (skip_keyword(word, "when")) {
 			copy(out, &at, skip_keyword(word, "when") - at);
 			error = copy_when(translation, target, &at, out);

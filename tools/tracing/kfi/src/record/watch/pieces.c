@@ -33,7 +33,8 @@ static void add_constant(void *data, const char *name, int64_t value)
 
 	piece->constants = grow_array(piece->constants, piece->constant_count,
 				      sizeof(*piece->constants));
-	piece->constants[piece->constant_count++] = (struct enumerator){ format("%s", name), value };
+	piece->constants[piece->constant_count++] =
+		(struct enumerator){ format("%s", name), value };
 }
 
 /* This takes @name over. @type is NULL if the piece is not one value. */
@@ -86,8 +87,8 @@ static bool enter_member(void *descent, const struct member *member)
 /* Of a union, this takes the first member that holds the piece. */
 static bool descend(struct descent *descent)
 {
-	const struct ctype outer = descent->type;
 	char *step __free(free) = NULL;
+	const struct ctype outer = descent->type;
 	struct ctype element;
 	uint64_t index;
 
@@ -110,8 +111,8 @@ static bool descend(struct descent *descent)
 void piece_add_within(struct watch_part *part, uint64_t offset, const char *name,
 		      const struct ctype *type, uint64_t start, uint64_t length)
 {
-	struct descent descent = { *type, format("%s", ""), start, length };
 	char *whole __free(free) = NULL;
+	struct descent descent = { *type, format("%s", ""), start, length };
 	bool is_exact;
 
 	for (int i = 0; i < NESTING_MAX && descend(&descent); i++)
@@ -131,9 +132,9 @@ void piece_add_within(struct watch_part *part, uint64_t offset, const char *name
 /* Returns the kernel's name for the piece that is @offset bytes after the one called @first. */
 static char *record_name_at(const char *first, uint64_t offset)
 {
+	char *rest __free(free) = NULL;
 	const size_t symbol = strcspn(first, "@(+-");
 	const char *plus = strrchr(first, '+'), *last = strrchr(first, '>') ?: plus;
-	char *rest __free(free) = NULL;
 
 	if (!offset)
 		return format("%s", first);
@@ -152,12 +153,13 @@ static char *record_name_at(const char *first, uint64_t offset)
 void watch_label(const struct watch_part *part, const char *record_name, struct labels *labels)
 {
 	for (size_t i = 0; i < part->piece_count; i++) {
+		char *name __free(free) = record_name_at(record_name, part->pieces[i].offset);
 		const struct watch_piece *piece = &part->pieces[i];
-		char *name __free(free) = record_name_at(record_name, piece->offset);
 		struct label *label = labels_add(labels, name, piece->name, piece->kind);
 
 		for (size_t j = 0; j < piece->constant_count; j++)
-			label_add_constant(label, piece->constants[j].name, piece->constants[j].value);
+			label_add_constant(label, piece->constants[j].name,
+					   piece->constants[j].value);
 	}
 }
 

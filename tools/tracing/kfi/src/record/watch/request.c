@@ -69,7 +69,7 @@ static char *look_up(struct translation *translation, const char *target, struct
 	       sources_find_root(sources, expression, &translation->root) ?:
 	       layout_begin(expression, &translation->root, place) ?:
 	       layout_walk(sources, expression->steps, expression->count, place) ?:
-	       layout_end(sources, target, place) ?: parts_make(translation, watch);
+	       layout_end(sources, target, place) ?: cut_into_parts(translation, watch);
 }
 
 /**
@@ -90,7 +90,8 @@ char *watch_translate(const char *text, const struct debug_search *search, bool 
 	char *target __free(free) = NULL;
 	struct translation translation __free(translation) = { .sources.search = search };
 	const char *word = text + strspn(text, BLANKS);
-	const size_t word_length = expression_length(word), length = without_mode(word, word_length);
+	const size_t word_length = expression_length(word);
+	const size_t length = without_mode(word, word_length);
 	char *error = NULL;
 
 	*watch = (struct watch){};

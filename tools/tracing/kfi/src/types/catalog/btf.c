@@ -121,7 +121,8 @@ static void each_constant(const struct ctype *type, constant_fn take, void *data
 		const struct btf_enum *narrow = btf_enum(entry);
 
 		if (btf_is_enum64(entry))
-			take(data, name_at(btf, wide[i].name_off) ?: "", btf_enum64_value(&wide[i]));
+			take(data, name_at(btf, wide[i].name_off) ?: "",
+			     (int64_t)btf_enum64_value(&wide[i]));
 		else
 			take(data, name_at(btf, narrow[i].name_off) ?: "",
 			     btf_kflag(entry) ? narrow[i].val : (int64_t)(uint32_t)narrow[i].val);
@@ -212,9 +213,12 @@ static char *find_function(const struct catalog *catalog, const char *name, stru
 	function->found = true;
 	function->type = type_at(catalog, proto->type);
 	/* The "..." of a variadic function has no type. */
-	for (unsigned int i = 0; i < btf_vlen(proto) && i < CATALOG_ARGS && btf_params(proto)[i].type;
-	     i++)
-		function->args[function->arg_count++] = type_at(catalog, btf_params(proto)[i].type);
+	for (unsigned int i = 0; i < btf_vlen(proto) && i < CATALOG_ARGS; i++) {
+		const uint32_t id = btf_params(proto)[i].type;
+
+		if (id)
+			function->args[function->arg_count++] = type_at(catalog, id);
+	}
 	return NULL;
 }
 

@@ -63,7 +63,9 @@ void ctype_each_constant(const struct ctype *type, constant_fn take, void *data)
 static unsigned int integer_key(const char *name)
 {
 	enum { INT = 1, SIGNED = 2, UNSIGNED = 4, CHAR = 8, SHORT = 16, LONG = 32 };
-	static const char * const words[] = { "int", "signed", "unsigned", "char", "short", "long" };
+	static const char * const words[] = {
+		"int", "signed", "unsigned", "char", "short", "long",
+	};
 	unsigned int key = 0;
 
 	for (size_t length, i; *name; name += length + strspn(name + length, " ")) {

@@ -73,7 +73,8 @@ static enum ctype_kind kind_of(Dwarf_Die *die)
 	switch (dwarf_tag(die)) {
 	case DW_TAG_base_type:
 		number_of(die, DW_AT_encoding, &encoding);
-		if (is_signed(die) || encoding == DW_ATE_unsigned || encoding == DW_ATE_unsigned_char)
+		if (is_signed(die) || encoding == DW_ATE_unsigned ||
+		    encoding == DW_ATE_unsigned_char)
 			return CTYPE_INTEGER;
 		return encoding == DW_ATE_boolean ? CTYPE_BOOL : CTYPE_OTHER;
 	case DW_TAG_enumeration_type:
@@ -98,7 +99,9 @@ static void describe(struct ctype *type)
 {
 	Dwarf_Die *die = &type->die;
 
-	*type = (struct ctype){ .catalog = type->catalog, .die = *die, .dimension = type->dimension };
+	*type = (struct ctype){
+		.catalog = type->catalog, .die = *die, .dimension = type->dimension,
+	};
 	if (!die->addr)
 		return;
 
@@ -238,6 +241,7 @@ char *catalog_open_dwarf(struct catalog *catalog, const char *path)
 {
 	Dwarf_Addr bias;
 	char *error;
+	Elf *elf;
 
 	*catalog = (struct catalog){ .ops = &dwarf_ops, .path = format("%s", path) };
 	error = debug_open(catalog->path, &catalog->file);
@@ -247,7 +251,7 @@ char *catalog_open_dwarf(struct catalog *catalog, const char *path)
 		return error;
 
 	catalog->big_endian = catalog->file.big_endian;
-	catalog->word_size =
-		gelf_getclass(dwfl_module_getelf(catalog->file.object, &bias)) == ELFCLASS32 ? 4 : 8;
+	elf = dwfl_module_getelf(catalog->file.object, &bias);
+	catalog->word_size = gelf_getclass(elf) == ELFCLASS32 ? 4 : 8;
 	return NULL;
 }

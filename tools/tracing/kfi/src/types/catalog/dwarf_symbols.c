@@ -188,13 +188,13 @@ char *find_dwarf_function(const struct catalog *catalog, const char *name, struc
 	debug_each_entry(&catalog->file, consider_function, &search);
 
 	if (!symbols.count && search.evidence == INLINED)
-		return format("%s is always inlined, so it has no calls; use a function that it calls",
-			      name);
+		return format("%s is always inlined, so it is never called; %s", name,
+			      "use a function that it calls");
 	if (!symbols.count || search.evidence == NO_ENTRY)
 		return NULL;
 	if (has_own_convention(die))
-		return format("the compiler has changed the arguments or the result of %s; %s", name,
-			      "use a function that it calls");
+		return format("the compiler has changed the arguments or the result of %s; %s",
+			      name, "use a function that it calls");
 
 	/* A copy of a function that is also inlined may list its arguments in another order. */
 	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &origin), die);

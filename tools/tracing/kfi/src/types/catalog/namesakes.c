@@ -5,7 +5,7 @@
 
 #include "types/catalog/catalog.h"
 
-/* Take note of @symbol if it is @name or a clone of it. Returns true for the first that is @name. */
+/* Take note of @symbol if it is @name or a clone of it. Returns true for the first @name. */
 bool namesakes_add(struct namesakes *namesakes, const char *name, const char *symbol,
 		   uint64_t address)
 {
@@ -36,7 +36,8 @@ char *namesakes_check_function(const struct namesakes *namesakes, const char *na
 		return format("%s is ambiguous: there are %u functions of that name", name,
 			      namesakes->count);
 	if (!namesakes->count && *namesakes->clone)
-		return format("the compiler has turned %s into %s, %s; use a function that it calls",
-			      name, namesakes->clone, "whose arguments and result may differ");
+		return format("the compiler has turned %s into %s, %s; %s", name, namesakes->clone,
+			      "whose arguments and result may differ",
+			      "use a function that it calls");
 	return NULL;
 }

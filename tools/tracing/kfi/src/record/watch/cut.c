@@ -88,7 +88,8 @@ static char *add_bit_field(const struct translation *translation, struct watch *
 	uint64_t offset, length, mask;
 	struct watch_part *part;
 
-	if (!layout_window(&translation->place, object_address(translation), &offset, &length, &mask))
+	if (!layout_window(&translation->place, object_address(translation), &offset, &length,
+			   &mask))
 		return format("%s is a bit-field that no aligned 8 bytes hold; %s", text,
 			      "watch its bytes by their offsets");
 
@@ -116,7 +117,7 @@ static void add_bytes(const struct translation *translation, struct watch *watch
 }
 
 /* A misaligned place becomes several requests, since a wider one would watch its neighbours. */
-char *parts_make(const struct translation *translation, struct watch *watch)
+char *cut_into_parts(const struct translation *translation, struct watch *watch)
 {
 	const struct place *place = &translation->place;
 	const uint64_t address = object_address(translation) + place->bit / CHAR_BIT;
