@@ -59,6 +59,7 @@ void trace_close(struct trace *trace);
 
 const struct trace_facts *trace_facts(const struct trace *trace);
 struct names *trace_names(struct trace *trace);
+bool trace_has_watches(const struct trace *trace);
 const struct prototype *trace_prototype(struct trace *trace, const struct func *func);
 void trace_note_incomplete(struct trace *trace, uint64_t calls);
 void trace_end_at(struct trace *trace, uint64_t time);

@@ -94,6 +94,8 @@ void trace_read(struct trace *trace, const struct sink *sink)
 	if (trace->only_instance)
 		die("%s has no records of the instance '%s'", facts->path,
 		    *trace->only_instance ? trace->only_instance : "/");
+	if (trace_has_watches(trace))
+		die("%s has no records: no hit of a watch was logged", facts->path);
 	die("%s has no records", facts->path);
 }
 
@@ -117,6 +119,12 @@ const struct trace_facts *trace_facts(const struct trace *trace)
 struct names *trace_names(struct trace *trace)
 {
 	return &trace->names;
+}
+
+/* After a reading: was the trace recorded with a watch, even if that logged nothing? */
+bool trace_has_watches(const struct trace *trace)
+{
+	return trace->facts.watch_events || trace->names.labels.first;
 }
 
 /* Returns the prototype of @func, or NULL. It lives as long as the trace. */

@@ -135,7 +135,8 @@ static const char *take_part(char **rest)
 	if (!part)
 		return "";
 	for (const char *at = part; *at; at++) {
-		if (*at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2])) {
+		if (*at == '%' && isxdigit((unsigned char)at[1]) &&
+		    isxdigit((unsigned char)at[2])) {
 			*to++ = (char)strtoul((char[]){ at[1], at[2], '\0' }, NULL, 16);
 			at += 2;
 		} else {
@@ -146,7 +147,10 @@ static const char *take_part(char **rest)
 	return part;
 }
 
-/* A word with no name or no expression is ignored, and a kind from the future is unknown. */
+/*
+ * A word with no name or no expression is ignored. So is one for a watch that has a label, so
+ * that a label stays valid when its trace is read again. A kind from the future is unknown.
+ */
 void labels_add_encoded(struct labels *labels, const char *text)
 {
 	char *copy = strdup(text), *rest = copy;
@@ -154,7 +158,7 @@ void labels_add_encoded(struct labels *labels, const char *text)
 	const unsigned long kind = strtoul(take_part(&rest), NULL, 10);
 	struct label *label = NULL;
 
-	if (*name && *expression)
+	if (*name && *expression && !labels_find(labels, name))
 		label = labels_add(labels, name, expression,
 				   kind <= VALUE_ENUM ? kind : VALUE_UNKNOWN);
 	while (label && *(name = take_part(&rest)) && rest)

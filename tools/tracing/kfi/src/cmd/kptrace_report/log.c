@@ -140,9 +140,28 @@ static void put_pattern(FILE *out, struct trace *trace, const struct event *even
 	}
 }
 
+/* A record of a watch has the name that the user gave, and values as their type has them. */
+static void put_watch_field(FILE *out, const struct watch_record *record, const struct field *field)
+{
+	if (!strcmp(field->name, "name"))
+		fputs(record->expression, out);
+	else
+		fputs(show_watched(record, strcmp(field->name, "old") ? &record->new :
+									&record->old).text, out);
+}
+
+static bool is_labeled_field(const struct field *field)
+{
+	return !strcmp(field->name, "name") || !strcmp(field->name, "old") ||
+	       !strcmp(field->name, "new");
+}
+
 static void put_event(FILE *out, struct trace *trace, const struct event *event)
 {
 	const char *kind = skip_prefix(event->kind, "kptrace_");
+	struct watch_record record;
+	const bool is_watch = watch_record_of(trace_names(trace), event, &record) &&
+			      record.kind != WATCH_NOTE;
 
 	for (size_t i = 0; kind && i < ARRAY_SIZE(patterns); i++) {
 		if (!strcmp(kind, patterns[i].kind)) {
@@ -153,10 +172,13 @@ static void put_event(FILE *out, struct trace *trace, const struct event *event)
 	fprintf(out, "%s:", event->kind);
 	for (const struct field *field = event->fields; field < event->fields + event->count;
 	     field++) {
-		if (field->text)
-			fprintf(out, " %s=%s", field->name, field->text);
+		fprintf(out, " %s=", field->name);
+		if (is_watch && is_labeled_field(field))
+			put_watch_field(out, &record, field);
+		else if (field->text)
+			fputs(field->text, out);
 		else
-			fprintf(out, " %s=%" PRId64, field->name, (int64_t)field->number);
+			fprintf(out, "%" PRId64, (int64_t)field->number);
 	}
 }
 
@@ -189,15 +211,18 @@ static void print_stack(const struct event *event)
 	}
 }
 
-static void print_object(const struct event *event)
+static void print_object(struct trace *trace, const struct event *event)
 {
 	struct json_object *object __free(json) = new_result();
+	struct watch_record record;
 	json_object *fields;
 
 	add_number(object, "time_ns", event->origin.time);
 	add_number(object, "cpu", event->origin.cpu);
 	add_task(object, event->origin.task);
 	add_text(object, "kind", event->kind);
+	if (watch_record_of(trace_names(trace), event, &record))
+		add_text(object, "watch", record.expression);
 	fields = add_object(object, "fields");
 	for (const struct field *field = event->fields; field < event->fields + event->count;
 	     field++) {
@@ -274,7 +299,7 @@ static void take_event(void *data, const struct event *event)
 	log->system->selected++;
 	begin_line(log);
 	if (log->json)
-		print_object(event);
+		print_object(log->system->trace, event);
 	else if (event_field(event, "stack"))
 		print_stack(event);
 	else

@@ -12,7 +12,7 @@ static const struct {
 	bool		is_entry;
 } code_fields[] = {
 	{ " func=", true }, { " function=", true }, { " call_site=", false }, { " ip=", false },
-	{ " caller=", false },
+	{ " caller=", false }, { " origin=", false },
 };
 
 /* Records whose whole body is a user's text */
@@ -125,6 +125,8 @@ static void find_in_fields(const char *body, struct address_refs *refs)
 		if (skip_prefix(blank, " where="))
 			find_in_list(blank + strlen(" where="), refs);
 	}
+	if (skip_prefix(body, "ksym_object:") && !strstr(body, " ip="))
+		take_after(refs, body, " in ", false);
 	if (scan_literal(&body, "kptrace_call:"))
 		refs->claimed = body + strspn(body, BLANKS);
 }

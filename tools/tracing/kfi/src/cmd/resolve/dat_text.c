@@ -306,12 +306,22 @@ static void print_gap(void *data, const struct gap *gap)
 	puts("EVENTS]");
 }
 
+static void print_labels(const struct labels *labels)
+{
+	for (const struct label *label = labels->first; label; label = label->next) {
+		char *encoded __free(free) = must_have(label_encode(label));
+
+		printf(LABEL_LINE "%s\n", encoded);
+	}
+}
+
 void print_dat(struct resolver *resolver, struct trace *trace)
 {
 	const struct sink sink = { print_call, print_event, print_gap, resolver };
 
 	fputs("#           TASK-PID     CPU#  FLAGS       TIMESTAMP  ", stdout);
 	puts("DURATION(us)     SELF(us) DEPTH    FUNCTION <-CALLER");
+	print_labels(&trace_names(trace)->labels);
 	trace_read(trace, &sink);
 
 	/* Add a mark of lost records, so that a reader of the output knows that it is partial. */

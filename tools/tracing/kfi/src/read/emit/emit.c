@@ -37,7 +37,7 @@ struct cost {
  * @is_boot: the current run began at start_kernel()
  * @may_be_frozen: a watch's hit or a pause of kptrace may have turned tracing off on purpose
  * @missed: what kptrace's probes have missed
- * @watches: the state of each watch, from the ksym_note records
+ * @watches: the state of each watch, from the ksym_note and ksym_object records
  * @parts: for each CPU, a struct early_parts
  */
 struct instance_state {
@@ -354,7 +354,7 @@ void emit_event(struct trace *trace, const struct event *event)
 		note_pruned(trace, event);
 	else if (!strcmp(event->kind, "kptrace_missed"))
 		missed_take(&state->missed, event);
-	else if (!strcmp(event->kind, "ksym_note"))
+	else if (!strcmp(event->kind, "ksym_note") || !strcmp(event->kind, "ksym_object"))
 		watch_notes_take(trace, &state->watches, event);
 	else if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kptrace_pause"))
 		state->may_be_frozen = true;

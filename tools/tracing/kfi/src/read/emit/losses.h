@@ -36,7 +36,7 @@ void missed_take(struct missed *missed, const struct event *event);
 void missed_end(struct trace *trace, const struct missed *missed);
 
 /* watches.c: @watches is for one instance. It starts empty, and watch_notes_end() frees it. */
-void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note);
+void watch_notes_take(struct trace *trace, struct map *watches, const struct event *event);
 void watch_notes_end(struct trace *trace, struct map *watches);
 
 #endif

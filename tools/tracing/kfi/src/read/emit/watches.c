@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Reporting when a watch could not see accesses, from the ksym_note records.
+ * Reporting when a watch could not see accesses, from the ksym_note records,
+ * and which objects it did not follow, from the totals in the ksym_object records.
  *
  * A pause has one ksym_note at its start and one at its end, and either may have
  * been overwritten. So when tracing is switched off, the kernel repeats whether
@@ -11,25 +12,24 @@
 
 #include "read/emit/losses.h"
 
-/* The name that a record has for memory with no symbol */
-#define NO_NAME	"-"
-
 /**
  * struct watch_state - what the records have said about one watch
- * @name: the name of the watched variable, escaped for printing
+ * @name: what the user called the watch, escaped for printing
  * @blind_ns: the total length of the pauses that have ended
  * @paused_at: when the present pause began
  * @is_paused: the last record began a pause
  * @was_paused: some record reported a pause
  * @end: why the watch was first disarmed, or NULL
+ * @objects: what has become of its objects
  */
 struct watch_state {
-	char		*name;
-	uint64_t	blind_ns;
-	uint64_t	paused_at;
-	bool		is_paused;
-	bool		was_paused;
-	char		*end;
+	char			*name;
+	uint64_t		blind_ns;
+	uint64_t		paused_at;
+	bool			is_paused;
+	bool			was_paused;
+	char			*end;
+	struct object_counts	objects;
 };
 
 /* In text the kernel prints a sentence instead of the field "reason". These are the beginnings. */
@@ -62,27 +62,8 @@ static size_t kind_of(const struct event *note)
 	return i;
 }
 
-static struct watch_state *watch_of(struct trace *trace, struct map *watches,
-				    const struct event *note)
+static void take_note(struct trace *trace, struct watch_state *watch, const struct event *note)
 {
-	char *name __free(free) = NULL;
-	const char *field = event_text(note, "name");
-	struct watch_state *watch;
-
-	if (strcmp(field, NO_NAME) != 0)
-		name = format("%.*s", (int)strcspn(field, " "), field);
-	else
-		name = format("0x%" PRIx64, event_number(note, "addr"));
-	watch = map_get_or_make(watches, (uintptr_t)names_text(&trace->names, name), 0,
-				sizeof(*watch));
-	if (!watch->name)
-		watch->name = escape_text(name, true);
-	return watch;
-}
-
-void watch_notes_take(struct trace *trace, struct map *watches, const struct event *note)
-{
-	struct watch_state *watch = watch_of(trace, watches, note);
 	uint64_t blind_ns = event_number(note, "blind_ns");
 	size_t kind = kind_of(note);
 	const char *reason = kind < ARRAY_SIZE(kinds) ? kinds[kind].reason : "";
@@ -102,6 +83,39 @@ void watch_notes_take(struct trace *trace, struct map *watches, const struct eve
 	} else if (!watch->end) {
 		watch->end = format("%s", *reason ? kinds[kind].text : "disarmed");
 	}
+}
+
+/* @event is a ksym_note or a ksym_object. */
+void watch_notes_take(struct trace *trace, struct map *watches, const struct event *event)
+{
+	struct watch_record record;
+	struct watch_state *watch;
+
+	if (!watch_record_of(&trace->names, event, &record))
+		return;
+	watch = map_get_or_make(watches, (uintptr_t)record.name, 0, sizeof(*watch));
+	if (!watch->name)
+		watch->name = escape_text(record.expression, true);
+	if (record.kind == WATCH_OBJECT)
+		object_counts_update(&watch->objects, &record.counts);
+	else
+		take_note(trace, watch, event);
+}
+
+/* A watch follows one object at a time by design, so being busy is no loss. */
+static void report_objects(struct trace *trace, const struct watch_state *watch)
+{
+	const struct object_counts *objects = &watch->objects;
+
+	if (objects->refused)
+		emit_loss(trace, "the watch on %s refused %" PRIu64 " object%s", watch->name,
+			  objects->refused, plural(objects->refused));
+	if (objects->missed)
+		emit_loss(trace, "the probes of the watch on %s missed %" PRIu64 " call%s",
+			  watch->name, objects->missed, plural(objects->missed));
+	if (objects->busy)
+		emit_note(trace, "%" PRIu64 " object%s found the watch on %s busy", objects->busy,
+			  plural(objects->busy), watch->name);
 }
 
 static void report_pauses(struct trace *trace, const struct watch_state *watch)
@@ -136,6 +150,7 @@ void watch_notes_end(struct trace *trace, struct map *watches)
 			report_pauses(trace, watch);
 		if (watch->end)
 			emit_loss(trace, "the watch on %s was %s", watch->name, watch->end);
+		report_objects(trace, watch);
 		free(watch->name);
 		free(watch->end);
 	}

@@ -37,7 +37,7 @@ void event_add(struct event *event, const char *name, const char *text, uint64_t
 bool is_code_field(const char *name)
 {
 	return !strcmp(name, "func") || !strcmp(name, "call_site") || !strcmp(name, "ip") ||
-	       !strcmp(name, "function");
+	       !strcmp(name, "function") || !strcmp(name, "origin");
 }
 
 bool is_wait_record(const struct event *event)

@@ -95,6 +95,7 @@ void names_follow_event(struct names *names, const struct event *event)
 
 void names_free(struct names *names)
 {
+	labels_free(&names->labels);
 	if (names->texts)
 		lh_table_free(names->texts);
 	map_free(&names->funcs, free);

@@ -22,6 +22,7 @@ struct lh_table;
  * @by_name: for each name, the first function that has an address
  * @tasks: the tasks of the current reading
  * @modules: the history of the modules
+ * @labels: the labels of the watches
  * @is_prescanning: the prescan is running
  * @is_prescanned: the prescan is done
  */
@@ -31,6 +32,7 @@ struct names {
 	struct map	by_name;
 	struct tasks	tasks;
 	struct modules	modules;
+	struct labels	labels;
 	bool		is_prescanning;
 	bool		is_prescanned;
 };

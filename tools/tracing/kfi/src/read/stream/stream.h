@@ -10,5 +10,6 @@
 #include "read/stream/facts.h"
 #include "read/stream/names.h"
 #include "read/stream/unloaded.h"
+#include "read/stream/watch.h"
 
 #endif

@@ -511,7 +511,8 @@ void tasks_follow(struct names *names, const struct event *event)
 			take_switch(names, event);
 		return;
 	}
-	if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "kfi_blocked")) {
+	if (!strcmp(event->kind, "ksym_access") || !strcmp(event->kind, "ksym_object") ||
+	    !strcmp(event->kind, "kfi_blocked")) {
 		see_name(names->tasks.states[task->id], comm_of(names, event, "comm"),
 			 event->origin.time);
 		return;

@@ -43,4 +43,7 @@
 #define LABEL_SLOT(index)	(UNLOADED_SLOT((1 << 30) + 1) + (index))
 #define LABEL_HEAD		"kfi_label:"
 
+/* In the text that "kfi resolve" makes of a trace.dat, each label is a line that begins so. */
+#define LABEL_LINE		"# " LABEL_HEAD
+
 #endif

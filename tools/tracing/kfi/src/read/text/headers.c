@@ -128,6 +128,8 @@ void take_other_line(struct text *text, const char *line)
 		take_dump_rule(text);
 	else if (scan_literal(&at, "(ftrace buffer empty)"))
 		text->dump.is_announced = false;
+	else if (scan_literal(&at, LABEL_LINE))
+		labels_add_encoded(&text->trace->names.labels, at);
 
 	for (size_t i = 0; text->dump.is_open && i < ARRAY_SIZE(dropped_messages); i++) {
 		if (strstr(line, dropped_messages[i]))

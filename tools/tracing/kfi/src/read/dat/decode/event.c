@@ -8,6 +8,9 @@
 /* Room for the strings of one record, or for the names in its stack trace */
 #define TEXTS_SIZE		16384
 
+/* On x86 the symbols of per-CPU variables are small offsets, which no pointer holds. */
+#define LOWEST_POINTEE		(UINT64_C(16) << 20)
+
 /* Returns the start of a string field and sets @size, which never reaches past the record. */
 static const char *find_string(struct dat *dat, const struct tep_format_field *field,
 			       const struct tep_record *record, size_t *size)
@@ -96,6 +99,22 @@ static void add_stack(struct dat *dat, const struct tep_event *format,
 	event_add(event, "stack", texts, 0);
 }
 
+/* If a watched pointer holds the address of a symbol, add the field @name with that symbol. */
+static void add_pointee(struct dat *dat, struct event *event, const char *name, uint64_t address)
+{
+	const struct label *label =
+		labels_find(&dat->trace->names.labels, event_text(event, "name"));
+	const struct func *func;
+
+	if (!label || label->kind != VALUE_POINTER || address < LOWEST_POINTEE ||
+	    (address >= UNLOADED_SLOT(0) && address <= LABEL_SLOT(UINT32_MAX)) ||
+	    tep_find_function_address(dat->tep, address) != address)
+		return;
+	func = dat_func(dat, address, false);
+	if (!strcmp(func->name, tep_find_function(dat->tep, address)))
+		event_add(event, name, func->name, 0);
+}
+
 void dat_take_event(struct dat *dat, const struct tep_event *format, const char *kind,
 		    const struct tep_record *record, const struct origin *origin)
 {
@@ -109,6 +128,10 @@ void dat_take_event(struct dat *dat, const struct tep_event *format, const char 
 		add_stack(dat, format, record, &event, texts);
 	else
 		add_fields(dat, format, record, &event, texts);
+	if (skip_prefix(kind, "ksym_")) {
+		add_pointee(dat, &event, "old_symbol", event_number(&event, "old"));
+		add_pointee(dat, &event, "new_symbol", event_number(&event, "new"));
+	}
 
 	if (dat->trace->names.is_prescanning)
 		names_follow_event(&dat->trace->names, &event);

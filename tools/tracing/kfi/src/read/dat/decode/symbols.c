@@ -63,6 +63,8 @@ void dat_load_symbols(struct dat *dat)
 
 	for (size_t i = 0; (at = read_slot(dat, PROTOTYPE_SLOT(i), PROTOTYPE_HEAD)); i++)
 		types_add_encoded(dat->trace->types, at);
+	for (size_t i = 0; (at = read_slot(dat, LABEL_SLOT(i), LABEL_HEAD)); i++)
+		labels_add_encoded(&dat->trace->names.labels, at);
 }
 
 /* The cache of addresses is stale at @time. Empty it, and find when it will next be stale. */

@@ -66,6 +66,11 @@ static const struct key *find_key(const struct event *event, const char *name)
 	/* "text" is a string only in kptrace_task. In the record of a module it is an address. */
 	if (!strcmp(name, last_text.name) && !strcmp(event->kind, "kptrace_task"))
 		return &last_text;
+	/* In the records of a watch, the object is a serial number, and any key may follow comm. */
+	if (skip_prefix(event->kind, "ksym_") && !strcmp(name, "object"))
+		return &any_key;
+	if (skip_prefix(event->kind, "ksym_") && !strcmp(name, "comm"))
+		name = "name";
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		if (!strcmp(name, keys[i].name))
 			return &keys[i];
@@ -179,26 +184,12 @@ static void add_pairs(struct trace *trace, struct event *event, char *text)
 	}
 }
 
-/* ksym_tracer's own columns: NAME MODE FUNCTION old=... */
-static bool parse_access(struct trace *trace, char *body, struct event *event)
+/* Returns false if there are no @pairs, because the text had another form. */
+static bool add_rest(struct trace *trace, struct event *event, char *pairs)
 {
-	char *pairs = strstr(body, " old="), *rest;
-	const char *name, *mode;
-
-	if (!pairs)
-		return false;
-	*pairs++ = '\0';
-	name = strtok_r(body, BLANKS, &rest);
-	mode = strtok_r(NULL, BLANKS, &rest);
-	if (!mode || mode[strspn(mode, "RW")])
-		return false;
-
-	event->kind = "ksym_access";
-	event_add(event, "name", name, 0);
-	event_add(event, "mode", mode, 0);
-	add_value(trace, event, "ip", KEY_ANY, rest);
-	add_pairs(trace, event, pairs);
-	return true;
+	if (pairs)
+		add_pairs(trace, event, pairs);
+	return pairs;
 }
 
 /*
@@ -229,7 +220,7 @@ bool parse_event(struct trace *trace, char *body, struct event *event)
 	bool has_name;
 
 	if (length < 2 || body[length - 1] != ':')
-		return parse_access(trace, body, event);
+		return add_rest(trace, event, parse_hit_columns(trace, body, event));
 	body[length - 1] = '\0';
 	event->kind = strcmp(body, "access") ? body : "ksym_access";
 
@@ -242,7 +233,8 @@ bool parse_event(struct trace *trace, char *body, struct event *event)
 		}
 	}
 
-	if (parse_plugin_event(text, event))
+	if (parse_plugin_event(text, event) ||
+	    add_rest(trace, event, parse_watch_words(trace, text, event)))
 		return true;
 
 	has_name = *text && !is_key(text);

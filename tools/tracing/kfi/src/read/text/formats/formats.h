@@ -190,6 +190,10 @@ bool parse_event(struct trace *trace, char *body, struct event *event);
 /* plugin.c */
 bool parse_plugin_event(char *text, struct event *event);
 
+/* watch.c */
+char *parse_hit_columns(struct trace *trace, char *body, struct event *event);
+char *parse_watch_words(struct trace *trace, char *text, struct event *event);
+
 /* graph_body.c */
 #define NO_DURATION	UINT64_MAX
 #define GRAPH_INDENT	2
