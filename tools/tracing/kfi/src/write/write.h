@@ -46,4 +46,9 @@ bool ends_untraced(const json_object *call);
 void print_chain(const json_object *call);
 void print_untraced_hint(const struct trace *trace);
 
+/* hits.c and hits_text.c */
+void hits_describe_watches(const struct hits *hits, json_object *result);
+void hits_describe_findings(const struct hits *hits, json_object *result);
+void hits_print(const json_object *result);
+
 #endif

@@ -24,8 +24,8 @@ void require_calls(const struct trace *trace)
 		die("%s has no calls: none had been logged when it was saved", path);
 	if (facts->is_graph_fallback)
 		die("%s has no calls: none passed the filters of its recording", path);
-	if (facts->watch_events)
-		die("%s has no calls; 'kfi report' shows the hits of its watches", path);
+	if (trace_has_watches(trace))
+		die("%s has no calls; 'kfi why' shows the hits of its watches", path);
 	if (facts->system_events)
 		die("%s has no calls; 'kptrace report' sums up its records", path);
 	die("%s has no calls; 'kptrace report --log' lists its records", path);

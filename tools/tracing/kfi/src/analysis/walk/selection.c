@@ -155,14 +155,19 @@ static uint64_t time_of(const struct time_limit *limit, uint64_t trace_start)
 	return limit->time + (limit->is_relative ? trace_start : 0);
 }
 
+bool selection_has_time(const struct selection *selection, uint64_t time, uint64_t trace_start)
+{
+	return time >= time_of(&selection->from, trace_start) &&
+	       (!selection->to.is_given || time <= time_of(&selection->to, trace_start));
+}
+
 /* Apply the filters that fit any record. The task's name is the one that it had at @named_at. */
 bool selection_has_record(struct selection *selection, const struct origin *origin,
 			  uint64_t named_at, uint64_t trace_start)
 {
 	return has_task(selection, origin->task, named_at) &&
 	       ranges_have(&selection->cpus, origin->cpu) &&
-	       origin->time >= time_of(&selection->from, trace_start) &&
-	       (!selection->to.is_given || origin->time <= time_of(&selection->to, trace_start));
+	       selection_has_time(selection, origin->time, trace_start);
 }
 
 bool selection_has_event(struct selection *selection, const struct origin *origin,

@@ -169,6 +169,7 @@ void patterns_free(struct patterns *patterns);
 bool syscall_matches(const char *glob, const char *func);
 
 void selection_apply(struct selection *selection, struct visit *visit, uint64_t trace_start);
+bool selection_has_time(const struct selection *selection, uint64_t time, uint64_t trace_start);
 bool selection_has_record(struct selection *selection, const struct origin *origin,
 			  uint64_t named_at, uint64_t trace_start);
 bool selection_has_event(struct selection *selection, const struct origin *origin,

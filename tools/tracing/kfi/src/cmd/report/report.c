@@ -6,6 +6,9 @@
 #include "cmd/report/report.h"
 #include "commands.h"
 
+/* The number of findings about watches, unless --limit is given */
+#define DEFAULT_FINDINGS	5
+
 static const char * const sort_names[] = {
 	"total", "self", "count", "sum", "min", "avg", "max", "p50", "p99", "running", "sleeping",
 	"interrupted", "runnable", "unknown", "corrected", "unfinished", "name", NULL
@@ -43,7 +46,7 @@ struct report {
 	struct profile		profile;
 	struct focus		focus;
 	struct watches		watches;
-	uint64_t		hits;
+	struct hits		hits;
 };
 
 static void read_options(struct report *report, int argc, char **argv)
@@ -68,7 +71,7 @@ static void read_options(struct report *report, int argc, char **argv)
 	};
 	const struct usage usage = {
 		.synopsis = "kfi report [OPTION...] [FILE]",
-		.about = "Show the count and the times of each function, and the hits of watches.\n"
+		.about = "Show the hits of watches, and the count and the times of each function.\n"
 			 "FILE is a trace.dat, the text of tracefs, or an old KFI or KFT log.",
 		.options = options,
 		.more_options = selection_options(&report->selection),
@@ -105,14 +108,20 @@ static void leave(void *data, struct visit *visit)
 static void take_event(void *data, const struct event *event)
 {
 	struct report *report = data;
+	struct watch_record hit;
 
-	if (strcmp(event->kind, "ksym_access") != 0)
+	if (focus_is_wanted(&report->focus))
 		return;
-	report->hits++;
-	if (!focus_is_wanted(&report->focus) &&
+	hits_take_event(&report->hits, event);
+	if (watch_record_of(trace_names(report->trace), event, &hit) && hit.kind == WATCH_HIT &&
 	    selection_has_event(&report->selection, &event->origin,
 				trace_facts(report->trace)->first))
-		watches_add(&report->watches, event);
+		watches_add(&report->watches, &hit);
+}
+
+static void take_gap(void *data, const struct gap *gap)
+{
+	hits_take_gap(&((struct report *)data)->hits, gap);
 }
 
 static void add_table(const struct report *report, const struct profile *profile,
@@ -134,6 +143,8 @@ static void describe(const struct report *report, json_object *result)
 	const struct focus *focus = &report->focus;
 
 	trace_describe(report->trace, result);
+	if (!focus_is_wanted(focus))
+		hits_describe_watches(&report->hits, result);
 	add_table(report, &report->profile, result, "functions");
 	tracer_describe(trace_facts(report->trace), result);
 	if (focus->callers_of.words.count)
@@ -166,7 +177,10 @@ static void explain_unknown(const json_object *rows)
 static void print(const struct report *report, json_object *result)
 {
 	trace_print_summary(report->trace);
+	hits_print(result);
 	if (trace_facts(report->trace)->calls) {
+		if (trace_has_watches(report->trace) && !focus_is_wanted(&report->focus))
+			print_heading("Functions");
 		print_table(columns, member(result, "functions"));
 		explain_unknown(member(result, "functions"));
 		tracer_print_cost(result);
@@ -190,9 +204,7 @@ static void print(const struct report *report, json_object *result)
 
 static bool only_watches(const struct report *report)
 {
-	const struct trace_facts *facts = trace_facts(report->trace);
-
-	return !facts->calls && facts->watch_events;
+	return !trace_facts(report->trace)->calls && trace_has_watches(report->trace);
 }
 
 int report_main(int argc, char **argv)
@@ -203,29 +215,33 @@ int report_main(int argc, char **argv)
 		.enter = enter,
 		.leave = leave,
 		.event = take_event,
+		.gap = take_gap,
 		.data = &report,
 		.selection = &report.selection,
 	};
 
 	read_options(&report, argc, argv);
 	report.trace = trace_open(&report.io);
+	hits_begin(&report.hits, report.trace, &report.selection);
 	forest_walk(report.trace, &visitor);
+	hits_rank(&report.hits, report.limit ?: DEFAULT_FINDINGS);
 	/* A trace of watches with no hits is a result too, since a watch may have been paused. */
 	if (!report.watches.accessors.count && !only_watches(&report))
 		selection_check(&report.selection, report.trace);
-	else if (!report.watches.accessors.count && report.hits && !focus_is_wanted(&report.focus))
-		warning("no hit in %s passes the filters", trace_facts(report.trace)->path);
 	if (focus_is_wanted(&report.focus) && !report.profile.tallies.count)
 		die("that function has no calls in %s; 'kfi report' lists those that have",
 		    trace_facts(report.trace)->path);
 
 	describe(&report, result);
+	hits_find_history(&report.hits);
+	hits_describe_findings(&report.hits, result);
 	redirect_output(report.io.output);
 	if (report.io.json)
 		print_json(result);
 	else
 		print(&report, result);
 
+	hits_free(&report.hits);
 	watches_free(&report.watches);
 	focus_free(&report.focus);
 	profile_free(&report.profile);

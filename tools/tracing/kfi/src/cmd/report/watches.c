@@ -13,7 +13,8 @@
 
 /**
  * struct accessor - a function that touched a watched variable
- * @watch: the variable
+ * @watch: what the user called the variable
+ * @piece: what the kernel calls it
  * @name: the function
  * @reads: some hit was a read, or may have been
  * @writes: some hit was a write, or may have been
@@ -24,6 +25,7 @@
  */
 struct accessor {
 	const char	*watch;
+	const char	*piece;
 	const char	*name;
 	bool		reads;
 	bool		writes;
@@ -36,29 +38,31 @@ struct accessor {
 struct value {
 	const struct accessor	*accessor;
 	uint64_t		value;
+	struct value_text	text;
 	uint64_t		hits;
 	struct origin		first;
 };
 
-void watches_add(struct watches *watches, const struct event *access)
+void watches_add(struct watches *watches, const struct watch_record *hit)
 {
-	const char *watch = names_text(&watches->names, event_text(access, "name"));
-	const char *name = names_text(&watches->names, event_text(access, "ip"));
-	struct accessor *accessor = map_get_or_make(&watches->accessors, (uintptr_t)watch,
-						    (uintptr_t)name, sizeof(*accessor));
-	uint64_t new = event_number(access, "new");
+	struct accessor *accessor = map_get_or_make(&watches->accessors, (uintptr_t)hit->name,
+						    (uintptr_t)hit->func, sizeof(*accessor));
+	const uint64_t new = hit->new.word;
 	struct value *value = map_get(&watches->values, (uintptr_t)accessor, new);
 
-	accessor->watch = watch;
-	accessor->name = name;
-	accessor->reads |= !!strchr(event_text(access, "mode"), 'R');
-	accessor->writes |= !!strchr(event_text(access, "mode"), 'W');
+	accessor->watch = hit->expression;
+	accessor->piece = hit->name;
+	accessor->name = hit->func ?: "";
+	accessor->reads |= !!strchr(hit->mode, 'R');
+	accessor->writes |= !!strchr(hit->mode, 'W');
 	accessor->hits++;
-	accessor->changes += new != event_number(access, "old");
+	accessor->changes += new != hit->old.word;
 
 	if (!value && accessor->values < VALUES_MAX) {
 		value = map_get_or_make(&watches->values, (uintptr_t)accessor, new, sizeof(*value));
-		*value = (struct value){ accessor, new, 0, access->origin };
+		*value = (struct value){
+			accessor, new, show_watched(hit, &hit->new), 0, hit->origin
+		};
 		accessor->values++;
 	}
 	if (value)
@@ -70,7 +74,7 @@ void watches_add(struct watches *watches, const struct event *access)
 static int compare_accessors(const struct accessor *first, const struct accessor *second)
 {
 	return strcmp(first->watch, second->watch) ?: descending(first->hits, second->hits) ?:
-	       strcmp(first->name, second->name);
+	       strcmp(first->name, second->name) ?: strcmp(first->piece, second->piece);
 }
 
 static int by_accessor(const void *a, const void *b)
@@ -91,6 +95,7 @@ static json_object *add_row(json_object *rows, const struct accessor *accessor, 
 	json_object *row = add_object(rows, NULL);
 
 	add_text(row, "watch", accessor->watch);
+	add_text(row, "name", accessor->piece);
 	add_text(row, "function", accessor->name);
 	add_number(row, "hits", hits);
 	return row;
@@ -123,6 +128,7 @@ static void add_values(const struct watches *watches, json_object *rows)
 		char *hex __free(free) = format("0x%" PRIx64, value->value);
 
 		add_number(row, "value", value->value);
+		add_text(row, "text", value->text.text);
 		add_text(row, "hex", hex);
 		add_number(row, "first_ns", value->first.time);
 		add_task(row, value->first.task);
@@ -153,7 +159,7 @@ void watches_print(const json_object *result)
 		{}
 	}, values[] = {
 		{ "HITS", "hits", COLUMN_NUMBER, false },
-		{ "VALUE", "value", COLUMN_NUMBER, false },
+		{ "VALUE", "text", COLUMN_NUMBER, false },
 		{ "HEX", "hex", COLUMN_NUMBER, false },
 		{ "WATCH", "watch", COLUMN_TEXT, false },
 		{ "FUNCTION", "function", COLUMN_TEXT, false },
@@ -173,7 +179,6 @@ void watches_print(const json_object *result)
 
 void watches_free(struct watches *watches)
 {
-	names_free(&watches->names);
 	map_free(&watches->accessors, free);
 	map_free(&watches->values, free);
 }

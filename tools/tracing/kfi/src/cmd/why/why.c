@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* kfi why: choosing the slowest calls, and printing an explanation of each */
+/* kfi why: the hits of watches, and then the slowest calls with an explanation of each */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -38,7 +38,7 @@ struct slow_call {
  * struct why - the options and the state of the command
  * @io: the input and the output
  * @selection: the calls that are candidates; beneath a candidate, every call counts
- * @wanted: how many calls to show
+ * @wanted: how many calls to show, and how many findings about watches
  * @awake: leave out the time for which tasks slept
  * @with_unfinished: unfinished calls are candidates too
  * @with_idle: rank calls that wait for work like any other
@@ -49,6 +49,7 @@ struct slow_call {
  * @unfinished: the number of calls that were skipped for being unfinished
  * @has_demoted: a call has been ranked lower for waiting for work
  * @blocked: the tasks that slept in no call of the trace
+ * @hits: the hits of watches
  * @paths: the merged tree of the candidate that is being walked
  */
 struct why {
@@ -65,6 +66,7 @@ struct why {
 	uint64_t		unfinished;
 	bool			has_demoted;
 	struct blocked_tasks	blocked;
+	struct hits		hits;
 	struct paths		paths;
 };
 
@@ -75,7 +77,8 @@ static void read_options(struct why *why, int argc, char **argv)
 		OUTPUT_OPTION(&why->io),
 		INSTANCE_OPTION(&why->io),
 		JSON_OPTION(&why->io),
-		{ 'n', "limit", "N", take_number, &why->wanted, "the N slowest calls (default 5)" },
+		{ 'n', "limit", "N", take_number, &why->wanted,
+		  "the N slowest calls, and N findings of watches (default 5)" },
 		{ 0, "running", NULL, take_flag, &why->awake, "leave the time asleep out" },
 		{ 0, "unfinished", NULL, take_flag, &why->with_unfinished,
 		  "calls that never returned too, and blocked tasks" },
@@ -86,7 +89,8 @@ static void read_options(struct why *why, int argc, char **argv)
 	const struct usage usage = {
 		.synopsis = "kfi why [OPTION...] [FILE]",
 		.about = "Follow each of the slowest calls down its heaviest path, and through\n"
-			 "the tasks that it waited for, to the root cause.",
+			 "the tasks that it waited for, to the root cause. If the trace has\n"
+			 "watches, first say who wrote what.",
 		.options = options,
 		.more_options = selection_options(&why->selection),
 		.examples = "  kfi why                     the five slowest calls in trace.dat\n"
@@ -246,34 +250,47 @@ static void follow_waits(struct why *why)
 
 static void take_event(void *data, const struct event *event)
 {
-	blocked_take_event(&((struct why *)data)->blocked, event);
+	struct why *why = data;
+
+	blocked_take_event(&why->blocked, event);
+	hits_take_event(&why->hits, event);
 }
 
-/* A blocked task is an answer, even from a trace with no calls. */
+static void take_gap(void *data, const struct gap *gap)
+{
+	hits_take_gap(&((struct why *)data)->hits, gap);
+}
+
+/* A blocked task or a watch is an answer, even from a trace with no calls. */
 static void choose_blocked(struct why *why)
 {
 	const struct trace_facts *facts = trace_facts(why->trace);
 
 	blocked_choose(&why->blocked, &why->selection, why->trace,
 		       why->with_unfinished ? why->wanted : 0);
+	if (!facts->calls && trace_has_watches(why->trace))
+		return;
 	if (!facts->calls && why->blocked.left_out && !why->with_unfinished)
 		die("%s has no calls; --unfinished shows where its tasks are blocked", facts->path);
 	if (!why->blocked.count)
 		selection_check(&why->selection, why->trace);
 }
 
-static void print(const struct why *why, const json_object *blocked)
+static void print(const struct why *why, const json_object *result)
 {
 	bool has_unproven = false, has_untraced = false;
 
 	trace_print_summary(why->trace);
+	hits_print(result);
+	if (why->count && trace_has_watches(why->trace))
+		print_heading("The slowest calls");
 	for (size_t i = 0; i < why->count; i++) {
 		print_explanation(why->slowest[i].explanation, i + 1);
 		has_unproven |= is_unproven(why->slowest[i].explanation);
 		has_untraced |= ends_untraced(why->slowest[i].explanation);
 	}
 	if (why->with_unfinished)
-		blocked_print(blocked, why->blocked.left_out);
+		blocked_print(member(result, "blocked"), why->blocked.left_out);
 	if (has_unproven)
 		print_unproven_hint();
 	if (has_untraced)
@@ -292,7 +309,7 @@ int why_main(int argc, char **argv)
 {
 	struct why why = { .wanted = DEFAULT_CALLS };
 	const struct visitor visitor = {
-		.enter = enter, .leave = leave, .event = take_event, .data = &why,
+		.enter = enter, .leave = leave, .event = take_event, .gap = take_gap, .data = &why,
 		.timeline = &why.timeline,
 	};
 	struct json_object *result __free(json) = new_result();
@@ -301,10 +318,13 @@ int why_main(int argc, char **argv)
 	read_options(&why, argc, argv);
 	why.slowest = must_have(calloc(why.wanted, sizeof(*why.slowest)));
 	why.trace = trace_open(&why.io);
+	hits_begin(&why.hits, why.trace, &why.selection);
 	forest_walk(why.trace, &visitor);
+	hits_rank(&why.hits, why.wanted);
 	choose_blocked(&why);
 
 	trace_describe(why.trace, result);
+	hits_describe_watches(&why.hits, result);
 	calls = add_array(result, "calls");
 	for (size_t i = 0; i < why.count; i++) {
 		const struct task task = task_at(why.slowest[i].task, why.slowest[i].named_at);
@@ -317,13 +337,16 @@ int why_main(int argc, char **argv)
 	}
 	blocked_describe(&why.blocked, add_array(result, "blocked"));
 	follow_waits(&why);
+	hits_find_history(&why.hits);
+	hits_describe_findings(&why.hits, result);
 
 	redirect_output(why.io.output);
 	if (why.io.json)
 		print_json(result);
 	else
-		print(&why, member(result, "blocked"));
+		print(&why, result);
 
+	hits_free(&why.hits);
 	blocked_free(&why.blocked);
 	timeline_free(&why.timeline);
 	free(why.slowest);
