@@ -55,9 +55,10 @@ plugin_flags := -Wall -Wextra -Wshadow -Wformat=2 -fPIC -fvisibility=hidden -D_G
 PLUGIN_CFLAGS := -std=gnu11 -Wmissing-prototypes $(plugin_flags)
 PLUGIN_CXXFLAGS := -std=gnu++17 $(plugin_flags)
 plugin_libs := $(kshark_gui) $(kshark_plot) $(shell $(PKG_CONFIG) --libs $(PLUGIN_LIBRARIES))
+shared_objects := $(out)/obj/kshark/labels.c.o $(out)/obj/kshark/words.c.o
 plugin_objects := $(patsubst $(here)/%,$(out)/obj/%.o, \
 	$(sort $(wildcard $(here)/kshark/*.c $(here)/kshark/model/*.c $(here)/kshark/*.cpp))) \
-	$(out)/obj/kshark/words.c.o
+	$(shared_objects)
 
 plugin: $(out)/lib/kfi/plugin-kfi.so
 
@@ -65,8 +66,8 @@ $(out)/obj/kshark/%.c.o: $(here)/kshark/%.c $(out)/obj/settings
 	$(call show,CC)
 	$(Q)$(CC) $(PLUGIN_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c -o $@ $<
 
-# The one file that it shares with the program
-$(out)/obj/kshark/words.c.o: $(here)/src/types/words.c $(out)/obj/settings
+# The files that it shares with the program
+$(shared_objects): $(out)/obj/kshark/%.c.o: $(here)/src/types/%.c $(out)/obj/settings
 	$(call show,CC)
 	$(Q)$(CC) $(PLUGIN_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS) -MMD -MP -c -o $@ $<
 

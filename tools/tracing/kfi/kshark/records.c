@@ -8,6 +8,7 @@
 
 #include "../src/types/words.h"
 #include "records.h"
+#include "watches.h"
 
 #define CALL_UNFINISHED	0x1
 #define CALL_RESULT	0x4
@@ -275,33 +276,45 @@ static bool take_delay(const struct record *record)
 	       add_wait(record, WAIT_RUNNABLE, number(record, DELAY_SINCE), number(record, DELAY));
 }
 
-static struct label value(const struct record *record, int field)
-{
-	uint64_t bits = number(record, field);
-	struct label label;
+enum { NAME, IP, STATE, REFUSED, MISSED };
+#define ACCESS_FIELDS	{ "name", "ip" }
+#define OBJECT_FIELDS	{ "name", "ip", "state", "refused", "missed" }
 
-	/* A large number is probably an address, a mask or negative, so show it in hexadecimal. */
-	snprintf(label.text, TEXT_MAX, bits > INT32_MAX ? "0x%" PRIx64 : "%" PRIu64, bits);
-	return label;
+/* Add a flag for a hit, an unseen change, or an object in that @state. */
+static bool flag_watch(const struct record *record, const char *state)
+{
+	const uint64_t ip = record->source->fields[IP] ? number(record, IP) : 0;
+	const struct label name = text(record, NAME);
+	const struct watch_line line = {
+		record->reader->labels, record->source->fields[NAME]->event, record->raw, name.text,
+		ip ? function_at(record->reader, ip) : NULL,
+	};
+	char words[TEXT_MAX];
+
+	if (ip && !line.function)
+		return false;
+	if (state)
+		watch_object_text(&line, state, words, sizeof(words));
+	else
+		watch_change_text(&line, words, sizeof(words));
+	return timeline_add_flag(&record->reader->timeline, &record->origin,
+				 state ? FLAG_MARK : FLAG_WATCH,
+				 label_of_bytes(words, sizeof(words)).text);
 }
 
-enum { NAME, IP, OLD, NEW };
-#define ACCESS_FIELDS	{ "name", "ip", "old", "new" }
-
-static bool take_access(const struct record *record)
+static bool take_change(const struct record *record)
 {
-	const char *function = function_at(record->reader, number(record, IP));
-	char line[4 * TEXT_MAX + 16];
+	return flag_watch(record, NULL);
+}
 
-	if (!function)
-		return false;
-	if (number(record, OLD) == number(record, NEW))
-		snprintf(line, sizeof(line), "%s = %s in %s", text(record, NAME).text,
-			 value(record, NEW).text, function);
-	else
-		snprintf(line, sizeof(line), "%s: %s -> %s in %s", text(record, NAME).text,
-			 value(record, OLD).text, value(record, NEW).text, function);
-	return timeline_add_flag(&record->reader->timeline, &record->origin, FLAG_WATCH, line);
+static bool take_object(const struct record *record)
+{
+	const struct label state = text(record, STATE);
+
+	if (strcmp(state.text, "counts") != 0)
+		return flag_watch(record, state.text);
+	return !(number(record, REFUSED) || number(record, MISSED)) ||
+	       flag_loss(record, "a watch refused or missed objects");
 }
 
 static bool take_mark(const struct record *record)
@@ -340,8 +353,10 @@ static const struct record_kind {
 	{ "kptrace",	"kptrace_missed",	take_missed,	{ "name" } },
 	{ "kfi_recorder", "kfi_missing",		take_missing,	{ "text" } },
 	{ "ftrace",	"ksym_note",		take_note,	{ "reason" } },
-	{ "ftrace",	"ksym_access",		take_access,	ACCESS_FIELDS },
-	{ "ksym",	"access",		take_access,	ACCESS_FIELDS },
+	{ "ftrace",	"ksym_access",		take_change,	ACCESS_FIELDS },
+	{ "ksym",	"access",		take_change,	ACCESS_FIELDS },
+	{ "ftrace",	"ksym_unseen",		take_change,	{ "name" } },
+	{ "ftrace",	"ksym_object",		take_object,	OBJECT_FIELDS },
 	{ "ftrace",	"kptrace_mark",		take_mark,	{ "text" } },
 	{ "kptrace",	"kptrace_mark",		take_mark,	{ "text" } },
 	{ "ftrace",	"kptrace_print",	take_mark,	{ "text" } },
@@ -367,7 +382,7 @@ static bool find_source(struct source *source, struct tep_handle *tep,
 
 void reader_open(struct reader *reader, struct tep_handle *tep)
 {
-	*reader = (struct reader){ .tep = tep };
+	*reader = (struct reader){ .tep = tep, .labels = watch_labels_load(tep) };
 	for (const struct record_kind *kind = kinds; kind->name; kind++) {
 		if (find_source(&reader->sources[reader->source_count], tep, kind))
 			reader->source_count++;
@@ -407,4 +422,5 @@ void reader_close(struct reader *reader)
 	timeline_clear(&reader->timeline);
 	tdestroy(reader->functions, free);
 	tdestroy(reader->values, free);
+	watch_labels_free(reader->labels);
 }

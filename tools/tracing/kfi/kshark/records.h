@@ -24,6 +24,7 @@ struct source {
  * @source_count: the number of @sources
  * @functions: a tsearch() tree of function names, which the calls point to
  * @values: another, of the texts of their arguments and results
+ * @labels: the labels of the watches, or NULL
  * @timeline: the result
  */
 struct reader {
@@ -32,6 +33,7 @@ struct reader {
 	size_t			source_count;
 	void			*functions;
 	void			*values;
+	struct labels		*labels;
 	struct timeline		timeline;
 };
 

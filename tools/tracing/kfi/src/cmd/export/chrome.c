@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Chrome's trace JSON, as Perfetto reads it: the walk, and the calls, marks and watches */
+/* Chrome's trace JSON, as Perfetto reads it: the walk, and the calls and marks */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,19 +73,6 @@ static void put_instant(struct chrome *chrome, const struct origin *origin, cons
 	fputs("}}", stdout);
 }
 
-/* Write the hit of a watch as a counter with the value, and as an instant event of the task. */
-static void put_access(struct chrome *chrome, const struct event *event)
-{
-	char *text __free(free) = format("%s %s by %s", event_text(event, "name"),
-					 event_text(event, "mode"), event_text(event, "ip"));
-
-	put_instant(chrome, &event->origin, text, "watch", "t");
-	chrome_begin(chrome, 'C', event_text(event, "name"), track_of_watches());
-	chrome_put_time("ts", event->origin.time);
-	printf(",\"args\":{\"value\":%" PRIu64 "}}", event_number(event, "new"));
-	chrome->tracks.has_watches = true;
-}
-
 static bool is_placed(struct chrome *chrome, const struct event *event)
 {
 	const struct trace_facts *facts = trace_facts(chrome->export->trace);
@@ -106,8 +93,7 @@ static void take_event(void *data, const struct event *event)
 	}
 	if (is_recorder_mark(event))
 		return;
-	if (!strcmp(event->kind, "ksym_access") && is_placed(chrome, event))
-		put_access(chrome, event);
+	chrome_watches_take(chrome, event);
 	for (size_t i = 0; i < ARRAY_SIZE(text_records); i++) {
 		if (!strcmp(event->kind, text_records[i].kind) && is_placed(chrome, event))
 			put_instant(chrome, &event->origin,
@@ -143,7 +129,8 @@ static void check_result(const struct chrome *chrome)
 {
 	const struct export *export = chrome->export;
 	const struct trace_facts *facts = trace_facts(export->trace);
-	const bool is_empty = !chrome->tracks.tasks.count && !chrome->tracks.added.count;
+	const bool is_empty = !chrome->tracks.tasks.count && !chrome->tracks.added.count &&
+			      !chrome->tracks.has_watches;
 
 	if (!facts->calls && is_empty && facts->system_events && !facts->untimed &&
 	    selection_is_given(&export->selection))

@@ -2,7 +2,8 @@
 /*
  * What the files of the export to Chrome's trace JSON share.
  *
- *	chrome.c		the walk: calls, marks and watches
+ *	chrome.c		the walk: calls and marks
+ *	chrome_watches.c	the records of watches
  *	chrome_points.c		kptrace's system calls and interrupts
  *	chrome_cpus.c		who ran on each CPU
  *	chrome_states.c		the states of each task, in order
@@ -169,5 +170,8 @@ void chrome_put_string(const char *text);
 void chrome_put_time(const char *key, uint64_t ns);
 void chrome_put_text(const char *key, const char *text);
 char *chrome_label(const struct task *task, uint64_t time);
+
+/* chrome_watches.c */
+void chrome_watches_take(struct chrome *chrome, const struct event *event);
 
 #endif
