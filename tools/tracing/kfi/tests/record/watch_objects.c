@@ -47,9 +47,9 @@ static struct cargo *cargo KEPT, *cargoes[4] KEPT, one_cargo KEPT;
 static int32_t *levels KEPT;
 static void *opaque KEPT;
 
-static inline __attribute__((__always_inline__)) int cargo_inlined(const struct cargo *it)
+static inline __attribute__((__always_inline__)) int cargo_inlined(struct cargo *it)
 {
-	return it->level;
+	return it->peer->level++;
 }
 
 static KEPT struct cargo *cargo_make(int level, struct cargo *parent, void *data)
