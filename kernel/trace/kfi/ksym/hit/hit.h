@@ -148,7 +148,7 @@ void ksym_object_drop(struct ksym_watch *watch, const struct ksym_view *view, en
 /* move.c */
 void ksym_move_here(struct ksym_watch *watch);
 void ksym_move_everywhere(struct ksym_watch *watch);
-void ksym_move_soon(unsigned int cpu);
+void ksym_move_soon(void);
 void ksym_move_init(void);
 
 /* allocator.c */
@@ -171,7 +171,7 @@ static __always_inline bool ksym_hit_is_current(struct ksym_hit *hit)
 		return true;
 
 	/* Not at once, since this exception may still have to handle other stale registers. */
-	ksym_move_soon(smp_processor_id());
+	ksym_move_soon();
 	return false;
 }
 

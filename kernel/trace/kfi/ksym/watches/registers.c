@@ -222,9 +222,8 @@ static int cpu_online_callback(unsigned int cpu)
 		release_on_cpu(watch, cpu);
 		if (!ksym_watch_end(watch) && take_on_cpu(watch, cpu, true))
 			ksym_end_watch(watch, KSYM_END_REGISTER, NULL);
-		if (ksym_request_moves(&watch->request))
-			ksym_move_soon(cpu);
 	}
+	ksym_move_soon();
 	return 0;
 }
 
