@@ -22,7 +22,7 @@ static __always_inline void ksym_slab_alloc(const void *object, size_t size)
 		__ksym_slab_alloc(object, size);
 }
 
-/* @object is being freed, and the allocator has not written to it yet. */
+/* @object is being freed, and the allocator has not written to it. A second call does nothing. */
 static __always_inline void ksym_slab_free(const void *object, size_t size)
 {
 	if (static_branch_unlikely(&ksym_objects_key))

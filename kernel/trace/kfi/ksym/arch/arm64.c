@@ -104,8 +104,14 @@ static void take(struct ksym_hit *hit)
 	u64 last;
 
 	/* If the instruction has written the watch's pointer too, the register has moved. */
-	if (unlikely(slot->address != slot->step.address || !ksym_hit_is_current(hit)))
+	if (unlikely(slot->address != slot->step.address))
 		return;
+
+	/* Do not wait for an interrupt: an exclusive loop of the next owner would never end. */
+	if (unlikely(!ksym_hit_is_current(hit))) {
+		ksym_move_here(slot->watch);
+		return;
+	}
 
 	if (unlikely(!hit->mode)) {
 		ksym_end_watch(slot->watch, KSYM_END_EXCLUSIVE, hit);
@@ -114,7 +120,7 @@ static void take(struct ksym_hit *hit)
 
 	if (unlikely(slot->step.found != slot->step.expected))
 		take_unseen(hit);
-	hit->new = ksym_update_value(slot, &last);
+	hit->new = ksym_update_value(hit, &last);
 	ksym_take_hit(hit);
 }
 

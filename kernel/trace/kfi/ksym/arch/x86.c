@@ -20,7 +20,7 @@ static __always_inline void take(struct ksym_hit *hit)
 
 	/* This is a full barrier on x86. */
 	atomic64_add(KSYM_ONE_HIT, &hit->slot->value->hits);
-	hit->new = ksym_update_value(hit->slot, &hit->old);
+	hit->new = ksym_update_value(hit, &hit->old);
 	ksym_take_hit(hit);
 }
 

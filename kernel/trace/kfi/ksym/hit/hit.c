@@ -36,15 +36,18 @@ void ksym_save_value(const struct ksym_slot *slot)
 	const struct ksym_piece *piece = slot->piece;
 	unsigned long address = slot->address;
 	struct ksym_view view;
-	u64 value;
+	u64 last, value;
 
 	if (piece->moves) {
 		if (!ksym_object_get(&slot->watch->object, &view))
 			return;
 		address = view.place.address + piece->offset;
 	}
+
+	/* A hit that comes in between has the later value. */
+	last = READ_ONCE(slot->value->last);
 	ksym_peek(address, piece->range.len, &value);
-	WRITE_ONCE(slot->value->last, value);
+	cmpxchg(&slot->value->last, last, value);
 }
 
 static __always_inline bool is_wanted(const struct ksym_request *request,

@@ -74,8 +74,9 @@ static __always_inline u64 ksym_read(const struct ksym_slot *slot)
  * In the debug exception, after the access: read the new value, and save it for the next
  * hit. Sets *@old to the value that it replaces.
  */
-static __always_inline u64 ksym_update_value(const struct ksym_slot *slot, u64 *old)
+static __always_inline u64 ksym_update_value(const struct ksym_hit *hit, u64 *old)
 {
+	const struct ksym_slot *slot = hit->slot;
 	struct ksym_value *value = slot->value;
 	u64 new;
 
@@ -85,8 +86,9 @@ static __always_inline u64 ksym_update_value(const struct ksym_slot *slot, u64 *
 		new = ksym_read(slot);
 	} while (unlikely(!try_cmpxchg(&value->last, old, new)));
 
-	/* That still happens if another CPU has meanwhile written the old value again. */
-	if (unlikely(new != ksym_read(slot)))
+	/* That still happens if the old value has come back meanwhile, or the watch has moved. */
+	if (unlikely(new != ksym_read(slot)) ||
+	    (slot->piece->moves && hit->view.state != atomic64_read(&slot->watch->object.state)))
 		WRITE_ONCE(value->is_doubtful, true);
 	return new;
 }
@@ -132,7 +134,7 @@ unsigned long *ksym_stack_of(struct ksym_hit *hit);
 
 /* unseen.c */
 void ksym_take_unseen(struct ksym_hit *change);
-void ksym_check_freed_value(struct ksym_watch *watch);
+void ksym_check_last_value(struct ksym_watch *watch);
 bool ksym_may_have_changed(struct ksym_watch *watch);
 void ksym_find_unseen(struct ksym_watch *watch);
 

@@ -145,13 +145,15 @@ static void take(struct ksym_watch *watch, const struct ksym_view *before,
 	ksym_move_everywhere(watch);
 }
 
-/* Is this the object that "when +OFFSET" and "nth" ask for? The probe has tested "when argN". */
-static bool is_chosen(struct ksym_watch *watch, unsigned long root)
+/* Is this the object that "when" and "nth" ask for? */
+static bool is_chosen(struct ksym_watch *watch, unsigned long root, const struct ksym_cause *cause)
 {
 	const struct ksym_options *options = &watch->request.options;
 	const struct ksym_when *when = &options->when;
 	u64 member;
 
+	if (cause->fails_test)
+		return false;
 	if (when->test.kind && !when->arg &&
 	    (!ksym_object_peek(root + when->offset, when->len, &member) ||
 	     !ksym_passes(&when->test, member, when->len * BITS_PER_BYTE)))
@@ -173,7 +175,7 @@ static void offer(struct ksym_watch *watch, unsigned long root, const struct ksy
 		ksym_object_get(&watch->object, &view);
 	}
 
-	if (!is_chosen(watch, root)) {
+	if (!is_chosen(watch, root, cause)) {
 		count(watch, KSYM_SKIPPED);
 		return;
 	}
@@ -223,12 +225,17 @@ static bool must_follow(struct ksym_watch *watch, const struct ksym_view *view,
 		return false;
 
 	/* The same address is a new object if it is written after the old one has gone. */
+	if (was_written && phase == KSYM_GIVEN_BACK && address == view->place.address)
+		return true;
 	if (address == READ_ONCE(watch->object.resolved))
-		return was_written && address && (phase == KSYM_IDLE || phase == KSYM_GIVEN_BACK);
+		return was_written && address && phase == KSYM_IDLE;
 
 	if (phase < KSYM_FREED || !watch->request.options.freed)
 		return true;
-	if (was_written && address)
+
+	/* Nobody hears of the free of a busy object, so it must not be taken later. */
+	WRITE_ONCE(watch->object.resolved, address);
+	if (address)
 		count(watch, KSYM_BUSY);
 	return false;
 }
@@ -299,11 +306,15 @@ void ksym_object_follow(struct ksym_watch *watch, const struct ksym_hit *hit)
 	unpause_graph_tracing();
 }
 
-/* Such memory is unmapped at its free, so an access faults, and the address has no one page. */
-static bool can_stay(const struct ksym_view *view, enum ksym_phase phase)
+static bool can_stay(const struct ksym_watch *watch, const struct ksym_view *view,
+		     enum ksym_phase phase)
 {
 	const void *address = (const void *)view->place.address;
 
+	if (!watch->request.options.freed && !ksym_request_has_pointer(&watch->request))
+		return false;
+
+	/* Such memory is unmapped at its free, so an access faults by itself. */
 	return phase == KSYM_GIVEN_BACK ||
 	       !(is_vmalloc_or_module_addr(address) || is_kfence_address(address));
 }
@@ -321,9 +332,11 @@ void ksym_object_end(struct ksym_watch *watch, const struct ksym_view *view, enu
 		     const struct ksym_cause *cause)
 {
 	const enum ksym_fate fate = cause ? KSYM_FATE_UNTIL : KSYM_FATE_FREED;
-	const struct ksym_request *request = &watch->request;
 	const unsigned int context = tracing_gen_ctx();
 	struct ksym_cause freer;
+
+	if (!can_stay(watch, view, phase))
+		phase = KSYM_IDLE;
 
 	guard(irqsave)();
 
@@ -332,12 +345,11 @@ void ksym_object_end(struct ksym_watch *watch, const struct ksym_view *view, enu
 		return;
 	}
 
-	if (!cause) {
-		ksym_check_freed_value(watch);
+	pause_graph_tracing();
+	ksym_check_last_value(watch);
+	if (!cause)
 		ksym_find_freer(&freer);
-	}
-	if (!can_stay(view, phase) || !(request->options.freed || ksym_request_has_pointer(request)))
-		phase = KSYM_IDLE;
+	unpause_graph_tracing();
 
 	if (try_step(watch, view, phase))
 		ksym_log_object(watch, view, fate, cause ?: &freer, context);
@@ -354,10 +366,16 @@ void ksym_object_drop(struct ksym_watch *watch, const struct ksym_view *view, en
 	if (try_step(watch, view, KSYM_IDLE) && ksym_watches_object(watch, view))
 		ksym_log_object(watch, view, fate, NULL, context);
 
-	if (ksym_request_has_pointer(&watch->request))
-		ksym_object_follow(watch, NULL);
-	else
+	if (!ksym_request_has_pointer(&watch->request)) {
 		ksym_move_here(watch);
+		return;
+	}
+
+	/* A later pointer has no register to show whether it is set to the same address again. */
+	ksym_object_follow(watch, NULL);
+	if (fate == KSYM_FATE_REUSED && watch->request.path.nr_pointers > 1 &&
+	    READ_ONCE(watch->object.resolved) == view->place.address)
+		count(watch, KSYM_MISSED);
 }
 
 /* Only the first pointer has a register, so a change of another is found late. */

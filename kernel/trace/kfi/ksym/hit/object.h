@@ -37,6 +37,7 @@ enum ksym_unwatched {
 	KSYM_BUSY,
 	KSYM_SKIPPED,
 	KSYM_REFUSED,
+	KSYM_MISSED,
 	KSYM_NR_UNWATCHED
 };
 
@@ -67,11 +68,13 @@ struct ksym_view {
 /**
  * struct ksym_cause - the code that begins or ends the watch on an object
  * @ip: its address
+ * @fails_test: it is a call whose arguments fail "when argN"
  * @nr_frames: the depth of its stack, or 0 if that has not been unwound
  * @frames: the stack
  */
 struct ksym_cause {
 	unsigned long	ip;
+	bool		fails_test;
 	unsigned int	nr_frames;
 	unsigned long	frames[KSYM_CAUSE_DEPTH];
 };
@@ -139,11 +142,11 @@ static __always_inline bool ksym_object_get(const struct ksym_object *object,
 	return true;
 }
 
-/* The calls that the probes have missed, each of which may have had an object */
+/* The objects that may have come unnoticed, above all in calls that the probes have missed */
 static inline u64 ksym_object_missed(const struct ksym_object *object)
 {
 	return READ_ONCE(object->probe.nmissed) + READ_ONCE(object->probe.kp.nmissed) +
-	       READ_ONCE(object->until.nmissed);
+	       READ_ONCE(object->until.nmissed) + atomic64_read(&object->unwatched[KSYM_MISSED]);
 }
 
 #endif /* _KFI_KSYM_OBJECT_H */

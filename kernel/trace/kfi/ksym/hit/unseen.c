@@ -8,9 +8,13 @@
  * traps before the write, so a hit can rule that out by itself. x86 cannot; there only the
  * poll of ../watches/poll.c finds a change, if it comes before the next hit.
  */
+#include <linux/delay.h>
 #include <linux/smp.h>
 
 #include "hit.h"
+
+/* The longest that a free waits, and only if the value is not the one that the last hit left */
+#define LAST_LOOK_US	100
 
 /**
  * struct sample - one look at some watched bytes
@@ -70,7 +74,7 @@ static bool take_sample(struct ksym_slot *slot, struct sample *sample)
 	struct ksym_hit *change = &sample->change;
 	unsigned long address = slot->address;
 
-	*change = (struct ksym_hit){ .slot = slot, .context = tracing_gen_ctx() };
+	*sample = (struct sample){ .change = { .slot = slot, .context = tracing_gen_ctx() } };
 	if (piece->moves) {
 		if (!ksym_object_get(&slot->watch->object, &change->view) ||
 		    ksym_phase_of(&change->view) != KSYM_LIVE)
@@ -157,18 +161,30 @@ void ksym_find_unseen(struct ksym_watch *watch)
 	each_value(watch, settle);
 }
 
-/* Nobody else may be writing an object that is being freed, so there is no need to wait. */
+/*
+ * The write that let this CPU free the object may still be in its exception on another. It
+ * is neither an unseen change nor a use after free, so give it a moment to become a hit.
+ */
 static bool take_last_look(struct ksym_slot *slot)
 {
 	struct sample sample;
+	bool is_settled;
 
-	if (take_sample(slot, &sample) && sample.change.old != sample.change.new)
+	for (unsigned int us = 0; us < LAST_LOOK_US; us++) {
+		is_settled = take_sample(slot, &sample);
+		if (is_settled ? sample.change.old == sample.change.new :
+				 !(sample.hits % KSYM_ONE_HIT))
+			return false;
+		udelay(1);
+		cpu_relax();
+	}
+	if (is_settled)
 		ksym_take_unseen(&sample.change);
 	return false;
 }
 
-/* With interrupts off: the object of @watch is about to be freed. */
-void ksym_check_freed_value(struct ksym_watch *watch)
+/* With interrupts off: the life of the object of @watch is about to end. */
+void ksym_check_last_value(struct ksym_watch *watch)
 {
 	each_value(watch, take_last_look);
 }

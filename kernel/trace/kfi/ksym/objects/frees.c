@@ -18,10 +18,6 @@ DEFINE_STATIC_KEY_FALSE(ksym_objects_key);
 /* The armed watches that move. Changed under ksym_lock, and read with preemption off. */
 static LIST_HEAD(watches);
 
-#define for_each_object(watch, view)					\
-	list_for_each_entry_lockless(watch, &watches, object.node)	\
-		if (ksym_object_get(&(watch)->object, view))
-
 static bool holds(const void *object, size_t size, unsigned long address)
 {
 	return in_range(address, (unsigned long)kasan_reset_tag(object), size);
@@ -64,8 +60,9 @@ void __ksym_slab_alloc(const void *object, size_t size)
 
 	guard(preempt_notrace)();
 
-	for_each_object(watch, &view) {
-		if (holds(object, size, view.place.address))
+	list_for_each_entry_lockless(watch, &watches, object.node) {
+		if (ksym_object_get(&watch->object, &view) &&
+		    holds(object, size, view.place.address))
 			ksym_object_drop(watch, &view, KSYM_FATE_REUSED);
 	}
 }
@@ -82,9 +79,15 @@ static void ksym_page_freed(void *data, struct page *page, unsigned int order)
 
 	guard(preempt_notrace)();
 
-	for_each_object(watch, &view) {
+	list_for_each_entry_lockless(watch, &watches, object.node) {
+		end_links(watch, page_address(page), PAGE_SIZE << order);
+		if (!ksym_object_get(&watch->object, &view))
+			continue;
 		if (has_page(page, order, &view))
 			ksym_object_end(watch, &view, KSYM_PAGE_FREED, NULL);
+		else if (ksym_phase_of(&view) == KSYM_LIVE &&
+			 holds(page_address(page), PAGE_SIZE << order, view.place.root))
+			ksym_object_drop(watch, &view, KSYM_FATE_LEFT);
 	}
 }
 
@@ -96,8 +99,8 @@ static void page_allocated(void *data, struct page *page, unsigned int order, gf
 
 	guard(preempt_notrace)();
 
-	for_each_object(watch, &view) {
-		if (has_page(page, order, &view))
+	list_for_each_entry_lockless(watch, &watches, object.node) {
+		if (ksym_object_get(&watch->object, &view) && has_page(page, order, &view))
 			ksym_object_drop(watch, &view, KSYM_FATE_REUSED);
 	}
 }

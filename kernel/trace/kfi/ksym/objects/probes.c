@@ -15,18 +15,12 @@ static unsigned long argument(struct pt_regs *regs, unsigned int number)
 	return regs_get_kernel_argument(regs, number - 1);
 }
 
-/* Does the call pass "when argN"? If not, its object is counted. */
-static bool passes(struct ksym_watch *watch, struct pt_regs *regs)
+static bool passes(const struct ksym_when *when, struct pt_regs *regs)
 {
-	const struct ksym_when *when = &watch->request.options.when;
 	const unsigned int bits = when->len * BITS_PER_BYTE;
 
-	if (!when->arg ||
-	    ksym_passes(&when->test, argument(regs, when->arg) & GENMASK_ULL(bits - 1, 0), bits))
-		return true;
-
-	atomic64_inc(&watch->object.unwatched[KSYM_SKIPPED]);
-	return false;
+	return !when->arg ||
+	       ksym_passes(&when->test, argument(regs, when->arg) & GENMASK_ULL(bits - 1, 0), bits);
 }
 
 /* @regs are those at the first instruction of a function. */
@@ -40,12 +34,14 @@ static void describe_call(const struct ksym_watch *watch, struct pt_regs *regs, 
 					       ARRAY_SIZE(cause->frames));
 }
 
-/* Spare a busy function the unwinding of its stack while the watch has an object. */
-static bool may_take(const struct ksym_watch *watch)
+/* Spare a busy function the unwinding of its stack if the watch will not take its object. */
+static void describe_offer(const struct ksym_watch *watch, struct pt_regs *regs,
+			   struct ksym_cause *cause)
 {
 	const struct ksym_view view = { .state = atomic64_read(&watch->object.state) };
 
-	return ksym_phase_of(&view) != KSYM_LIVE;
+	cause->fails_test = !passes(&watch->request.options.when, regs);
+	describe_call(watch, regs, !cause->fails_test && ksym_phase_of(&view) != KSYM_LIVE, cause);
 }
 
 static int given(struct kprobe *probe, struct pt_regs *regs)
@@ -53,10 +49,8 @@ static int given(struct kprobe *probe, struct pt_regs *regs)
 	struct ksym_watch *watch = container_of(probe, struct ksym_watch, object.probe.kp);
 	struct ksym_cause cause;
 
-	if (passes(watch, regs)) {
-		describe_call(watch, regs, may_take(watch), &cause);
-		ksym_object_offer(watch, argument(regs, watch->request.path.arg), &cause);
-	}
+	describe_offer(watch, regs, &cause);
+	ksym_object_offer(watch, argument(regs, watch->request.path.arg), &cause);
 	return 0;
 }
 
@@ -77,9 +71,9 @@ static int entered(struct kretprobe_instance *call, struct pt_regs *regs)
 {
 	struct ksym_watch *watch = watch_of(call);
 
-	if (!watch || !passes(watch, regs))
+	if (!watch)
 		return 1;
-	describe_call(watch, regs, may_take(watch), (struct ksym_cause *)call->data);
+	describe_offer(watch, regs, (struct ksym_cause *)call->data);
 	return 0;
 }
 
@@ -172,9 +166,10 @@ bool ksym_objects_are_cut_off(const struct ksym_watch *watch)
 {
 	const struct ksym_request *request = &watch->request;
 
-	return (ksym_request_has_function(request) && kfi_kprobe_lacks_ftrace(watch->range.start)) ||
-	       (request->options.until_arg &&
-		kfi_kprobe_lacks_ftrace(request->options.until.address));
+	if (ksym_request_has_function(request) && kfi_kprobe_lacks_ftrace(watch->range.start))
+		return true;
+	return request->options.until_arg &&
+	       kfi_kprobe_lacks_ftrace(request->options.until.address);
 }
 
 /* @watch holds its registers. The hooks that end an object go in first, so that none is missed. */

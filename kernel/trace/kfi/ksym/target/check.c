@@ -73,6 +73,19 @@ static bool is_aligned(unsigned long start, unsigned long len)
 	return IS_ALIGNED(start, len <= KSYM_PIECE_MAX ? len : sizeof(u32));
 }
 
+static bool offsets_are_aligned(const struct ksym_request *request)
+{
+	const struct ksym_when *when = &request->options.when;
+	const struct ksym_path *path = &request->path;
+
+	for (unsigned int i = 0; i < path->nr_pointers; i++) {
+		if (!is_aligned(path->offsets[i],
+				i + 1 < path->nr_pointers ? sizeof(void *) : request->len))
+			return false;
+	}
+	return !when->len || is_aligned(when->offset, when->len);
+}
+
 static enum kfi_error check_memory(const struct ksym_range *range, enum ksym_mode mode,
 				   bool must_be_aligned)
 {
@@ -100,7 +113,6 @@ static enum kfi_error check_function(unsigned long address)
 /* Returns KFI_OK if @request, which begins with @range, may be armed, or else the reason. */
 enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ksym_request *request)
 {
-	const struct ksym_path *path = &request->path;
 	enum kfi_error err;
 
 	ksym_find_forbidden();
@@ -110,7 +122,7 @@ enum kfi_error ksym_target_check(const struct ksym_range *range, const struct ks
 	/* Only the first idle task is not from that cache, and it writes no request. */
 	task_cache = virt_to_slab(current)->slab_cache;
 
-	if (!is_aligned(path->offsets[path->nr_pointers - 1], request->len))
+	if (!offsets_are_aligned(request))
 		return KFI_ERR_MISALIGNED;
 	err = ksym_request_has_function(request) ? check_function(range->start) :
 						   check_memory(range, KSYM_WRITE, true);
@@ -169,7 +181,7 @@ static bool is_stack(unsigned long address)
 			return true;
 	}
 #endif
-	return ksym_peek(round_down(address, THREAD_SIZE), sizeof(first), &first) &&
+	return ksym_object_peek(round_down(address, THREAD_SIZE), sizeof(first), &first) &&
 	       first == STACK_END_MAGIC;
 }
 

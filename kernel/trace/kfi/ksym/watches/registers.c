@@ -71,6 +71,10 @@ static enum kfi_error take_on_cpu(struct ksym_watch *watch, unsigned int cpu, bo
 			err = take_register(slot, cpu, KSYM_WRITE, enable, &slot->write_event);
 		if (!err)
 			err = take_register(slot, cpu, piece->mode, enable, &slot->event);
+
+		/* What the CPU wrote before it had the register has not changed unseen. */
+		if (piece->range.percpu)
+			ksym_save_value(slot);
 	}
 	return err;
 }
@@ -141,7 +145,7 @@ enum kfi_error ksym_watch_arm(struct ksym_watch *watch)
 	if (err)
 		return err;
 
-	/* What a CPU wrote before it had its registers has not changed unseen. */
+	/* Again, for the writes of the CPUs that did not have their registers yet. */
 	save_shared_values(watch);
 	list_add_tail_rcu(&watch->node, &ksym_armed_watches);
 	WRITE_ONCE(watch->armed, true);

@@ -96,7 +96,15 @@ static void put_source(const json_object *object)
 		put_between(has_text(object, "source", "result") ? " to " : " by ", caller, "");
 }
 
-static void print_object(const json_object *finding)
+/* Has @earlier, which may be NULL, shown where the object of @finding came from? */
+static bool has_same_object(const json_object *finding, const json_object *earlier)
+{
+	json_object *taken = member(member(finding, "object"), "taken");
+
+	return taken && json_object_equal(taken, member(member(earlier, "object"), "taken"));
+}
+
+static void print_object(const json_object *finding, const json_object *earlier)
 {
 	const json_object *object = member(finding, "object");
 	const json_object *taken = member(object, "taken"), *freed = member(object, "freed");
@@ -116,6 +124,10 @@ static void print_object(const json_object *finding)
 		return;
 
 	printf("   Object %" PRIu64 ": ", number_at(object, "number"));
+	if (has_same_object(finding, earlier)) {
+		puts("as above");
+		return;
+	}
 	if (!taken && !member(object, "caller") && !member(object, "function"))
 		fputs("the trace does not show where it came from", stdout);
 	else
@@ -148,7 +160,7 @@ static void print_unseen(const json_object *finding)
 			    "\n");
 }
 
-static void print_access(const json_object *finding)
+static void print_access(const json_object *finding, const json_object *earlier)
 {
 	const bool has_changed = number_at(finding, "changed");
 	const size_t open = count_at(finding, "open_calls");
@@ -171,7 +183,7 @@ static void print_access(const json_object *finding)
 	if (number_at(finding, "follows_unseen"))
 		puts("   It came after the unseen change, and did not cause it");
 	print_stack("   Stack:", finding);
-	print_object(finding);
+	print_object(finding, earlier);
 	if (open)
 		print_list("   Open calls:", member(finding, "open_calls"),
 			   excess(open, FRAMES_MAX), open, " >");
@@ -180,18 +192,21 @@ static void print_access(const json_object *finding)
 			   count_at(finding, "calls_before"), ",");
 }
 
-static void print_hit(const json_object *finding, size_t rank)
+static void print_hit(const json_object *findings, size_t index)
 {
-	printf("\n%zu. %s", rank, style(STYLE_BOLD));
+	const json_object *finding = json_object_array_get_idx(findings, index);
+	const json_object *earlier = index ? json_object_array_get_idx(findings, index - 1) : NULL;
+
+	printf("\n%zu. %s", index + 1, style(STYLE_BOLD));
 	put_between("", text_at(finding, "watch"), ": ");
 	if (number_at(finding, "changed"))
 		put_between("", text_at(finding, "old_text"), " -> ");
 	put_between("", text_at(finding, "new_text"), ",");
 	if (has_text(finding, "kind", "unseen")) {
 		print_unseen(finding);
-		print_object(finding);
+		print_object(finding, earlier);
 	} else {
-		print_access(finding);
+		print_access(finding, earlier);
 	}
 }
 
@@ -236,7 +251,7 @@ void hits_print(const json_object *result)
 	FILE *out = must_have(open_memstream(&notes, &size));
 
 	for (size_t i = 0; i < count_at(result, "hits"); i++)
-		print_hit(json_object_array_get_idx(member(result, "hits"), i), i + 1);
+		print_hit(member(result, "hits"), i);
 
 	if (left_out)
 		fprintf(out, "%" PRIu64 " more finding%s; see --limit\n", left_out,

@@ -15,11 +15,14 @@
  * @hits: the findings
  * @pairing: the records of objects on their way to a finding
  * @object_names: for each finding that is shown, the name in the records of its object, or NULL
+ * @task_ids: for each of them, the task whose calls it has collected. Another reading may
+ *	number the tasks differently, so a finding's own task is found by its pid.
  */
 struct search {
 	struct hits	*hits;
 	struct pairing	pairing;
 	const char	**object_names;
+	size_t		*task_ids;
 };
 
 /* The records of an object have the name of the first piece of its range. */
@@ -74,9 +77,24 @@ static void take_record(void *data, const struct sighting *sighting, const char 
 	}
 }
 
+/* The calls so far are not those of @task if an earlier task had its pid. */
+static void collect_for(struct search *search, size_t finding, const struct task *task)
+{
+	if (search->task_ids[finding] != task->id)
+		search->hits->ranked[finding]->before.count = 0;
+	search->task_ids[finding] = task->id;
+}
+
 static void take_event(void *data, const struct event *event)
 {
-	pairing_take_event(&((struct search *)data)->pairing, event);
+	struct search *search = data;
+	const struct hits *hits = search->hits;
+
+	for (size_t i = 0; i < hits->shown; i++) {
+		if (hits->ranked[i]->first.serial == trace_facts(hits->trace)->events)
+			collect_for(search, i, event->origin.task);
+	}
+	pairing_take_event(&search->pairing, event);
 }
 
 static void take_gap(void *data, const struct gap *gap)
@@ -114,9 +132,15 @@ static void add_ended(struct hit_calls *list, const struct call *call)
 	append(list, call);
 }
 
+static bool has_same_pid(const struct task *a, const struct task *b)
+{
+	return a->pid == b->pid && a->cpu == b->cpu && a->instance == b->instance;
+}
+
 static void take_call(void *data, const struct call *call)
 {
-	const struct hits *hits = ((struct search *)data)->hits;
+	struct search *search = data;
+	const struct hits *hits = search->hits;
 	const struct trace_facts *facts = trace_facts(hits->trace);
 	/* A timestamp in text is rounded, so a call that begins just after a hit may seem open. */
 	const uint64_t slack = facts->format == FORMAT_DAT ? 0 : NSEC_PER_USEC;
@@ -125,13 +149,15 @@ static void take_call(void *data, const struct call *call)
 		struct hit_group *group = hits->ranked[i];
 		const struct origin *hit = &group->first.record.origin;
 
-		if (call->origin.task->id != group->first.task.id ||
+		if (!has_same_pid(call->origin.task, &group->first.task) ||
 		    call->origin.context != hit->context || group->rank == RANK_UNSEEN)
 			continue;
-		if (facts->events < group->first.serial)
+		if (facts->events < group->first.serial) {
+			collect_for(search, i, call->origin.task);
 			add_ended(&group->before, call);
-		else if (call->start + slack <= hit->time)
+		} else if (call->start + slack <= hit->time) {
 			append(&group->open, call);
+		}
 	}
 }
 
@@ -157,10 +183,11 @@ static void finish_calls(struct hit_group *group)
 void hits_find_history(struct hits *hits)
 {
 	const char **names __free(free) = must_have(calloc(hits->shown + 1, sizeof(*names)));
+	size_t *ids __free(free) = must_have(calloc(hits->shown + 1, sizeof(*ids)));
 	const struct trace_facts *facts = trace_facts(hits->trace);
 	const uint64_t incomplete = facts->incomplete;
 	struct search search = {
-		hits, { .trace = hits->trace, .take = take_record, .data = &search }, names
+		hits, { .trace = hits->trace, .take = take_record, .data = &search }, names, ids
 	};
 	const struct sink sink = {
 		facts->calls && !facts->untimed ? take_call : NULL, take_event, take_gap, &search
