@@ -41,11 +41,19 @@
  * sleep, such as giving back the registers of a watch that has reached its
  * limit, is left to a worker.
  *
+ * Objects
+ * -------
+ * A watch such as "dev->8" or "sock_alloc(result)+4" keeps its registers, and moves
+ * them from object to object. It learns of one from a register on the pointer, or from
+ * the kprobes of objects/, which also hears of frees. hit/object.c has the states, and
+ * hit/move.c moves the registers. watches/poll.c looks for what no exception tells,
+ * above all a value that has changed with no hit; see hit/unseen.c.
+ *
  * Safety
  * ------
  * A watch on data that the exception itself uses would trap for ever, so
- * target/forbidden.c refuses it. A watch on a busy variable could take all of a
- * CPU's time, so hit/storm.c pauses it, and the log says for how long.
+ * target/check.c refuses it, in a request and in each object. A watch on a busy variable
+ * could take all of a CPU's time, so hit/storm.c pauses it, and the log says for how long.
  *
  * The name and the files are those of K.Prasad's tracer in Linux 2.6.33.
  */

@@ -63,6 +63,7 @@ static void read_old_value(struct ksym_slot *slot)
 	struct ksym_value *value = slot->value;
 	const s64 hits = atomic64_add_return(KSYM_ONE_HIT + 1, &value->hits);
 
+	slot->step.hits = hits;
 	slot->step.found = ksym_read(slot);
 	slot->step.expected = READ_ONCE(value->last);
 	/* A CPU whose write has been read here has counted its hit before. */
@@ -120,7 +121,7 @@ static void take(struct ksym_hit *hit)
 
 	if (unlikely(slot->step.found != slot->step.expected))
 		take_unseen(hit);
-	hit->new = ksym_update_value(hit, &last);
+	hit->new = ksym_update_value(hit, slot->step.hits, &last);
 	ksym_take_hit(hit);
 }
 

@@ -15,12 +15,13 @@ static bool reports_one __read_mostly;
 
 static __always_inline void take(struct ksym_hit *hit)
 {
+	s64 hits;
+
 	if (unlikely(!ksym_hit_is_current(hit)))
 		return;
 
-	/* This is a full barrier on x86. */
-	atomic64_add(KSYM_ONE_HIT, &hit->slot->value->hits);
-	hit->new = ksym_update_value(hit, &hit->old);
+	hits = atomic64_add_return(KSYM_ONE_HIT, &hit->slot->value->hits);
+	hit->new = ksym_update_value(hit, hits, &hit->old);
 	ksym_take_hit(hit);
 }
 

@@ -50,12 +50,15 @@ void ksym_save_value(const struct ksym_slot *slot)
 	cmpxchg(&slot->value->last, last, value);
 }
 
-static __always_inline bool is_wanted(const struct ksym_request *request,
-				      const struct ksym_hit *hit)
+/* Reduce the values of @hit to those of its bit-field, and test them. */
+static bool is_wanted(const struct ksym_watch *watch, struct ksym_hit *hit)
 {
+	const struct ksym_request *request = &watch->request;
 	/* A write that leaves a bit-field as it was may have been meant for a neighbour. */
 	const bool is_bit_write = request->path.mask && request->mode == KSYM_WRITE;
 
+	hit->old = ksym_field_of(watch, hit->old);
+	hit->new = ksym_field_of(watch, hit->new);
 	if ((request->options.changed || is_bit_write) && hit->old == hit->new)
 		return false;
 
@@ -99,9 +102,7 @@ void ksym_take_hit(struct ksym_hit *hit)
 	if (unlikely(ksym_request_moves(&watch->request)) && !ksym_object_admits(hit))
 		return;
 
-	hit->old = ksym_field_of(watch, hit->old);
-	hit->new = ksym_field_of(watch, hit->new);
-	if (!is_wanted(&watch->request, hit) || !anybody_records(watch->group)) {
+	if ((watch->has_condition && !is_wanted(watch, hit)) || !anybody_records(watch->group)) {
 		counts->skipped++;
 		return;
 	}

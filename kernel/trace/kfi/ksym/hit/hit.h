@@ -72,9 +72,9 @@ static __always_inline u64 ksym_read(const struct ksym_slot *slot)
 
 /*
  * In the debug exception, after the access: read the new value, and save it for the next
- * hit. Sets *@old to the value that it replaces.
+ * hit. Sets *@old to the value that it replaces. @hits is the count that this hit has left.
  */
-static __always_inline u64 ksym_update_value(const struct ksym_hit *hit, u64 *old)
+static __always_inline u64 ksym_update_value(const struct ksym_hit *hit, s64 hits, u64 *old)
 {
 	const struct ksym_slot *slot = hit->slot;
 	struct ksym_value *value = slot->value;
@@ -87,7 +87,7 @@ static __always_inline u64 ksym_update_value(const struct ksym_hit *hit, u64 *ol
 	} while (unlikely(!try_cmpxchg(&value->last, old, new)));
 
 	/* That still happens if the old value has come back meanwhile, or the watch has moved. */
-	if (unlikely(new != ksym_read(slot)) ||
+	if ((unlikely(hits != atomic64_read(&value->hits)) && new != ksym_read(slot)) ||
 	    (slot->piece->moves && hit->view.state != atomic64_read(&slot->watch->object.state)))
 		WRITE_ONCE(value->is_doubtful, true);
 	return new;

@@ -53,10 +53,19 @@ static void write_stack(struct trace_array *tr, struct ksym_hit *hit)
 		count_refusal(hit->slot->watch, tr);
 }
 
-static bool is_of_ignored_task(const struct kfi_consumer *consumer)
+/* Would the event code do no more for @file than to write its record? */
+static __always_inline bool is_plain(const struct trace_event_file *file)
 {
-	struct trace_event_file *file = READ_ONCE(consumer->events[0]);
+	const unsigned long extras = EVENT_FILE_FL_FILTERED | EVENT_FILE_FL_SOFT_DISABLED |
+				     EVENT_FILE_FL_TRIGGER_MODE | EVENT_FILE_FL_TRIGGER_COND |
+				     EVENT_FILE_FL_PID_FILTER;
 
+	return !(READ_ONCE(file->flags) & extras) &&
+	       !(file->tr->trace_flags & (TRACE_ITER_STACKTRACE | TRACE_ITER_USERSTACKTRACE));
+}
+
+static bool ignores_task(struct trace_event_file *file)
+{
 	return kfi_event_is_logged(file) && (file->flags & EVENT_FILE_FL_PID_FILTER) &&
 	       trace_event_ignore_this_pid(file);
 }
@@ -64,7 +73,8 @@ static bool is_of_ignored_task(const struct kfi_consumer *consumer)
 static __always_inline void log_for(const struct kfi_consumer *consumer, struct ksym_hit *hit)
 {
 	const struct ksym_options *options = &hit->slot->watch->request.options;
-	const struct kfi_hit_record record = {
+	struct trace_event_file *file = READ_ONCE(consumer->events[0]);
+	struct kfi_hit_record record = {
 		.type		= TRACE_KSYM_ACCESS,
 		.size		= sizeof(struct ksym_access_entry),
 		.context	= hit->context,
@@ -74,11 +84,15 @@ static __always_inline void log_for(const struct kfi_consumer *consumer, struct 
 	bool stack = options->stack;
 	enum kfi_outcome outcome;
 
-	/* The event code would drop the record, so write the tracer's entry in its place. */
-	if (unlikely(options->all) && is_of_ignored_task(consumer))
+	if (file && is_plain(file)) {
+		record.type = file->event_call->event.type;
 		outcome = kfi_write_entry(consumer->tr, &record, fill_access);
-	else
+	} else if (unlikely(options->all) && ignores_task(file)) {
+		/* The event code would drop the record, so write the tracer's entry instead. */
+		outcome = kfi_write_entry(consumer->tr, &record, fill_access);
+	} else {
 		outcome = kfi_write_record(consumer, &record, fill_access, NULL, &stack);
+	}
 
 	if (unlikely(outcome == KFI_REFUSED))
 		count_refusal(hit->slot->watch, consumer->tr);

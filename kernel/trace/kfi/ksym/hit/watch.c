@@ -206,6 +206,8 @@ enum kfi_error ksym_watch_new(const struct ksym_request *request, const struct k
 	watch->request = *request;
 	watch->range = *range;
 	watch->len = bytes.len;
+	watch->has_condition = request->path.mask || request->options.test.kind ||
+			       request->options.changed;
 	watch->counts = alloc_percpu(struct ksym_counts);
 	watch->guard.loads = alloc_percpu(struct ksym_load);
 	if (!watch->counts || !watch->guard.loads || !add_pieces(watch, &bytes)) {

@@ -85,6 +85,7 @@ struct ksym_value {
  * @ip: x86: where @write_event last fired. arm64: the instruction being stepped.
  * @step: arm64: what was known before the step
  * @step.address: @address
+ * @step.hits: &ksym_value.hits, with this hit
  * @step.found: the value in memory
  * @step.expected: the value that the last hit left, if that is certain; else @step.found
  * @step.mode: the kind of access that the instruction makes
@@ -104,6 +105,7 @@ struct ksym_slot {
 #ifdef CONFIG_STEPPED_WATCHPOINTS
 	struct {
 		unsigned long		address;
+		s64			hits;
 		u64			found;
 		u64			expected;
 		enum ksym_mode		mode;
@@ -147,6 +149,7 @@ struct ksym_piece {
  * @range: the watched memory, the first pointer or the function. Its start and the
  *	request's path identify the watch in its group.
  * @len: the number of watched bytes
+ * @has_condition: it has a mask, a test or "changed"
  * @counts: the counts of its hits
  * @unseen: how often its value has changed with no hit
  * @end: why the watch has ended, as an enum ksym_note; it is set only once
@@ -163,6 +166,7 @@ struct ksym_watch {
 	struct ksym_group		*group;
 	struct ksym_range		range;
 	unsigned long			len;
+	bool				has_condition;
 	struct ksym_counts __percpu	*counts;
 	atomic64_t			unseen;
 	atomic_t			end;
