@@ -2,6 +2,15 @@
 /* The records of ksym_tracer. The rules at the top of ../entries.h apply. */
 #ifdef CONFIG_KFI_KSYM
 
+#ifndef KSYM_ACCESS_FORMAT
+#define KSYM_ACCESS_FORMAT \
+	"name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu freed=%u"
+#define KSYM_OBJECT_FORMAT \
+	"name=%s state=%s object=%llu ip=%pS addr=%p busy=%llu skipped=%llu refused=%llu missed=%llu"
+#define KSYM_UNSEEN_FORMAT \
+	"name=%s old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu copy=%d"
+#endif
+
 FTRACE_ENTRY(ksym_access, ksym_access_entry, TRACE_KSYM_ACCESS,
 	     F_STRUCT(__field(unsigned long, addr)
 		      __field(unsigned long, ip)
@@ -17,7 +26,7 @@ FTRACE_ENTRY(ksym_access, ksym_access_entry, TRACE_KSYM_ACCESS,
 		      __field(u8, is_signed)
 		      __field(u8, percpu)
 		      __field(u8, freed)),
-	     F_printk("name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu freed=%u",
+	     F_printk(KSYM_ACCESS_FORMAT,
 		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,
 		      __entry->old, __entry->new, (void *)__entry->addr, __entry->len,
 		      __entry->object, __entry->freed));
@@ -44,7 +53,7 @@ FTRACE_ENTRY(ksym_object, ksym_object_entry, TRACE_KSYM_OBJECT,
 		      __array(char, name, 64)
 		      __array(char, state, 8)
 		      __array(char, comm, TASK_COMM_LEN)),
-	     F_printk("name=%s state=%s object=%llu ip=%pS addr=%p busy=%llu skipped=%llu refused=%llu missed=%llu",
+	     F_printk(KSYM_OBJECT_FORMAT,
 		      __entry->name, __entry->state, __entry->object, (void *)__entry->ip,
 		      (void *)__entry->addr, __entry->busy, __entry->skipped, __entry->refused,
 		      __entry->missed));
@@ -59,7 +68,7 @@ FTRACE_ENTRY(ksym_unseen, ksym_unseen_entry, TRACE_KSYM_UNSEEN,
 		      __array(char, name, 64)
 		      __field(u8, bits)
 		      __field(u8, is_signed)),
-	     F_printk("name=%s old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu copy=%d",
+	     F_printk(KSYM_UNSEEN_FORMAT,
 		      __entry->name, __entry->old, __entry->new, __entry->old, __entry->new,
 		      (void *)__entry->addr, __entry->len, __entry->object, __entry->copy));
 

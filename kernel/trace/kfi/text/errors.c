@@ -92,7 +92,8 @@ static const char * const kfi_error_texts[KFI_NR_ERRORS] = {
 	[KFI_ERR_BAD_MASK] = "A mask is one run of bits, within a /LENGTH of 1, 2, 4 or 8",
 	[KFI_ERR_NOT_PERCPU] = "@CPU names a copy of a per-CPU variable, and this is not one",
 	[KFI_ERR_NO_CPU] = "This machine has no such CPU",
-	[KFI_ERR_WHICH_COPY] = "Each CPU has its own copy of this pointer; name one, as in SYMBOL@0",
+	[KFI_ERR_WHICH_COPY] =
+		"Each CPU has its own copy of this pointer; name one, as in SYMBOL@0",
 	[KFI_ERR_NO_KPROBES] = "A function in a watch needs CONFIG_KPROBES",
 	[KFI_ERR_REMOVAL_OPTION] = "The mode --- removes a watch, and takes no options",
 	[KFI_ERR_COUNT_RECORDS] =

@@ -135,6 +135,7 @@ static __always_inline bool ksym_object_get(const struct ksym_object *object,
 		view->state = atomic64_read_acquire(&object->state);
 		if (ksym_phase_of(view) < KSYM_LIVE)
 			return false;
+		/* A copy that is torn is not used. */
 		view->place = data_race(object->place);
 		/* Read the place before the state again, so that a change in between is seen. */
 		smp_rmb();

@@ -20,6 +20,8 @@ DEFINE_PER_CPU(struct ksym_totals, ksym_totals);
 static struct ksym_conn *conns[KSYM_HEAP_CONNS];
 static struct ksym_conn *closed[KSYM_HEAP_CONNS];
 static struct ksym_conn pool;
+/* Destroying this cache waits for the kfree_rcu() of its one object. */
+static struct kmem_cache *rcu_cache;
 
 noinline struct ksym_conn *ksym_conn_open(u32 id, gfp_t flags)
 {
@@ -268,6 +270,12 @@ static struct ksym_conn *allocate(enum ksym_heap_kind kind)
 	case KSYM_HEAP_BULK:
 		kmem_cache_alloc_bulk(ksym_conn_cache, GFP_KERNEL | __GFP_ZERO, 1, (void **)&conn);
 		return conn;
+	case KSYM_HEAP_RCU:
+		rcu_cache = kmem_cache_create("ksym_rcu", sizeof(*conn), 0, SLAB_NO_MERGE, NULL);
+		conn = rcu_cache ? kmem_cache_zalloc(rcu_cache, GFP_KERNEL) : NULL;
+		if (!conn)
+			kmem_cache_destroy(rcu_cache);
+		return conn;
 	case KSYM_HEAP_EMBEDDED:
 		conn = kcalloc(2, sizeof(*conn), GFP_KERNEL);
 		return conn ? conn + 1 : NULL;
@@ -306,7 +314,7 @@ static void deallocate(enum ksym_heap_kind kind, struct ksym_conn *conn)
 		break;
 	case KSYM_HEAP_RCU:
 		kfree_rcu(conn, rcu);
-		kvfree_rcu_barrier();
+		kmem_cache_destroy(rcu_cache);
 		break;
 	case KSYM_HEAP_EMBEDDED:
 		kfree(conn - 1);

@@ -31,8 +31,8 @@ static const struct action actions[] = {
 	{ "cycle",	ksym_heap_cycle,	KSYM_HEAP_KINDS - 1 },
 	{ "dangers",	ksym_heap_dangers,	U64_MAX },
 	{ "churn",	ksym_heap_churn,	S16_MAX },
-	{ "count",	ksym_heap_count,	NR_CPUS - 1 },
-	{ "remote",	ksym_heap_remote,	NR_CPUS - 1 },
+	{ "count",	ksym_heap_count,	INT_MAX },
+	{ "remote",	ksym_heap_remote,	INT_MAX },
 };
 
 static struct dentry *dir;

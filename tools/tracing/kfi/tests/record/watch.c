@@ -252,6 +252,22 @@ TEST(a_recording_adds_the_stack_and_all_tasks)
 	assert_refused(request("watched.tag stack nostack"), "contradict each other");
 }
 
+static short watched_count KEPT;
+
+TEST(a_recording_takes_the_type_of_a_plain_name_if_it_is_at_hand)
+{
+	const char *path = "/proc/self/exe";
+	const struct debug_search search = { .files = { &path, 1 }, .for_here = true };
+	struct watch watch __free(watch) = {};
+
+	assert_null(watch_translate("watched_count", &search, false, &watch));
+	assert_text(watch_lines(&watch), "watched_count/2:-w-\n");
+	assert_int_equal(watch.parts[0].pieces[0].kind, VALUE_SIGNED);
+
+	assert_text(request_in(&search, "watched", false), "watched:-w-\n");
+	assert_text(request_in(&search, "has_no_type", false), "has_no_type:-w-\n");
+}
+
 TEST(a_negative_value_is_not_an_option_of_kfi_watch)
 {
 	assert_int_equal(run(watch, "watched.tag", "if", "<", "-1", "-k", "/proc/self/exe"), 0);

@@ -59,7 +59,7 @@ static void cleanup_translation(struct translation *translation)
 	cleanup_expression(&translation->expression);
 }
 
-static char *look_up(struct translation *translation, const char *target, struct watch *watch)
+static char *find_place(struct translation *translation, const char *target)
 {
 	struct expression *expression = &translation->expression;
 	struct sources *sources = &translation->sources;
@@ -69,14 +69,28 @@ static char *look_up(struct translation *translation, const char *target, struct
 	       sources_find_root(sources, expression, &translation->root) ?:
 	       layout_begin(expression, &translation->root, place) ?:
 	       layout_walk(sources, expression->steps, expression->count, place) ?:
-	       layout_end(sources, target, place) ?: cut_into_parts(translation, watch);
+	       layout_end(sources, target, place);
+}
+
+/* A name needs no types. But if they are at hand, and it is one word, they say what it holds. */
+static bool is_known_word(struct translation *translation, const char *target)
+{
+	char *error __free(free) = find_place(translation, target);
+	const struct debug_search *search = translation->sources.search;
+
+	if (!error && translation->place.type.size <= sizeof(uint64_t))
+		return true;
+
+	cleanup_translation(translation);
+	*translation = (struct translation){ .sources.search = search };
+	return false;
 }
 
 /**
  * watch_translate - translate a watch into the syntax of ksym_trace_filter
  * @text: TARGET[:MODE] [OPTION...], where TARGET is C or is in that syntax already
  * @search: where to look for types
- * @look_up_names: look up a plain name too, to get its true size
+ * @look_up_names: a plain name must have types too, which give its true size
  * @watch: the result, which needs cleanup_watch() even after an error
  *
  * The mode and the options are left for the kernel to check.
@@ -102,7 +116,9 @@ char *watch_translate(const char *text, const struct debug_search *search, bool 
 	watch->mode = length == word_length ? format(DEFAULT_MODE) :
 		      must_have(strndup(word + length + 1, word_length - length - 1));
 	if (is_c(target) || (look_up_names && is_name(target))) {
-		error = look_up(&translation, target, watch);
+		error = find_place(&translation, target) ?: cut_into_parts(&translation, watch);
+	} else if (search->for_here && is_name(target) && is_known_word(&translation, target)) {
+		error = cut_into_parts(&translation, watch);
 	} else {
 		watch->parts = must_have(calloc(1, sizeof(*watch->parts)));
 		watch->parts[watch->count++].head = format("%s", target);
