@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Looks at the armed watches a hundred times a second, for what no exception tells: a
+ * Looks at the armed watches every few milliseconds, for what no exception tells: a
  * value that has changed unseen, a change of a pointer after the first, and a probe that
  * has stopped firing. The timer only reads. It wakes a worker if a value looks changed.
  */
@@ -10,7 +10,7 @@
 #include "../objects/objects.h"
 #include "watches.h"
 
-#define POLL_MS	10
+#define POLL_MS	4
 
 /* Log what has changed unseen by now. */
 void ksym_poll_now(void)

@@ -10,6 +10,8 @@
 
 /* What the next owner of some memory writes. No watch may report it. */
 #define SQUATTED	0xbad
+/* Marks the memory of a connection that has been closed */
+#define CLOSED		0xc105edc105edULL
 /* How many connections each worker of ksym_heap_churn() keeps open */
 #define WINDOW		3
 
@@ -68,6 +70,7 @@ int ksym_heap_close(u64 index, u64 unused)
 {
 	closed[index] = conns[index];
 	conns[index] = NULL;
+	closed[index]->bytes = CLOSED;
 	ksym_conn_close(closed[index]);
 	return 0;
 }
@@ -192,16 +195,15 @@ noinline void ksym_conn_late_reply(struct ksym_conn *conn, u32 state)
 	WRITE_ONCE(conn->state, state);
 }
 
-/* The bug: the connection has been closed. Another keeps its slab from being freed. */
+/* The bug: the connection has been closed. This fails if its memory has another owner by now. */
 int ksym_heap_stale(u64 index, u64 state)
 {
-	for (unsigned int i = 0; closed[index] && i < KSYM_HEAP_CONNS; i++) {
-		if (conns[i] && virt_to_head_page(conns[i]) == virt_to_head_page(closed[index])) {
-			ksym_conn_late_reply(closed[index], state);
-			return 0;
-		}
-	}
-	return -ENOENT;
+	struct ksym_conn *conn = closed[index];
+
+	if (!conn || !PageSlab(virt_to_head_page(conn)) || conn->bytes != CLOSED)
+		return -ENOENT;
+	ksym_conn_late_reply(conn, state);
+	return 0;
 }
 
 struct remote_write {

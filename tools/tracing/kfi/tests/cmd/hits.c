@@ -42,8 +42,7 @@ TEST(hits_lead_with_the_culprit)
 			"2. (struct foo *)make(result)->count: 1 -> -2, written by set_name, through memcpy\n"
 			"   In kworker/1:0-20 on CPU 1, at 1.000020\n"
 			"   Stack: memcpy_orig < set_name < process_one_work\n"
-			"   Object 1: returned by make to open_foo, in sh-10 on CPU 0, at 1.000000\n"
-			"     Stack: open_foo < vfs_open\n\n"
+			"   Object 1: as above\n\n"
 			"1 more finding; see --limit\n"
 			"The watch on (struct foo *)make(result)->count followed 1 object; 9 found it busy; 2 skipped\n\n"
 			"Watch hits by accessor\n");
