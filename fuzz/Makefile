@@ -29,7 +29,7 @@ shared := $(call in_kernel,fuzz/kernel fuzz/language $(addprefix $(KFI)/text/,le
 
 $(O)/run-config: $(shared) $(call in_kernel,fuzz/run-config $(call language,func))
 $(O)/kptrace-config: $(shared) $(call in_kernel,fuzz/kptrace-config $(call language,kptrace))
-$(O)/watch: $(shared) $(call in_kernel,fuzz/watch $(KFI)/ksym/config/request)
+$(O)/watch: $(shared) $(call in_kernel,fuzz/watch $(call language,ksym))
 $(O)/log: $(patsubst %.c,$(O)/tool/%.o,fuzz/log.c $(shell find $(TOOL)/*/ -name "*.c"))
 $(O)/log: LDLIBS := -Wl,--wrap=die,--wrap=trace_open,--wrap=trace_close \
 	$(shell pkg-config --libs $(LIBRARIES))

@@ -65,23 +65,6 @@ static bool is_wanted(const struct ksym_watch *watch, struct ksym_hit *hit)
 	return ksym_passes(&request->options.test, hit->new, hit->slot->piece->bits);
 }
 
-/* An event's triggers run while its buffer is off, and one of them may switch the buffer on. */
-static __always_inline bool anybody_records(const struct ksym_group *group)
-{
-	const struct kfi_consumer *consumer;
-
-	kfi_for_each_consumer(consumer, &ksym_consumers) {
-		const struct trace_event_file *event = READ_ONCE(consumer->events[0]);
-
-		if (ksym_group_of(consumer) != group)
-			continue;
-		if (!READ_ONCE(consumer->tr->buffer_disabled) ||
-		    (event && (READ_ONCE(event->flags) & EVENT_FILE_FL_TRIGGER_MODE)))
-			return true;
-	}
-	return ksym_perf_records(group);
-}
-
 /**
  * ksym_take_hit - test an access against its watch's options, count it and log it
  * @hit: the access, which ksym_hit_is_current() has accepted
@@ -102,7 +85,7 @@ void ksym_take_hit(struct ksym_hit *hit)
 	if (unlikely(ksym_request_moves(&watch->request)) && !ksym_object_admits(hit))
 		return;
 
-	if ((watch->has_condition && !is_wanted(watch, hit)) || !anybody_records(watch->group)) {
+	if ((watch->has_condition && !is_wanted(watch, hit)) || !ksym_is_recorded(watch->group)) {
 		counts->skipped++;
 		return;
 	}

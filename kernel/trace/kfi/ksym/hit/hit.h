@@ -58,6 +58,23 @@ static __always_inline bool ksym_perf_records(const struct ksym_group *group)
 	return READ_ONCE(ksym_consumers.perf) && group == &ksym_watches;
 }
 
+/* An event's triggers run while its buffer is off, and one of them may switch the buffer on. */
+static __always_inline bool ksym_is_recorded(const struct ksym_group *group)
+{
+	const struct kfi_consumer *consumer;
+
+	kfi_for_each_consumer(consumer, &ksym_consumers) {
+		const struct trace_event_file *event = READ_ONCE(consumer->events[0]);
+
+		if (ksym_group_of(consumer) != group)
+			continue;
+		if (!READ_ONCE(consumer->tr->buffer_disabled) ||
+		    (event && (READ_ONCE(event->flags) & EVENT_FILE_FL_TRIGGER_MODE)))
+			return true;
+	}
+	return ksym_perf_records(group);
+}
+
 /* In the debug exception: read the watched bytes, or 0 if they have been unmapped. */
 static __always_inline u64 ksym_read(const struct ksym_slot *slot)
 {

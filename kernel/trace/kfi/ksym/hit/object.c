@@ -175,6 +175,10 @@ static void offer(struct ksym_watch *watch, unsigned long root, const struct ksy
 		ksym_object_get(&watch->object, &view);
 	}
 
+	/* An object from before the recording could keep the watch busy all through it. */
+	if (!ksym_is_recorded(watch->group))
+		return;
+
 	if (!is_chosen(watch, root, cause)) {
 		count(watch, KSYM_SKIPPED);
 		return;
