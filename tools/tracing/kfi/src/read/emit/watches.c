@@ -44,6 +44,7 @@ static const struct {
 	{ "stall",	"disarmed: a storm of hits that stalled a CPU" },
 	{ "exclusive",	"disarmed: an exclusive store cannot be stepped" },
 	{ "register",	"disarmed: it could not get a debug register" },
+	{ "probe",	"disarmed: ftrace is off, and its probe with it" },
 };
 
 /*
