@@ -15,12 +15,7 @@ CFLAGS_kfi_fail.o += -g
 
 obj-$(CONFIG_KFI_KSYM_TEST_MODULE) += ksym_test.o
 ksym_test-y := accesses.o accesses_module.o
-
-obj-$(CONFIG_KFI_KSYM_TEST_MODULE) += ksym_heap.o
-ksym_heap-y := heap.o heap_module.o
-# The tests read its types from the module's file, and one of its bugs is a use after free.
-CFLAGS_heap.o += -g
-KASAN_SANITIZE_heap.o := n
+obj-y += heap/
 
 obj-$(CONFIG_KFI_KPTRACE_TEST_MODULE) += kptrace_test.o
 kptrace_test-y := probed.o probed_module.o

@@ -3,7 +3,7 @@
 #include <linux/debugfs.h>
 #include <linux/module.h>
 
-#include "action.h"
+#include "../action.h"
 #include "heap.h"
 
 #define LAST_CONN	(KSYM_HEAP_CONNS - 1)
