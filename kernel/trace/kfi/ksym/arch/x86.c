@@ -17,8 +17,11 @@ static __always_inline void take(struct ksym_hit *hit)
 {
 	s64 hits;
 
-	if (unlikely(!ksym_hit_is_current(hit)))
+	/* Do not move at once: this exception may still have to handle other stale registers. */
+	if (unlikely(!ksym_hit_is_current(hit))) {
+		ksym_move_soon();
 		return;
+	}
 
 	hits = atomic64_add_return(KSYM_ONE_HIT, &hit->slot->value->hits);
 	hit->new = ksym_update_value(hit, hits, &hit->old);

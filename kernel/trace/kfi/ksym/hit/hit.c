@@ -34,19 +34,15 @@ void ksym_end_watch(struct ksym_watch *watch, enum ksym_note end, const struct k
 void ksym_save_value(const struct ksym_slot *slot)
 {
 	const struct ksym_piece *piece = slot->piece;
-	unsigned long address = slot->address;
 	struct ksym_view view;
 	u64 last, value;
 
-	if (piece->moves) {
-		if (!ksym_object_get(&slot->watch->object, &view))
-			return;
-		address = view.place.address + piece->offset;
-	}
+	if (piece->moves && !ksym_object_get(&slot->watch->object, &view))
+		return;
 
 	/* A hit that comes in between has the later value. */
 	last = READ_ONCE(slot->value->last);
-	ksym_peek(address, piece->range.len, &value);
+	ksym_peek(ksym_address_in(slot, &view), piece->range.len, &value);
 	cmpxchg(&slot->value->last, last, value);
 }
 

@@ -80,7 +80,7 @@ static __always_inline u64 ksym_read(const struct ksym_slot *slot)
 {
 	u64 value;
 
-	ksym_load(slot->address, slot->piece->range.len, &value);
+	ksym_fetch(slot->address, slot->piece->range.len, &value);
 	return value;
 }
 
@@ -176,7 +176,8 @@ void ksym_find_freer(struct ksym_cause *cause);
 
 /*
  * Fill in the object of @hit. Returns false if the register that fired is still on an
- * object that the watch has left. Call this before anything else looks at a hit.
+ * object that the watch has left, and is to be moved. Call this before anything else
+ * looks at a hit.
  */
 static __always_inline bool ksym_hit_is_current(struct ksym_hit *hit)
 {
@@ -184,14 +185,9 @@ static __always_inline bool ksym_hit_is_current(struct ksym_hit *hit)
 
 	if (likely(!slot->piece->moves))
 		return true;
-	if (ksym_object_get(&slot->watch->object, &hit->view) &&
-	    ksym_watches_object(slot->watch, &hit->view) &&
-	    slot->address == hit->view.place.address + slot->piece->offset)
-		return true;
-
-	/* Not at once, since this exception may still have to handle other stale registers. */
-	ksym_move_soon();
-	return false;
+	return ksym_object_get(&slot->watch->object, &hit->view) &&
+	       ksym_watches_object(slot->watch, &hit->view) &&
+	       slot->address == ksym_address_in(slot, &hit->view);
 }
 
 #endif /* _KFI_KSYM_HIT_H */

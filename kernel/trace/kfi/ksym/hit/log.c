@@ -186,7 +186,7 @@ static void write_unseen(struct trace_array *tr, const struct ksym_hit *change)
 		return;
 	}
 
-	entry->addr = piece->moves ? change->view.place.address + piece->offset : slot->address;
+	entry->addr = ksym_address_in(slot, &change->view);
 	entry->object = ksym_number_of(&change->view);
 	entry->old = change->old;
 	entry->new = change->new;

@@ -5,7 +5,7 @@
  * A CPU can set only its own registers. The one that takes an object moves them at
  * once, and sends the others an IPI that carries no address: they read the latest
  * one. Leaving an object sends nothing. A register that is still there is harmless, since
- * ksym_hit_is_current() drops its hit, and has it moved then.
+ * its hit fails ksym_hit_is_current(), and ../arch/ has it moved then.
  */
 #include <linux/hw_breakpoint.h>
 #include <linux/rculist.h>

@@ -72,20 +72,17 @@ static bool take_sample(struct ksym_slot *slot, struct sample *sample)
 {
 	const struct ksym_piece *piece = slot->piece;
 	struct ksym_hit *change = &sample->change;
-	unsigned long address = slot->address;
 
 	*sample = (struct sample){ .change = { .slot = slot, .context = tracing_gen_ctx() } };
-	if (piece->moves) {
-		if (!ksym_object_get(&slot->watch->object, &change->view) ||
-		    ksym_phase_of(&change->view) != KSYM_LIVE)
-			return false;
-		address = change->view.place.address + piece->offset;
-	}
+	if (piece->moves && (!ksym_object_get(&slot->watch->object, &change->view) ||
+			     ksym_phase_of(&change->view) != KSYM_LIVE))
+		return false;
 
 	/* Pairs with the barrier of a hit, which counts itself before it changes the value. */
 	sample->hits = atomic64_read_acquire(&slot->value->hits);
 	change->old = READ_ONCE(slot->value->last);
-	return !(sample->hits % KSYM_ONE_HIT) && ksym_peek(address, piece->range.len, &change->new);
+	return !(sample->hits % KSYM_ONE_HIT) &&
+	       ksym_peek(ksym_address_in(slot, &change->view), piece->range.len, &change->new);
 }
 
 /* Call @look for each value of @watch, until it returns true. */
@@ -96,11 +93,14 @@ static bool each_value(struct ksym_watch *watch, bool (*look)(struct ksym_slot *
 	for (unsigned int i = 0; sees_writes(watch) && i < watch->nr_pieces; i++) {
 		const struct ksym_piece *piece = &watch->pieces[i];
 
+		if (piece->is_pointer)
+			continue;
+
 		for_each_online_cpu(cpu) {
 			struct ksym_slot *slot = per_cpu_ptr(piece->slots, cpu);
 
 			/* A CPU that is coming up has not saved the value of its copy yet. */
-			if (piece->is_pointer || !READ_ONCE(slot->event))
+			if (!READ_ONCE(slot->event))
 				continue;
 			if (look(slot))
 				return true;

@@ -233,6 +233,13 @@ static __always_inline bool ksym_watches_object(const struct ksym_watch *watch,
 	return ksym_phase_of(view) == KSYM_LIVE || watch->request.options.freed;
 }
 
+/* The address of the bytes of @slot. If they are in an object, that is the one of @view. */
+static __always_inline unsigned long ksym_address_in(const struct ksym_slot *slot,
+						     const struct ksym_view *view)
+{
+	return slot->piece->moves ? view->place.address + slot->piece->offset : slot->address;
+}
+
 /* The value that records show, given the watched bytes. A bit-field is shifted down. */
 static __always_inline u64 ksym_field_of(const struct ksym_watch *watch, u64 bytes)
 {

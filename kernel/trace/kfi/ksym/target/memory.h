@@ -10,7 +10,7 @@
 #endif
 
 /* Read 1, 2, 4 or 8 bytes, where watchpoints are off. On a fault this gives 0 and false. */
-static __always_inline bool ksym_load(unsigned long address, unsigned long len, u64 *result)
+static __always_inline bool ksym_fetch(unsigned long address, unsigned long len, u64 *result)
 {
 	const void *from = (const void *)address;
 	union { u8 b; u16 h; u32 w; u64 d; } value;
@@ -47,12 +47,12 @@ static inline bool ksym_peek(unsigned long address, unsigned long len, u64 *resu
 	guard(irqsave)();
 #ifdef CONFIG_X86
 	saved = local_db_save();
-	done = ksym_load(address, len, result);
+	done = ksym_fetch(address, len, result);
 	local_db_restore(saved);
 #else
 	saved = read_sysreg(daif);
 	write_sysreg(saved | PSR_D_BIT, daif);
-	done = ksym_load(address, len, result);
+	done = ksym_fetch(address, len, result);
 	write_sysreg(saved, daif);
 #endif
 	return done;

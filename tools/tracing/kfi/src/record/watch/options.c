@@ -40,27 +40,13 @@ static void copy(FILE *out, const char **at, size_t length)
 	*at += length;
 }
 
-struct constant {
-	const char	*name;
-	int64_t		value;
-	bool		found;
-};
-
-static void consider_constant(void *data, const char *name, int64_t value)
-{
-	struct constant *constant = data;
-
-	if (!strcmp(name, constant->name))
-		*constant = (struct constant){ constant->name, value, true };
-}
-
 /* Copy "TEST VALUE". A name is looked up in the @type that is tested first, and then anywhere. */
 static char *copy_test(struct sources *sources, const struct ctype *type, const char **at,
 		       FILE *out)
 {
 	char *name __free(free) = NULL;
-	struct constant constant = {};
 	char *error = NULL;
+	int64_t value = 0;
 
 	copy(out, at, strspn(*at, BLANKS));
 	if (!strspn(*at, TEST_SIGNS))
@@ -71,12 +57,9 @@ static char *copy_test(struct sources *sources, const struct ctype *type, const 
 
 	name = must_have(strndup(*at, strcspn(*at, BLANKS)));
 	*at += strlen(name);
-	constant.name = name;
-	if (type->kind == CTYPE_ENUM)
-		ctype_each_constant(type, consider_constant, &constant);
-	if (!constant.found)
-		error = sources_find_constant(sources, name, &constant.value);
-	fprintf(out, "%" PRId64, constant.value);
+	if (!ctype_constant(type, name, &value))
+		error = sources_find_constant(sources, name, &value);
+	fprintf(out, "%" PRId64, value);
 	return error;
 }
 

@@ -185,6 +185,18 @@ static void consider_enum(void *search, const struct ctype *type)
 	ctype_each_constant(type, consider_constant, search);
 }
 
+/* Returns false, and leaves *@value alone, unless @type is an enum that has the constant @name. */
+bool ctype_constant(const struct ctype *type, const char *name, int64_t *value)
+{
+	struct constant_search search = { .name = name };
+
+	if (type->kind == CTYPE_ENUM)
+		ctype_each_constant(type, consider_constant, &search);
+	if (search.found)
+		*value = search.value;
+	return search.found;
+}
+
 char *catalog_constant(const struct catalog *catalog, const char *name, int64_t *value, bool *found)
 {
 	struct constant_search search = { .name = name };

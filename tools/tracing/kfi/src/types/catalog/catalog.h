@@ -133,6 +133,7 @@ char *catalog_constant(const struct catalog *catalog, const char *name, int64_t 
 struct ctype ctype_inner(const struct ctype *type);
 struct ctype ctype_pointer_to(const struct ctype *type);
 bool ctype_each_member(const struct ctype *type, member_fn take, void *data);
+bool ctype_constant(const struct ctype *type, const char *name, int64_t *value);
 void ctype_each_constant(const struct ctype *type, constant_fn take, void *data);
 
 static inline bool ctype_has_members(const struct ctype *type)
