@@ -67,6 +67,18 @@ TEST(hits_are_in_the_json)
 	assert_string_equal(text_at(result, "partial"), "false");
 }
 
+TEST(negative_values_are_read_from_the_text_of_an_event)
+{
+	static const char trace[] =
+		LINE("sh-10", 0, 1.000010,
+		     "access: name=users mode=W ip=put+0x4 old=0 new=-1 (0x0 -> 0xffff) len=2")
+		LINE("sh-10", 0, 1.000020,
+		     "ksym_unseen: name=level old=-3 new=2 (0x5 -> 0x2) len=1 object=0 copy=-1");
+
+	assert_text(cells_of(run_json(report, file_of(trace)), "hits", "kind old new below_zero"),
+		    "unseen -3 2 false;change 0 -1 true;");
+}
+
 static void assert_culprits(const char *trace, const char *option, const char *expected)
 {
 	assert_text(cells_of(run_json(report, file_of(trace), option), "hits", "culprit"),

@@ -138,7 +138,7 @@ static void end_stack(struct text *text)
 	text->stack.kind = NULL;
 }
 
-/* "=> NAME", or "=> NAME (ADDRESS)", or "=>  <ADDRESS>" */
+/* "=> NAME", or "=> NAME (ADDRESS)", or "=>  <ADDRESS>". trace-cmd -N pads a stack with zeros. */
 static bool take_frame(struct text *text, const char *line)
 {
 	struct symbol_text symbol;
@@ -147,13 +147,31 @@ static bool take_frame(struct text *text, const char *line)
 	if (!text->stack.kind || !scan_literal(&line, "=>"))
 		return false;
 	scan_literal(&line, "<");
-	if (!scan_symbol(&line, &symbol) || strlen(text->frames ?: "") > FRAMES_SIZE_MAX)
+	if (!scan_symbol(&line, &symbol) || (!symbol.length && !symbol.address) ||
+	    strlen(text->frames ?: "") > FRAMES_SIZE_MAX)
 		return true;
 
 	frames = format("%s%s%s", text->frames ?: "", text->frames ? "\n" : "",
 			func_of_symbol(text->trace, &symbol, false)->name);
 	free(text->frames);
 	text->frames = frames;
+	return true;
+}
+
+/* The first line of a stack has a title. With trace-cmd -N it has a frame, and with -R bytes. */
+static bool begin_stack(struct text *text, const char *body, const struct origin *origin)
+{
+	const char *kernel = skip_prefix(body, "kernel_stack:") ?: skip_prefix(body, "<stack ");
+	const char *user = skip_prefix(body, "user_stack:") ?: skip_prefix(body, "<user stack ");
+	const char *rest = kernel ?: user;
+
+	if (!rest)
+		return false;
+	text->stack = (struct event){
+		.origin = *origin, .kind = kernel ? "kernel_stack" : "user_stack"
+	};
+	if (!take_frame(text, rest) && strchr(rest, '='))
+		emit_note(text->trace, "the stacks were printed raw, and name no functions");
 	return true;
 }
 
@@ -183,12 +201,11 @@ static enum line_kind take_body(struct text *text, char *body, const struct orig
 		return LINE_RECORD;
 	}
 
-	if (strstr(body, "stack trace") && strchr(body, '<') && strlen(body) < 40 &&
-	    (*body == '<' || strstr(body, "_stack:"))) {
-		text->stack = event;
-		text->stack.kind = strstr(body, "user") ? "user_stack" : "kernel_stack";
-	} else if (parse_event(trace, body, &event) &&
-		   (!strcmp(event.kind, "call") || skip_prefix(event.kind, "kfi_call"))) {
+	if (begin_stack(text, body, origin))
+		return LINE_RECORD;
+
+	if (parse_event(trace, body, &event) &&
+	    (!strcmp(event.kind, "call") || skip_prefix(event.kind, "kfi_call"))) {
 		if (!call_of_event(trace, &event, &call))
 			return LINE_BAD;
 		emit_call(trace, &call);

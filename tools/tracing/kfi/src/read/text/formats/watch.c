@@ -93,9 +93,24 @@ static char *parse_object(struct trace *trace, char *text, struct event *event)
 	return pairs;
 }
 
+/* The KEY=VALUE form of a hit or a change has VALUES too, between other pairs. */
+static char *parse_change_pairs(char *pairs, struct event *event)
+{
+	char *values = strstr(pairs, " old=");
+	const char *rest;
+
+	if (values) {
+		rest = take_values(++values, event);
+		memmove(values, rest, strlen(rest) + 1);
+	}
+	return pairs;
+}
+
 /* The kind of @event must be set, and @text is what follows it. */
 char *parse_watch_words(struct trace *trace, char *text, struct event *event)
 {
+	if (skip_prefix(event->kind, "ksym_") && skip_prefix(text, "name="))
+		return parse_change_pairs(text, event);
 	if (!strcmp(event->kind, "ksym_unseen"))
 		return parse_unseen(text, event);
 	return strcmp(event->kind, "ksym_object") ? NULL : parse_object(trace, text, event);
