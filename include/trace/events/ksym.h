@@ -10,7 +10,10 @@
 
 struct ksym_access_entry;
 
-/* An access to a watched variable. The layout is that of the ksym_access record. */
+/*
+ * An access to a watched variable. The layout and the text are those of the ksym_access
+ * record in kernel/trace/kfi/ksym/entries.h.
+ */
 TRACE_EVENT(access,
 	    TP_PROTO(const struct ksym_access_entry *access),
 
@@ -46,11 +49,10 @@ TRACE_EVENT(access,
 			   __entry->percpu = access->percpu;
 			   __entry->freed = access->freed;),
 
-	    TP_printk("name=%s mode=%s ip=" KFI_SITE_FORMAT
-		      " old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu freed=%u",
-		      __entry->name, __entry->mode, kfi_site(__entry->ip), __entry->old,
-		      __entry->new, __entry->old, __entry->new, (void *)__entry->addr,
-		      __entry->len, __entry->object, __entry->freed));
+	    TP_printk("name=%s mode=%s ip=" KFI_SITE_FORMAT " " KSYM_CHANGE_FORMAT
+		      " addr=%p len=%u object=%llu freed=%u",
+		      __entry->name, __entry->mode, kfi_site(__entry->ip), KSYM_CHANGE_VALUES,
+		      (void *)__entry->addr, __entry->len, __entry->object, __entry->freed));
 
 #endif /* _TRACE_KSYM_H */
 

@@ -3,12 +3,24 @@
 #ifdef CONFIG_KFI_KSYM
 
 #ifndef KSYM_ACCESS_FORMAT
+/*
+ * The format files may hold only operators, and the tools evaluate those without a sign.
+ * So a negative value is printed as a minus sign and its magnitude.
+ */
+#define KSYM_IS_NEGATIVE(value)	(__entry->is_signed && ((value) >> (__entry->bits - 1)))
+#define KSYM_NEGATED(value)	((2ULL << (__entry->bits - 1)) - (value))
+#define KSYM_CHANGE_FORMAT	"old=%s%llu new=%s%llu (0x%llx -> 0x%llx)"
+#define KSYM_CHANGE_VALUES								\
+	PARAMS(KSYM_IS_NEGATIVE(__entry->old) ? "-" : "",				\
+	       KSYM_IS_NEGATIVE(__entry->old) ? KSYM_NEGATED(__entry->old) : __entry->old, \
+	       KSYM_IS_NEGATIVE(__entry->new) ? "-" : "",				\
+	       KSYM_IS_NEGATIVE(__entry->new) ? KSYM_NEGATED(__entry->new) : __entry->new, \
+	       __entry->old, __entry->new)
+
 #define KSYM_ACCESS_FORMAT \
-	"name=%s mode=%s ip=%pS old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu freed=%u"
+	"name=%s mode=%s ip=%pS " KSYM_CHANGE_FORMAT " addr=%p len=%u object=%llu freed=%u"
 #define KSYM_OBJECT_FORMAT \
 	"name=%s state=%s object=%llu ip=%pS addr=%p busy=%llu skipped=%llu refused=%llu missed=%llu"
-#define KSYM_UNSEEN_FORMAT \
-	"name=%s old=%llu new=%llu (0x%llx -> 0x%llx) addr=%p len=%u object=%llu copy=%d"
 #endif
 
 FTRACE_ENTRY(ksym_access, ksym_access_entry, TRACE_KSYM_ACCESS,
@@ -27,9 +39,8 @@ FTRACE_ENTRY(ksym_access, ksym_access_entry, TRACE_KSYM_ACCESS,
 		      __field(u8, percpu)
 		      __field(u8, freed)),
 	     F_printk(KSYM_ACCESS_FORMAT,
-		      __entry->name, __entry->mode, (void *)__entry->ip, __entry->old, __entry->new,
-		      __entry->old, __entry->new, (void *)__entry->addr, __entry->len,
-		      __entry->object, __entry->freed));
+		      __entry->name, __entry->mode, (void *)__entry->ip, KSYM_CHANGE_VALUES,
+		      (void *)__entry->addr, __entry->len, __entry->object, __entry->freed));
 
 FTRACE_ENTRY(ksym_note, ksym_note_entry, TRACE_KSYM_NOTE,
 	     F_STRUCT(__field(unsigned long, addr)
@@ -68,8 +79,8 @@ FTRACE_ENTRY(ksym_unseen, ksym_unseen_entry, TRACE_KSYM_UNSEEN,
 		      __array(char, name, 64)
 		      __field(u8, bits)
 		      __field(u8, is_signed)),
-	     F_printk(KSYM_UNSEEN_FORMAT,
-		      __entry->name, __entry->old, __entry->new, __entry->old, __entry->new,
-		      (void *)__entry->addr, __entry->len, __entry->object, __entry->copy));
+	     F_printk("name=%s " KSYM_CHANGE_FORMAT " addr=%p len=%u object=%llu copy=%d",
+		      __entry->name, KSYM_CHANGE_VALUES, (void *)__entry->addr, __entry->len,
+		      __entry->object, __entry->copy));
 
 #endif /* CONFIG_KFI_KSYM */
