@@ -3,11 +3,11 @@
 # The unpatched kernel source: KSRC if set, else the LINUX that is asked for.
 
 # The releases that are tested. patches/ is for LINUX_VERSION, whose series is the default.
-LINUX_VERSION=6.12.122
+LINUX_VERSION=6.12.124
 OLDEST_LINUX=6.12.38
 NEWEST_LINUX=7.3.8
 # shellcheck disable=SC2034
-OTHER_LINUXES=("$OLDEST_LINUX" 6.12.95 6.12.107 6.12.117 "${NEWEST_LINUX%.*}")
+OTHER_LINUXES=("$OLDEST_LINUX" 6.12.95 6.12.107 6.12.117 6.12.122 "${NEWEST_LINUX%.*}")
 
 DEBIAN_PACKAGE=linux-source-${LINUX_VERSION%.*}
 DEBIAN_TARBALL=/usr/src/$DEBIAN_PACKAGE.tar.xz
