@@ -4,6 +4,7 @@
  * debugfs. The write fails with whatever error the case returns.
  */
 #include <linux/debugfs.h>
+#include <linux/jiffies.h>
 #include <linux/module.h>
 #include <linux/platform_device.h>
 #include <linux/uaccess.h>
@@ -51,9 +52,15 @@ static __used __opaque int kfi_fail_own(int unused)
 static __used __opaque int kfi_fail_swallow(void) { return !kfi_fail_leaf(EINVAL); }
 static __used __opaque int kfi_fail_again(int unused) { return kfi_fail_swallow() ?: -EINVAL; }
 
-static __used __opaque int kfi_fail_translate(int unused)
+/* It lets @ticks pass after its last call, so that an interrupt comes in between. */
+static __used __opaque int kfi_fail_translate(int ticks)
 {
-	return kfi_fail_lookup() == -ENOENT ? -EPERM : 0;
+	const int error = kfi_fail_lookup();
+	const unsigned long end = jiffies + min(ticks, HZ);
+
+	while (time_before(jiffies, end))
+		cpu_relax();
+	return error == -ENOENT ? -EPERM : 0;
 }
 
 /* The error passes through a function on its way out, as through dev_err_probe(). */

@@ -8,17 +8,8 @@
  * Every other failure beneath it ends there, and has a path of its own.
  */
 #include <errno.h>
-#include <json-c/linkhash.h>
-#include <stdio.h>
-#include <string.h>
 
-#include "analysis/failures.h"
-
-/* These are the kernel's own. */
-#define ERESTARTSYS		512
-#define ERESTARTNOINTR		513
-#define ERESTARTNOHAND		514
-#define ERESTART_RESTARTBLOCK	516
+#include "analysis/failure_groups.h"
 
 /* The driver core calls a bus's probe from one of these, whichever is not inlined. */
 static const char * const probers[] = {
@@ -30,12 +21,6 @@ static const char * const probe_steps[] = { "*probe*", "*dma_configure", "pinctr
 
 static const char * const initcallers[] = { "do_one_initcall" };
 
-/* Programs get these in the ordinary course of searching, polling and waiting. */
-static const uint16_t routine_errors[] = {
-	ENOENT, ENOTDIR, ENOTTY, ENODATA, EAGAIN, EINPROGRESS, ECHILD, EINTR,
-	ERESTARTSYS, ERESTARTNOINTR, ERESTARTNOHAND, ERESTART_RESTARTBLOCK,
-};
-
 /**
  * struct callees - the state of an open visit: the failures beneath it that may matter yet
  * @same: the best cause so far
@@ -46,32 +31,18 @@ struct callees {
 	struct failure	*other;
 };
 
-/**
- * struct search - the state of the walk
- * @found: the groups so far
- * @by_key: the same groups, by key_of()
- */
-struct search {
-	struct failures	found;
-	struct lh_table	*by_key;
-};
-
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
-static void failure_free(struct failure *failure)
-{
-	if (!failure)
-		return;
-	failure_free(failure->cause);
-	failure_free(failure->earlier);
-	free(failure);
-}
-
 /* The deepest call on the path that has surely returned the error */
 const struct failure *failure_origin(const struct failure *failure)
 {
 	while (failure->cause && !failure->cause->is_doubtful)
 		failure = failure->cause;
 	return failure;
+}
+
+/* Has the function of @origin made its error from the earlier one? */
+bool failure_is_translation(const struct failure *origin)
+{
+	return origin->earlier && origin->earlier->turn && origin->earlier->turn->is_translation;
 }
 
 static bool is_one_of(const struct func *func, const char * const *globs, size_t count)
@@ -122,37 +93,11 @@ static bool begin_at_syscall(struct failure **failure)
 	return true;
 }
 
-static char *key_of(const struct failure *failure, enum fate fate)
-{
-	char *key;
-	size_t size;
-	FILE *out = must_have(open_memstream(&key, &size));
-
-	fprintf(out, "%d", fate);
-	for (; failure; failure = failure->cause ?: failure->earlier)
-		fprintf(out, " %u=%u%s", failure->node.func->id, failure->node.values.error,
-			!failure->earlier ? "" : failure->may_be_given ? "=" : "<");
-	return must_have(fclose(out) ? NULL : key);
-}
-
-/* An interrupt can hide that a call was the last, so one failure that shows it speaks for all. */
-static void merge(struct failure *into, const struct failure *from)
-{
-	while (into && from) {
-		into->is_translation |= from->is_translation;
-		into->is_doubtful &= from->is_doubtful;
-		into = into->cause ?: into->earlier;
-		from = from->cause ?: from->earlier;
-	}
-}
-
 /* No caller has returned the error of @failure, which this takes over. It may be NULL. */
-static void finish(struct search *search, const struct visit *visit, struct failure *failure,
+static void finish(struct grouping *grouping, const struct visit *visit, struct failure *failure,
 		   enum fate otherwise)
 {
-	struct failure_group *group;
 	enum fate fate = otherwise;
-	char *key;
 
 	if (!failure || failure->is_doubtful) {
 		failure_free(failure);
@@ -166,30 +111,10 @@ static void finish(struct search *search, const struct visit *visit, struct fail
 	else if (is_on_path(failure, fails_probe))
 		fate = FATE_PROBE;
 
-	if (fate == otherwise && is_stray(failure)) {
+	if (fate == otherwise && is_stray(failure))
 		failure_free(failure);
-		return;
-	}
-
-	key = key_of(failure, fate);
-	if (lh_table_lookup_ex(search->by_key, key, (void **)&group)) {
-		group->count++;
-		group->last = max_u64(group->last, failure->node.start);
-		merge(group->first, failure);
-		failure_free(failure);
-		free(key);
-		return;
-	}
-
-	group = must_have(malloc(sizeof(*group)));
-	*group = (struct failure_group){
-		failure, task_at(visit->task, visit->tree_end), fate, 1, failure->node.start
-	};
-	if (lh_table_insert(search->by_key, key, group))
-		must_have(NULL);
-	search->found.groups = grow_array(search->found.groups, search->found.count,
-					  sizeof(void *));
-	search->found.groups[search->found.count++] = group;
+	else
+		grouping_add(grouping, failure, task_at(visit->task, visit->tree_end), fate);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree */
@@ -214,19 +139,22 @@ static bool is_callee(const struct node *node, const struct node *caller)
 /*
  * The call of @failure has no cause, and @other is the last failure beneath it. That is worth
  * telling if it is a callee's, or the same error, which a function may pass up in an
- * unsigned result or through a pointer. Returns whether @other has been taken over.
+ * unsigned result or through a pointer.
  */
-static bool take_earlier(struct failure *failure, struct failure *other)
+static void take_earlier(struct grouping *grouping, struct failure *failure, struct failure *other)
 {
 	const struct node *node = &failure->node;
 
-	if (!other || is_stray(other) ||
-	    (!is_callee(&other->node, node) && other->node.values.error != node->values.error))
-		return false;
+	if (is_stray(other))
+		return;
 
-	failure->is_translation = is_callee(&other->node, node) && node->flags & CALL_TRANSLATED;
-	failure->earlier = failure->is_translation ? other : copy_of(other);
-	return failure->is_translation;
+	if (is_callee(&other->node, node)) {
+		other->turn = grouping_turn(grouping, &other->node, node);
+		other->turn->is_translation |= node->flags & CALL_TRANSLATED;
+	} else if (other->node.values.error != node->values.error) {
+		return;
+	}
+	failure->earlier = copy_of(other);
 }
 
 static bool fails_with(const struct failure *failure, uint16_t error)
@@ -253,7 +181,8 @@ static bool was_given(const struct visit *visit)
 }
 
 /* Returns the failure of a call, with what it takes from @callees; or NULL if it has none. */
-static struct failure *judge(const struct visit *visit, struct callees *callees)
+static struct failure *judge(struct grouping *grouping, const struct visit *visit,
+			     struct callees *callees)
 {
 	const bool has_cause = callees->same && !callees->same->is_doubtful;
 	const bool is_given = !has_cause && was_given(visit);
@@ -268,8 +197,7 @@ static struct failure *judge(const struct visit *visit, struct callees *callees)
 	*failure = (struct failure){ *node, callees->same, .is_doubtful = is_given };
 	callees->same = NULL;
 	if (!has_cause && !is_given && callees->other) {
-		if (take_earlier(failure, callees->other))
-			callees->other = NULL;
+		take_earlier(grouping, failure, callees->other);
 		/* A path does not fork. */
 		if (failure->earlier) {
 			failure_free(failure->cause);
@@ -314,25 +242,25 @@ static struct failure *take_giver(struct failure *failure, struct failure *befor
 }
 
 /* Give @failure, which this takes over, to the nearest call around @visit. */
-static void pass_up(struct search *search, const struct visit *visit, struct failure *failure)
+static void pass_up(struct grouping *grouping, const struct visit *visit, struct failure *failure)
 {
 	const struct visit *parent = visit->parent;
 	struct callees *callees = parent ? parent->state : NULL;
 	const struct node *node = &failure->node;
 
 	if (!callees || node->context != parent->node.context) {
-		finish(search, visit, failure, node->depth ? FATE_HANDLED : FATE_UNKNOWN);
+		finish(grouping, visit, failure, node->depth ? FATE_HANDLED : FATE_UNKNOWN);
 		return;
 	}
 
 	if (is_callee(node, &parent->node) && node->values.error == parent->node.values.error &&
 	    !(failure->is_doubtful && callees->same)) {
-		finish(search, visit, take_giver(failure, callees->same), FATE_HANDLED);
+		finish(grouping, visit, take_giver(failure, callees->same), FATE_HANDLED);
 		callees->same = failure;
 	} else if (failure->is_doubtful) {
 		failure_free(failure);
 	} else {
-		finish(search, visit, callees->other, FATE_HANDLED);
+		finish(grouping, visit, callees->other, FATE_HANDLED);
 		callees->other = failure;
 	}
 }
@@ -347,68 +275,29 @@ static bool enter(void *data, struct visit *visit)
 static void leave(void *data, struct visit *visit)
 {
 	struct callees *callees __free(free) = visit->state;
-	struct failure *failure = judge(visit, callees), *other = callees->other;
-	struct search *search = data;
+	struct grouping *grouping = data;
+	struct failure *failure = judge(grouping, visit, callees), *other = callees->other;
 
-	finish(search, visit, callees->same, FATE_HANDLED);
+	finish(grouping, visit, callees->same, FATE_HANDLED);
 	if (other && (visit->node.flags & CALL_UNFINISHED) && is_callee(&other->node, &visit->node))
-		finish(search, visit, other, FATE_UNKNOWN);
+		finish(grouping, visit, other, FATE_UNKNOWN);
 	else if (other && !failure)
-		pass_up(search, visit, other);
+		pass_up(grouping, visit, other);
 	else
-		finish(search, visit, other, FATE_HANDLED);
+		finish(grouping, visit, other, FATE_HANDLED);
 
 	if (failure)
-		pass_up(search, visit, failure);
-}
-
-static bool is_routine(const struct failure_group *group)
-{
-	for (size_t i = 0; group->fate == FATE_USER && i < ARRAY_SIZE(routine_errors); i++) {
-		if (group->first->node.values.error == routine_errors[i])
-			return true;
-	}
-	return false;
-}
-
-/*
- * The error that a program gives up on is its last, but for the search for a helper or
- * for the text of its message. The most frequent are those of its loader.
- */
-static int by_weight(const void *a, const void *b)
-{
-	const struct failure_group *first = *(void * const *)a, *second = *(void * const *)b;
-
-	return descending(second->fate, first->fate) ?:
-	       descending(is_routine(second), is_routine(first)) ?:
-	       descending(first->last, second->last) ?: descending(first->count, second->count);
-}
-
-static void free_key(struct lh_entry *entry)
-{
-	free(lh_entry_k(entry));
+		pass_up(grouping, visit, failure);
 }
 
 /* Read @trace. @selection may choose tasks, but must not cut trees apart. */
 struct failures failures_find(struct trace *trace, struct selection *selection)
 {
-	struct search search = { .by_key = must_have(lh_kchar_table_new(64, free_key)) };
+	struct grouping grouping = grouping_begin();
 	const struct visitor visitor = {
-		.enter = enter, .leave = leave, .data = &search, .selection = selection
+		.enter = enter, .leave = leave, .data = &grouping, .selection = selection
 	};
 
 	forest_walk(trace, &visitor);
-	lh_table_free(search.by_key);
-	if (search.found.count)
-		qsort(search.found.groups, search.found.count, sizeof(void *), by_weight);
-	return search.found;
-}
-
-void failures_free(struct failures *failures)
-{
-	for (size_t i = 0; i < failures->count; i++) {
-		failure_free(failures->groups[i]->first);
-		free(failures->groups[i]);
-	}
-	free(failures->groups);
+	return grouping_end(&grouping);
 }

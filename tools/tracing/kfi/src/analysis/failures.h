@@ -15,21 +15,29 @@ enum fate {
 };
 
 /**
+ * struct error_turn - the calls of a function that fail after a callee, with another error
+ * @is_translation: in one of them at least, that callee is known to have been the last
+ */
+struct error_turn {
+	bool	is_translation;
+};
+
+/**
  * struct failure - a call that failed
  * @node: the call
  * @cause: the callee that returned the same error, or NULL
  * @earlier: with no @cause, a failure that may have led to this one; or NULL
- * @is_translation: @earlier is the last call that it made
+ * @turn: if its caller has gone on to fail with another error, that turn; else NULL
  * @may_be_given: @earlier is not beneath the call. It came before, and with the same error.
  * @is_doubtful: the value was in a register at its entry, and may only have been left there
  */
 struct failure {
-	struct node	node;
-	struct failure	*cause;
-	struct failure	*earlier;
-	bool		is_translation;
-	bool		may_be_given;
-	bool		is_doubtful;
+	struct node		node;
+	struct failure		*cause;
+	struct failure		*earlier;
+	struct error_turn	*turn;
+	bool			may_be_given;
+	bool			is_doubtful;
 };
 
 /**
@@ -48,14 +56,21 @@ struct failure_group {
 	uint64_t	last;
 };
 
-/* The groups of a trace, in the order of their fates, and then the likeliest culprit first */
+/**
+ * struct failures - what has failed in a trace
+ * @groups: in the order of their fates, and then the likeliest culprit first
+ * @count: their number
+ * @turns: the owner of the turns that they refer to
+ */
 struct failures {
 	struct failure_group	**groups;
 	size_t			count;
+	struct lh_table		*turns;
 };
 
 struct failures failures_find(struct trace *trace, struct selection *selection);
 const struct failure *failure_origin(const struct failure *failure);
+bool failure_is_translation(const struct failure *origin);
 void failures_free(struct failures *failures);
 
 #endif

@@ -96,7 +96,7 @@ static void read_options(struct errors *errors, int argc, char **argv)
 
 static enum link_kind link_of(const struct failure *origin)
 {
-	if (origin->is_translation)
+	if (failure_is_translation(origin))
 		return LINK_TRANSLATED;
 	return origin->may_be_given ? LINK_GIVEN : LINK_PRECEDED;
 }

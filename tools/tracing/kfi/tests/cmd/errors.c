@@ -42,6 +42,30 @@ TEST(errors_tells_a_translation_from_an_error_that_only_came_before)
 			    "ENOENT");
 }
 
+/* The first and the last open() were interrupted after find(), so the kernel could not tell. */
+TEST(errors_does_not_take_a_translation_that_an_interrupt_hid_for_a_handled_error)
+{
+	const char *path = file_of(LINE(000110, 10, 10, 1, "find = -2 (ENOENT) <-open")
+				   LINE(000120, 30, 20, 0, "open = -1 (EPERM) <-x")
+				   LINE(000210, 10, 10, 1, "find = -2 (ENOENT) <-make")
+				   LINE(000220, 30, 20, 0, "make = -28 (ENOSPC) <-x")
+				   LINE(000310, 10, 10, 1, "find = -2 (ENOENT) <-open")
+				   LINE(000320, 30, 20, 0, "open = -1 (EPERM) <-x (translated)")
+				   LINE(000410, 10, 10, 1, "find = -2 (ENOENT) <-open")
+				   LINE(000420, 30, 20, 0, "open = 0 <-x")
+				   LINE(000510, 10, 10, 2, "find = -2 (ENOENT) <-open")
+				   LINE(000520, 30, 20, 1, "open = -1 (EPERM) <-exec")
+				   LINE(000530, 50, 20, 0, "exec = -1 (EPERM) <-x"));
+	const json_object *result = run_json(errors, path, "--handled");
+
+	assert_text(cells_of(result, "errors", KEYS " first_ns"),
+		    "EPERM open unknown 1 1000480000;EPERM open unknown 2 1000090000;"
+		    "ENOSPC make unknown 1 1000190000;ENOENT find handled 2 1000200000;");
+	assert_non_null(member(item(result, "errors", 0), "translated_from"));
+	assert_non_null(member(item(result, "errors", 1), "translated_from"));
+	assert_non_null(member(item(result, "errors", 2), "preceded_by"));
+}
+
 TEST(errors_does_not_follow_an_error_past_a_call_that_succeeded)
 {
 	const char *path = file_of(LINE(000110, 10, 10, 2, "deep = -22 (EINVAL) <-swallow")
