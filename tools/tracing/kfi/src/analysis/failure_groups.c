@@ -46,37 +46,22 @@ static void free_key(struct lh_entry *entry)
 	free(lh_entry_k(entry));
 }
 
-static void free_turn(struct lh_entry *entry)
-{
-	free(lh_entry_k(entry));
-	free(lh_entry_v(entry));
-}
-
 struct grouping grouping_begin(void)
 {
-	return (struct grouping){
-		.found.turns = must_have(lh_kchar_table_new(64, free_turn)),
-		.by_key = must_have(lh_kchar_table_new(64, free_key)),
-	};
+	return (struct grouping){ .by_key = must_have(lh_kchar_table_new(64, free_key)) };
+}
+
+static uint64_t func_and_error(const struct node *node)
+{
+	return (uint64_t)node->func->id << 16 | node->values.error;
 }
 
 /* The one turn for these two functions and their errors */
 struct error_turn *grouping_turn(struct grouping *grouping, const struct node *callee,
 				 const struct node *caller)
 {
-	char *key = format("%u=%u %u=%u", callee->func->id, callee->values.error, caller->func->id,
-			   caller->values.error);
-	struct error_turn *turn;
-
-	if (lh_table_lookup_ex(grouping->found.turns, key, (void **)&turn)) {
-		free(key);
-		return turn;
-	}
-
-	turn = must_have(calloc(1, sizeof(*turn)));
-	if (lh_table_insert(grouping->found.turns, key, turn))
-		must_have(NULL);
-	return turn;
+	return map_get_or_make(&grouping->found.turns, func_and_error(callee),
+			       func_and_error(caller), sizeof(struct error_turn));
 }
 
 static char *key_of(const struct failure *failure, enum fate fate)
@@ -139,8 +124,8 @@ static void settle_turns(struct grouping *grouping)
 	const struct failures unsettled = grouping->found;
 
 	lh_table_free(grouping->by_key);
-	grouping->by_key = must_have(lh_kchar_table_new(64, free_key));
-	grouping->found = (struct failures){ .turns = unsettled.turns };
+	*grouping = grouping_begin();
+	grouping->found.turns = unsettled.turns;
 
 	for (size_t i = 0; i < unsettled.count; i++) {
 		struct failure_group *group = unsettled.groups[i];
@@ -191,5 +176,5 @@ void failures_free(struct failures *failures)
 	for (size_t i = 0; i < failures->count; i++)
 		group_free(failures->groups[i]);
 	free(failures->groups);
-	lh_table_free(failures->turns);
+	map_free(&failures->turns, free);
 }

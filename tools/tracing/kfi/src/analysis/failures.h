@@ -4,6 +4,7 @@
 #define KFI_FAILURES_H
 
 #include "analysis/walk/walk.h"
+#include "util/map.h"
 
 /* What became of an error, in the order in which they matter */
 enum fate {
@@ -65,7 +66,7 @@ struct failure_group {
 struct failures {
 	struct failure_group	**groups;
 	size_t			count;
-	struct lh_table		*turns;
+	struct map		turns;
 };
 
 struct failures failures_find(struct trace *trace, struct selection *selection);
