@@ -57,6 +57,24 @@ static __always_inline void kfi_interrupt_exit(void) { }
 #define kfi_spin_scope(owner)	((void)sizeof(owner))
 #endif /* waits */
 
+#ifdef CONFIG_KFI_PRUNE
+void __kfi_tick(void);
+
+static __always_inline void kfi_tick(void)
+{
+	if (static_branch_unlikely(&kfi_waits_key))
+		__kfi_tick();
+}
+#else
+static __always_inline void kfi_tick(void) { }
+#endif
+
+#ifdef CONFIG_KFI_INLINE_CLOCK
+void kfi_clock_changed(void);
+#else
+static inline void kfi_clock_changed(void) { }
+#endif
+
 #ifdef CONFIG_KFI_BOOT
 void kfi_start_boot_runs(bool last_chance);
 #else

@@ -8,7 +8,7 @@
  *	| tag                    |    the users that accepted the call
  *	| struct ftrace_ret_stack| <- the frame, and the top of the one below
  *
- * Each tag holds its distance from the frame.
+ * Each tag holds its distance from the frame. It has 32 bits; see fgraph_frame_count().
  *
  * ftrace_ret_stack::user_data starts as zero. If all users of a frame have
  * fgraph_ops::wall_time set, fgraph leaves it and the calltime alone.
@@ -72,6 +72,37 @@ static __always_inline unsigned long *fgraph_frame_tag(struct ftrace_ret_stack *
 	return (unsigned long *)(frame + 1);
 }
 
+/* The half of a word on the shadow stack that holds a tag, and the half that is left over */
+#define FGRAPH_TAG_HALF		(IS_ENABLED(CONFIG_64BIT) && IS_ENABLED(CONFIG_CPU_BIG_ENDIAN))
+#define FGRAPH_SPARE_HALF	(!FGRAPH_TAG_HALF)
+
+/* The tag that ends at @top */
+static __always_inline u32 *fgraph_tag_below(const void *top)
+{
+	return (u32 *)((const unsigned long *)top - 1) + FGRAPH_TAG_HALF;
+}
+
+/*
+ * A count for an exclusive user, which is 0 when a call has been accepted. It takes no
+ * room: it is the spare half of the tag's word, or else fills the frame's padding.
+ */
+static __always_inline u32 *fgraph_frame_count(struct ftrace_ret_stack *frame)
+{
+#ifdef CONFIG_64BIT
+	return (u32 *)fgraph_frame_tag(frame) + FGRAPH_SPARE_HALF;
+#else
+	return &frame->user_count;
+#endif
+}
+
+/* That of the frame which ends at @top. If the frame has data, this may be an unused word. */
+static __always_inline u32 *fgraph_count_below(unsigned long *top)
+{
+	if (IS_ENABLED(CONFIG_64BIT))
+		return (u32 *)(top - 1) + FGRAPH_SPARE_HALF;
+	return fgraph_frame_count(fgraph_frame_below(top));
+}
+
 /* fgraph_get_task_var() for any task that has a shadow stack */
 static __always_inline unsigned long *
 fgraph_task_var(const struct task_struct *task, const struct fgraph_ops *gops)
@@ -88,8 +119,9 @@ static __always_inline void *fgraph_task_area(const struct task_struct *task)
 static __always_inline unsigned int
 fgraph_frame_index(const struct task_struct *task, const struct ftrace_ret_stack *frame)
 {
-	const unsigned int offset = (const void *)frame - (const void *)task->ret_stack;
-	const unsigned int size = (FGRAPH_FRAME_WORDS + 1) * sizeof(long);
+	/* A stack has at most 64 KiB, and so narrow a number is cheaper to divide. */
+	const u16 offset = (const void *)frame - (const void *)task->ret_stack;
+	const u16 size = (FGRAPH_FRAME_WORDS + 1) * sizeof(long);
 
 	return offset / size;
 }
@@ -153,32 +185,51 @@ static __always_inline u64 fgraph_clock(void)
 	return trace_clock_local();
 }
 
-/* Set the entry time of a frame that is being pushed, and that interrupts can already see. */
-static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u64 (*clock)(void))
+/*
+ * Set the entry time of a frame that is being pushed, and that interrupts can already see.
+ * Its user_data starts as @data.
+ */
+static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u64 data)
 {
 	/* Never overwrite fgraph_frame_postpone() with a time read before it. */
 	do {
-		frame->user_data = 0;
+		frame->user_data = data;
 		barrier();
-		frame->calltime = clock();
+		frame->calltime = fgraph_clock();
 		barrier();
-	} while (unlikely(frame->user_data));
+	} while (unlikely(frame->user_data != data));
+
+	if (!IS_ENABLED(CONFIG_64BIT))
+		*fgraph_frame_count(frame) = 0;
 }
+
+#ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
+#ifdef CONFIG_X86
+#define fgraph_return_slot(fregs)	((unsigned long *)ftrace_regs_get_stack_pointer(fregs))
+#define fgraph_return_key(fregs)	fgraph_return_slot(fregs)
+/* On the way back from a suspend, the stack may not be at a virtual address yet. */
+#define fgraph_must_skip(fregs)		((long)fgraph_return_slot(fregs) >= 0)
+#else
+#define fgraph_return_slot(fregs)	(&arch_ftrace_regs(fregs)->lr)
+#define fgraph_return_key(fregs)	((unsigned long *)arch_ftrace_regs(fregs)->fp)
+#define fgraph_must_skip(fregs)		false
+#endif
 
 /*
  * What function_graph_enter() and the arch do before they ask the users. The new frame,
- * in @pushed, is pending until fgraph_frame_accept(). Returns false, having done
- * nothing, if the call is one that they would refuse.
+ * in @pushed, is pending until it has a time and the tag of its users. Returns false,
+ * having done nothing, if the call is one that they would refuse.
  */
 static __always_inline bool
-fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, unsigned long *parent,
-		  unsigned long frame_pointer, unsigned long *retp)
+fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, struct ftrace_regs *fregs)
 {
+	unsigned long *parent = fgraph_return_slot(fregs), *key = fgraph_return_key(fregs);
 	struct task_struct *task = current;
 	/* Pairs with alloc_retstack_tasklist(), which sets the offset first. */
 	unsigned long *stack = smp_load_acquire(&task->ret_stack);
 	const unsigned int offset = READ_ONCE(task->curr_ret_stack);
 	struct ftrace_ret_stack *frame = (struct ftrace_ret_stack *)(stack + offset);
+	unsigned long ret;
 
 	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
 		     atomic_read(&task->tracing_graph_pause)))
@@ -188,32 +239,24 @@ fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, unsigned
 	 * An unwinder needs the tag and the return address as soon as the frame is
 	 * visible. Until then an interrupt may overwrite them, so write them twice.
 	 */
+	ret = *parent;
 	task->curr_ret_depth++;
 	*fgraph_frame_tag(frame) = FGRAPH_FRAME_WORDS;
-	frame->ret = *parent;
+	frame->ret = ret;
 	barrier();
 	WRITE_ONCE(task->curr_ret_stack, offset + FGRAPH_FRAME_WORDS + 1);
 	barrier();
 	*fgraph_frame_tag(frame) = FGRAPH_FRAME_WORDS;
-	frame->ret = *parent;
+	frame->ret = ret;
 	frame->func = func;
 #ifdef HAVE_FUNCTION_GRAPH_FP_TEST
-	frame->fp = frame_pointer;
+	frame->fp = (unsigned long)key;
 #endif
-	frame->retp = retp;
+	frame->retp = key;
 	barrier();
 	*parent = (unsigned long)return_to_handler;
 	*pushed = frame;
 	return true;
-}
-
-/* Begin the call of a frame that has been pushed, for the users in @tag. It has no data. */
-static __always_inline void fgraph_frame_accept(struct ftrace_ret_stack *frame, unsigned long tag)
-{
-	preempt_disable_notrace();
-	fgraph_frame_stamp(frame, sched_clock_noinstr);
-	*fgraph_frame_tag(frame) = tag;
-	preempt_enable_notrace();
 }
 
 /* fgraph's check that the function which is returning is the one that pushed @frame */
@@ -238,6 +281,7 @@ static __always_inline unsigned long fgraph_frame_pop(const struct ftrace_ret_st
 	task->curr_ret_depth--;
 	return ret;
 }
+#endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 
 #else
 #define fgraph_clock trace_clock_local

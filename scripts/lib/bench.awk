@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tables of scripts/bench, from the lines of scripts/guest/measure.
-# "unit" is instructions or time; "is_x86" asks for the full targets. Fails if one is missed.
+# "unit" is instructions or time; "is_x86" asks for the full targets, and "is_newer" for those
+# against the function_graph of a later kernel than 6.12. Fails if one is missed.
 
 { sub(/\r$/, "") }
 NF < 6 || NF > 7 || $1 !~ /^(stock|patched)$/ { next }
@@ -13,6 +14,8 @@ $3 == "spin" { spun += $5; spin_calls += $NF; next }
 		known[loads[++nr_loads] = $3]
 	rounds[key] += $4
 	calls[key] += $NF
+	if ($1 == "patched" && $2 ~ /^kfi/ && $NF != "-")
+		counted[$2]
 
 	# The speed of a virtual machine can change by half from one minute to the next. So each
 	# time is divided by that of the fixed job in the same run, and shown at the mean speed
@@ -63,23 +66,32 @@ function verdict(target, met) {
 	return target (met ? "" : ": MISSED")
 }
 
+# A target is for x86-64 and the workloads that hardly wait. In wall time, kfi has to be ahead.
+function scaled(target) {
+	if (unit != "instructions" || load == "boot")
+		return 1
+	if (is_newer && target > 2 && target < 10)
+		target = 2
+	target *= (is_x86 ? 1 : 0.85) * (load == "file" || load == "fork" ? 1 : 0.85)
+	return target < 1 ? 1 : sprintf("%.2f", target) + 0
+}
+
 function row(label, peer, ours, target,    ratio) {
 	if (!has("stock", peer) || !has("patched", ours))
 		return
-	if (unit != "instructions" || !is_x86 || load == "boot")
-		target = 1
+	target = scaled(target)
 	# The overhead that is left after pruning can be smaller than the noise.
 	ratio = added("patched", ours) > 0 ? sprintf("%.2f", added("stock", peer) / added("patched", ours)) : "-"
-	printf "  %-27s %s %s %7s  %s\n", label, shown("stock", peer), shown("patched", ours), ratio,
+	printf "  %-29s %s %s %7s  %s\n", label, shown("stock", peer), shown("patched", ours), ratio,
 		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))
 }
 
-function compare_success(    share) {
-	if (!has("patched", "kfi_failed") || !has("patched", "kfi_thresh"))
+function compare_counting(    more) {
+	if (!has("patched", "kfi:dropped") || !has("patched", "kfi_thresh"))
 		return
-	share = 100 * (added("patched", "kfi_failed") / added("patched", "kfi_thresh") - 1)
-	printf "  %-45s %s %+6.1f%%  %s\n", "Under filter failed, against mintime",
-		shown("patched", "kfi_failed"), share, unit == "time" ? "" : verdict("<= 10%", share <= 10)
+	more = added("patched", "kfi:dropped") - added("patched", "kfi_thresh")
+	printf "  %-47s %s %+7.1f  %s\n", "With option dropped, against mintime",
+		shown("patched", "kfi:dropped"), more, unit == "time" ? "" : verdict("<= 8", more <= 8)
 }
 
 function check_calls(what, seen, expected,    slack) {
@@ -101,11 +113,11 @@ function slower(label, what, most,    share) {
 	if (!has("stock", what) || !has("patched", what))
 		return
 	share = 100 * (typical("patched", what) / typical("stock", what) - 1)
-	printf "  %-63s %+6.2f%%  %s\n", label, share,
+	printf "  %-65s %+6.2f%%  %s\n", label, share,
 		unit == "instructions" && load != "boot" ? verdict("<= " most "%", share <= most) : ""
 }
 
-function table() {
+function table(    what) {
 	if (!has("stock", "untraced") || !has("patched", "untraced") || !has("stock", "graph")) {
 		printf "\n%s\n", verdict(load ": both kernels have to be measured", 0)
 		return
@@ -119,23 +131,31 @@ function table() {
 		to_profile += rounds["stock", "profiler", load] * per
 		printf "\n%s: a round is %.0f calls and, untraced, %.0f +-%.1f%%\n", load, per,
 			typical("stock", "untraced"), spread("stock", "untraced")
-		check_tracer("kfi")
-		check_tracer("kfi_thresh")
-		check_tracer("kfi_stats")
-		check_tracer("kfi_failed")
-		check_tracer("kfi_values")
+		for (what in counted)
+			check_tracer(what)
 	}
 
-	row("A recorded call", "graph", "kfi", 2.0)
-	row("A call under mintime", "graph_thresh", "kfi_thresh", 1.6)
-	row("Statistics only", "profiler", "kfi_stats", 1.2)
-	row("With prune, settled", "graph_thresh", "kfi_prune", load == "file" ? 10 : 5)
+	row("A recorded call", "graph", "kfi", 3.5)
+	row("A call under mintime", "graph_thresh", "kfi_thresh", 3.0)
+	row("  with a root that is hit", "graph:root_hit", "kfi:root_hit", 2.0)
+	row("  with a root that is not", "graph:root_missed", "kfi:root_missed", 2.0)
+	row("  with a depth of 4", "graph:depth", "kfi:depth", 2.0)
+	row("  with noints", "graph:noints", "kfi:noints", 2.0)
+	row("  of a chosen pid", "graph:pid_hit", "kfi:pid_hit", 2.0)
+	row("  of another pid", "graph:pid_missed", "kfi:pid_missed", 2.0)
+	row("  of a chosen uid", "graph:pid_hit", "kfi:uid_hit", 2.0)
+	row("  of another uid", "graph:pid_missed", "kfi:uid_missed", 2.0)
+	row("  with a stop trigger", "graph_thresh", "kfi:stop_slow", 2.0)
+	row("While a trigger is awaited", "graph:waiting", "kfi:waiting", 2.0)
+	row("Statistics only", "profiler", "kfi_stats", 1.8)
+	row("With prune, settled", "graph_thresh", "kfi_prune", 30)
 	row("With result and arguments", "graph_values", "kfi_values", 2.0)
 	if (has("patched", "kfi_values") && !has("stock", "graph_values"))
-		printf "  %-45s %s\n", "With result and arguments", shown("patched", "kfi_values")
-	compare_success()
+		printf "  %-47s %s\n", "With result and arguments", shown("patched", "kfi_values")
+	row("A success under filter failed", "graph_thresh", "kfi_failed", 2.0)
+	compare_counting()
 	if (has("patched", "empty"))
-		printf "  %-27s %s\n", "Control: empty callbacks", shown("patched", "empty")
+		printf "  %-29s %s\n", "Control: empty callbacks", shown("patched", "empty")
 	slower("KFI built in but idle, against the stock kernel", "untraced", 0.5)
 	slower("function_graph on the patched kernel", "graph", 2)
 	slower("The same with tracing_thresh", "graph_thresh", 2)
@@ -147,7 +167,7 @@ END {
 		exit 1
 	}
 
-	printf "%-29s %17s %17s %7s\n", "Added per call, in " (unit == "time" ? "ns" : "instructions"),
+	printf "%-31s %17s %17s %7s\n", "Added per call, in " (unit == "time" ? "ns" : "instructions"),
 		"stock peer", "kfi", "ratio"
 	for (n = 1; n <= nr_loads; n++) {
 		load = loads[n]

@@ -38,15 +38,18 @@
 #define KFI_ARGS_FORMAT \
 	" nr_args=%u arg1=0x%lx arg2=0x%lx arg3=0x%lx arg4=0x%lx arg5=0x%lx arg6=0x%lx"
 #define KFI_START_FORMAT \
-	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u"
+	"run=%u block=%u started_at=%llu started_by=%s func=%ps mintime=%llu cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u counts_dropped=%u"
 #define KFI_STOP_FORMAT \
 	"run=%u block=%u started_at=%llu stopped_at=%llu stopped_by=%s func=%ps kept=%llu unfinished=%llu filtered_mintime=%llu filtered_maxtime=%llu filtered_noints=%llu filtered_onlyints=%llu filtered_funclist=%llu filtered_under=%llu filtered_depth=%llu filtered_uid=%llu filtered_pid=%llu filtered_cpumask=%llu filtered_traceoff=%llu filtered_failed=%llu filtered_arg=%llu too_deep=%llu lost=%llu wait_records=%llu"
 #define KFI_WAIT_FORMAT \
 	"since=%llu sleeping=%llu runnable=%llu state=%s woken_by=%s func=%ps where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps device=%s waker_awake=%llu waker_runnable=%llu waker_slept=%llu waker_seen=%llu waker_queued=%llu waker_napped=%llu waker_cpu=%d waker_pid=%d waker_comm=%s"
 #define KFI_DELAY_FORMAT \
 	"since=%llu duration=%llu reason=%s held=%llu held_by=%s func=%ps holder_cpu=%d holder_pid=%d holder_comm=%s"
+#define KFI_SAMPLE_FORMAT \
+	"at=%llu duration=%llu state=%s where=%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps<%ps"
 
 #define KFI_WAKER_FRAMES	16
+#define KFI_SAMPLE_FRAMES	24
 #define KFI_DEVICE_LEN		24
 
 /**
@@ -107,6 +110,11 @@ FTRACE_ENTRY(kfi_parts, kfi_parts_entry, TRACE_KFI_PARTS,
 	     F_printk("sleeping=%llu runnable=%llu preempted=%llu interrupted=%llu duration=%llu",
 		      __entry->sleeping, __entry->runnable, __entry->preempted,
 		      __entry->interrupted, __entry->duration));
+
+FTRACE_ENTRY(kfi_dropped, kfi_dropped_entry, TRACE_KFI_DROPPED,
+	     F_STRUCT(__field(u64, duration)
+		      __field(u32, calls)),
+	     F_printk("calls=%u duration=%llu", __entry->calls, __entry->duration));
 
 FTRACE_ENTRY(kfi_wait, kfi_wait_entry, TRACE_KFI_WAIT,
 	     F_STRUCT(__field(u64, since)
@@ -171,13 +179,24 @@ FTRACE_ENTRY(kfi_start, kfi_start_entry, TRACE_KFI_START,
 		      __field(u32, hides_calls)
 		      __field(u32, hooks_schedule)
 		      __field(u32, has_parts)
-		      __field(u32, all_tasks)),
+		      __field(u32, all_tasks)
+		      __field(u32, counts_dropped)),
 	     F_printk(KFI_START_FORMAT,
 		      __entry->run, __entry->block, __entry->started_at, __entry->started_by,
 		      (void *)__entry->func, __entry->mintime, __entry->cost_kept,
 		      __entry->cost_level, __entry->cost_inside, __entry->cost_dropped,
 		      __entry->hides_calls, __entry->hooks_schedule, __entry->has_parts,
-		      __entry->all_tasks));
+		      __entry->all_tasks, __entry->counts_dropped));
+
+FTRACE_ENTRY(kfi_cost, kfi_cost_entry, TRACE_KFI_COST,
+	     F_STRUCT(__field(u32, run)
+		      __field(u32, cost_kept)
+		      __field(u32, cost_level)
+		      __field(u32, cost_inside)
+		      __field(u32, cost_dropped)),
+	     F_printk("run=%u cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
+		      __entry->run, __entry->cost_kept, __entry->cost_level, __entry->cost_inside,
+		      __entry->cost_dropped));
 
 FTRACE_ENTRY(kfi_stop, kfi_stop_entry, TRACE_KFI_STOP,
 	     F_STRUCT(__field(u64, started_at)
@@ -230,6 +249,25 @@ FTRACE_ENTRY(kfi_module, kfi_module_entry, TRACE_KFI_MODULE,
 FTRACE_ENTRY(kfi_pruned, kfi_pruned_entry, TRACE_KFI_PRUNED,
 	     F_STRUCT(__field(unsigned long, func)),
 	     F_printk("func=%ps", (void *)__entry->func));
+
+FTRACE_ENTRY(kfi_sample, kfi_sample_entry, TRACE_KFI_SAMPLE,
+	     F_STRUCT(__field(u64, at)
+		      __field(u64, duration)
+		      __array(unsigned long, where, KFI_SAMPLE_FRAMES)
+		      __array(char, state, 12)),
+	     F_printk(KFI_SAMPLE_FORMAT, __entry->at, __entry->duration, __entry->state,
+		      (void *)__entry->where[0], (void *)__entry->where[1],
+		      (void *)__entry->where[2], (void *)__entry->where[3],
+		      (void *)__entry->where[4], (void *)__entry->where[5],
+		      (void *)__entry->where[6], (void *)__entry->where[7],
+		      (void *)__entry->where[8], (void *)__entry->where[9],
+		      (void *)__entry->where[10], (void *)__entry->where[11],
+		      (void *)__entry->where[12], (void *)__entry->where[13],
+		      (void *)__entry->where[14], (void *)__entry->where[15],
+		      (void *)__entry->where[16], (void *)__entry->where[17],
+		      (void *)__entry->where[18], (void *)__entry->where[19],
+		      (void *)__entry->where[20], (void *)__entry->where[21],
+		      (void *)__entry->where[22], (void *)__entry->where[23]));
 
 FTRACE_ENTRY(kfi_blocked, kfi_blocked_entry, TRACE_KFI_BLOCKED,
 	     F_STRUCT(__field(u64, since)

@@ -39,6 +39,7 @@ void kfi_create_files(struct trace_array *tr, struct dentry *parent);
 void kfi_remove_instance(struct trace_array *tr);
 void kfi_ftrace_settings_changed(struct trace_array *tr);
 void kfi_ftrace_switched(void);
+void kfi_pid_filters_changed(void);
 void kfi_tracing_off_coming(struct trace_array *tr);
 void kfi_tracing_on_written(struct trace_array *tr, bool switched_on);
 void kfi_buffer_freezing(struct trace_array *tr);
@@ -52,6 +53,7 @@ static inline void kfi_create_files(struct trace_array *tr, struct dentry *paren
 static inline void kfi_remove_instance(struct trace_array *tr) { }
 static inline void kfi_ftrace_settings_changed(struct trace_array *tr) { }
 static inline void kfi_ftrace_switched(void) { }
+static inline void kfi_pid_filters_changed(void) { }
 static inline void kfi_tracing_off_coming(struct trace_array *tr) { }
 static inline void kfi_tracing_on_written(struct trace_array *tr, bool switched_on) { }
 static inline void kfi_buffer_freezing(struct trace_array *tr) { }

@@ -19,6 +19,21 @@ kfi_reserve_at(struct trace_buffer *buffer, unsigned long size, u64 now)
 #endif
 }
 
+/*
+ * Reserve, fill and commit in one step, with interrupts off. @size is a multiple of 4, from
+ * 16 to 112. Returns false if the record is refused.
+ */
+static __always_inline bool kfi_write_at(struct trace_buffer *buffer, void *entry,
+					 unsigned long size, u64 now)
+{
+	__this_cpu_write(trace_taskinfo_save, true);
+#ifdef CONFIG_RING_BUFFER_RESERVE_AT
+	return !ring_buffer_write_at(buffer, size, entry, now);
+#else
+	return !ring_buffer_write(buffer, size, entry);
+#endif
+}
+
 /* @buffer is the buffer of @tr. Trace clock 0 is the local clock, which is read inline. */
 static __always_inline struct ring_buffer_event *
 kfi_reserve(const struct trace_array *tr, struct trace_buffer *buffer, unsigned long size)

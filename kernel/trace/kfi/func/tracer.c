@@ -27,7 +27,7 @@
  *	instance/	an instance's config and users, arming, the sequence of runs
  *	calibrate/	measures what tracing a call costs (CONFIG_KFI_CALIBRATE)
  *	waits/		follows tasks and interrupts, and logs the cause of a long wait
- *	call/		the hot path; fgraph.h alone knows fgraph's frames and callbacks
+ *	call/		the hot path; call.c has its overview
  *	prune/		unhooks functions that are hot and short (CONFIG_KFI_PRUNE)
  *	run/		the engine: a run's state, start and stop, counters and clocks
  *	stats/		sums for each function (CONFIG_KFI_STATS)

@@ -225,6 +225,17 @@ static enum kfi_error __init set_up_buffer(const struct kfi_boot_run *run,
 	return KFI_OK;
 }
 
+/* Most of a boot is short calls, and tracing them can make an initcall several times as long. */
+static void __init count_dropped_calls(struct kfi_config *config)
+{
+	for (unsigned int i = 0; i < config->nr_blocks; i++) {
+		struct kfi_block *block = config->blocks[i];
+
+		if (block->dropped == KFI_OPTION_UNSET && (block->filters.mintime || tracing_thresh))
+			block->dropped = KFI_OPTION_ON;
+	}
+}
+
 /* Make *@config the instance's until its tracer next changes. */
 static enum kfi_error __init install(struct trace_array *tr, struct kfi_config **config)
 {
@@ -236,6 +247,7 @@ static enum kfi_error __init install(struct trace_array *tr, struct kfi_config *
 	if (!kfi)
 		return KFI_ERR_NO_MEMORY;
 
+	count_dropped_calls(*config);
 	kfi->after_boot = kfi->config;
 	kfi->config = no_free_ptr(*config);
 	kfi->restore_overwrite = !(tr->trace_flags & TRACE_ITER_OVERWRITE);

@@ -6,6 +6,9 @@
  * times calls of it. It does so for each path that a call can take through the
  * callbacks, because the config may change once the real hooks are in, and the
  * private engine would then be a second user of fgraph.
+ *
+ * A boot run has its hooks in before the clock works. So its own engine is borrowed
+ * for the measurement, while there is still only one CPU, and then put back.
  */
 #include <linux/jiffies.h>
 #include <linux/slab.h>
@@ -28,11 +31,18 @@ static struct kfi_costs costs;
 static u64 measured_at;
 static struct trace_buffer *clock_source;
 
-/* The private engine, and the plan and the instance that it needs */
+/**
+ * struct kfi_calibration - what a measurement needs
+ * @engine: the private engine, or the saved state of one that is borrowed
+ * @plan: its plan
+ * @tr: its instance
+ * @sites: the ftrace sites of kfi_cost_nest(), which is also the root, and kfi_cost_leaf()
+ */
 struct kfi_calibration {
 	struct kfi_engine	engine;
 	struct kfi_plan		plan;
 	struct trace_array	tr;
+	unsigned long		sites[2];
 };
 
 /**
@@ -79,7 +89,6 @@ static struct kfi_batch median_batch(unsigned int depth)
 
 	for (int i = 0; i < BATCHES; i++)
 		kfi_cost_nest(depth, &batches[i]);
-	cond_resched();
 	sort(batches, BATCHES, sizeof(*batches), by_added, NULL);
 	return batches[BATCHES / 2];
 }
@@ -93,29 +102,53 @@ static void set_paths(struct kfi_engine *engine, enum kfi_entry_path in, enum kf
 {
 	engine->filters = (struct kfi_filters){
 		.maxtime = U64_MAX,
-		.uid = in == KFI_ENTRY_FILTERED ? current_uid() : INVALID_UID,
-		.depth = in == KFI_ENTRY_WALKED ? UINT_MAX : 0,
+		.uid = in == KFI_ENTRY_BY_TASK ? current_uid() : INVALID_UID,
 	};
-	engine->run.bounds.stop_time = out == KFI_RETURN_FAST ? KFI_NEVER : 0;
+	kfi_engine_plan(engine)->under = in == KFI_ENTRY_BY_CALLER;
+	engine->run.bounds.stop_time = out == KFI_RETURN_CHECKED ? 0 : KFI_NEVER;
 	engine->outputs = KFI_TO_LOG | (out == KFI_RETURN_SUMMED ? KFI_TO_STATS : 0);
 	kfi_engine_tune(engine);
+
+	/* The cost of a dropped call matters most to a run that counts them. */
+	kfi_engine_set_gate(engine, KFI_GATE_DROPPED, KFI_GATE_DROPPED);
+	if (out == KFI_RETURN_GENERAL)
+		kfi_engine_set_gate(engine, KFI_GATE_NOT_JUST_LOG, KFI_GATE_NOT_JUST_LOG);
 }
 
-static struct kfi_cost measure(struct kfi_engine *engine)
+static void measure_kept(struct kfi_engine *engine, enum kfi_entry_path in,
+			 enum kfi_return_path out)
 {
-	const struct kfi_batch shallow = median_batch(SHALLOW), deep = median_batch(DEEP);
-	struct kfi_cost cost = {
-		.level = ps_per_call(deep.added - shallow.added) / (DEEP - SHALLOW),
-		.inside = ps_per_call(shallow.inside),
-	};
+	struct kfi_cost *cost = &costs.of[in][out];
+	struct kfi_batch shallow, deep;
 
-	cost.kept = ps_per_call(shallow.added);
-	cost.kept -= min(cost.kept, SHALLOW * cost.level);
+	set_paths(engine, in, out);
+	shallow = median_batch(SHALLOW);
+	deep = median_batch(DEEP);
 
+	cost->level = ps_per_call(deep.added - shallow.added) / (DEEP - SHALLOW);
+	cost->inside = ps_per_call(shallow.inside);
+	cost->kept = ps_per_call(shallow.added);
+	cost->kept -= min(cost->kept, SHALLOW * cost->level);
+}
+
+static void measure_dropped(struct kfi_engine *engine, enum kfi_entry_path in,
+			    enum kfi_return_path out)
+{
+	set_paths(engine, in, out);
 	WRITE_ONCE(engine->fast_mintime, ULONG_MAX);
-	cost.dropped = ps_per_call(median_batch(SHALLOW).added);
+	costs.of[in][out].dropped = ps_per_call(median_batch(SHALLOW).added);
 	WRITE_ONCE(engine->fast_mintime, 0);
-	return cost;
+}
+
+/* Start a run that has no records of its own, and takes any frame as old as @since for its own. */
+static void start_run(struct kfi_engine *engine, u64 since)
+{
+	engine->run = (struct kfi_run){ .stop_due = KFI_NEVER };
+	kfi_ignore_frames_before(engine, since);
+	set_paths(engine, KFI_ENTRY_FAST, KFI_RETURN_FAST);
+	kfi_engine_set_gate(engine, KFI_GATE_IDLE | KFI_GATE_PID, 0);
+	/* Pairs with kfi_engine_state(). */
+	atomic_set_release(&engine->state, KFI_RUNNING);
 }
 
 /* Returns false if another user of fgraph came meanwhile. */
@@ -123,17 +156,14 @@ static bool measure_all(struct kfi_engine *engine)
 {
 	bool alone = true;
 
-	engine->run.stop_due = KFI_NEVER;
-	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
-	set_paths(engine, KFI_ENTRY_FAST, KFI_RETURN_FAST);
-	/* Pairs with kfi_engine_state(). */
-	atomic_set_release(&engine->state, KFI_RUNNING);
-
+	start_run(engine, kfi_run_clock(engine));
 	for (enum kfi_entry_path in = 0; in < KFI_NR_ENTRY_PATHS; in++) {
 		for (enum kfi_return_path out = 0; out < KFI_NR_RETURN_PATHS && alone; out++) {
-			set_paths(engine, in, out);
-			costs.of[in][out] = measure(engine);
+			measure_kept(engine, in, out);
+			if (out <= KFI_RETURN_CHECKED)
+				measure_dropped(engine, in, out);
 			alone = !kfi_fgraph_is_shared();
+			cond_resched();
 		}
 	}
 	return alone;
@@ -149,25 +179,52 @@ static void no_work(struct work_struct *work)
 {
 }
 
-static bool set_up(struct kfi_calibration *cal, const struct trace_array *like,
-		   unsigned long *sites, size_t nr_sites)
+/* @cal may be NULL. Its engine must not be in use. */
+static void free_calibration(struct kfi_calibration *cal)
 {
-	struct kfi_engine *engine = &cal->engine;
-	struct trace_array *tr = &cal->tr;
+	if (!cal)
+		return;
 
-	kfi_fgraph_init(engine);
-	RCU_INIT_POINTER(engine->plan, &cal->plan);
-	RCU_INIT_POINTER(engine->stats, kfi_stats_new(nr_sites));
+	if (cal->tr.array_buffer.buffer)
+		ring_buffer_free(cal->tr.array_buffer.buffer);
+	free_cpumask_var(cal->tr.tracing_cpumask);
+	kfi_stats_free(rcu_dereference_protected(cal->engine.stats, true));
+	if (kfi_engine_destroy(&cal->engine))
+		kvfree(cal);
+}
+
+DEFINE_FREE(calibration, struct kfi_calibration *, free_calibration(_T))
+
+/* The buffer of the result has the trace clock of @like. Returns NULL if out of memory. */
+static struct kfi_calibration *new_calibration(const struct trace_array *like)
+{
+	struct kfi_calibration *cal = kvzalloc(sizeof(*cal), GFP_KERNEL);
+	struct trace_array *tr;
+
+	if (!cal || kfi_engine_init(&cal->engine, &cal->tr, no_work)) {
+		kvfree(cal);
+		return NULL;
+	}
+
+	kfi_fgraph_init(&cal->engine);
+	RCU_INIT_POINTER(cal->engine.plan, &cal->plan);
+	cal->sites[0] = ftrace_location((unsigned long)kfi_cost_nest);
+	cal->sites[1] = ftrace_location((unsigned long)kfi_cost_leaf);
+	cal->plan.roots = (struct kfi_ipset){ .ips = cal->sites, .count = 1 };
+
+	tr = &cal->tr;
 	tr->array_buffer.buffer = ring_buffer_alloc(4 * PAGE_SIZE, RB_FL_OVERWRITE);
-	if ((IS_ENABLED(CONFIG_KFI_STATS) && !rcu_access_pointer(engine->stats)) ||
-	    !tr->array_buffer.buffer || !alloc_cpumask_var(&tr->tracing_cpumask, GFP_KERNEL))
-		return false;
+	if (!cal->sites[0] || !cal->sites[1] || !tr->array_buffer.buffer ||
+	    !alloc_cpumask_var(&tr->tracing_cpumask, GFP_KERNEL)) {
+		free_calibration(cal);
+		return NULL;
+	}
 
 	cpumask_setall(tr->tracing_cpumask);
 	clock_source = like->array_buffer.buffer;
 	if (like->clock_id)
 		ring_buffer_set_clock(tr->array_buffer.buffer, read_clock_source);
-	return !ftrace_set_filter_ips(&engine->gops.ops, sites, nr_sites, false, true);
+	return cal;
 }
 
 /* Another tracer would add to the cost, and find its trace full of these calls. */
@@ -186,7 +243,7 @@ static bool is_hooked(unsigned long site)
 
 static bool is_fresh(const struct trace_array *tr)
 {
-	return costs.valid && costs.clock_id == tr->clock_id &&
+	return costs.valid && measured_at && costs.clock_id == tr->clock_id &&
 	       time_is_after_jiffies64(measured_at + KEEP_FOR);
 }
 
@@ -199,29 +256,25 @@ static bool is_fresh(const struct trace_array *tr)
  */
 void kfi_calibrate(struct kfi_engine *engine)
 {
-	unsigned long sites[] = { (unsigned long)kfi_cost_leaf, (unsigned long)kfi_cost_nest };
+	struct kfi_calibration *cal __free(calibration) = NULL;
 	const struct trace_array *tr = kfi_engine_tr(engine);
-	struct kfi_calibration *cal;
 
 	engine->costs = &costs;
 
-	/* During the boot, calibrating would add milliseconds to what is being measured. */
+	/* During the boot, measuring every path would add milliseconds to what is being measured. */
 	if (system_state < SYSTEM_RUNNING || is_fresh(tr))
 		return;
 
-	for (size_t i = 0; i < ARRAY_SIZE(sites); i++) {
-		sites[i] = ftrace_location(sites[i]);
-		if (!sites[i] || is_hooked(sites[i]))
-			return;
-	}
-
-	cal = kvzalloc(sizeof(*cal), GFP_KERNEL);
-	if (!cal || kfi_engine_init(&cal->engine, &cal->tr, no_work)) {
-		kvfree(cal);
+	cal = new_calibration(tr);
+	if (!cal || is_hooked(cal->sites[0]) || is_hooked(cal->sites[1]))
 		return;
-	}
 
-	if (set_up(cal, tr, sites, ARRAY_SIZE(sites)) && !kfi_fgraph_register(&cal->engine)) {
+	RCU_INIT_POINTER(cal->engine.stats, kfi_stats_new(ARRAY_SIZE(cal->sites)));
+	if ((IS_ENABLED(CONFIG_KFI_STATS) && !rcu_access_pointer(cal->engine.stats)) ||
+	    ftrace_set_filter_ips(&cal->engine.gops.ops, cal->sites, ARRAY_SIZE(cal->sites), 0, 1))
+		return;
+
+	if (!kfi_fgraph_register(&cal->engine)) {
 		costs.valid = measure_all(&cal->engine);
 		measured_at = get_jiffies_64();
 		costs.clock_id = tr->clock_id;
@@ -231,10 +284,83 @@ void kfi_calibrate(struct kfi_engine *engine)
 
 	/* Return callbacks may have seen the engine even if its registration failed. */
 	kfi_engine_wait_for_callbacks();
-	if (cal->tr.array_buffer.buffer)
-		ring_buffer_free(cal->tr.array_buffer.buffer);
-	free_cpumask_var(cal->tr.tracing_cpumask);
-	kfi_stats_free(rcu_dereference_protected(cal->engine.stats, true));
-	if (kfi_engine_destroy(&cal->engine))
-		kvfree(cal);
+}
+
+/* Nothing else runs, so nobody sees that @engine is for a moment that of @cal. */
+static void __init measure_with(struct kfi_engine *engine, struct kfi_calibration *cal,
+				struct kfi_engine *saved)
+{
+	const struct kfi_paths paths = kfi_paths_of(engine);
+
+	*saved = *engine;
+	engine->gops.private = &cal->tr;
+	engine->cpu = cal->engine.cpu;
+	engine->fast_mintime = 0;
+	engine->prune = NULL;
+	engine->sampling = false;
+	engine->counts_dropped = false;
+	RCU_INIT_POINTER(engine->plan, &cal->plan);
+
+	start_run(engine, 0);
+	measure_kept(engine, paths.entry, paths.kept);
+	measure_dropped(engine, paths.entry, paths.dropped);
+	*engine = *saved;
+
+	costs.valid = true;
+	costs.clock_id = kfi_engine_tr(engine)->clock_id;
+}
+
+/* The calls of the measurement must leave no trace in the run's call that they are beneath. */
+static void __init measure_in_run(struct kfi_engine *engine, struct kfi_calibration *cal,
+				  struct kfi_engine *saved)
+{
+	struct kfi_frame caller;
+	bool has_caller;
+	u32 dropped;
+	u64 data;
+
+	guard(irqsave)();
+
+	has_caller = kfi_task_has_frames(current) &&
+		     kfi_frame_read(engine, kfi_stack_top(current), &caller);
+	data = has_caller ? *caller.data : 0;
+	dropped = has_caller ? *kfi_frame_dropped(&caller) : 0;
+
+	measure_with(engine, cal, saved);
+
+	if (has_caller) {
+		*caller.data = data;
+		*kfi_frame_dropped(&caller) = dropped;
+	}
+	if (kfi_engine_state(engine) == KFI_RUNNING)
+		kfi_log_cost(engine);
+}
+
+/**
+ * kfi_calibrate_boot_run - measure the costs of the paths that a boot run takes
+ * @engine: an engine that may have its hooks in
+ *
+ * The caller holds kfi_lock, and the other CPUs must not have been started.
+ */
+void __init kfi_calibrate_boot_run(struct kfi_engine *engine)
+{
+	struct kfi_calibration *cal __free(calibration) = NULL;
+	struct kfi_engine *saved __free(kfree) = NULL;
+	struct ftrace_ops *ops = &engine->gops.ops;
+	bool has_filter;
+
+	if (!engine->hooked || engine->outputs != KFI_TO_LOG || kfi_reads_values(engine) ||
+	    kfi_fgraph_is_shared() || !kfi_task_has_stack(current) || num_online_cpus() > 1)
+		return;
+
+	cal = new_calibration(kfi_engine_tr(engine));
+	saved = kmalloc(sizeof(*saved), GFP_KERNEL);
+	has_filter = !kfi_engine_plan(engine)->all;
+	if (!cal || !saved ||
+	    (has_filter && ftrace_set_filter_ips(ops, cal->sites, ARRAY_SIZE(cal->sites), 0, 0)))
+		return;
+
+	measure_in_run(engine, cal, saved);
+	if (has_filter)
+		ftrace_set_filter_ips(ops, cal->sites, ARRAY_SIZE(cal->sites), 1, 0);
 }

@@ -7,8 +7,10 @@
 
 #ifdef CONFIG_KFI_CALIBRATE
 void kfi_calibrate(struct kfi_engine *engine);
+void kfi_calibrate_boot_run(struct kfi_engine *engine);
 #else
 static inline void kfi_calibrate(struct kfi_engine *engine) { }
+static inline void kfi_calibrate_boot_run(struct kfi_engine *engine) { }
 #endif
 
 #endif /* _KFI_FUNC_CALIBRATE_H */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Giving tasks their arrays of arguments, and filling in and testing an element. See args.h. */
-#include <linux/fgraph_shortcut.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 

@@ -40,6 +40,14 @@ struct kfi_task_args {
 	struct kfi_args		of[KFI_MAX_FRAMES + 2];
 };
 
+DECLARE_STATIC_KEY_FALSE(kfi_args_wanted);
+
+/* Does any engine read arguments? */
+static __always_inline bool kfi_wants_args(void)
+{
+	return IS_ENABLED(CONFIG_KFI_ARGS) && static_branch_unlikely(&kfi_args_wanted);
+}
+
 /* Even a result is judged by the arguments, where the kernel has them. */
 static __always_inline bool kfi_reads_args(const struct kfi_engine *engine)
 {

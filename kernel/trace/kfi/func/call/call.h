@@ -6,6 +6,7 @@
 #include <linux/static_call.h>
 
 #include "args.h"
+#include "clock.h"
 #include "fgraph.h"
 #include "parts.h"
 
@@ -23,6 +24,7 @@ void kfi_task_leaves(void *data, bool preempt, struct task_struct *prev, struct 
 
 /* These need interrupts off. @task is the current task, or is being switched in. */
 bool kfi_has_open_call(const struct kfi_engine *engine, const struct task_struct *task);
+u64 kfi_find_call_before(const struct kfi_engine *engine, const struct task_struct *task, u64 time);
 bool kfi_list_open_calls(const struct kfi_engine *engine, unsigned long *funcs, unsigned int room);
 
 /* These log the calls that have not returned. The first two may be called in any context. */

@@ -83,6 +83,19 @@ bool kfi_has_open_call(const struct kfi_engine *engine, const struct task_struct
 	return false;
 }
 
+/* Returns the entry time of the innermost such call that began by @time, or 0. */
+u64 kfi_find_call_before(const struct kfi_engine *engine, const struct task_struct *task, u64 time)
+{
+	struct kfi_frame frame;
+
+	for (void *top = kfi_stack_top(task); kfi_has_frame_below(task, top); top = frame.base) {
+		if (kfi_frame_read(engine, top, &frame) && !(*frame.data & KFI_FRAME_HIDDEN) &&
+		    frame.entered <= time)
+			return frame.entered >= engine->since ? frame.entered : 0;
+	}
+	return 0;
+}
+
 /*
  * List the functions of the current task's open calls, the innermost first, and then
  * a 0 if there is @room. Returns false if it has none.

@@ -20,6 +20,7 @@
  *
  * The second half of the file defines the callbacks. call.c includes it again,
  * with KFI_CREATE_CALLBACKS defined, so that the hot path is inlined into them.
+ * shortcut.h has what takes their place while kfi is fgraph's only user.
  */
 #ifndef _KFI_FUNC_FGRAPH_H
 #define _KFI_FUNC_FGRAPH_H
@@ -35,7 +36,7 @@
 /* This call has passed "filter arg", so the calls beneath it pass too. */
 #define KFI_FRAME_PASSED	BIT_ULL(58)
 /* Bit 59 is FGRAPH_DATA_HAS_SLOT; see kfi_frame_mark(). */
-/* Every frame below this one is exclusive, and its call is open. */
+/* Every frame below this one is exclusive, and its call is open and of the same run. */
 #define KFI_FRAME_ALL_EXCLUSIVE	BIT_ULL(60)
 /*
  * This call does not count in the depth of its callees. Either only a trigger
@@ -84,16 +85,26 @@ static inline bool kfi_task_has_frames(const struct task_struct *task)
 	return READ_ONCE(task->curr_ret_stack) > 0;
 }
 
-/* When the oldest frame of the current task was pushed. There must be one. */
-static __always_inline u64 kfi_oldest_frame_time(void)
+/* When the oldest frame of @task was pushed. There must be one. */
+static __always_inline u64 kfi_oldest_frame_time(const struct task_struct *task)
 {
-	return ((struct ftrace_ret_stack *)current->ret_stack)->calltime;
+	return ((struct ftrace_ret_stack *)task->ret_stack)->calltime;
 }
+
+#define KFI_EXCLUSIVE_WORDS	(FGRAPH_FRAME_WORDS + 1)
 
 /* The number of the current task's frames below @top, if they are all exclusive */
 static __always_inline unsigned int kfi_count_exclusive_frames(const void *top)
 {
-	return (unsigned int)((unsigned long *)top - current->ret_stack) / (FGRAPH_FRAME_WORDS + 1);
+	/* The compiler knows that this division is exact, and makes it a multiplication. */
+	return (const unsigned long (*)[KFI_EXCLUSIVE_WORDS])top -
+	       (const unsigned long (*)[KFI_EXCLUSIVE_WORDS])current->ret_stack;
+}
+
+/* Is there room below @top for just the @depth open calls that are there? */
+static inline bool kfi_has_only_exclusive(const void *top, unsigned int depth)
+{
+	return top == current->ret_stack + (size_t)depth * KFI_EXCLUSIVE_WORDS;
 }
 
 /* A word of @task that belongs to @engine, and is 0 at first. The task must have a shadow stack. */
@@ -156,9 +167,9 @@ static inline bool kfi_frame_is_on_task_stack(const struct kfi_frame *frame)
 }
 
 /* Does the frame that ends at @top have @exclusive_tag? This is the usual case. */
-static __always_inline bool kfi_frame_is_exclusive(unsigned long exclusive_tag, const void *top)
+static __always_inline bool kfi_frame_is_exclusive(u32 exclusive_tag, const void *top)
 {
-	return likely(((const unsigned long *)top)[-1] == exclusive_tag);
+	return likely(*fgraph_tag_below(top) == exclusive_tag);
 }
 
 static __always_inline struct kfi_frame kfi_frame_at(struct ftrace_ret_stack *base)
@@ -171,7 +182,7 @@ static __always_inline struct kfi_frame kfi_frame_at(struct ftrace_ret_stack *ba
 /* Read the frame that ends at @top, which is known to be exclusive. */
 static __always_inline struct kfi_frame kfi_frame_exclusive(void *top)
 {
-	return kfi_frame_at((void *)((unsigned long *)top - 1 - FGRAPH_FRAME_WORDS));
+	return kfi_frame_at((void *)((unsigned long *)top - KFI_EXCLUSIVE_WORDS));
 }
 
 /* The frame that ends at @top, whoever its users are. Its data may not be kfi's. */
@@ -261,12 +272,33 @@ static __always_inline u64 *kfi_frame_claim(struct kfi_engine *engine, bool rese
 static __always_inline void kfi_frame_close(const struct kfi_engine *engine,
 					    const struct kfi_frame *frame)
 {
-	unsigned long *tag = fgraph_frame_tag(frame->base);
+	u32 *tag = fgraph_tag_below(fgraph_frame_tag(frame->base) + 1);
 
 	if (frame->data == &frame->base->user_data)
 		*tag = FGRAPH_TAG_IS_USERS | FGRAPH_FRAME_WORDS;
 	else
 		*tag &= ~fgraph_tag_user(&engine->gops);
+	barrier();
+}
+
+/* Undo that for the frame that ends at @top, which was exclusive. */
+static __always_inline void kfi_frame_reopen(const struct kfi_engine *engine, void *top)
+{
+	*fgraph_tag_below(top) = fgraph_tag_exclusive(&engine->gops);
+}
+
+/* With "option dropped": the number of dropped calls whose time is in the frame's self time */
+static __always_inline u32 *kfi_frame_dropped(const struct kfi_frame *frame)
+{
+	return fgraph_frame_count(frame->base);
+}
+
+/* The call of @frame is not kept. Count it, and those that it has counted, in its caller. */
+static __always_inline void kfi_frame_pass_on_dropped(const struct task_struct *task,
+						      const struct kfi_frame *frame)
+{
+	if (likely(kfi_has_frame_below(task, frame->base)))
+		*fgraph_count_below((void *)frame->base) += *kfi_frame_dropped(frame) + 1;
 }
 
 /* Returns the return address that a kretprobe has replaced, or 0 if it cannot be found. */
@@ -332,8 +364,6 @@ static inline void kfi_fgraph_unregister(struct kfi_engine *engine)
 
 #ifdef KFI_CREATE_CALLBACKS
 
-#include <linux/fgraph_shortcut.h>
-
 static __always_inline struct kfi_engine *engine_of(struct fgraph_ops *gops)
 {
 	return container_of(gops, struct kfi_engine, gops);
@@ -342,28 +372,46 @@ static __always_inline struct kfi_engine *engine_of(struct fgraph_ops *gops)
 static int kfi_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct kfi_engine *engine = engine_of(gops);
+	const unsigned int gate = kfi_engine_gate(engine);
+	enum kfi_counter verdict;
+	u64 flags = 0;
 
+	if (unlikely(gate & KFI_GATE_IDLE) && kfi_goes_on_waiting(engine, trace->func))
+		return 0;
 	if (kfi_reads_args(engine) &&
-	    !kfi_save_newest_args(engine, trace->func, kfi_regs_of_entry()))
-		return enter_guarded(engine, trace->func, false);
+	    !kfi_save_newest_args(engine, trace->func, kfi_regs_of_entry())) {
+		kfi_miss_call(engine, trace->func);
+		return 0;
+	}
 
 	/* A frame that is exclusive needs no claim. */
-	if (likely(accepts_at_once(engine, trace->func) && !kfi_fgraph_is_shared()))
+	if (likely(!(gate & KFI_GATE_ENTRY) && !kfi_fgraph_is_shared()))
 		return 1;
-	return kfi_enter_call(engine, trace->func);
+	if (gate & KFI_GATE_IDLE)
+		return kfi_enter_call(engine, trace->func);
+
+	verdict = kfi_judge_entry(engine, gate, trace->func, kfi_frame_newest().base, &flags);
+	if (verdict == KFI_KEPT && !(gate & KFI_GATE_DEPTH) && !kfi_fgraph_is_shared())
+		return 1;
+	if (verdict == KFI_KEPT || verdict == KFI_UNDECIDED ||
+	    ((gate & KFI_GATE_STOPS) && kfi_may_stop_run(engine, trace->func)))
+		return kfi_enter_call(engine, trace->func);
+
+	kfi_count(engine, verdict);
+	return 0;
 }
 
 /* fgraph calls this instead of kfi_entry() when the shadow stack is full, or missing. */
 static void kfi_miss(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
-	enter_guarded(engine_of(gops), trace->func, false);
+	kfi_miss_call(engine_of(gops), trace->func);
 }
 
 static void kfi_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
 	struct kfi_engine *engine = engine_of(gops);
-	void *top = kfi_stack_top(current);
 	const u64 now = trace->rettime;
+	unsigned long word = 0;
 
 	/*
 	 * fgraph loads @gops and then makes a static call. A task that is
@@ -373,17 +421,9 @@ static void kfi_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		return;
 
 #ifdef CONFIG_KFI_VALUES
-	if (kfi_reads_values(engine)) {
-		return_with_result(engine, now, trace->retval, false);
-		return;
-	}
+	word = trace->retval;
 #endif
-
-	if (kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) &&
-	    drops_at_once(engine, top, now))
-		return;
-	stall_for_test(now);
-	kfi_return_unpinned(engine, now);
+	take_return(engine, kfi_stack_top(current), now, word);
 }
 
 void kfi_fgraph_init(struct kfi_engine *engine)
@@ -402,181 +442,13 @@ void kfi_fgraph_init(struct kfi_engine *engine)
 /* Returns 0 or an errno. The tag depends on the slot that fgraph gives the engine. */
 int kfi_fgraph_register(struct kfi_engine *engine)
 {
-	int ret = register_ftrace_graph(&engine->gops);
+	int ret;
 
+	kfi_clock_verify();
+	ret = register_ftrace_graph(&engine->gops);
 	if (!ret)
 		WRITE_ONCE(engine->exclusive_tag, fgraph_tag_exclusive(&engine->gops));
 	return ret;
 }
-
-#ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
-/*
- * While kfi is fgraph's only user, the arch calls these instead of fgraph and the
- * callbacks above. They push and pop the same frames as fgraph does, so a call can
- * enter by one way and return by the other.
- */
-bool fgraph_shortcut_suits(const struct fgraph_ops *gops)
-{
-	return gops->retfunc == kfi_return;
-}
-
-void kfi_enter_with_regs(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-			 struct ftrace_regs *fregs)
-{
-	struct kfi_task_args *args = kfi_current_args();
-	struct ftrace_regs *interrupted = args ? args->fregs : NULL;
-
-	if (args)
-		WRITE_ONCE(args->fregs, fregs);
-	prepare_ftrace_return(func, parent, frame_pointer);
-	if (args)
-		WRITE_ONCE(args->fregs, interrupted);
-}
-
-static noinline void kfi_enter_by_fgraph(unsigned long func, unsigned long *parent,
-					 unsigned long frame_pointer, unsigned long *retp,
-					 struct ftrace_regs *fregs, struct kfi_engine *engine)
-{
-	if (refuses_at_once(engine, func))
-		return;
-	if (fregs)
-		kfi_enter_with_regs(func, parent, frame_pointer, fregs);
-	else
-		prepare_ftrace_return(func, parent, frame_pointer);
-}
-
-static __always_inline void enter_with_args(unsigned long func, unsigned long *parent,
-					    unsigned long frame_pointer, unsigned long *retp,
-					    struct ftrace_regs *fregs, struct kfi_engine *engine,
-					    bool may_be_syscall)
-{
-	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
-	struct kfi_task_args *args = kfi_current_args();
-	struct ftrace_ret_stack *frame;
-
-	if (unlikely(!tag || !args || !accepts_at_once(engine, func) ||
-		     !fgraph_frame_push(&frame, func, parent, frame_pointer, retp))) {
-		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, fregs, engine);
-		return;
-	}
-
-	if (may_be_syscall)
-		kfi_save_newest_args(engine, func, fregs);
-	else
-		kfi_save_args(&args->of[kfi_frame_index(current, frame)], fregs);
-	fgraph_frame_accept(frame, tag);
-}
-
-static noinline void kfi_enter_syscall(unsigned long func, unsigned long *parent,
-				       unsigned long frame_pointer, unsigned long *retp,
-				       struct ftrace_regs *fregs, struct fgraph_ops *gops)
-{
-	enter_with_args(func, parent, frame_pointer, retp, fregs, engine_of(gops), true);
-}
-
-void kfi_enter_with_args(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-			 unsigned long *retp, struct ftrace_regs *fregs, struct fgraph_ops *gops)
-{
-	if (kfi_may_be_syscall(fregs))
-		kfi_enter_syscall(func, parent, frame_pointer, retp, fregs, gops);
-	else
-		enter_with_args(func, parent, frame_pointer, retp, fregs, engine_of(gops), false);
-}
-
-void kfi_enter(unsigned long func, unsigned long *parent, unsigned long frame_pointer,
-	       unsigned long *retp, struct ftrace_regs *fregs, struct fgraph_ops *gops)
-{
-	struct kfi_engine *engine = engine_of(gops);
-	const unsigned long tag = READ_ONCE(engine->exclusive_tag);
-	struct ftrace_ret_stack *frame;
-
-	if (likely(tag && accepts_at_once(engine, func) &&
-		   fgraph_frame_push(&frame, func, parent, frame_pointer, retp)))
-		fgraph_frame_accept(frame, tag);
-	else
-		kfi_enter_by_fgraph(func, parent, frame_pointer, retp, NULL, engine);
-}
-
-/* Is the returning call one that the shortcut can deal with? */
-static __always_inline bool returns_by_shortcut(const struct kfi_engine *engine, void *top,
-						struct ftrace_regs *ret_regs)
-{
-	return kfi_frame_is_exclusive(READ_ONCE(engine->exclusive_tag), top) &&
-	       likely(fgraph_frame_is_of(kfi_frame_exclusive(top).base, ret_regs)) &&
-	       likely(!test_stalls());
-}
-
-/*
- * @fast is the variant of end_call() for a record, and @word is the result unless
- * that is KFI_TO_LOG. Returns the address to return to.
- */
-static __always_inline unsigned long leave(struct kfi_engine *engine, void *top,
-					   unsigned long word, unsigned int fast)
-{
-	u64 now;
-
-	/* The task stays on this CPU, so the ring buffer can use this reading of the clock. */
-	preempt_disable_notrace();
-	now = sched_clock_noinstr();
-	if (fast == LOG_VALUES)
-		kfi_return_with_result(engine, now, word);
-	else if (fast == LOG_SUCCESS && !drops_at_once(engine, top, now))
-		kfi_log_success(engine, now, word);
-	else if (fast == KFI_TO_LOG && !drops_at_once(engine, top, now))
-		return_pinned(engine, now);
-	preempt_enable_notrace();
-
-	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
-}
-
-static noinline unsigned long kfi_leave_timed(struct kfi_engine *engine, void *top,
-					      unsigned long word)
-{
-	return leave(engine, top, word, LOG_VALUES);
-}
-
-static noinline unsigned long kfi_leave_success(struct kfi_engine *engine, void *top,
-						unsigned long word)
-{
-	return leave(engine, top, word, LOG_SUCCESS);
-}
-
-static noinline unsigned long kfi_leave_interrupted(struct kfi_engine *engine, void *top)
-{
-	kfi_skip_interrupted_call(engine, fgraph_clock());
-	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
-}
-
-/* The only calls here are tail calls, so that no register has to be saved. */
-unsigned long kfi_leave_with_result(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
-{
-	const unsigned long word = ftrace_regs_get_return_value(ret_regs);
-	struct kfi_engine *engine = engine_of(gops);
-	void *top = kfi_stack_top(current);
-
-	if (!returns_by_shortcut(engine, top, ret_regs))
-		return fgraph_full_return(ret_regs);
-	if (unlikely(engine->run.stop_due != KFI_NEVER))
-		return kfi_leave_timed(engine, top, word);
-	if (!drops_success(engine, top, word)) {
-		if (engine->logged_values == ALL_VALUES && !kfi_may_be_error(word))
-			return kfi_leave_success(engine, top, word);
-		return kfi_leave_timed(engine, top, word);
-	}
-	if (has_kept_children(top))
-		return kfi_leave_interrupted(engine, top);
-	return fgraph_frame_pop(kfi_frame_exclusive(top).base);
-}
-
-unsigned long kfi_leave(struct ftrace_regs *ret_regs, struct fgraph_ops *gops)
-{
-	struct kfi_engine *engine = engine_of(gops);
-	void *top = kfi_stack_top(current);
-
-	if (!returns_by_shortcut(engine, top, ret_regs))
-		return fgraph_full_return(ret_regs);
-	return leave(engine, top, 0, KFI_TO_LOG);
-}
-#endif /* CONFIG_FUNCTION_GRAPH_SHORTCUT */
 
 #endif /* KFI_CREATE_CALLBACKS */

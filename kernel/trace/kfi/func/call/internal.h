@@ -5,6 +5,12 @@
 
 #include "call.h"
 
+static inline bool kfi_fires(const struct kfi_engine *engine, enum kfi_trigger trigger,
+			     unsigned long func)
+{
+	return kfi_ipset_contains(&kfi_engine_plan(engine)->triggers[trigger], func);
+}
+
 /* callers.c */
 void kfi_charge_caller(const struct kfi_engine *engine, const struct task_struct *task, void *top,
 		       u64 time, u64 now);
@@ -19,6 +25,14 @@ bool kfi_has_passed_caller(const struct kfi_engine *engine, void *top);
 bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		   const struct kfi_parts *parts, const struct task_struct *task,
 		   unsigned int context, u64 stamp);
+bool kfi_log_dropped(struct kfi_engine *engine, const struct kfi_call_entry *call, u32 calls,
+		     const struct task_struct *task, unsigned int context, u64 stamp);
+
+static __always_inline bool kfi_has_dropped(const struct kfi_engine *engine,
+					    const struct kfi_frame *frame)
+{
+	return engine->counts_dropped && *kfi_frame_dropped(frame);
+}
 
 /* unfinished.c */
 void kfi_log_entering_call(struct kfi_engine *engine);

@@ -159,6 +159,18 @@ static bool is_told(const struct kfi_last_parts *last, const struct task_struct 
 	       last->parts.interrupted == parts->interrupted;
 }
 
+static __always_inline bool write_prefix(struct kfi_engine *engine, struct trace_entry *entry,
+					 int type, size_t size, const struct task_struct *task,
+					 unsigned int context, u64 stamp)
+{
+	tracing_generic_entry_update(entry, type, context);
+	entry->pid = task->pid;
+	if (!kfi_write_at(kfi_log_buffer(engine), entry, size, stamp))
+		return false;
+	kfi_count(engine, KFI_WAIT_RECORDS);
+	return true;
+}
+
 /*
  * Log the parts of @call, whose own record is to follow. They have a record of their
  * own so that other calls need no room for them. The many calls around one sleep all
@@ -169,24 +181,23 @@ bool kfi_log_parts(struct kfi_engine *engine, const struct kfi_call_entry *call,
 		   unsigned int context, u64 stamp)
 {
 	struct kfi_last_parts *last = raw_cpu_ptr(&engine->cpu->last_parts);
-	struct trace_buffer *buffer = kfi_log_buffer(engine);
-	struct ring_buffer_event *event;
-	struct kfi_parts_entry *entry;
+	struct kfi_parts_entry entry = { .duration = call->duration, .parts = *parts };
 
 	if (is_told(last, task, call, parts))
 		return true;
-
-	event = kfi_reserve_at(buffer, sizeof(*entry), stamp);
-	if (!event)
+	if (!write_prefix(engine, &entry.ent, TRACE_KFI_PARTS, sizeof(entry), task, context, stamp))
 		return false;
-
-	entry = kfi_init_entry(event, TRACE_KFI_PARTS, context);
-	entry->ent.pid = task->pid;
-	entry->duration = call->duration;
-	entry->parts = *parts;
-	kfi_commit_entry(buffer);
-	kfi_count(engine, KFI_WAIT_RECORDS);
 
 	*last = (struct kfi_last_parts){ task, call->calltime, *parts };
 	return true;
+}
+
+/* The same for the number of dropped @calls whose time is in the self time of @call */
+bool kfi_log_dropped(struct kfi_engine *engine, const struct kfi_call_entry *call, u32 calls,
+		     const struct task_struct *task, unsigned int context, u64 stamp)
+{
+	struct kfi_dropped_entry entry = { .duration = call->duration, .calls = calls };
+
+	return write_prefix(engine, &entry.ent, TRACE_KFI_DROPPED,
+			    offsetofend(typeof(entry), calls), task, context, stamp);
 }

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The record of a call. The hot path writes it with the usual case of each step of
- * trace_buffer_lock_reserve() inline, which saves a tenth of the cost of a call.
+ * The record of a call. It is built on the stack, so that the ring buffer can reserve,
+ * fill and commit it in one step.
  */
 #ifndef _KFI_FUNC_RECORD_H
 #define _KFI_FUNC_RECORD_H
 
 #include "internal.h"
 #include "result.h"
+
+/* This is what kfi_write_at() can take. */
+static_assert(sizeof(struct kfi_call_entry) <= RINGBUF_TYPE_DATA_TYPE_LEN_MAX * 4);
+static_assert(KFI_CALL_SIZE % 4 == 0);
 
 static_assert(offsetof(struct kfi_call_entry, flags) == offsetof(struct kfi_plain_entry, flags));
 static_assert(offsetof(struct kfi_call_entry, result) == offsetof(struct kfi_result_entry, result));
@@ -93,35 +97,35 @@ static __always_inline unsigned int kfi_record_context(unsigned long irq_flags)
 }
 
 /*
- * Copy @call, whose header is not used, to the buffer as a record of @task. @stamp
- * is as for kfi_reserve_at(), and @parts is NULL if the call has run all the time.
- * Returns false if the record is lost, and counts it.
+ * Give @call, which has the @values, the header of a record of @task, and write it. @stamp
+ * is as for kfi_write_at(). Returns false if the buffer refuses it.
  */
-static inline bool kfi_log_call(struct kfi_engine *engine, const struct kfi_call_entry *call,
-				const struct kfi_parts *parts, const struct task_struct *task,
-				unsigned int context, u64 stamp)
+static __always_inline bool kfi_write_call(struct kfi_engine *engine, struct kfi_call_entry *call,
+					   unsigned int values, const struct task_struct *task,
+					   unsigned int context, u64 stamp)
 {
-	struct trace_buffer *buffer = kfi_log_buffer(engine);
-	const size_t header = sizeof(call->ent), size = kfi_call_size(call->flags);
-	struct ring_buffer_event *event = NULL;
-	struct kfi_call_entry *entry;
+	tracing_generic_entry_update(&call->ent, kfi_call_type(values), context);
+	call->ent.pid = task->pid;
+	return kfi_write_at(kfi_log_buffer(engine), call, kfi_call_size(values), stamp);
+}
 
-	/* Without its parts, the call would seem to have run. */
-	if (likely(!parts) || kfi_log_parts(engine, call, parts, task, context, stamp))
-		event = kfi_reserve_at(buffer, size, stamp);
-	if (!event) {
-		kfi_count(engine, KFI_LOST);
-		return false;
-	}
+/*
+ * Write @call, after the records that belong to it. @parts is NULL if the call has run all
+ * the time. Returns false if it is lost, and counts it.
+ */
+static inline bool kfi_log_call(struct kfi_engine *engine, struct kfi_call_entry *call,
+				const struct kfi_frame *frame, const struct kfi_parts *parts,
+				const struct task_struct *task, unsigned int context, u64 stamp)
+{
+	/* Without the others, the call would seem to have run, and at full speed. */
+	if ((likely(!kfi_has_dropped(engine, frame)) ||
+	     kfi_log_dropped(engine, call, *kfi_frame_dropped(frame), task, context, stamp)) &&
+	    (likely(!parts) || kfi_log_parts(engine, call, parts, task, context, stamp)) &&
+	    kfi_write_call(engine, call, call->flags, task, context, stamp))
+		return true;
 
-	entry = kfi_init_entry(event, kfi_call_type(call->flags), context);
-	entry->ent.pid = task->pid;
-	memcpy((void *)entry + header, (const void *)call + header, KFI_CALL_SIZE - header);
-	if (unlikely(size > KFI_CALL_SIZE))
-		memcpy((void *)entry + KFI_CALL_SIZE, (const void *)call + KFI_CALL_SIZE,
-		       size - KFI_CALL_SIZE);
-	kfi_commit_entry(buffer);
-	return true;
+	kfi_count(engine, KFI_LOST);
+	return false;
 }
 
 #endif /* _KFI_FUNC_RECORD_H */

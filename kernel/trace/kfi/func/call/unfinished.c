@@ -35,12 +35,15 @@ static u64 stop_time(const struct kfi_engine *engine)
 }
 
 /* Before the stop, the calls of a task that dies or crashes are not closing records. */
-static bool has_room(struct kfi_engine *engine, const struct task_struct *task, bool has_parts)
+static bool has_room(struct kfi_engine *engine, const struct task_struct *task,
+		     const struct kfi_frame *frame, bool has_parts)
 {
+	const size_t prefixes = has_parts * sizeof(struct kfi_parts_entry) +
+				kfi_has_dropped(engine, frame) * sizeof(struct kfi_dropped_entry);
+
 	if (task == current && !stop_time(engine))
 		return !kfi_log_is_exhausted(engine);
-	return kfi_log_take_closing_room(engine, kfi_call_size(engine->logged_values) +
-						 has_parts * sizeof(struct kfi_parts_entry));
+	return kfi_log_take_closing_room(engine, kfi_call_size(engine->logged_values) + prefixes);
 }
 
 static void log_frame(struct kfi_engine *engine, struct task_struct *task,
@@ -73,9 +76,9 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 		kfi_fill_values(&call, task, frame, &none, engine->logged_values & KFI_CALL_ARGS);
 	}
 	has_parts = kfi_get_unfinished_parts(task, frame, duration, &parts);
-	if (!has_room(engine, task, has_parts)) {
+	if (!has_room(engine, task, frame, has_parts)) {
 		kfi_count(engine, KFI_LOST);
-	} else if (kfi_log_call(engine, &call, has_parts ? &parts : NULL, task, context, 0)) {
+	} else if (kfi_log_call(engine, &call, frame, has_parts ? &parts : NULL, task, context, 0)) {
 		/* This is for lockdep, which does not know that interrupts are off. */
 		guard(preempt_notrace)();
 		/* ftrace saves a task's name at a context switch, and this task may see no more. */

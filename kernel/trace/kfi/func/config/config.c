@@ -134,6 +134,7 @@ static enum kfi_error copy_block(struct kfi_config *config, const struct kfi_blo
 	to->bounds = from->bounds;
 	to->filters = from->filters;
 	to->values = from->values;
+	to->dropped = from->dropped;
 	to->autorepeat = from->autorepeat;
 	to->freeze = from->freeze;
 	to->prune = from->prune;

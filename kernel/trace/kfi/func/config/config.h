@@ -31,6 +31,12 @@ enum kfi_context {
 	KFI_CONTEXT_ONLYINTS,
 };
 
+enum kfi_option {
+	KFI_OPTION_UNSET,
+	KFI_OPTION_ON,
+	KFI_OPTION_OFF,
+};
+
 /**
  * struct kfi_filters - the filters that have a single value
  * @mintime: in ns; shorter calls are dropped
@@ -110,6 +116,7 @@ struct kfi_value_rules {
  * @under: "filter under"
  * @values: the statements about results and arguments
  * @tested: the canonical text of the function of each of their tests
+ * @dropped: "option dropped": count the calls under mintime beneath each kept one
  * @autorepeat: after the stop, prime this block again
  * @freeze: after the stop, switch the buffer off
  * @prune: unhook the functions that are hot and far under mintime
@@ -122,6 +129,7 @@ struct kfi_block {
 	struct kfi_list		under;
 	struct kfi_value_rules	values;
 	const char		*tested[KFI_ARG_TESTS_MAX];
+	enum kfi_option		dropped;
 	bool			autorepeat;
 	bool			freeze;
 	bool			prune;

@@ -134,6 +134,9 @@ void kfi_config_print(const struct kfi_config *config, struct seq_buf *out)
 		print_triggers(out, block);
 		print_filters(out, block);
 		print_values(out, block);
+		if (block->dropped)
+			seq_buf_printf(out, "  option %sdropped\n",
+				       block->dropped == KFI_OPTION_OFF ? "no" : "");
 		if (block->bounds.logentries)
 			seq_buf_printf(out, "  logentries %llu\n", block->bounds.logentries);
 		if (block->autorepeat)

@@ -132,9 +132,23 @@ static enum kfi_error args_seen(struct kfi_parser *parser)
 	return kfi_args_seen(parser);
 }
 
+static enum kfi_error dropped_seen(struct kfi_parser *parser)
+{
+	kfi_parser_block(parser)->dropped = KFI_OPTION_ON;
+	return KFI_OK;
+}
+
+static enum kfi_error nodropped_seen(struct kfi_parser *parser)
+{
+	kfi_parser_block(parser)->dropped = KFI_OPTION_OFF;
+	return KFI_OK;
+}
+
 static const struct kfi_keyword option_keywords[] = {
 	{ "result",	result_seen },
 	{ "args",	args_seen },
+	{ "dropped",	dropped_seen },
+	{ "nodropped",	nodropped_seen },
 	{ }
 };
 

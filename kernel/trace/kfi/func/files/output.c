@@ -74,6 +74,16 @@ static enum print_line_t print_parts(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
+static enum print_line_t print_dropped(struct trace_iterator *iter, int flags,
+				       struct trace_event *event)
+{
+	const struct kfi_dropped_entry *entry = (const struct kfi_dropped_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_dropped: calls=%u duration=%llu\n", entry->calls,
+			 entry->duration);
+	return trace_handle_return(&iter->seq);
+}
+
 /* Print the field "func" of a record that is logged some time after the call, at @time. */
 static void print_func(struct trace_iterator *iter, unsigned long func, u64 time, int flags)
 {
@@ -85,13 +95,14 @@ static void print_func(struct trace_iterator *iter, unsigned long func, u64 time
 }
 
 /* The symbol options would make the line too long for a dump, and put blanks in the list. */
-static void print_where(struct trace_iterator *iter, const struct kfi_wait_entry *wait)
+static void print_where(struct trace_iterator *iter, const unsigned long *where, size_t room,
+			u64 time)
 {
-	trace_seq_puts(&iter->seq, wait->where[0] ? " where=" : " where=-");
-	for (unsigned int i = 0; i < KFI_WAKER_FRAMES && wait->where[i]; i++) {
+	trace_seq_puts(&iter->seq, where[0] ? " where=" : " where=-");
+	for (size_t i = 0; i < room && where[i]; i++) {
 		if (i)
 			trace_seq_putc(&iter->seq, '<');
-		kfi_print_code_at(iter, wait->where[i], wait->since + wait->sleeping, 0);
+		kfi_print_code_at(iter, where[i], time, 0);
 	}
 }
 
@@ -106,7 +117,7 @@ static enum print_line_t print_wait(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, " state=%c woken_by=%.*s", wait->state[0], (int)sizeof(wait->woken_by),
 			 wait->woken_by);
 	print_func(iter, wait->func, wait->since + wait->sleeping, flags);
-	print_where(iter, wait);
+	print_where(iter, wait->where, ARRAY_SIZE(wait->where), wait->since + wait->sleeping);
 	trace_seq_printf(s, " device=%.*s waker_awake=%llu waker_runnable=%llu waker_slept=%llu",
 			 (int)sizeof(wait->device), wait->device, wait->waker_awake,
 			 wait->waker_runnable, wait->waker_slept);
@@ -147,10 +158,23 @@ static enum print_line_t print_start(struct trace_iterator *iter, int flags,
 	trace_seq_printf(s, " cost_kept=%u cost_level=%u cost_inside=%u cost_dropped=%u",
 			 start->cost_kept, start->cost_level, start->cost_inside,
 			 start->cost_dropped);
-	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u\n",
+	trace_seq_printf(s, " hides_calls=%u hooks_schedule=%u has_parts=%u all_tasks=%u",
 			 start->hides_calls, start->hooks_schedule, start->has_parts,
 			 start->all_tasks);
+	trace_seq_printf(s, " counts_dropped=%u\n", start->counts_dropped);
 	return trace_handle_return(s);
+}
+
+static enum print_line_t print_cost(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct kfi_cost_entry *cost = (const struct kfi_cost_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_cost: run=%u cost_kept=%u cost_level=%u", cost->run,
+			 cost->cost_kept, cost->cost_level);
+	trace_seq_printf(&iter->seq, " cost_inside=%u cost_dropped=%u\n", cost->cost_inside,
+			 cost->cost_dropped);
+	return trace_handle_return(&iter->seq);
 }
 
 static enum print_line_t print_stop(struct trace_iterator *iter, int flags,
@@ -190,6 +214,18 @@ static enum print_line_t print_pruned(struct trace_iterator *iter, int flags,
 	return trace_handle_return(&iter->seq);
 }
 
+static enum print_line_t print_sample(struct trace_iterator *iter, int flags,
+				      struct trace_event *event)
+{
+	const struct kfi_sample_entry *sample = (const struct kfi_sample_entry *)iter->ent;
+
+	trace_seq_printf(&iter->seq, "kfi_sample: at=%llu duration=%llu state=%.*s", sample->at,
+			 sample->duration, (int)sizeof(sample->state), sample->state);
+	print_where(iter, sample->where, ARRAY_SIZE(sample->where), sample->at);
+	trace_seq_putc(&iter->seq, '\n');
+	return trace_handle_return(&iter->seq);
+}
+
 static enum print_line_t print_blocked(struct trace_iterator *iter, int flags,
 				       struct trace_event *event)
 {
@@ -221,12 +257,15 @@ static struct trace_event kfi_events[] = {
 	PRINTERS(TRACE_KFI_CALL_RESULT, print_call, print_call_raw),
 	PRINTERS(TRACE_KFI_CALL_ARGS, print_call, print_call_raw),
 	PRINTERS(TRACE_KFI_PARTS, print_parts, print_parts),
+	PRINTERS(TRACE_KFI_DROPPED, print_dropped, print_dropped),
 	PRINTERS(TRACE_KFI_WAIT, print_wait, print_wait),
 	PRINTERS(TRACE_KFI_DELAY, print_delay, print_delay),
 	PRINTERS(TRACE_KFI_START, print_start, print_start),
+	PRINTERS(TRACE_KFI_COST, print_cost, print_cost),
 	PRINTERS(TRACE_KFI_STOP, print_stop, print_stop),
 	PRINTERS(TRACE_KFI_MODULE, print_module, print_module),
 	PRINTERS(TRACE_KFI_PRUNED, print_pruned, print_pruned),
+	PRINTERS(TRACE_KFI_SAMPLE, print_sample, print_sample),
 	PRINTERS(TRACE_KFI_BLOCKED, print_blocked, print_blocked),
 	PRINTERS(TRACE_KFI_NEW_PID, print_new_pid, print_new_pid),
 };

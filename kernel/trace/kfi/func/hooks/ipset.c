@@ -42,8 +42,21 @@ unsigned long kfi_ipset_mask(const struct kfi_ipset *set)
 	unsigned long mask = 0;
 
 	for (size_t i = 0; i < set->count; i++)
-		mask |= BIT(kfi_mask_bit(set->ips[i]));
+		mask |= BIT_MASK(kfi_ip_hash(set->ips[i]));
 	return mask;
+}
+
+void kfi_bloom_add(struct kfi_bloom *bloom, const struct kfi_ipset *set)
+{
+	for (size_t i = 0; i < set->count; i++)
+		__set_bit(kfi_ip_hash(set->ips[i]) % KFI_BLOOM_BITS, bloom->bits);
+}
+
+/* Replace a filter that is being read. What is in both never seems to be missing. */
+void kfi_bloom_publish(struct kfi_bloom *to, const struct kfi_bloom *from)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(to->bits); i++)
+		WRITE_ONCE(to->bits[i], from->bits[i]);
 }
 
 bool kfi_ipset_equal(const struct kfi_ipset *a, const struct kfi_ipset *b)

@@ -37,7 +37,6 @@ static int register_hooks(struct kfi_engine *engine, const struct kfi_plan *plan
 	/* Tasks may still hold frames of the last user that had the same fgraph slot. */
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
 	WRITE_ONCE(engine->exclusive_tag, 0);
-	WRITE_ONCE(engine->fast_tag, 0);
 	atomic_set(&engine->exiting, 0);
 
 	ret = register_trace_sched_switch(kfi_task_leaves, engine);
@@ -181,6 +180,8 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 		return KFI_ERR_LOCKDOWN;
 
 	kfi_compare_clocks(engine);
+	scoped_guard(mutex, &ftrace_lock)
+		kfi_engine_follow_pids(engine);
 
 	/* With no mintime every call is kept, so there is nothing to prune. */
 	if (block->prune && mintime) {
@@ -201,6 +202,7 @@ enum kfi_error kfi_engine_arm(struct kfi_engine *engine, const struct kfi_block 
 	engine->filters = block->filters;
 	engine->filters.mintime = mintime;
 	engine->filters.maxtime = block->filters.maxtime ?: U64_MAX;
+	engine->counts_dropped = block->dropped == KFI_OPTION_ON && mintime;
 	set_values(engine, block);
 	publish(engine, plan);
 	return KFI_OK;

@@ -113,6 +113,17 @@ void kfi_ftrace_switched(void)
 	}
 }
 
+/* The pid filters of some instance have changed. The caller holds ftrace_lock. */
+void kfi_pid_filters_changed(void)
+{
+	struct kfi_instance *kfi;
+
+	guard(irqsave)();
+
+	list_for_each_entry_lockless(kfi, &kfi_instances, node)
+		kfi_engine_follow_pids(&kfi->engine);
+}
+
 /* The current thread is in exec, and is about to take its leader's pid. */
 void kfi_pid_changing(void)
 {
@@ -125,8 +136,12 @@ void kfi_pid_changing(void)
 		struct kfi_engine *engine = &kfi->engine;
 		bool __percpu *guard = kfi_engine_guard(engine);
 
-		if (kfi_engine_has_started(engine) && kfi_wants_current(kfi_engine_tr(engine)) &&
-		    kfi_guard_take(guard)) {
+		if (!kfi_engine_has_started(engine) ||
+		    ((kfi_engine_gate(engine) & KFI_GATE_PID) &&
+		     !kfi_passes_pid_filter(kfi_engine_tr(engine))))
+			continue;
+
+		if (kfi_guard_take(guard)) {
 			kfi_log_new_pid(engine);
 			kfi_guard_drop(guard);
 		}

@@ -13,6 +13,7 @@
  */
 #include <linux/jiffies.h>
 
+#include "../calibrate/calibrate.h"
 #include "internal.h"
 
 /* End the run, if there is one, and write its closing records. The hooks stay in. */
@@ -168,6 +169,7 @@ static int __init kfi_start_workers(void)
 		/* A boot run was planned before there were types. */
 		else if (kfi->engine.reads_values)
 			kfi_update_hooks(kfi, "types", NULL);
+		kfi_calibrate_boot_run(&kfi->engine);
 		kfi_engine_kick(&kfi->engine);
 	}
 	return 0;

@@ -12,6 +12,20 @@
 #define KFI_PRUNE_MEMORY	(10ULL * NSEC_PER_SEC)
 
 /**
+ * struct kfi_seen - the calls of a function that one CPU has seen in this window
+ * @calls: as in struct kfi_tally
+ * @outermost: likewise
+ * @near: likewise
+ * @callees: the number of hooked calls that they have made
+ */
+struct kfi_seen {
+	u16	calls;
+	u16	outermost;
+	u16	near;
+	u16	callees;
+};
+
+/**
  * struct kfi_tally - what is known of one function
  * @func: the function's ftrace site; 0 in a free slot
  * @calls: the number of its calls that have returned in a sampling window
@@ -23,13 +37,17 @@
  * @unexplained_at: the entry time of its last unexplained call
  * @handled_at: when the worker last dealt with such a call, or 0
  * @is_scheduler: the function's self time is time spent waiting
+ * @has_callees: the function is no leaf; in some window it has often called hooked ones
+ * @is_classified: the worker has looked up @is_syscall
+ * @is_syscall: the function is the entry point of a system call
  * @is_culprit: the function was pruned once, and has been slow since
  * @is_awaited: the current search is for a slow call of this function
  * @is_beneath: scratch space for the worker's walk of the edges
  * @is_pruned: the function is pruned now
  * @was_pruned: the function is pruned now, or has been
  *
- * All CPUs update these with no lock. An update that is lost only delays a choice.
+ * All CPUs read these, so the callbacks write to one only when they have news, and the
+ * worker adds up the three counts. There is no lock: a lost update only delays a choice.
  */
 struct kfi_tally {
 	unsigned long	func;
@@ -42,6 +60,9 @@ struct kfi_tally {
 	u64		unexplained_at;
 	u64		handled_at;
 	bool		is_scheduler;
+	bool		has_callees;
+	bool		is_classified;
+	bool		is_syscall;
 	bool		is_culprit;
 	bool		is_awaited;
 	bool		is_beneath;
@@ -81,11 +102,12 @@ struct kfi_own_work {
  * @search_until: when the current search times out
  * @empty_windows: how many sampling windows in a row have found nothing to prune
  * @pruned: the sites of the functions that are pruned
+ * @seen: each CPU's array with an element for each of @tallies, or NULL
  * @tallies: a hash table of functions, with linear probing
  * @edges: a hash table of the calls between them that have been seen
  *
- * Times are on the local clock. The callbacks write @has_unexplained, @is_found and
- * the two tables. Writing anything else takes kfi_lock.
+ * Times are on the local clock. The callbacks write @has_unexplained, @is_found, their
+ * CPU's @seen and the two tables. Writing anything else takes kfi_lock.
  */
 struct kfi_prune {
 	enum kfi_prune_state	state;
@@ -101,6 +123,7 @@ struct kfi_prune {
 	u64			search_until;
 	unsigned int		empty_windows;
 	struct kfi_ipset	pruned;
+	struct kfi_seen * __percpu *seen;
 	struct kfi_tally	tallies[BIT(KFI_TALLY_BITS)];
 	u32			edges[BIT(KFI_EDGE_BITS)];
 };

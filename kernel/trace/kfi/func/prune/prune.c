@@ -13,12 +13,12 @@
  * During a sampling window, tally.c counts every return. At the end of the window
  * the worker unhooks the functions that are hot and far under mintime.
  *
- * A pruned function may yet become slow, and its time then shows as self time of
- * its caller. A kept call with self time that nothing accounts for is called
- * unexplained. After each such call, rehook.c hooks again what the windows have seen
- * beneath its function. If the unexplained calls go on, the slow function may be on
- * a path that no window has seen. A search then hooks everything, until the slow
- * call recurs and is named, or the search times out.
+ * A pruned function may yet become slow, and its time then shows as self time of its
+ * caller; waits/samples.c logs the stack meanwhile, to name it. A kept call with self
+ * time that nothing accounts for is called unexplained. After each such call, rehook.c
+ * hooks again what the windows have seen beneath its function. If the unexplained calls
+ * go on, the slow function may be on a path that no window has seen. A search then hooks
+ * everything, until the slow call recurs and is measured, or the search times out.
  */
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
@@ -34,11 +34,17 @@
 
 /*
  * A function is hot after HOT_CALLS calls. It stays hooked if more than one call in
- * OUTERMOST_PART has no caller, or more than one in NEAR_PART is near mintime.
+ * OUTERMOST_PART has no caller, or more than one in NEAR_PART is near mintime. A leaf
+ * has less that can turn slow, and the hottest, such as rcu_read_lock(), are called from
+ * the entry code too. So it has LEAF_OUTERMOST_PART instead.
  */
-#define HOT_CALLS	16
-#define OUTERMOST_PART	64
-#define NEAR_PART	256
+#define HOT_CALLS		16
+#define OUTERMOST_PART		64
+#define LEAF_OUTERMOST_PART	8
+#define NEAR_PART		256
+
+/* Even a leaf is preempted now and then. It has at most one callee in this many calls. */
+#define LEAF_PART		8
 
 /* Patching stalls all CPUs, so it has to save this many of the calls seen, and this fraction. */
 #define WORTH_CALLS	256
@@ -73,23 +79,79 @@ static void learn(struct kfi_engine *engine, u64 now)
 	WRITE_ONCE(engine->sampling, true);
 }
 
+/* A machine can have hundreds of possible CPUs, so only those that are online get counters. */
+static bool give_counters(struct kfi_prune *prune)
+{
+	int cpu;
+
+	for_each_online_cpu(cpu) {
+		struct kfi_seen **seen = per_cpu_ptr(prune->seen, cpu);
+
+		/* Pairs with the address dependency in count_call(). */
+		if (!*seen)
+			smp_store_release(seen, kvzalloc_node(sizeof(**seen) << KFI_TALLY_BITS,
+							      GFP_KERNEL, cpu_to_node(cpu)));
+		if (!*seen)
+			return false;
+	}
+	return true;
+}
+
+/* Move the counts of the last window from the CPUs to the tallies. */
+static void gather_counts(struct kfi_prune *prune)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct kfi_seen *seen = *per_cpu_ptr(prune->seen, cpu);
+
+		for (size_t i = 0; seen && i < ARRAY_SIZE(prune->tallies); i++) {
+			if (!seen[i].calls)
+				continue;
+			prune->tallies[i].calls += seen[i].calls;
+			prune->tallies[i].outermost += seen[i].outermost;
+			prune->tallies[i].near += seen[i].near;
+			if (seen[i].calls >= HOT_CALLS && seen[i].callees > seen[i].calls / LEAF_PART)
+				prune->tallies[i].has_callees = true;
+			seen[i] = (struct kfi_seen){ };
+		}
+		cond_resched();
+	}
+}
+
 /* Returns NULL if out of memory. The first window opens once an engine has the result. */
 struct kfi_prune *kfi_prune_new(void)
 {
 	struct kfi_prune *prune = kvzalloc(sizeof(*prune), GFP_KERNEL);
 
-	if (prune) {
-		spare_scheduler(prune);
-		prune->began_at = trace_clock_local();
-		prune->due = prune->began_at + LONG_WINDOW;
+	if (!prune)
+		return NULL;
+
+	prune->seen = alloc_percpu(struct kfi_seen *);
+	if (!prune->seen || !give_counters(prune)) {
+		kfi_prune_free(prune);
+		return NULL;
 	}
+
+	spare_scheduler(prune);
+	prune->began_at = trace_clock_local();
+	prune->due = prune->began_at + LONG_WINDOW;
 	return prune;
 }
 
 void kfi_prune_free(struct kfi_prune *prune)
 {
-	if (prune)
-		kfi_ipset_free(&prune->pruned);
+	int cpu;
+
+	if (!prune)
+		return;
+
+	if (prune->seen) {
+		for_each_possible_cpu(cpu)
+			kvfree(*per_cpu_ptr(prune->seen, cpu));
+	}
+	free_percpu(prune->seen);
+	kfi_ipset_free(&prune->pruned);
 	kvfree(prune);
 }
 
@@ -119,6 +181,7 @@ void kfi_prune_forget(struct kfi_engine *engine)
 
 	prune->pruned.count = 0;
 	mark_pruned(prune);
+	gather_counts(prune);
 	divide_counts(prune, U32_MAX);
 	learn(engine, trace_clock_local());
 }
@@ -132,11 +195,26 @@ static bool is_needed(const struct kfi_plan *plan, unsigned long func)
 	return kfi_ipset_contains(&plan->roots, func);
 }
 
-static bool may_prune(const struct kfi_plan *plan, const struct kfi_tally *tally, u64 now)
+/* Without these, all system calls would look alike, and be beneath one function. */
+static bool is_syscall(struct kfi_tally *tally)
 {
-	return tally->calls >= HOT_CALLS && tally->outermost <= tally->calls / OUTERMOST_PART &&
+	char name[KSYM_NAME_LEN];
+
+	if (!tally->is_classified)
+		tally->is_syscall = kallsyms_lookup(tally->func, NULL, NULL, NULL, name) &&
+				    kfi_is_syscall_entry(name);
+	tally->is_classified = true;
+	return tally->is_syscall;
+}
+
+static bool may_prune(const struct kfi_plan *plan, struct kfi_tally *tally, u64 now)
+{
+	const u32 part = tally->has_callees ? OUTERMOST_PART : LEAF_OUTERMOST_PART;
+
+	return tally->calls >= HOT_CALLS && tally->outermost <= tally->calls / part &&
 	       tally->near <= tally->calls / NEAR_PART && tally->held_until <= now &&
-	       !tally->is_scheduler && !tally->is_culprit && !is_needed(plan, tally->func);
+	       !tally->is_scheduler && !tally->is_culprit && !is_needed(plan, tally->func) &&
+	       !is_syscall(tally);
 }
 
 /* Fill @next with what is pruned and what could be. Returns whether patching is worth it. */
@@ -211,7 +289,17 @@ static bool has_seen_work(struct kfi_prune *prune)
 	return prune->pruned.count || seen >= WORTH_CALLS * WORTH_PART;
 }
 
-static int end_window(struct kfi_engine *engine)
+/* Halve the counts now and then, so that a workload that has ended does not decide for ever. */
+static void age(struct kfi_prune *prune, u64 now)
+{
+	if (now < prune->ages_at)
+		return;
+	if (prune->ages_at)
+		divide_counts(prune, 2);
+	prune->ages_at = now + KFI_PRUNE_MEMORY;
+}
+
+static int end_window(struct kfi_engine *engine, u64 now)
 {
 	struct kfi_prune *prune = engine->prune;
 	int ret;
@@ -219,6 +307,10 @@ static int end_window(struct kfi_engine *engine)
 	/* The calls that the patching makes are not part of the workload. */
 	WRITE_ONCE(engine->sampling, false);
 	kfi_engine_tune(engine);
+	gather_counts(prune);
+	age(prune, now);
+	/* A CPU that has come online since goes uncounted until there is memory for it. */
+	give_counters(prune);
 	ret = prune_more(engine);
 
 	if (ret > 0) {
@@ -232,16 +324,6 @@ static int end_window(struct kfi_engine *engine)
 		prune->due = trace_clock_local() + PAUSE;
 	}
 	return min(ret, 0);
-}
-
-/* Halve the counts now and then, so that a workload that has ended does not decide for ever. */
-static void age(struct kfi_prune *prune, u64 now)
-{
-	if (now < prune->ages_at)
-		return;
-	if (prune->ages_at)
-		divide_counts(prune, 2);
-	prune->ages_at = now + KFI_PRUNE_MEMORY;
 }
 
 /*
@@ -265,8 +347,7 @@ int kfi_prune_step(struct kfi_engine *engine)
 		if (kfi_prune_search_is_over(prune, now))
 			learn(engine, now);
 	} else if (engine->sampling) {
-		age(prune, now);
-		ret = end_window(engine);
+		ret = end_window(engine, now);
 	} else {
 		prune->due = now + SHORT_WINDOW;
 		WRITE_ONCE(engine->sampling, true);

@@ -33,8 +33,9 @@ static __always_inline bool kfi_prune_is_on(const struct kfi_engine *engine)
 	return IS_ENABLED(CONFIG_KFI_PRUNE) && READ_ONCE(engine->prune);
 }
 
-/* Call these only if kfi_prune_is_on(). The first runs in any context, with interrupts off. */
+/* These need kfi_prune_is_on(). The first two run in any context, with interrupts off. */
 void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call *call);
+bool kfi_prune_may_hide(const struct kfi_engine *engine, u64 entered);
 void kfi_prune_forget(struct kfi_engine *engine);
 int kfi_prune_step(struct kfi_engine *engine);
 u64 kfi_prune_next_due(const struct kfi_engine *engine);
@@ -42,7 +43,7 @@ const char *kfi_prune_state_name(const struct kfi_engine *engine);
 void kfi_prune_show(struct seq_file *m, struct kfi_engine *engine);
 void kfi_prune_log(struct kfi_engine *engine);
 
-/* All but that one need kfi_lock. */
+/* All but those two need kfi_lock. */
 #ifdef CONFIG_KFI_PRUNE
 struct kfi_prune *kfi_prune_new(void);
 void kfi_prune_free(struct kfi_prune *prune);

@@ -12,6 +12,9 @@
 /* A call that was disturbed for less than this fraction of its time counts whole. */
 #define USUAL_PART	4
 
+/* A slow call holds its function this much longer, so that the next ones need not write. */
+#define HOLD_SLACK	(KFI_PRUNE_MEMORY / 16)
+
 /* Returns NULL if there is no room. Such a function is never pruned. */
 struct kfi_tally *kfi_tally_of(struct kfi_prune *prune, unsigned long func)
 {
@@ -53,12 +56,16 @@ static void judge(struct kfi_engine *engine, struct kfi_tally *tally, u64 entere
 	const bool is_slow = self >= engine->filters.mintime;
 	struct kfi_prune *prune = engine->prune;
 
-	tally->is_culprit |= is_slow && tally->was_pruned;
+	if (is_slow && tally->was_pruned && !tally->is_culprit)
+		tally->is_culprit = true;
+
 	if (entered >= READ_ONCE(prune->unpruned_since)) {
-		tally->explained = max(tally->explained, self);
-		if (tally->is_awaited || (is_slow && tally->was_pruned))
+		if (self > tally->explained)
+			tally->explained = self;
+		if ((tally->is_awaited || (is_slow && tally->was_pruned)) && !READ_ONCE(prune->is_found))
 			WRITE_ONCE(prune->is_found, true);
-	} else if (is_slow && self > 2 * tally->explained && entered > tally->handled_at) {
+	} else if (is_slow && self > 2 * tally->explained && entered > tally->handled_at &&
+		   !(READ_ONCE(prune->has_unexplained) && tally->unexplained_at > tally->handled_at)) {
 		tally->unexplained_at = entered;
 		/* Pairs with kfi_prune_rehook(). */
 		smp_store_release(&prune->has_unexplained, true);
@@ -69,6 +76,29 @@ static void judge(struct kfi_engine *engine, struct kfi_tally *tally, u64 entere
 static bool is_own_work(const struct kfi_own_work *work, u64 entered)
 {
 	return current->pid == READ_ONCE(work->pid) && entered <= READ_ONCE(work->until);
+}
+
+static void count_call(struct kfi_prune *prune, const struct kfi_tally *tally,
+		       unsigned long caller, bool is_near)
+{
+	const struct kfi_tally *above = caller ? kfi_tally_of(prune, caller) : NULL;
+	struct kfi_seen *seen = raw_cpu_read(*prune->seen);
+
+	if (above)
+		add_edge(prune, above, tally);
+	if (!seen)
+		return;
+
+	if (above && seen[above - prune->tallies].callees < U16_MAX)
+		seen[above - prune->tallies].callees++;
+
+	/* The counts stop together, since it is their proportions that matter. */
+	seen += tally - prune->tallies;
+	if (seen->calls < U16_MAX) {
+		seen->calls++;
+		seen->outermost += !caller;
+		seen->near += is_near;
+	}
 }
 
 /* The caller holds the engine's guard. */
@@ -86,20 +116,18 @@ void kfi_prune_tally_call(struct kfi_engine *engine, const struct kfi_prune_call
 	if (!tally || is_own_work(&prune->worker, entered) || is_own_work(&prune->reader, entered))
 		return;
 
-	if (call->sampled) {
-		const unsigned long func = call->caller;
-		const struct kfi_tally *caller = func ? kfi_tally_of(prune, func) : NULL;
+	if (call->sampled)
+		count_call(prune, tally, call->caller, own >= mintime / KFI_FAR_UNDER);
 
-		tally->calls++;
-		tally->outermost += !func;
-		tally->near += own >= mintime / KFI_FAR_UNDER;
-		if (caller)
-			add_edge(prune, caller, tally);
-	}
-
-	if (own >= mintime)
-		tally->held_until = max(tally->held_until, now + KFI_PRUNE_MEMORY);
+	if (own >= mintime && tally->held_until < now + KFI_PRUNE_MEMORY)
+		tally->held_until = now + KFI_PRUNE_MEMORY + HOLD_SLACK;
 	if (self >= (s64)(mintime / 2) && !tally->is_scheduler &&
 	    !(is_idle_task(current) && in_task()))
 		judge(engine, tally, entered, self);
+}
+
+/* Can a call that began at @entered have calls beneath it that are not hooked? */
+bool kfi_prune_may_hide(const struct kfi_engine *engine, u64 entered)
+{
+	return entered < READ_ONCE(engine->prune->unpruned_since);
 }

@@ -39,6 +39,16 @@ bool kfi_engine_is_on(const struct kfi_engine *engine)
 	       tracer_tracing_is_on(kfi_engine_tr(engine));
 }
 
+/* The caller holds ftrace_lock, under which the pid filters change. */
+void kfi_engine_follow_pids(struct kfi_engine *engine)
+{
+	const struct trace_array *tr = kfi_engine_tr(engine);
+	const bool has_filter = rcu_access_pointer(tr->function_pids) ||
+				rcu_access_pointer(tr->function_no_pids);
+
+	kfi_engine_set_gate(engine, KFI_GATE_PID, has_filter ? KFI_GATE_PID : 0);
+}
+
 int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func_t worker)
 {
 	engine->cpu = alloc_percpu(struct kfi_cpu);
@@ -49,6 +59,7 @@ int kfi_engine_init(struct kfi_engine *engine, struct trace_array *tr, work_func
 	engine->kick = IRQ_WORK_INIT_HARD(kicked);
 	INIT_DELAYED_WORK(&engine->work, worker);
 	engine->gops.private = tr;
+	atomic_set(&engine->gate, KFI_GATE_IDLE);
 	return 0;
 }
 
@@ -111,39 +122,61 @@ void kfi_engine_wait_for_callbacks(void)
 /* Make the callbacks ignore every call from now on. The run must not be running. */
 void kfi_engine_close(struct kfi_engine *engine)
 {
+	atomic_or(KFI_GATE_IDLE, &engine->gate);
 	atomic_set(&engine->state, KFI_CLOSED);
 	kfi_engine_sync();
 }
 
-/* Decide which calls may take the fast path, after a change of plan, run or outputs. */
-void kfi_engine_tune(struct kfi_engine *engine)
+static unsigned int entry_gate(const struct kfi_engine *engine, const struct kfi_plan *plan)
+{
+	const struct kfi_filters *filters = &engine->filters;
+
+	return (uid_valid(filters->uid) ? KFI_GATE_UID : 0) |
+	       (filters->context == KFI_CONTEXT_NOINTS ? KFI_GATE_NOINTS : 0) |
+	       (filters->context == KFI_CONTEXT_ONLYINTS ? KFI_GATE_ONLYINTS : 0) |
+	       (plan->under ? KFI_GATE_UNDER : 0) |
+	       (filters->depth ? KFI_GATE_DEPTH : 0) |
+	       (plan->values.nr_tests ? KFI_GATE_ARG : 0) |
+	       (engine->entry_mask ? KFI_GATE_ENTRY_MASK : 0) |
+	       (engine->reads_values ? KFI_GATE_VALUES : 0);
+}
+
+static unsigned int return_gate(const struct kfi_engine *engine)
 {
 	const struct kfi_bounds *bounds = &engine->run.bounds;
-	const struct kfi_filters *filters = &engine->filters;
+	const bool needs_more = engine->prune || bounds->full || bounds->logentries ||
+				kfi_keeps_only_failures(engine);
+
+	return (engine->exit_mask || bounds->stop_time != KFI_NEVER ? KFI_GATE_STOPS : 0) |
+	       (engine->sampling ? KFI_GATE_SAMPLING : 0) |
+	       (engine->counts_dropped ? KFI_GATE_DROPPED : 0) |
+	       (needs_more || engine->outputs != KFI_TO_LOG ? KFI_GATE_NOT_JUST_LOG : 0) |
+	       (needs_more || engine->outputs != KFI_TO_STATS ? KFI_GATE_NOT_JUST_SUM : 0);
+}
+
+/* Decide which calls may take the fast paths, after a change of plan, run or outputs. */
+void kfi_engine_tune(struct kfi_engine *engine)
+{
 	const struct kfi_plan *plan = kfi_engine_plan(engine);
-	unsigned long entry_mask = ULONG_MAX, exit_mask;
-	bool fast;
+	const struct kfi_ipset *triggers;
+	struct kfi_bloom roots = { };
 
 	if (!plan)
 		return;
 
-	if (!plan->under && filters->context == KFI_CONTEXT_ANY && !filters->depth &&
-	    !uid_valid(filters->uid) && !plan->values.nr_tests)
-		entry_mask = kfi_ipset_mask(&plan->hidden) |
-			     kfi_ipset_mask(&plan->triggers[KFI_STOP_ENTRY]);
-	exit_mask = kfi_ipset_mask(&plan->triggers[KFI_STOP_EXIT]) |
-		    kfi_ipset_mask(&plan->triggers[KFI_STOP_SLOW]) |
-		    kfi_ipset_mask(&plan->triggers[KFI_STOP_FAILED]);
-	if (engine->sampling)
-		exit_mask = ULONG_MAX;
-	fast = (engine->outputs == KFI_TO_LOG ||
-		(engine->outputs == KFI_TO_STATS && !engine->reads_values)) &&
-	       !exit_mask && !engine->prune && !bounds->full && !bounds->logentries &&
-	       bounds->stop_time == KFI_NEVER;
+	kfi_bloom_add(&roots, &plan->roots);
+	for (unsigned int i = 0; i < plan->values.nr_tests; i++)
+		kfi_bloom_add(&roots, &plan->tested[i]);
+	kfi_bloom_publish(&engine->roots, &roots);
 
-	WRITE_ONCE(engine->entry_mask, entry_mask);
-	WRITE_ONCE(engine->exit_mask, exit_mask);
-	WRITE_ONCE(engine->start_mask, kfi_ipset_mask(&plan->triggers[KFI_START_ENTRY]) |
-				       kfi_ipset_mask(&plan->triggers[KFI_START_EXIT]));
-	WRITE_ONCE(engine->fast_tag, fast ? engine->exclusive_tag : 0);
+	triggers = plan->triggers;
+	WRITE_ONCE(engine->entry_mask, kfi_ipset_mask(&plan->hidden) |
+				       kfi_ipset_mask(&triggers[KFI_STOP_ENTRY]));
+	WRITE_ONCE(engine->exit_mask, kfi_ipset_mask(&triggers[KFI_STOP_EXIT]) |
+				      kfi_ipset_mask(&triggers[KFI_STOP_SLOW]) |
+				      kfi_ipset_mask(&triggers[KFI_STOP_FAILED]));
+	WRITE_ONCE(engine->start_mask, kfi_ipset_mask(&triggers[KFI_START_ENTRY]) |
+				       kfi_ipset_mask(&triggers[KFI_START_EXIT]));
+	kfi_engine_set_gate(engine, ~(unsigned int)(KFI_GATE_IDLE | KFI_GATE_PID),
+			    entry_gate(engine, plan) | return_gate(engine));
 }

@@ -23,6 +23,33 @@ struct kfi_stats;
 /* A stack trace follows each record in the log. */
 #define KFI_TO_STACKS		BIT(4)
 
+/*
+ * The gate of an engine has a bit for each reason why a call may need more than the
+ * fastest path, so that this path tests them all at once.
+ */
+#define KFI_GATE_IDLE		BIT(0)	/* the run has not started, or has stopped */
+#define KFI_GATE_PID		BIT(1)	/* the instance has a pid filter */
+#define KFI_GATE_UID		BIT(2)
+#define KFI_GATE_NOINTS		BIT(3)
+#define KFI_GATE_ONLYINTS	BIT(4)
+#define KFI_GATE_UNDER		BIT(5)
+#define KFI_GATE_DEPTH		BIT(6)
+#define KFI_GATE_ARG		BIT(7)
+#define KFI_GATE_ENTRY_MASK	BIT(8)	/* @entry_mask is not empty */
+#define KFI_GATE_VALUES		BIT(9)	/* the engine reads values */
+#define KFI_GATE_STOPS		BIT(10)	/* a return, or the time, can stop the run */
+#define KFI_GATE_SAMPLING	BIT(11)	/* pruning wants to see every return */
+#define KFI_GATE_DROPPED	BIT(12)	/* "option dropped" */
+#define KFI_GATE_NOT_JUST_LOG	BIT(13)	/* a kept call needs something other than a record */
+#define KFI_GATE_NOT_JUST_SUM	BIT(14)	/* or other than a sum */
+
+/* The filters that look at the callers, and all those of the config that decide at an entry */
+#define KFI_GATE_CALLERS	(KFI_GATE_UNDER | KFI_GATE_DEPTH | KFI_GATE_ARG)
+#define KFI_GATE_FILTERS	(KFI_GATE_UID | KFI_GATE_NOINTS | KFI_GATE_ONLYINTS | KFI_GATE_CALLERS)
+/* The bits that have a say in whether a call is accepted, and in whether a short one is dropped */
+#define KFI_GATE_ENTRY		(KFI_GATE_IDLE | KFI_GATE_PID | KFI_GATE_FILTERS | KFI_GATE_ENTRY_MASK)
+#define KFI_GATE_RETURN		(KFI_GATE_STOPS | KFI_GATE_SAMPLING)
+
 /* While pruning, a call takes the fast path only if it is under mintime divided by this. */
 #define KFI_FAR_UNDER		4
 
@@ -60,17 +87,19 @@ struct kfi_cpu {
 
 /**
  * struct kfi_engine - the hooks of one instance, and the run that they serve
+ * @gate: KFI_GATE_* bits
  * @state: an enum kfi_state
- * @outputs: KFI_TO_* flags
- * @entry_mask: the functions whose entry takes the general path; see kfi_mask_has()
- * @exit_mask: the functions whose return takes that path even under mintime
- * @start_mask: the functions whose entry takes that path while the run is primed
  * @fast_mintime: a shorter call is counted and dropped at once. It is 0 unless the
  *	run is running and fgraph leaves the entry times of its frames alone.
  * @cpu: the per-CPU data
  * @exclusive_tag: marks a frame that has no user but this engine; 0 until fgraph
  *	has given the engine a slot
- * @fast_tag: @exclusive_tag if a kept call needs only a record, or only a sum; else 0
+ * @shortcut_tag: the same for the frames that the shortcut pushes. It is never cleared,
+ *	since a task may be preempted on its way there.
+ * @outputs: KFI_TO_* flags
+ * @entry_mask: the functions whose entry takes the general path; see kfi_mask_has()
+ * @exit_mask: the functions whose return takes that path even under mintime
+ * @start_mask: the functions whose entry takes that path while the run is primed
  * @since: a frame that is older belongs to an earlier run, or to another user
  * @certain_since: a frame that is no older belongs to this run, whatever its CPU
  * @filters: the block's, with tracing_thresh filled in, and U64_MAX for no maxtime
@@ -78,12 +107,14 @@ struct kfi_cpu {
  * @stats: the statistics; NULL until they are wanted
  * @prune: NULL unless the last block to be armed prunes; changes only while closed
  * @sampling: pruning has a sampling window open, and wants to see every return
+ * @counts_dropped: the block has "option dropped", and a mintime
  * @reads_values: the block needs the registers of each call; changes only while closed
  * @logged_values: which of KFI_CALL_RESULT and KFI_CALL_ARGS its records are to have
  * @drops_successes: a call that has not failed is counted and dropped at once
  * @costs: the result of the calibration, or NULL
  * @event: this instance's kfi:call, once it has been enabled; a reference is held
  * @run: the current or last run
+ * @roots: the functions that may be a root, or be tested by "filter arg"
  * @counts: the counters of @run, summed over the CPUs
  * @clock_spread: the largest lead of any local clock
  * @clock_error: the uncertainty of each measured lead
@@ -101,15 +132,16 @@ struct kfi_cpu {
  * after kfi_engine_sync(). Whoever arms or changes an engine holds kfi_lock.
  */
 struct kfi_engine {
+	atomic_t			gate;
 	atomic_t			state;
+	unsigned long			fast_mintime;
+	struct kfi_cpu __percpu		*cpu;
+	u32				exclusive_tag;
+	u32				shortcut_tag;
 	unsigned int			outputs;
 	unsigned long			entry_mask;
 	unsigned long			exit_mask;
 	unsigned long			start_mask;
-	unsigned long			fast_mintime;
-	struct kfi_cpu __percpu		*cpu;
-	unsigned long			exclusive_tag;
-	unsigned long			fast_tag;
 	u64				since;
 	u64				certain_since;
 	struct kfi_filters		filters;
@@ -118,6 +150,7 @@ struct kfi_engine {
 	struct kfi_prune		*prune;
 	struct trace_event_file		*event;
 	struct kfi_run			run;
+	struct kfi_bloom		roots;
 	struct kfi_counts		counts;
 	u64				clock_spread;
 	u64				clock_error;
@@ -126,6 +159,7 @@ struct kfi_engine {
 	struct list_head		waits_node;
 	const struct task_struct	*checker;
 	bool				sampling;
+	bool				counts_dropped;
 	bool				reads_values;
 	u8				logged_values;
 	bool				drops_successes;
@@ -145,6 +179,21 @@ static __always_inline enum kfi_state kfi_engine_state(const struct kfi_engine *
 {
 	/* Whoever changes the state has first set up what the new state needs. */
 	return atomic_read_acquire(&engine->state);
+}
+
+static __always_inline unsigned int kfi_engine_gate(const struct kfi_engine *engine)
+{
+	return atomic_read(&engine->gate);
+}
+
+/* Give the bits of @mask the values that they have in @bits. This may run in any context. */
+static inline void kfi_engine_set_gate(struct kfi_engine *engine, unsigned int mask,
+				       unsigned int bits)
+{
+	atomic_or(mask & bits, &engine->gate);
+	/* No reader may find the gate more open than it was before, or will be after. */
+	smp_mb__after_atomic();
+	atomic_andnot(mask & ~bits, &engine->gate);
 }
 
 /* Has the run started, and is it not closed yet? */
@@ -191,9 +240,18 @@ static __always_inline bool kfi_fgraph_is_shared(void)
 	return READ_ONCE(ftrace_graph_active) != 1;
 }
 
+static __always_inline void kfi_count_in(struct kfi_cpu __percpu *cpu, enum kfi_counter counter)
+{
+	/* There this_cpu_inc() is atomic too, and its guard against preemption is not needed. */
+	if (IS_ENABLED(CONFIG_ARM64))
+		raw_atomic64_inc((atomic64_t *)&raw_cpu_ptr(cpu)->count[counter]);
+	else
+		this_cpu_inc(cpu->count[counter]);
+}
+
 static __always_inline void kfi_count(struct kfi_engine *engine, enum kfi_counter counter)
 {
-	this_cpu_inc(engine->cpu->count[counter]);
+	kfi_count_in(engine->cpu, counter);
 }
 
 /*
@@ -224,6 +282,7 @@ extern bool kfi_workers_ready;
 
 /* These may be called in any context. */
 bool kfi_engine_is_on(const struct kfi_engine *engine);
+void kfi_engine_follow_pids(struct kfi_engine *engine);
 void kfi_engine_kick(struct kfi_engine *engine);
 
 /* These may sleep. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The filters that apply both to a call that returns and to one that is logged
- * unfinished. Those that can decide at the entry of a call are in call/call.c.
+ * unfinished. Those that can decide at the entry of a call are in call/entry.h.
  */
 #ifndef _KFI_FUNC_FILTERS_H
 #define _KFI_FUNC_FILTERS_H
@@ -10,22 +10,17 @@
 
 DECLARE_PER_CPU(int, kfi_former_pid);
 
-/* Do set_ftrace_pid and set_ftrace_notrace_pid let the current task through? */
-static __always_inline bool kfi_wants_current(const struct trace_array *tr)
+/* Do set_ftrace_pid and set_ftrace_notrace_pid let the current task through? One must be set. */
+static __always_inline bool kfi_passes_pid_filter(const struct trace_array *tr)
 {
-	int pid;
+	const int pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
 
-	if (likely(!((unsigned long)rcu_access_pointer(tr->function_pids) |
-		     (unsigned long)rcu_access_pointer(tr->function_no_pids))))
-		return true;
-
-	pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
 	return pid != FTRACE_PID_IGNORE && (likely(pid == current->pid) ||
 					    pid == FTRACE_PID_TRACE ||
 					    pid == this_cpu_read(kfi_former_pid));
 }
 
-/* The same for the task that this CPU is switching to, once the pid filters have seen that. */
+/* Is the task wanted that this CPU is switching to? The pid filters must have seen the switch. */
 static inline bool kfi_wants_task_on_cpu(const struct trace_array *tr,
 					 const struct task_struct *task)
 {

@@ -32,12 +32,12 @@ void *kfi_log_reserve(struct kfi_engine *engine, struct trace_buffer *buffer, in
 	return entry;
 }
 
-/* Can a call that is kept have a hooked call beneath it that is not? */
-static bool hides_calls(const struct kfi_engine *engine)
+/* Can a call that is kept have a hooked call beneath it that is not, however long that takes? */
+static bool hides_long_calls(const struct kfi_engine *engine)
 {
 	const struct kfi_filters *filters = &engine->filters;
 
-	return filters->mintime || filters->depth || filters->context == KFI_CONTEXT_NOINTS ||
+	return filters->depth || filters->context == KFI_CONTEXT_NOINTS ||
 	       kfi_engine_plan(engine)->hidden.count || kfi_keeps_only_failures(engine);
 }
 
@@ -50,37 +50,11 @@ static bool hooks_schedule(const struct kfi_engine *engine)
 	       filters->context != KFI_CONTEXT_ONLYINTS && !kfi_keeps_only_failures(engine);
 }
 
-/* The calibrated cost of the paths that this run's calls take */
-static struct kfi_cost cost_of(const struct kfi_engine *engine)
-{
-	const unsigned int outputs = READ_ONCE(engine->outputs);
-	const struct kfi_costs *costs = engine->costs;
-	enum kfi_return_path out = KFI_RETURN_SUMMED;
-	enum kfi_entry_path in = KFI_ENTRY_FAST;
-
-	/*
-	 * The filter and triggers of an event, and another user of fgraph, may cost
-	 * anything. The paths that read values are not calibrated.
-	 */
-	if (!costs || !costs->valid || costs->clock_id != kfi_engine_tr(engine)->clock_id ||
-	    (outputs & ~KFI_TO_STATS) != KFI_TO_LOG || kfi_fgraph_is_shared() ||
-	    kfi_reads_values(engine))
-		return (struct kfi_cost){ };
-
-	if (kfi_engine_plan(engine)->under || engine->filters.depth)
-		in = KFI_ENTRY_WALKED;
-	else if (READ_ONCE(engine->entry_mask) == ULONG_MAX)
-		in = KFI_ENTRY_FILTERED;
-	if (outputs == KFI_TO_LOG)
-		out = READ_ONCE(engine->fast_tag) ? KFI_RETURN_FAST : KFI_RETURN_GENERAL;
-	return costs->of[in][out];
-}
-
 static void write_start(void *data)
 {
 	struct kfi_engine *engine = data;
 	const struct kfi_run *run = &engine->run;
-	const struct kfi_cost cost = cost_of(engine);
+	const struct kfi_cost cost = kfi_cost_of(engine);
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
 	struct kfi_start_entry *entry;
 
@@ -98,10 +72,34 @@ static void write_start(void *data)
 	entry->cost_level = cost.level;
 	entry->cost_inside = cost.inside;
 	entry->cost_dropped = cost.dropped;
-	entry->hides_calls = hides_calls(engine);
+	entry->hides_calls = engine->filters.mintime || hides_long_calls(engine);
 	entry->hooks_schedule = hooks_schedule(engine);
 	entry->has_parts = true;
 	entry->all_tasks = !rcu_access_pointer(kfi_engine_tr(engine)->function_pids);
+	entry->counts_dropped = engine->counts_dropped && !hides_long_calls(engine) &&
+				!kfi_fgraph_is_shared();
+	kfi_commit_entry(buffer);
+}
+
+/* Log the costs of a run that had started before they were known. */
+void kfi_log_cost(struct kfi_engine *engine)
+{
+	const struct kfi_cost cost = kfi_cost_of(engine);
+	struct trace_buffer *buffer = kfi_log_buffer(engine);
+	struct kfi_cost_entry *entry;
+
+	if (!cost.kept || !kfi_traces_this_cpu(engine))
+		return;
+
+	entry = kfi_log_reserve(engine, buffer, TRACE_KFI_COST, sizeof(*entry));
+	if (!entry)
+		return;
+
+	entry->run = engine->run.id;
+	entry->cost_kept = cost.kept;
+	entry->cost_level = cost.level;
+	entry->cost_inside = cost.inside;
+	entry->cost_dropped = cost.dropped;
 	kfi_commit_entry(buffer);
 }
 

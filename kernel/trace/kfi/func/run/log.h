@@ -45,6 +45,7 @@ bool kfi_log_is_wanted(const struct kfi_engine *engine);
 void *kfi_log_reserve(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
 		      size_t size);
 bool kfi_log_start(struct kfi_engine *engine);
+void kfi_log_cost(struct kfi_engine *engine);
 void kfi_log_new_pid(struct kfi_engine *engine);
 
 bool kfi_log_is_full(const struct kfi_engine *engine);

@@ -53,6 +53,8 @@ static void begin(struct kfi_engine *engine, enum kfi_cause by, unsigned long fu
 	WRITE_ONCE(engine->fast_mintime, min_t(u64, fast, ULONG_MAX));
 	WRITE_ONCE(engine->drops_successes, kfi_keeps_only_failures(engine) && !engine->prune);
 
+	/* The gate opens first, since another CPU may stop the run as soon as it is running. */
+	kfi_engine_set_gate(engine, KFI_GATE_IDLE, 0);
 	/* Pairs with kfi_engine_state(). */
 	atomic_set_release(&engine->state, KFI_RUNNING);
 	if (run->stop_due != KFI_NEVER || !run->start_logged || engine->prune)
@@ -120,6 +122,7 @@ static bool finish(struct kfi_engine *engine, enum kfi_cause by, unsigned long f
 	if (atomic64_cmpxchg(&run->end, 0, at))
 		return false;
 
+	atomic_or(KFI_GATE_IDLE, &engine->gate);
 	WRITE_ONCE(engine->fast_mintime, 0);
 	WRITE_ONCE(engine->drops_successes, false);
 	run->stopped = (struct kfi_transition){ .by = by, .func = func, .at = at };

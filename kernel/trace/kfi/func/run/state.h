@@ -74,7 +74,8 @@ struct kfi_transition {
  * @start_logged: the start record has been written, or counted as lost
  * @end: 0, or the time of the stop. Whoever sets it has stopped the run.
  * @stopped: valid in STOPPING and CLOSED
- * @left: the number of calls that logentries still allows
+ * @left: the number of calls that logentries still allows. The limit is exact, so all CPUs
+ *	write this for each kept call, and it has a cache line to itself.
  */
 struct kfi_run {
 	unsigned int		id;
@@ -87,7 +88,7 @@ struct kfi_run {
 	bool			start_logged;
 	atomic64_t		end;
 	struct kfi_transition	stopped;
-	atomic64_t		left;
+	atomic64_t		left ____cacheline_aligned_in_smp;
 };
 
 /* These may be called in any context. If several CPUs race to start or stop, one gets true. */

@@ -3,37 +3,10 @@
 #ifndef _KFI_FUNC_STATS_H
 #define _KFI_FUNC_STATS_H
 
-#include <linux/types.h>
+#include "table.h"
 
 struct kfi_parts;
-struct kfi_stats;
 struct seq_file;
-
-/**
- * struct kfi_stats_row - the calls of one function; times are in ns
- * @func: the function's ftrace site
- * @gone: NULL, or the function's name if its code has been freed
- * @count: the number of calls
- * @total: the sum of their durations
- * @self: the sum of their self times
- * @min: the shortest duration
- * @max: the longest duration
- * @sleeping: the part of @total in which the task was asleep
- * @runnable: the part in which it waited for a CPU
- * @interrupted: the part that was spent in interrupts
- */
-struct kfi_stats_row {
-	unsigned long	func;
-	const char	*gone;
-	u64		count;
-	u64		total;
-	u64		self;
-	u64		min;
-	u64		max;
-	u64		sleeping;
-	u64		runnable;
-	u64		interrupted;
-};
 
 /**
  * struct kfi_stats_report - the sums of all CPUs; starts as all zero
@@ -52,8 +25,8 @@ struct kfi_stats_report {
 int kfi_stats_show(struct seq_file *m, const struct kfi_stats *stats, bool collecting);
 
 /*
- * The two functions that add a call run in any context, with interrupts off, and must
- * not recurse. The caller serializes the others, but they may run beside those two.
+ * kfi_stats_add() runs in any context, with interrupts off, and must not recurse. The
+ * caller serializes the others, but they may run beside it.
  */
 #ifdef CONFIG_KFI_STATS
 extern unsigned int kfi_stats_functions;
@@ -61,9 +34,8 @@ extern unsigned int kfi_stats_functions;
 int kfi_stats_init(void);
 struct kfi_stats *kfi_stats_new(unsigned int functions);
 void kfi_stats_free(struct kfi_stats *stats);
-void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self);
-void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self,
-			 const struct kfi_parts *parts);
+void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self,
+		   const struct kfi_parts *parts);
 void kfi_stats_retire(struct kfi_stats *stats, unsigned long start, unsigned long size);
 int kfi_stats_report(const struct kfi_stats *stats, struct kfi_stats_report *report);
 #else
@@ -72,9 +44,8 @@ int kfi_stats_report(const struct kfi_stats *stats, struct kfi_stats_report *rep
 static inline int kfi_stats_init(void) { return 0; }
 static inline struct kfi_stats *kfi_stats_new(unsigned int functions) { return NULL; }
 static inline void kfi_stats_free(struct kfi_stats *stats) { }
-static inline void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 ns, u64 self) { }
-static inline void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 ns,
-				       u64 self, const struct kfi_parts *parts) { }
+static inline void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 ns, u64 self,
+				 const struct kfi_parts *parts) { }
 static inline void kfi_stats_retire(struct kfi_stats *stats, unsigned long at, unsigned long n) { }
 #endif
 

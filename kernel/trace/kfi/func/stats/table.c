@@ -12,12 +12,9 @@
 #include <kunit/visibility.h>
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
-#include <linux/hash.h>
 #include <linux/kallsyms.h>
 #include <linux/log2.h>
 #include <linux/moduleparam.h>
-#include <linux/percpu.h>
-#include <linux/seqlock.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
@@ -43,38 +40,6 @@ static const struct kernel_param_ops stats_functions_ops = {
 unsigned int kfi_stats_functions = 16384;
 module_param_cb(stats_functions, &stats_functions_ops, &kfi_stats_functions, 0644);
 
-/**
- * struct kfi_table - one writer's rows
- * @seq: lets a reader see all of a call or none, with 32-bit stores too
- * @used: the rows in use
- * @room: the rows allocated
- * @bits: the log2 of the size of @index, which is never more than half full
- * @shift: BITS_PER_LONG less @bits
- * @no_room: the calls that found no row
- * @index: a hash table of row numbers from 1, with linear probing
- * @rows: in the order of first use
- */
-struct kfi_table {
-	seqcount_t		seq;
-	unsigned int		used;
-	unsigned int		room;
-	unsigned int		bits;
-	unsigned int		shift;
-	u64			no_room;
-	u32			*index;
-	struct kfi_stats_row	*rows;
-};
-
-struct kfi_tables {
-	struct kfi_table of[2];		/* The second is for NMIs. */
-};
-
-struct kfi_stats {
-	unsigned int			functions;
-	struct kfi_tables __percpu	*cpu;
-	struct hlist_node		hotplug;
-};
-
 static enum cpuhp_state hotplug_state __ro_after_init;
 
 /* The index of a table that has no memory. Nothing writes to it. */
@@ -85,29 +50,13 @@ static struct kfi_table *table_at(const struct kfi_stats *stats, int cpu, bool n
 	return &per_cpu_ptr(stats->cpu, cpu)->of[nmi];
 }
 
-/* hash_long(), with the subtraction done beforehand */
-static __always_inline unsigned long first_slot(const struct kfi_table *table, unsigned long func)
-{
-	return func * GOLDEN_RATIO_PRIME >> table->shift;
-}
-
-static __always_inline bool is_row_of(const struct kfi_stats_row *row, unsigned long func)
-{
-	return row->func == func && !READ_ONCE(row->gone);
-}
-
 static __always_inline struct kfi_stats_row *find_row(struct kfi_table *table, unsigned long func)
 {
-	u32 slot = first_slot(table, func);
-	struct kfi_stats_row *row;
+	unsigned long slot;
+	struct kfi_stats_row *row = kfi_look_up_row(table, func, &slot);
 
-	for (; table->index[slot]; slot = (slot + 1) & (BIT(table->bits) - 1)) {
-		row = &table->rows[table->index[slot] - 1];
-		if (is_row_of(row, func))
-			return row;
-	}
-	if (table->used == table->room)
-		return NULL;
+	if (row || table->used == table->room)
+		return row;
 
 	row = &table->rows[table->used];
 	*row = (struct kfi_stats_row){ .func = func, .min = U64_MAX };
@@ -123,26 +72,8 @@ static unsigned int rows_used(const struct kfi_table *table)
 	return smp_load_acquire(&table->used);
 }
 
-static __always_inline void add_to_row(struct kfi_stats_row *row, const struct kfi_stats_row *more)
-{
-	row->count += more->count;
-	row->total += more->total;
-	row->self += more->self;
-	if (unlikely(more->min < row->min))
-		row->min = more->min;
-	if (unlikely(more->max > row->max))
-		row->max = more->max;
-}
-
-static __always_inline void add_call(struct kfi_stats_row *row, u64 duration, u64 self)
-{
-	add_to_row(row, &(const struct kfi_stats_row){
-		.count = 1, .total = duration, .self = self, .min = duration, .max = duration,
-	});
-}
-
-void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self,
-			 const struct kfi_parts *parts)
+void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self,
+		   const struct kfi_parts *parts)
 {
 	struct kfi_table *table = table_at(stats, raw_smp_processor_id(), in_nmi());
 	struct kfi_stats_row *row;
@@ -150,36 +81,13 @@ void kfi_stats_add_parts(struct kfi_stats *stats, unsigned long func, u64 durati
 	raw_write_seqcount_begin(&table->seq);
 	row = find_row(table, func);
 	if (row) {
-		add_call(row, duration, self);
+		kfi_add_call(row, duration, self);
 		row->sleeping += parts->sleeping;
 		row->runnable += parts->runnable;
 		row->interrupted += parts->interrupted;
 	} else {
 		table->no_room++;
 	}
-	raw_write_seqcount_end(&table->seq);
-}
-
-static noinline void find_and_add(struct kfi_stats *stats, unsigned long func, u64 duration,
-				  u64 self)
-{
-	kfi_stats_add_parts(stats, func, duration, self, &(const struct kfi_parts){ });
-}
-
-/* Add a call that has run all the time. */
-void kfi_stats_add(struct kfi_stats *stats, unsigned long func, u64 duration, u64 self)
-{
-	struct kfi_table *table = &raw_cpu_ptr(stats->cpu)->of[false];
-	const unsigned long number = table->index[first_slot(table, func)];
-
-	/* Nearly always the row is there, and in the first slot. */
-	if (unlikely(in_nmi() || !number || !is_row_of(&table->rows[number - 1], func))) {
-		find_and_add(stats, func, duration, self);
-		return;
-	}
-
-	raw_write_seqcount_begin(&table->seq);
-	add_call(&table->rows[number - 1], duration, self);
 	raw_write_seqcount_end(&table->seq);
 }
 EXPORT_SYMBOL_IF_KUNIT(kfi_stats_add);
@@ -362,7 +270,7 @@ static void read_steady(const struct kfi_table *table, void *to, const void *fro
 
 static void merge_rows(struct kfi_stats_row *row, const struct kfi_stats_row *more)
 {
-	add_to_row(row, more);
+	kfi_add_to_row(row, more);
 	row->sleeping += more->sleeping;
 	row->runnable += more->runnable;
 	row->interrupted += more->interrupted;

@@ -119,7 +119,7 @@ static void begin_handler(enum kfi_agent agent, const void *func, const char *de
 	if (handler)
 		*handler = (struct kfi_handler){
 			.func = (unsigned long)func, .agent = agent, .device = device,
-			.began = fgraph_clock(), .late = late,
+			.began = kfi_clock(), .late = late,
 		};
 	raw_local_irq_restore(irq_flags);
 }
@@ -133,7 +133,7 @@ static void end_handler(void)
 	raw_local_irq_save(irq_flags);
 	handler = handler_at(level);
 	if (handler && handler->func && level != KFI_NR_LEVELS)
-		kfi_history_handled(level, handler->func, handler->began, fgraph_clock());
+		kfi_history_handled(level, handler->func, handler->began, kfi_clock());
 	if (handler)
 		handler->func = 0;
 	raw_local_irq_restore(irq_flags);
@@ -143,7 +143,7 @@ static void end_handler(void)
 static void note_irqs_off(u64 late)
 {
 	struct pt_regs *regs = get_irq_regs();
-	const u64 now = fgraph_clock();
+	const u64 now = kfi_clock();
 
 	if (regs && !user_mode(regs) && !is_idle_task(current))
 		kfi_history_note_irqs_off(regs, now - min(now, late));
@@ -156,7 +156,7 @@ static void hrtimer_starts(void *data, struct hrtimer *timer, enum hrtimer_mode 
 	struct kfi_handlers *cpu = raw_cpu_ptr(&handlers);
 
 	cpu->started = timer;
-	cpu->started_at = fgraph_clock();
+	cpu->started_at = kfi_clock();
 }
 
 /* A timer is not late for waiting for the tick, in low resolution, or for being set in the past. */
@@ -168,7 +168,7 @@ static u64 lateness_of(const struct hrtimer *timer, ktime_t now)
 
 	if (late < KFI_NOTABLE || timer != cpu->started)
 		return late;
-	return min(late, fgraph_clock() - cpu->started_at);
+	return min(late, kfi_clock() - cpu->started_at);
 }
 
 static void hrtimer_begins(void *data, struct hrtimer *timer, ktime_t *now)

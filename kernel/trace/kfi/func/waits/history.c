@@ -250,30 +250,48 @@ static u64 irq_time(const struct kfi_turn *turn, u64 from, u64 to)
 	return min(kfi_overlap(turn->start, turn->end, from, to), own);
 }
 
-static bool counts(const struct kfi_turn *turn, u64 from, bool with_irqs_off)
+/* A set of turns has a bit for the index of each. */
+static_assert(ALL_TURNS <= BITS_PER_LONG_LONG);
+
+/* Remove the lowest index from a @set that is not empty, and return it. */
+static unsigned int take_turn(u64 *set)
 {
-	return turn->end > from && (with_irqs_off || turn->actor.agent != KFI_AGENT_IRQS_OFF);
+	const unsigned int index = __ffs64(*set);
+
+	*set &= *set - 1;
+	return index;
+}
+
+/* Returns the set of the turns that have ended after @from. Nearly always that is one or two. */
+static u64 turns_since(const struct kfi_history *history, u64 from, bool with_irqs_off)
+{
+	u64 set = 0;
+
+	for (unsigned int i = 0; i < ALL_TURNS; i++) {
+		const struct kfi_turn *turn = &history->turns[i];
+
+		if (unlikely(turn->end > from) &&
+		    (with_irqs_off || turn->actor.agent != KFI_AGENT_IRQS_OFF))
+			set |= BIT_ULL(i);
+	}
+	return set;
 }
 
 /* Returns for how much of the time between @from and @to the turn at @index had the CPU. */
 static u64 time_of_turn(const struct kfi_history *history, unsigned int index, u64 from, u64 to,
-			bool with_irqs_off)
+			u64 turns)
 {
 	const struct kfi_turn *turn = &history->turns[index];
 	u64 time;
 
-	if (!counts(turn, from, with_irqs_off))
-		return 0;
 	if (index >= TASK_TURNS)
 		return irq_time(turn, from, to);
 
 	from = max(from, turn->start);
 	to = min(to, turn->end);
 	time = to - min(from, to);
-	for (unsigned int i = TASK_TURNS; i < ALL_TURNS && time; i++) {
-		if (counts(&history->turns[i], from, with_irqs_off))
-			time -= min(time, irq_time(&history->turns[i], from, to));
-	}
+	for (u64 irqs = turns & ~GENMASK_ULL(TASK_TURNS - 1, 0); irqs;)
+		time -= min(time, irq_time(&history->turns[take_turn(&irqs)], from, to));
 	return time;
 }
 
@@ -291,7 +309,7 @@ void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_
 {
 	struct kfi_history *history = per_cpu_ptr(&histories, cpu);
 	unsigned int best = ALL_TURNS;
-	u64 times[ALL_TURNS];
+	u64 turns;
 
 	delay->held = 0;
 	delay->holder = (struct kfi_actor){ .cpu = cpu };
@@ -302,19 +320,21 @@ void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_
 		current_turn(history)->end = STILL_OPEN;
 	}
 
-	for (unsigned int i = 0; i < ALL_TURNS; i++)
-		times[i] = time_of_turn(history, i, delay->since, until, with_irqs_off);
+	turns = turns_since(history, delay->since, with_irqs_off);
+	for (u64 left = turns; left;) {
+		const unsigned int i = take_turn(&left);
+		u64 time = time_of_turn(history, i, delay->since, until, turns);
 
-	for (unsigned int i = 0; i < ALL_TURNS; i++) {
-		for (unsigned int j = i + 1; j < ALL_TURNS && times[i]; j++) {
-			if (times[j] &&
-			    is_same_actor(&history->turns[i].actor, &history->turns[j].actor)) {
-				times[i] += times[j];
-				times[j] = 0;
+		for (u64 others = left; others;) {
+			const unsigned int j = take_turn(&others);
+
+			if (time && is_same_actor(&history->turns[i].actor, &history->turns[j].actor)) {
+				time += time_of_turn(history, j, delay->since, until, turns);
+				left &= ~BIT_ULL(j);
 			}
 		}
-		if (times[i] > delay->held) {
-			delay->held = times[i];
+		if (time > delay->held) {
+			delay->held = time;
 			best = i;
 		}
 	}

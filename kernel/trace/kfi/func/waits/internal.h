@@ -194,10 +194,32 @@ static __always_inline void kfi_close_stopped_runs(u64 now)
 	}
 }
 
+/* Is a time of this length long enough for any run? Most waits are not, and cost little then. */
+static __always_inline bool kfi_may_be_slow(u64 duration)
+{
+	const struct kfi_engine *engine;
+
+	list_for_each_entry_lockless(engine, &kfi_waits_engines, waits_node) {
+		if (duration >= engine->filters.mintime)
+			return true;
+	}
+	return false;
+}
+
 /* scheduler.c */
 extern const struct kfi_probe kfi_scheduler_probes[];
 
-struct kfi_task_waits *kfi_waits_of_current(void);
+void kfi_forget_past(struct kfi_task_waits *waits, u64 since);
+
+/* Like kfi_waits_of(), but what is from before the hooks went in is cleared. */
+static __always_inline struct kfi_task_waits *kfi_waits_of_current(void)
+{
+	struct kfi_task_waits *waits = kfi_waits_of(current);
+
+	if (waits && unlikely(waits->epoch != kfi_waits_epoch))
+		kfi_forget_past(waits, kfi_waits_since);
+	return waits;
+}
 
 /* spins.c */
 void kfi_spin_cut(void);
@@ -210,7 +232,13 @@ const struct kfi_handler *kfi_current_handler(void);
 void kfi_hardirq_handled(void);
 void kfi_handlers_reset(void);
 
+/* samples.c */
+void kfi_sample_sleep(struct task_struct *task);
+
 /* log.c */
+void *kfi_begin_wait_record(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
+			    size_t size, const struct task_struct *task);
+void kfi_commit_wait_record(struct kfi_engine *engine, struct trace_buffer *buffer);
 bool kfi_find_waker_frames(const struct task_struct *sleeper, u64 slept, unsigned long caller,
 			   unsigned long where[KFI_WAKER_FRAMES]);
 void kfi_log_last_sleep(const struct task_struct *sleeper, u64 since);
@@ -230,6 +258,8 @@ void kfi_history_reset(void);
 
 /* unwind.c */
 void kfi_unwind_waker(unsigned long caller, unsigned long where[KFI_WAKER_FRAMES]);
+unsigned int kfi_unwind_sample(struct task_struct *task, struct pt_regs *regs,
+			       unsigned long where[KFI_SAMPLE_FRAMES]);
 unsigned long kfi_find_irqs_off_function(struct pt_regs *regs);
 
 #endif /* _KFI_FUNC_WAITS_INTERNAL_H */

@@ -33,7 +33,7 @@ void __kfi_interrupt_enter(void (*action)(void))
 		return;
 
 	raw_local_irq_save(irq_flags);
-	now = fgraph_clock();
+	now = kfi_clock();
 	kfi_history_enter(level, (unsigned long)action, now);
 	waits = kfi_waits_of_current();
 	if (waits) {
@@ -58,7 +58,7 @@ void __kfi_interrupt_exit(void)
 		return;
 
 	raw_local_irq_save(irq_flags);
-	now = fgraph_clock();
+	now = kfi_clock();
 	time = kfi_history_exit(level, now);
 	if (level == KFI_IN_HARDIRQ)
 		kfi_hardirq_handled();

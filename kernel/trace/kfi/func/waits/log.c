@@ -30,7 +30,7 @@ static bool logs_waits_of(const struct kfi_engine *engine, u64 duration)
 /* Is every call of a traced task accepted, whatever its function and its callers? */
 static bool accepts_any_call(const struct kfi_engine *engine)
 {
-	return kfi_engine_plan(engine)->all && READ_ONCE(engine->entry_mask) != ULONG_MAX;
+	return kfi_engine_plan(engine)->all && !(kfi_engine_gate(engine) & KFI_GATE_FILTERS);
 }
 
 /* Is the task likely to be traced? It may be running, so its frames cannot be read. */
@@ -87,8 +87,9 @@ static bool wants_task(const struct kfi_engine *engine, const struct task_struct
 		(accepts_any_call(engine) && kfi_wants_task_on_cpu(kfi_engine_tr(engine), task)));
 }
 
-static void *begin_record(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
-			  size_t size, const struct task_struct *task)
+/* Returns a record of @task that is all zero, to be filled in and committed; or NULL. */
+void *kfi_begin_wait_record(struct kfi_engine *engine, struct trace_buffer *buffer, int type,
+			    size_t size, const struct task_struct *task)
 {
 	struct trace_entry *entry;
 
@@ -107,7 +108,7 @@ static void *begin_record(struct kfi_engine *engine, struct trace_buffer *buffer
 	return entry;
 }
 
-static void commit_record(struct kfi_engine *engine, struct trace_buffer *buffer)
+void kfi_commit_wait_record(struct kfi_engine *engine, struct trace_buffer *buffer)
 {
 	kfi_commit_entry(buffer);
 	if (engine->run.bounds.full && kfi_log_is_full(engine))
@@ -131,7 +132,7 @@ static void write_delay(struct kfi_engine *engine, const struct task_struct *tas
 
 	if (!duration)
 		return;
-	entry = begin_record(engine, buffer, TRACE_KFI_DELAY, sizeof(*entry), task);
+	entry = kfi_begin_wait_record(engine, buffer, TRACE_KFI_DELAY, sizeof(*entry), task);
 	if (!entry)
 		return;
 
@@ -144,7 +145,7 @@ static void write_delay(struct kfi_engine *engine, const struct task_struct *tas
 	strscpy(entry->reason, reason);
 	strscpy(entry->held_by, agent_names[delay->holder.agent]);
 	copy_comm(entry->holder_comm, &delay->holder);
-	commit_record(engine, buffer);
+	kfi_commit_wait_record(engine, buffer);
 }
 
 static void fill_waker(struct kfi_wait_entry *entry, const struct kfi_waker *waker)
@@ -173,7 +174,7 @@ static void write_wait(struct kfi_engine *engine, const struct task_struct *task
 	struct trace_buffer *buffer = kfi_log_buffer(engine);
 	struct kfi_wait_entry *entry;
 
-	entry = begin_record(engine, buffer, TRACE_KFI_WAIT, sizeof(*entry), task);
+	entry = kfi_begin_wait_record(engine, buffer, TRACE_KFI_WAIT, sizeof(*entry), task);
 	if (!entry)
 		return;
 
@@ -186,7 +187,7 @@ static void write_wait(struct kfi_engine *engine, const struct task_struct *task
 	copy_comm(entry->waker_comm, waker->actor.agent ? &waker->actor : &(struct kfi_actor){ });
 	if (waker->actor.agent)
 		fill_waker(entry, waker);
-	commit_record(engine, buffer);
+	kfi_commit_wait_record(engine, buffer);
 }
 
 /* If the task has spent most of its wait on another CPU's run queue, look at that CPU. */

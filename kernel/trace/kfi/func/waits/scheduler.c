@@ -16,7 +16,7 @@
 static_assert(sizeof(struct kfi_task_waits) <= KFI_TASK_AREA_SIZE);
 
 /* Nothing is known of the task from before @since. */
-static void forget_past(struct kfi_task_waits *waits, u64 since)
+void kfi_forget_past(struct kfi_task_waits *waits, u64 since)
 {
 	waits->ledger.is_away = false;
 	waits->ledger.back = 0;
@@ -30,16 +30,6 @@ static void forget_past(struct kfi_task_waits *waits, u64 since)
 	waits->handler.func = 0;
 	/* Pairs with time_asleep(). */
 	smp_store_release(&waits->epoch, kfi_waits_epoch);
-}
-
-/* Like kfi_waits_of(), but what is from before the hooks went in is cleared. */
-struct kfi_task_waits *kfi_waits_of_current(void)
-{
-	struct kfi_task_waits *waits = kfi_waits_of(current);
-
-	if (waits && unlikely(waits->epoch != kfi_waits_epoch))
-		forget_past(waits, kfi_waits_since);
-	return waits;
 }
 
 static void switch_out(bool is_asleep, u64 now)
@@ -73,7 +63,7 @@ static void note_sleep(struct kfi_task_waits *waits)
 	waits->runnable_then = ledger->sums.runnable - (ledger->back - ledger->runnable_at);
 }
 
-static void switch_in(const struct task_struct *task, u64 now)
+static void switch_in(struct task_struct *task, u64 now)
 {
 	struct kfi_task_waits *waits = kfi_waits_of(task);
 	struct kfi_ledger *ledger;
@@ -86,7 +76,7 @@ static void switch_in(const struct task_struct *task, u64 now)
 	if (unlikely(waits->epoch != kfi_waits_epoch || !ledger->is_away)) {
 		const bool is_woken = ledger->woken >= kfi_waits_since;
 
-		forget_past(waits, kfi_waits_since);
+		kfi_forget_past(waits, kfi_waits_since);
 		kfi_ledger_leave(ledger, is_woken ? KFI_ASLEEP : KFI_NEW_TASK,
 				 is_woken ? kfi_waits_since : now);
 	}
@@ -100,14 +90,20 @@ static void switch_in(const struct task_struct *task, u64 now)
 	kfi_history_note_absence(ledger);
 	if (ledger->absence == KFI_ASLEEP)
 		note_sleep(waits);
-	if (!is_idle_task(task))
+	if (is_idle_task(task))
+		return;
+
+	if (kfi_may_be_slow(ledger->back - ledger->left))
 		kfi_log_absence(task);
+	if (IS_ENABLED(CONFIG_KFI_PRUNE) && ledger->absence == KFI_ASLEEP &&
+	    kfi_task_has_frames(task) && kfi_may_be_slow(now - kfi_oldest_frame_time(task)))
+		kfi_sample_sleep(task);
 }
 
 static void switching(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
 		      unsigned int prev_state)
 {
-	const u64 now = fgraph_clock();
+	const u64 now = kfi_clock();
 
 	switch_out(!preempt && prev_state, now);
 	kfi_history_switch(next, now);
@@ -117,7 +113,7 @@ static void switching(void *data, bool preempt, struct task_struct *prev, struct
 /* The task may not even have left its CPU yet. */
 static u64 time_asleep(const struct kfi_task_waits *waits, u64 now)
 {
-	/* Pairs with forget_past(). */
+	/* Pairs with kfi_forget_past(). */
 	if (smp_load_acquire(&waits->epoch) != kfi_waits_epoch)
 		return now - min(now, kfi_waits_since);
 	/* Pairs with kfi_ledger_leave(). */
@@ -140,8 +136,13 @@ static void save_waking_task(struct kfi_waker *waker, u64 slept, u64 now)
 	waker->lately.seen = min(waker->awake, slept);
 	waker->lately.queued = waker->runnable;
 	waker->lately.napped = waits->ledger.sums.sleeping - waits->sleeping_then;
-	/* If it was awake before that sleep began, so may some of those absences have been. */
-	if (waker->awake > slept && (waker->lately.queued || waker->lately.napped))
+	if (waker->awake <= slept || !(waker->lately.queued || waker->lately.napped))
+		return;
+
+	/* It was awake before that sleep began, and so some of those absences may be older. */
+	if (waits->ledger.back <= now - slept)
+		waker->lately = (struct kfi_lately){ .seen = slept };
+	else
 		waker->lately = kfi_history_sum_absences(now - slept, now);
 }
 
@@ -181,7 +182,7 @@ static void waking(void *data, struct task_struct *task)
 	if (!waits || task == current)
 		return;
 
-	now = fgraph_clock();
+	now = kfi_clock();
 	slept = time_asleep(waits, now);
 	handler = kfi_current_handler();
 	waker = &waits->waker;
@@ -189,7 +190,7 @@ static void waking(void *data, struct task_struct *task)
 	waits->ledger.woken = now;
 	waker->state = task_state_to_char(task);
 	save_waker(waker, task, handler, slept, now);
-	if (!kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
+	if (!kfi_may_be_slow(slept) || !kfi_find_waker_frames(task, slept, _RET_IP_, waker->where))
 		return;
 
 	if (waker->actor.agent == KFI_AGENT_TASK)
@@ -206,11 +207,11 @@ static void waking(void *data, struct task_struct *task)
 static void woken_first(void *data, struct task_struct *task)
 {
 	struct kfi_task_waits *waits = kfi_waits_of(task);
-	const u64 now = fgraph_clock();
+	const u64 now = kfi_clock();
 
 	if (!waits)
 		return;
-	forget_past(waits, now);
+	kfi_forget_past(waits, now);
 	kfi_ledger_leave(&waits->ledger, KFI_NEW_TASK, now);
 }
 
@@ -222,7 +223,7 @@ static void migrating(void *data, struct task_struct *task, int cpu)
 	if (!waits || READ_ONCE(task->__state) == TASK_WAKING)
 		return;
 	waits->moved_from = task_cpu(task);
-	waits->moved_at = fgraph_clock();
+	waits->moved_at = kfi_clock();
 }
 
 /* The switches are hooked after the wake-ups, so that each sleep has its waker. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the stack tells of a wait: where its waker was, and which function had interrupts off */
+/* What a stack tells: where a waker or a slow call was, and which function had interrupts off */
 #include <linux/kallsyms.h>
 #include <linux/sched/debug.h>
 #include <linux/spinlock.h>
@@ -41,6 +41,22 @@ void kfi_unwind_waker(unsigned long caller, unsigned long where[KFI_WAKER_FRAMES
 		where[i] = frames[first + i] - !was_interrupted(frames, first + i);
 	if (i < KFI_WAKER_FRAMES)
 		where[i] = 0;
+}
+
+/* Returns the number of frames. They begin at @regs, or else where @task has left its CPU. */
+unsigned int kfi_unwind_sample(struct task_struct *task, struct pt_regs *regs,
+			       unsigned long where[KFI_SAMPLE_FRAMES])
+{
+	unsigned int count;
+
+	pause_graph_tracing();
+	count = regs ? stack_trace_save_regs(regs, where, KFI_SAMPLE_FRAMES, 0) :
+		       stack_trace_save_tsk(task, where, KFI_SAMPLE_FRAMES, 0);
+	unpause_graph_tracing();
+
+	for (unsigned int i = count; i--;)
+		where[i] -= i ? !was_interrupted(where, i) : !regs;
+	return count;
 }
 
 static bool is_function_start(unsigned long ip)

@@ -80,6 +80,9 @@ static const struct good_case {
 	{ "empty block", "", "new begin end", BLOCK("") },
 	{ "end alone", "", "filter noints end", BLOCK("  filter noints\n") },
 	{ "after the end", "", "begin end filter depth 2", BLOCK("  filter depth 2\n") },
+	{ "dropped", "", "option dropped", BLOCK("  option dropped\n") },
+	{ "the later option wins", "option dropped", "option nodropped",
+	  BLOCK("  option nodropped\n") },
 	{ "all, in any order and case", "",
 	  "FILTER Uid 0 filter depth 3 filter under b FEND filter funclist A filter onlyints\n"
 	  "filter maxtime 1.5S filter mintime 2500ns",

@@ -2,6 +2,7 @@
 #include <kunit/test.h>
 #include <linux/smp.h>
 
+#include "../../../trace.h"
 #include "../../func/stats/stats.h"
 
 KUNIT_DEFINE_ACTION_WRAPPER(free_stats, kfi_stats_free, struct kfi_stats *);
@@ -17,9 +18,18 @@ struct calls {
 static void add_here(void *data)
 {
 	const struct calls *calls = data;
+	const u64 self = calls->duration / 2;
 
-	for (unsigned int i = 0; i < calls->count; i++)
-		kfi_stats_add(calls->stats, calls->func, calls->duration, calls->duration / 2);
+	for (unsigned int i = 0; i < calls->count; i++) {
+		struct kfi_table *table = kfi_stats_here(calls->stats);
+		struct kfi_stats_row *row = kfi_stats_row_of(table, calls->func);
+
+		if (row)
+			kfi_stats_add_to(table, row, calls->duration, self);
+		else
+			kfi_stats_add(calls->stats, calls->func, calls->duration, self,
+				      &(struct kfi_parts){ });
+	}
 }
 
 /* On the first CPU, so that they all go to one table */

@@ -10,6 +10,7 @@
 
 #include <asm/timer.h>
 
+#include "../../func/call/clock.h"
 #include "calls.h"
 
 struct kfi_skew {
@@ -33,6 +34,7 @@ static notrace ssize_t skew_write(struct file *file, const char __user *buf, siz
 	struct kfi_skew skew;
 	unsigned int cpu, ms;
 	char line[48] = "";
+	int ret;
 
 	if (count >= sizeof(line))
 		return -EINVAL;
@@ -42,7 +44,9 @@ static notrace ssize_t skew_write(struct file *file, const char __user *buf, siz
 		return -EINVAL;
 
 	skew.ns = (u64)ms * NSEC_PER_MSEC;
-	return smp_call_function_single(cpu, put_forward, &skew, true) ?: count;
+	ret = smp_call_function_single(cpu, put_forward, &skew, true);
+	kfi_clock_verify();
+	return ret ?: count;
 }
 
 static const struct file_operations skew_fops = {
