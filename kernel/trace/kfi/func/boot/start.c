@@ -231,7 +231,7 @@ static void __init count_dropped_calls(struct kfi_config *config)
 	for (unsigned int i = 0; i < config->nr_blocks; i++) {
 		struct kfi_block *block = config->blocks[i];
 
-		if (block->dropped == KFI_OPTION_UNSET && (block->filters.mintime || tracing_thresh))
+		if (!block->dropped && (block->filters.mintime || tracing_thresh))
 			block->dropped = KFI_OPTION_ON;
 	}
 }

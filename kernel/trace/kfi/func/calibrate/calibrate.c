@@ -261,7 +261,7 @@ void kfi_calibrate(struct kfi_engine *engine)
 
 	engine->costs = &costs;
 
-	/* During the boot, measuring every path would add milliseconds to what is being measured. */
+	/* During the boot, measuring every path would add milliseconds to what is measured. */
 	if (system_state < SYSTEM_RUNNING || is_fresh(tr))
 		return;
 
@@ -347,7 +347,9 @@ void __init kfi_calibrate_boot_run(struct kfi_engine *engine)
 	struct kfi_calibration *cal __free(calibration) = NULL;
 	struct kfi_engine *saved __free(kfree) = NULL;
 	struct ftrace_ops *ops = &engine->gops.ops;
-	bool has_filter;
+	const struct kfi_plan *plan = kfi_engine_plan(engine);
+	unsigned long added[ARRAY_SIZE(cal->sites)];
+	unsigned int count = 0;
 
 	if (!engine->hooked || engine->outputs != KFI_TO_LOG || kfi_reads_values(engine) ||
 	    kfi_fgraph_is_shared() || !kfi_task_has_stack(current) || num_online_cpus() > 1)
@@ -355,12 +357,17 @@ void __init kfi_calibrate_boot_run(struct kfi_engine *engine)
 
 	cal = new_calibration(kfi_engine_tr(engine));
 	saved = kmalloc(sizeof(*saved), GFP_KERNEL);
-	has_filter = !kfi_engine_plan(engine)->all;
-	if (!cal || !saved ||
-	    (has_filter && ftrace_set_filter_ips(ops, cal->sites, ARRAY_SIZE(cal->sites), 0, 0)))
+	if (!cal || !saved)
+		return;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cal->sites); i++) {
+		if (!plan->all && !kfi_ipset_contains(&plan->hooks, cal->sites[i]))
+			added[count++] = cal->sites[i];
+	}
+	if (count && ftrace_set_filter_ips(ops, added, count, 0, 0))
 		return;
 
 	measure_in_run(engine, cal, saved);
-	if (has_filter)
-		ftrace_set_filter_ips(ops, cal->sites, ARRAY_SIZE(cal->sites), 1, 0);
+	if (count)
+		ftrace_set_filter_ips(ops, added, count, 1, 0);
 }

@@ -241,6 +241,7 @@ static __always_inline bool log_usual_call(struct kfi_engine *engine, struct kfi
 	const unsigned int values = has_values ? engine->logged_values : 0;
 	const struct kfi_frame frame = kfi_frame_exclusive(top);
 	struct kfi_call_entry call __uninitialized;
+	unsigned int context;
 	s64 self;
 
 	if (unlikely(*kfi_frame_dropped(&frame) || (has_values && kfi_may_be_error(word))))
@@ -258,7 +259,8 @@ static __always_inline bool log_usual_call(struct kfi_engine *engine, struct kfi
 		kfi_fill_values(&call, current, &frame, &result, values);
 	}
 
-	if (likely(kfi_write_call(engine, &call, values, current, kfi_record_context(irq_flags), now)))
+	context = kfi_record_context(irq_flags);
+	if (likely(kfi_write_call(engine, &call, values, current, context, now)))
 		kfi_count_in(cpu, KFI_KEPT);
 	else
 		kfi_note_refusal(engine, call.self);

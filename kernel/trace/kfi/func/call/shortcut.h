@@ -263,7 +263,7 @@ static noinline unsigned long kfi_leave_by_sched_clock(struct kfi_engine *engine
 }
 
 static noinline unsigned long kfi_leave_carefully(struct kfi_engine *engine, void *top,
-						  unsigned long word, unsigned int gate)
+						  unsigned int gate, unsigned long word)
 {
 	const struct kfi_clock_factors *factors = kfi_clock_factors();
 
@@ -293,6 +293,7 @@ unsigned long ftrace_return_to_handler(struct ftrace_regs *ret_regs)
 	gate = kfi_engine_gate(engine);
 	factors = kfi_clock_factors();
 	if (unlikely((gate & (KFI_GATE_RETURN | KFI_GATE_VALUES)) || !factors))
-		return kfi_leave_carefully(engine, top, ftrace_regs_get_return_value(ret_regs), gate);
+		return kfi_leave_carefully(engine, top, gate,
+					   ftrace_regs_get_return_value(ret_regs));
 	return leave(engine, top, gate, kfi_clock_with(factors), 0);
 }

@@ -78,7 +78,8 @@ static void log_frame(struct kfi_engine *engine, struct task_struct *task,
 	has_parts = kfi_get_unfinished_parts(task, frame, duration, &parts);
 	if (!has_room(engine, task, frame, has_parts)) {
 		kfi_count(engine, KFI_LOST);
-	} else if (kfi_log_call(engine, &call, frame, has_parts ? &parts : NULL, task, context, 0)) {
+	} else if (kfi_log_call(engine, &call, frame, has_parts ? &parts : NULL, task, context,
+				0)) {
 		/* This is for lockdep, which does not know that interrupts are off. */
 		guard(preempt_notrace)();
 		/* ftrace saves a task's name at a context switch, and this task may see no more. */

@@ -111,7 +111,8 @@ static void gather_counts(struct kfi_prune *prune)
 			prune->tallies[i].calls += seen[i].calls;
 			prune->tallies[i].outermost += seen[i].outermost;
 			prune->tallies[i].near += seen[i].near;
-			if (seen[i].calls >= HOT_CALLS && seen[i].callees > seen[i].calls / LEAF_PART)
+			if (seen[i].calls >= HOT_CALLS &&
+			    seen[i].callees > seen[i].calls / LEAF_PART)
 				prune->tallies[i].has_callees = true;
 			seen[i] = (struct kfi_seen){ };
 		}

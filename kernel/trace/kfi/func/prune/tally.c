@@ -54,18 +54,22 @@ static void add_edge(struct kfi_prune *prune, const struct kfi_tally *caller,
 static void judge(struct kfi_engine *engine, struct kfi_tally *tally, u64 entered, u64 self)
 {
 	const bool is_slow = self >= engine->filters.mintime;
+	const bool is_culprit = is_slow && tally->was_pruned;
 	struct kfi_prune *prune = engine->prune;
 
-	if (is_slow && tally->was_pruned && !tally->is_culprit)
+	if (is_culprit && !tally->is_culprit)
 		tally->is_culprit = true;
 
 	if (entered >= READ_ONCE(prune->unpruned_since)) {
 		if (self > tally->explained)
 			tally->explained = self;
-		if ((tally->is_awaited || (is_slow && tally->was_pruned)) && !READ_ONCE(prune->is_found))
+		if ((tally->is_awaited || is_culprit) && !READ_ONCE(prune->is_found))
 			WRITE_ONCE(prune->is_found, true);
-	} else if (is_slow && self > 2 * tally->explained && entered > tally->handled_at &&
-		   !(READ_ONCE(prune->has_unexplained) && tally->unexplained_at > tally->handled_at)) {
+	} else if (is_slow && self > 2 * tally->explained && entered > tally->handled_at) {
+		/* The worker may be on its way for an earlier call of this function. */
+		if (READ_ONCE(prune->has_unexplained) && tally->unexplained_at > tally->handled_at)
+			return;
+
 		tally->unexplained_at = entered;
 		/* Pairs with kfi_prune_rehook(). */
 		smp_store_release(&prune->has_unexplained, true);

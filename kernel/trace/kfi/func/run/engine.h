@@ -45,9 +45,11 @@ struct kfi_stats;
 
 /* The filters that look at the callers, and all those of the config that decide at an entry */
 #define KFI_GATE_CALLERS	(KFI_GATE_UNDER | KFI_GATE_DEPTH | KFI_GATE_ARG)
-#define KFI_GATE_FILTERS	(KFI_GATE_UID | KFI_GATE_NOINTS | KFI_GATE_ONLYINTS | KFI_GATE_CALLERS)
+#define KFI_GATE_FILTERS	(KFI_GATE_UID | KFI_GATE_NOINTS | KFI_GATE_ONLYINTS | \
+				 KFI_GATE_CALLERS)
 /* The bits that have a say in whether a call is accepted, and in whether a short one is dropped */
-#define KFI_GATE_ENTRY		(KFI_GATE_IDLE | KFI_GATE_PID | KFI_GATE_FILTERS | KFI_GATE_ENTRY_MASK)
+#define KFI_GATE_ENTRY		(KFI_GATE_IDLE | KFI_GATE_PID | KFI_GATE_FILTERS | \
+				 KFI_GATE_ENTRY_MASK)
 #define KFI_GATE_RETURN		(KFI_GATE_STOPS | KFI_GATE_SAMPLING)
 
 /* While pruning, a call takes the fast path only if it is under mintime divided by this. */

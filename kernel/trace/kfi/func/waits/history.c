@@ -323,12 +323,13 @@ void kfi_history_find_holder(int cpu, u64 until, bool with_irqs_off, struct kfi_
 	turns = turns_since(history, delay->since, with_irqs_off);
 	for (u64 left = turns; left;) {
 		const unsigned int i = take_turn(&left);
+		const struct kfi_actor *actor = &history->turns[i].actor;
 		u64 time = time_of_turn(history, i, delay->since, until, turns);
 
 		for (u64 others = left; others;) {
 			const unsigned int j = take_turn(&others);
 
-			if (time && is_same_actor(&history->turns[i].actor, &history->turns[j].actor)) {
+			if (time && is_same_actor(actor, &history->turns[j].actor)) {
 				time += time_of_turn(history, j, delay->since, until, turns);
 				left &= ~BIT_ULL(j);
 			}

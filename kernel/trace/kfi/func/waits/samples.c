@@ -20,7 +20,7 @@
 
 static DEFINE_PER_CPU(u64, ticked_at);
 
-/* A call has grown older, from @from to @to. Returns the time that a sample now stands for, or 0. */
+/* A call has grown older, from @from to @to. Returns the time that a sample stands for, or 0. */
 static u64 weight_of(u64 from, u64 to)
 {
 	const u64 step = max_t(u64, rounddown_pow_of_two(TICK_NSEC),
@@ -69,7 +69,7 @@ static void write_sample(struct kfi_engine *engine, struct task_struct *task, st
 static void sample_tick(struct kfi_engine *engine, const struct kfi_task_waits *waits,
 			struct pt_regs *regs, u64 last_tick, u64 now)
 {
-	u64 weight, began = suspect_began(engine, current, now);
+	u64 from, weight, began = suspect_began(engine, current, now);
 
 	if (!began)
 		return;
@@ -81,7 +81,8 @@ static void sample_tick(struct kfi_engine *engine, const struct kfi_task_waits *
 			return;
 	}
 
-	weight = weight_of(clamp(max(last_tick, waits->ledger.back), began, now) - began, now - began);
+	from = clamp(max(last_tick, waits->ledger.back), began, now);
+	weight = weight_of(from - began, now - began);
 	if (weight)
 		write_sample(engine, current, regs, now, weight);
 }

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A plugin for QEMU 7 and 8 that counts a guest's stores by cache line; see scripts/sharing.
+ * The guest's CPUs must take turns. Its arguments are from=HEX and to=HEX, the code whose
+ * stores count; while=PATH, a file that exists while they do; and out=PATH, which gets a
+ * line "ADDRESS STORES TAKEOVERS PC" for each cache line. A takeover is a store by another
+ * CPU than the last, and PC is that of the last takeover.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LINE_SHIFT	6
+#define SLOTS		(1 << 21)
+#define POLL_STORES	4096
+#define ANY_ACCESS	3
+
+/* The part of QEMU's interface that is needed here. Debian 12 has no header for it. */
+struct qemu_plugin_tb;
+struct qemu_plugin_insn;
+typedef void store_fn(unsigned int cpu, uint32_t info, uint64_t address, void *data);
+
+size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *block);
+struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *block, size_t index);
+uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
+_Bool qemu_plugin_mem_is_store(uint32_t info);
+void qemu_plugin_register_vcpu_mem_cb(struct qemu_plugin_insn *insn, store_fn *callback, int flags,
+				      int accesses, void *data);
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
+					   void (*callback)(uint64_t, struct qemu_plugin_tb *));
+void qemu_plugin_register_atexit_cb(uint64_t id, void (*callback)(uint64_t, void *), void *data);
+int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv);
+
+const int qemu_plugin_version = 1;
+
+static struct line {
+	uint64_t	number;
+	uint64_t	stores;
+	uint64_t	takeovers;
+	uint64_t	pc;
+	unsigned int	cpu;
+} lines[SLOTS];
+
+static uint64_t from, to, used;
+static char *while_path, *out_path;
+
+static struct line *line_of(uint64_t number, unsigned int cpu)
+{
+	size_t slot = (number * 0x9e3779b97f4a7c15 >> 32) % SLOTS;
+
+	while (lines[slot].number && lines[slot].number != number)
+		slot = (slot + 1) % SLOTS;
+	if (!lines[slot].number) {
+		if (++used == SLOTS)
+			abort();
+		lines[slot] = (struct line){ .number = number, .cpu = cpu };
+	}
+	return &lines[slot];
+}
+
+static void store(unsigned int cpu, uint32_t info, uint64_t address, void *pc)
+{
+	static unsigned long seen;
+	static int is_on;
+	struct line *line;
+
+	if (seen++ % POLL_STORES == 0)
+		is_on = !access(while_path, F_OK);
+	if (!is_on || !qemu_plugin_mem_is_store(info))
+		return;
+
+	line = line_of(address >> LINE_SHIFT, cpu);
+	line->stores++;
+	if (line->cpu != cpu) {
+		line->takeovers++;
+		line->cpu = cpu;
+		line->pc = (uintptr_t)pc;
+	}
+}
+
+static void translated(uint64_t id, struct qemu_plugin_tb *block)
+{
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
+		const uint64_t pc = qemu_plugin_insn_vaddr(insn);
+
+		if (pc >= from && pc < to)
+			/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+			qemu_plugin_register_vcpu_mem_cb(insn, store, 0, ANY_ACCESS, (void *)pc);
+	}
+}
+
+static void finish(uint64_t id, void *data)
+{
+	FILE *out = fopen(out_path, "w");
+
+	if (!out)
+		abort();
+	for (const struct line *line = lines; line < lines + SLOTS; line++) {
+		if (line->number)
+			fprintf(out, "%016" PRIx64 " %" PRIu64 " %" PRIu64 " %016" PRIx64 "\n",
+				line->number << LINE_SHIFT, line->stores, line->takeovers, line->pc);
+	}
+	if (fclose(out))
+		abort();
+}
+
+int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+{
+	for (int i = 0; i < argc; i++) {
+		const char *value = strchrnul(argv[i], '=') + 1;
+
+		if (!strncmp(argv[i], "from=", strlen("from=")))
+			from = strtoull(value, NULL, 16);
+		else if (!strncmp(argv[i], "to=", strlen("to=")))
+			to = strtoull(value, NULL, 16);
+		else if (!strncmp(argv[i], "while=", strlen("while=")))
+			while_path = strdup(value);
+		else if (!strncmp(argv[i], "out=", strlen("out=")))
+			out_path = strdup(value);
+	}
+	if (!while_path || !out_path)
+		return -1;
+
+	qemu_plugin_register_vcpu_tb_trans_cb(id, translated);
+	qemu_plugin_register_atexit_cb(id, finish, NULL);
+	return 0;
+}
