@@ -5,9 +5,9 @@
  * walk/ turns the stream of calls into trees, and shows each selected call to a
  * visitor. It keeps the calls in nodes/, and has waits/ divide their time into
  * running and waiting. timeline/ keeps who waited for whom, and chain/ follows that from
- * a call to its root cause. hits/ groups and ranks the hits of watches. The files in this
- * directory are the visitors that several commands share. They compute numbers, and print
- * nothing.
+ * a call to its root cause. overhead/ finds the tracer's own time in calls and waits. hits/
+ * groups and ranks the hits of watches. The files in this directory are the visitors that
+ * several commands share. They compute numbers, and print nothing.
  */
 #ifndef KFI_ANALYSIS_H
 #define KFI_ANALYSIS_H

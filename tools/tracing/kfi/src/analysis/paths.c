@@ -4,6 +4,31 @@
 
 #include "analysis/paths.h"
 
+/* Does @func do nothing but wait? Then its caller is the function that explains the wait. */
+bool only_waits(const struct func *func)
+{
+	static const char * const waiters[] = {
+		"*wait_for_com*", "mutex_lock*", "__mutex_lock*", "mutex_optimistic_spin",
+		"down", "down_*", "__down*", "rwsem_down_*", "rwsem_optimistic_spin",
+		"*_spin_on_owner", "osq_lock", "*rt_mutex_slowlock*", "rt_spin_lock",
+		"rtlock_slowlock*", "*rwbase_*_lock*",
+	};
+
+	if (source_name_matches(func->name, waiters, ARRAY_SIZE(waiters)))
+		return true;
+
+	switch (func->role) {
+	case ROLE_IDLE:
+	case ROLE_SCHEDULE:
+	case ROLE_SLEEP:
+	case ROLE_PREEMPT:
+	case ROLE_MAY_PREEMPT:
+		return true;
+	default:
+		return false;
+	}
+}
+
 /*
  * Find or make a child of @parent, identified by @owner and @key. @key is an
  * aligned pointer with flags in its low bits.
@@ -114,6 +139,7 @@ static void free_branch(void *data)
 void paths_free(struct paths *paths)
 {
 	map_free(&paths->branches, free_branch);
+	map_free(&paths->samples, free);
 	free(paths->trunk.children);
 	paths->trunk = (struct branch){};
 }

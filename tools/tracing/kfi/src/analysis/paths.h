@@ -14,6 +14,7 @@
  * @child_count: the number of @children
  * @is_interrupt: the calls interrupted their parent
  * @has_unknown_callers: there are unrecorded calls between these and their parent
+ * @has_samples: samples were taken during the calls
  * @count: the number of calls
  * @unfinished: how many of them did not return; their time so far is in the sums
  * @total: the sum of their durations
@@ -28,6 +29,9 @@
  * @interrupted: the part of @total spent in interrupts
  * @unknown: the part of @total that the trace cannot classify
  * @missing: the time of children whose records are lost
+ * @overhead: the tracer's part of @total, if the calls came through explain_add()
+ * @caller: likewise, the function that made those of them that have samples, if it is one
+ * @samples: if the function was pruned and has no calls, the number of samples that show it
  */
 struct branch {
 	const struct func	*func;
@@ -37,6 +41,7 @@ struct branch {
 	size_t			child_count;
 	bool			is_interrupt;
 	bool			has_unknown_callers;
+	bool			has_samples;
 	uint64_t		count;
 	uint64_t		unfinished;
 	uint64_t		total;
@@ -51,6 +56,15 @@ struct branch {
 	uint64_t		interrupted;
 	uint64_t		unknown;
 	uint64_t		missing;
+	struct overhead		overhead;
+	const struct func	*caller;
+	uint64_t		samples;
+};
+
+/* A sample, and the branch in whose self time it was taken */
+struct placed_sample {
+	struct sample		sample;
+	const struct branch	*branch;
 };
 
 /**
@@ -58,13 +72,18 @@ struct branch {
  * @trunk: the top; its children are the outermost calls
  * @by_task: put a branch for each task between the trunk and the calls
  * @branches: every branch but the trunk, by parent and function
+ * @samples: each struct placed_sample, by its time
+ * @names: the functions of the trace, if there are @samples
  */
 struct paths {
 	struct branch	trunk;
 	bool		by_task;
 	struct map	branches;
+	struct map	samples;
+	struct names	*names;
 };
 
+bool only_waits(const struct func *func);
 struct branch *paths_add(struct paths *paths, struct branch *parent, const struct visit *visit);
 bool paths_enter(void *paths, struct visit *visit);
 void paths_sort(struct paths *paths);

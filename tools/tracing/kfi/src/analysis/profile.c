@@ -41,6 +41,15 @@ void tally_enter(struct tally *tally, const struct node *node)
 	}
 }
 
+/* The same, and also count the tracer's part of its waits if the walk takes claims. */
+void tally_enter_visit(struct tally *tally, const struct visit *visit)
+{
+	if (visit->claim && !(visit->node.flags & CALL_UNFINISHED))
+		claim_add(visit->claim, tally->open[0] ? NULL : &tally->overhead,
+			  &tally->self_overhead);
+	tally_enter(tally, &visit->node);
+}
+
 void tally_leave(struct tally *tally, const struct node *node)
 {
 	tally->open[node->flags & CALL_UNFINISHED]--;
@@ -49,7 +58,7 @@ void tally_leave(struct tally *tally, const struct node *node)
 bool profile_enter(void *profile, struct visit *visit)
 {
 	visit->state = profile_tally(profile, visit->node.func, NULL);
-	tally_enter(visit->state, &visit->node);
+	tally_enter_visit(visit->state, visit);
 	return true;
 }
 

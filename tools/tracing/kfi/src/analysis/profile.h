@@ -18,7 +18,7 @@
  * @runnable: the part of @total in which it waited for a CPU
  * @interrupted: the part of @total spent in interrupts
  * @unknown: the part of @total that the trace cannot classify
- * @overhead: the tracer's own time in @total, in picoseconds
+ * @overhead: the tracer's own time in @total, in picoseconds; complete at the end of the walk
  * @self_overhead: the tracer's own time in @self, in picoseconds
  * @uncosted: the number of calls for which the tracer's time is not known
  * @unfinished: the number of calls that did not return
@@ -59,6 +59,7 @@ static inline uint64_t tally_running(const struct tally *tally)
 struct tally *profile_tally(struct profile *profile, const struct func *func,
 			    const struct func *other);
 void tally_enter(struct tally *tally, const struct node *node);
+void tally_enter_visit(struct tally *tally, const struct visit *visit);
 void tally_leave(struct tally *tally, const struct node *node);
 
 /* The callbacks of a visitor whose data is a profile by function */

@@ -8,6 +8,9 @@
 /* Octave 0 has the values below PARTS, and each further one is twice as wide as the last. */
 #define OCTAVES		(64 - PART_BITS + 1)
 
+/* Counting values one by one would miss the cache twice for each. */
+#define BATCH		64
+
 static void count_in_octave(struct quantiles *quantiles, uint64_t value)
 {
 	unsigned int octave = value < PARTS ? 0 : 64 - PART_BITS - __builtin_clzll(value);
@@ -22,6 +25,13 @@ static uint64_t middle_of(unsigned int octave, uint64_t part)
 	return octave ? ((PARTS + part) << (octave - 1)) + (UINT64_C(1) << (octave - 1)) / 2 : part;
 }
 
+static void count_values(struct quantiles *quantiles)
+{
+	for (size_t i = 0; i < quantiles->count - quantiles->counted; i++)
+		count_in_octave(quantiles, quantiles->values[i]);
+	quantiles->counted = quantiles->count;
+}
+
 void quantiles_add(struct quantiles *quantiles, uint64_t value)
 {
 	quantiles->min = quantiles->count ? min_u64(quantiles->min, value) : value;
@@ -29,19 +39,14 @@ void quantiles_add(struct quantiles *quantiles, uint64_t value)
 
 	if (quantiles->count < QUANTILES_EXACT) {
 		quantiles->values = grow_array(quantiles->values, quantiles->count, sizeof(value));
-		quantiles->values[quantiles->count++] = value;
-		return;
-	}
-
-	if (!quantiles->octaves) {
+	} else if (!quantiles->octaves) {
 		quantiles->octaves = must_have(calloc(OCTAVES, sizeof(uint64_t *)));
-		for (size_t i = 0; i < QUANTILES_EXACT; i++)
-			count_in_octave(quantiles, quantiles->values[i]);
-		free(quantiles->values);
-		quantiles->values = NULL;
+		count_values(quantiles);
+		quantiles->values = must_have(realloc(quantiles->values, BATCH * sizeof(value)));
+	} else if (quantiles->count - quantiles->counted == BATCH) {
+		count_values(quantiles);
 	}
-	count_in_octave(quantiles, value);
-	quantiles->count++;
+	quantiles->values[quantiles->count++ - quantiles->counted] = value;
 }
 
 static int ascending(const void *a, const void *b)
@@ -54,12 +59,15 @@ uint64_t quantiles_get(struct quantiles *quantiles, unsigned int percent)
 {
 	uint64_t rank = max_u64((quantiles->count * percent + 99) / 100, 1), seen = 0;
 
-	if (quantiles->values) {
+	if (!quantiles->values)
+		return 0;
+	if (!quantiles->octaves) {
 		qsort(quantiles->values, quantiles->count, sizeof(uint64_t), ascending);
 		return quantiles->values[rank - 1];
 	}
 
-	for (unsigned int octave = 0; quantiles->octaves && octave < OCTAVES; octave++) {
+	count_values(quantiles);
+	for (unsigned int octave = 0; octave < OCTAVES; octave++) {
 		for (unsigned int part = 0; quantiles->octaves[octave] && part < PARTS; part++) {
 			seen += quantiles->octaves[octave][part];
 			if (seen >= rank)

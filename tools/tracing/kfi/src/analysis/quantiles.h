@@ -13,8 +13,9 @@
  * @count: the number of values
  * @min: the smallest value
  * @max: the largest value
- * @values: the values themselves, up to QUANTILES_EXACT of them
+ * @values: the values that are not in @octaves; all of them, up to QUANTILES_EXACT
  * @octaves: beyond that, a histogram for each power of two that occurs
+ * @counted: the number of values in @octaves
  */
 struct quantiles {
 	uint64_t	count;
@@ -22,6 +23,7 @@ struct quantiles {
 	uint64_t	max;
 	uint64_t	*values;
 	uint64_t	**octaves;
+	uint64_t	counted;
 };
 
 void quantiles_add(struct quantiles *quantiles, uint64_t value);

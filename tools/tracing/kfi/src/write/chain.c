@@ -62,6 +62,8 @@ static void add_link(json_object *step, struct chain *chain, size_t index)
 	add_name(step, verdict.func);
 	add_text(step, "kind", verdict.kind);
 	add_number(step, "time_ns", verdict.time);
+	add_number(step, "corrected_ns", verdict.corrected);
+	add_samples(step, verdict.samples);
 	add_flag(step, "traced", link->has_calls);
 	if (link->waits)
 		add_text(step, "waits_for", waits_for[link->wait.kind]);
@@ -86,6 +88,8 @@ static void add_own_link(json_object *step, const json_object *call, const struc
 	copy_member(step, cause, "name");
 	copy_member(step, cause, "kind");
 	copy_member(step, cause, "time_ns");
+	copy_member(step, cause, "corrected_ns");
+	add_samples(step, number_at(cause, "samples"));
 	add_flag(step, "traced", true);
 	copy_member(step, call, "path");
 }

@@ -53,7 +53,7 @@ static char *ending_of(const json_object *step)
 /* Returns how @before waited for @step, to free. */
 static char *wait_in_words(const json_object *before, const json_object *step)
 {
-	const struct shown time = show_duration(number_at(before, "time_ns"));
+	const struct shown time = show_duration(number_at(before, "corrected_ns"));
 
 	char *who __free(free) = subject_of(step);
 
@@ -74,7 +74,7 @@ char *root_cause_in_words(const json_object *call)
 	const json_object *steps = member(call, "chain"), *root = member(call, "root_cause");
 	const size_t count = json_object_array_length(steps);
 	const json_object *last = json_object_array_get_idx(steps, count - 1);
-	const struct shown time = show_duration(number_at(root, "time_ns"));
+	const struct shown time = show_duration(number_at(root, "corrected_ns"));
 	const bool is_named = member(root, "name") && (has_path(last) || !member(root, "woke_in"));
 	const char *place = is_named ? text_at(root, "name") :
 			    number_at(root, "traced") ? "user space or unrecorded calls" : "";
@@ -84,11 +84,12 @@ char *root_cause_in_words(const json_object *call)
 
 	char *who __free(free) = subject_of(root);
 	char *ending __free(free) = member(root, "ended_by") ? ending_of(root) : NULL;
+	char *samples __free(free) = samples_in_words(root);
 
 	if (is_idle(root))
 		return format("the CPU was idle for %s, and slow to wake", time.text);
-	return format("%s %s %s%s%s%s%s", who, verb, time.text, *place ? " in " : "", place,
-		      ending ? ", until " : "", ending ?: "");
+	return format("%s %s %s%s%s%s%s%s", who, verb, time.text, *place ? " in " : "", place,
+		      ending ? ", until " : "", ending ?: "", samples);
 }
 
 /* Frees @words. */
@@ -109,7 +110,7 @@ void print_chain(const json_object *call)
 		char *ending __free(free) = ending_of(root);
 
 		print_words(format("Woken by %s, after %s", ending,
-				   show_duration(number_at(root, "time_ns")).text));
+				   show_duration(number_at(root, "corrected_ns")).text));
 	}
 	if (count < 2)
 		return;

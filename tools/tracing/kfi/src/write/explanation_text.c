@@ -24,14 +24,22 @@ static const json_object *step_at(const json_object *path, size_t index)
 /* Returns the first step of the next line. */
 static size_t end_of_line(const json_object *path, size_t first)
 {
-	uint64_t total = number_at(step_at(path, first), "time_ns");
+	uint64_t total = number_at(step_at(path, first), "corrected_ns");
 	size_t end = first + 1;
 
 	while (end < json_object_array_length(path) &&
 	       !number_at(step_at(path, end), "interrupt") &&
-	       number_at(step_at(path, end), "time_ns") >= total / 10 * SAME_TENTHS)
+	       number_at(step_at(path, end), "corrected_ns") >= total / 10 * SAME_TENTHS)
 		end++;
 	return end;
+}
+
+/* A function that only samples show is in brackets. */
+static void print_name(const json_object *step)
+{
+	fputs(member(step, "sampled") ? "[" : "", stdout);
+	put_text(text_at(step, "name"));
+	fputs(member(step, "sampled") ? "]" : "", stdout);
 }
 
 /* Print the first step, and as many of the last as fit. The inner steps of a wait are left out. */
@@ -45,13 +53,14 @@ static void print_line(const json_object *path, size_t first, size_t end)
 	       number_at(step_at(path, end - 1), "wait"))
 		end--;
 	for (from = end; from > first + 1; from--) {
-		width += strlen(ARROW) + strlen(text_at(step_at(path, from - 1), "name"));
+		width += strlen(ARROW) + strlen(text_at(step_at(path, from - 1), "name")) +
+			 (member(step_at(path, from - 1), "sampled") ? strlen("[]") : 0);
 		if (width > WIDTH && from < end)
 			break;
 	}
 
-	printf("%*s  ", MARGIN - 2, show_duration(number_at(step, "time_ns")).text);
-	put_text(text_at(step, "name"));
+	printf("%*s  ", MARGIN - 2, show_duration(number_at(step, "corrected_ns")).text);
+	print_name(step);
 	if (number_at(step, "count") > 1)
 		printf(" (%" PRIu64 " %s)", number_at(step, "count"),
 		       number_at(step, "interrupt") ? "interrupts" : "calls");
@@ -60,7 +69,7 @@ static void print_line(const json_object *path, size_t first, size_t end)
 	fputs(from > first + 1 ? ARROW "..." : "", stdout);
 	for (; from < end; from++) {
 		fputs(ARROW, stdout);
-		put_text(text_at(step_at(path, from), "name"));
+		print_name(step_at(path, from));
 	}
 	putchar('\n');
 }
@@ -85,13 +94,24 @@ static void print_path(const json_object *path)
 	}
 }
 
+/* Returns what to say after a finding that rests on samples, or "". The caller frees it. */
+char *samples_in_words(const json_object *finding)
+{
+	const uint64_t count = number_at(finding, "samples");
+
+	return count ? format(", going by %" PRIu64 " sample%s", count, plural(count)) :
+		       format("%s", "");
+}
+
 static char *finding_in_words(const json_object *finding, const char *verb)
 {
 	char *calls __free(free) = format(" in %" PRIu64 " calls", number_at(finding, "count"));
+	char *samples __free(free) = samples_in_words(finding);
 
-	return format("%s %s %s (%s%%)%s", text_at(finding, "name"), verb,
-		      show_duration(number_at(finding, "time_ns")).text,
-		      text_at(finding, "percent"), number_at(finding, "count") > 1 ? calls : "");
+	return format("%s %s %s (%s%%)%s%s", text_at(finding, "name"), verb,
+		      show_duration(number_at(finding, "corrected_ns")).text,
+		      text_at(finding, "corrected_percent"),
+		      number_at(finding, "count") > 1 ? calls : "", samples);
 }
 
 /* Frees @words. */
@@ -138,25 +158,50 @@ bool is_unproven(const json_object *call)
 /* Say how the time was spent, unless nearly all of it was spent in one way. */
 static void print_parts(const json_object *call)
 {
-	static const char * const parts[][2] = {
-		{ "running_ns", "running" }, { "interrupted_ns", "in interrupts" },
-		{ "sleeping_ns", "asleep" }, { "runnable_ns", "waiting for a CPU" },
-		{ "unknown_ns", "unknown" },
+	static const char * const keys[] = {
+		"running_ns", "interrupted_ns", "sleeping_ns", "runnable_ns", "unknown_ns",
 	};
-	const uint64_t least = max_u64(number_at(call, "duration_ns") / LEAST_PART, 1);
+	static const char * const words[] = {
+		"running", "in interrupts", "asleep", "waiting for a CPU", "unknown",
+		"in the tracer", "in waits due to the tracer",
+	};
+	const json_object *overhead = member(call, "overhead");
+	const uint64_t least = max_u64(number_at(call, "corrected_ns") / LEAST_PART, 1);
+	uint64_t times[ARRAY_SIZE(words)];
 	size_t count = 0, printed = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		count += number_at(call, parts[i][0]) >= least;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		times[i] = excess(number_at(call, keys[i]), number_at(overhead, keys[i]));
+	times[ARRAY_SIZE(keys)] = number_at(overhead, "running_ns") +
+				  number_at(overhead, "interrupted_ns");
+	times[ARRAY_SIZE(keys) + 1] = number_at(overhead, "sleeping_ns") +
+				      number_at(overhead, "runnable_ns");
+
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
+		count += times[i] >= least;
 	if (count < 2)
 		return;
 
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		if (number_at(call, parts[i][0]) >= least)
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++) {
+		if (times[i] >= least)
 			printf("%s%s %s", printed++ ? ", " : "   Time: ",
-			       show_duration(number_at(call, parts[i][0])).text, parts[i][1]);
+			       show_duration(times[i]).text, words[i]);
 	}
 	putchar('\n');
+}
+
+static void print_other_times(const json_object *call)
+{
+	const uint64_t time = number_at(call, "time_ns");
+	const uint64_t corrected = number_at(step_at(member(call, "path"), 0), "corrected_ns");
+	const bool lacks_sleep = time != number_at(call, "duration_ns");
+
+	if (lacks_sleep)
+		printf(" (%s %s", show_duration(time).text,
+		       number_at(call, "unknown_ns") ? "without the known sleep" : "awake");
+	if (corrected != time)
+		printf("%s%s corrected", lacks_sleep ? ", " : " (", show_duration(corrected).text);
+	fputs(lacks_sleep || corrected != time ? ")" : "", stdout);
 }
 
 void print_explanation(const json_object *call, size_t rank)
@@ -166,9 +211,7 @@ void print_explanation(const json_object *call, size_t rank)
 	printf("%s %s %s", style(STYLE_PLAIN),
 	       number_at(call, "unfinished") ? "was open for" : "took",
 	       show_duration(number_at(call, "duration_ns")).text);
-	if (number_at(call, "time_ns") != number_at(call, "duration_ns"))
-		printf(" (%s %s)", show_duration(number_at(call, "time_ns")).text,
-		       number_at(call, "unknown_ns") ? "without the known sleep" : "awake");
+	print_other_times(call);
 	fputs(" in ", stdout);
 	put_text(text_at(call, "label"));
 	if (member(call, "start_ns"))
@@ -183,6 +226,28 @@ void print_explanation(const json_object *call, size_t rank)
 		print_finding("Over all paths",
 			      finding_in_words(member(call, "most_self"), "itself took"));
 	print_chain(call);
+}
+
+/* Does a path of @call have a function that only samples show? */
+bool has_sampled_steps(const json_object *call)
+{
+	const json_object *chain = member(call, "chain");
+
+	for (size_t i = 0; i <= json_object_array_length(chain); i++) {
+		const json_object *path = member(i ? step_at(chain, i - 1) : call, "path");
+
+		for (size_t at = 0; at < json_object_array_length(path); at++) {
+			if (member(step_at(path, at), "sampled"))
+				return true;
+		}
+	}
+	return false;
+}
+
+void print_sampled_hint(void)
+{
+	putchar('\n');
+	print_comment("[name] is a pruned function: seen in samples of the stack, not measured");
 }
 
 void print_unproven_hint(void)

@@ -145,3 +145,20 @@ TEST(the_buffer_suits_the_config_and_the_memory)
 	assert_true(config_hooks_all("begin\nend\nbegin\n  filter funclist a fend\nend\n"));
 	assert_false(config_has("begin\n  filter under \"autorepeat\" fend\nend\n", "autorepeat"));
 }
+
+#define BLOCK(statements)	"begin\n" statements "end\n"
+#define MINTIME			"  filter mintime 100\n"
+
+TEST(each_block_with_a_mintime_counts_its_dropped_calls)
+{
+	assert_text(config_with_dropped(BLOCK(MINTIME) BLOCK("") BLOCK(MINTIME), false, true),
+		    BLOCK(MINTIME "  option dropped\n") BLOCK("")
+		    BLOCK(MINTIME "  option dropped\n"));
+	assert_text(config_with_dropped(BLOCK(""), true, true), BLOCK("  option dropped\n"));
+	assert_text(config_with_dropped(BLOCK("  filter mintime 0\n"), true, true), NULL);
+	assert_text(config_with_dropped(BLOCK(MINTIME "  option dropped\n"), false, true), NULL);
+	assert_text(config_with_dropped(BLOCK(MINTIME "  option nodropped\n"), false, true), NULL);
+	assert_text(config_with_dropped(BLOCK(MINTIME), false, false), NULL);
+	assert_text(config_with_dropped(BLOCK(MINTIME "  option dropped\n"), false, false),
+		    BLOCK(MINTIME "  option dropped\n  option nodropped\n"));
+}

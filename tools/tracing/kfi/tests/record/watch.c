@@ -12,7 +12,7 @@ struct coord {
 	short	x, y;
 };
 
-static struct sample {
+static struct example {
 	char			tag;
 	long			counter;
 	union {
@@ -26,7 +26,7 @@ static struct sample {
 	struct coord		path[5];
 	int			cube[2][3][4];
 	va_list			lists[2];	/* on x86-64, of an array */
-	struct sample		*next;
+	struct example		*next;
 	enum { OFF, ON }	state;
 	char			tail[];
 } watched KEPT, watched_list[4] KEPT;

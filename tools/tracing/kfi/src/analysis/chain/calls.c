@@ -78,7 +78,24 @@ static bool is_of_step(const struct link *link, const struct visit *visit)
 	return visit->level >= link->level && !only_dispatches(&visit->node);
 }
 
-static void take_call(struct link *link, const struct visit *visit)
+/* In a step that waits, verdict.c takes all self time for sleep, whatever the wait was. */
+static void add_sources(struct link *link, struct branch *branch, const struct visit *visit,
+			const struct sources *sources)
+{
+	*(link->waits ? &branch->overhead.sleeping : &branch->overhead.running) +=
+		spans_overhead(&link->spans, &sources->overheads, visit->task, visit->node.start,
+			       visit->end);
+
+	for (size_t i = 0; i < visit->samples.count; i++) {
+		const struct sample *sample = &visit->samples.list[i];
+
+		if (spans_overlap(&link->spans, excess(sample->time, sample->duration / 2),
+				  sample->time + 1))
+			explain_add_sample(&link->paths, branch, visit, sample, sources->names);
+	}
+}
+
+static void take_call(struct link *link, const struct visit *visit, const struct sources *sources)
 {
 	struct visit cut = *visit;
 	uint64_t inside;
@@ -97,6 +114,7 @@ static void take_call(struct link *link, const struct visit *visit)
 	cut.node = cut_call(link, visit, inside);
 	link->open[visit->level] =
 		paths_add(&link->paths, visit->level ? link->open[visit->level - 1] : NULL, &cut);
+	add_sources(link, link->open[visit->level], visit, sources);
 }
 
 void chain_take_call(struct chain *chain, const struct visit *visit)
@@ -105,7 +123,7 @@ void chain_take_call(struct chain *chain, const struct visit *visit)
 		struct link *link = chain->links[i];
 
 		if (is_same_task(&link->task, visit->task))
-			take_call(link, visit);
+			take_call(link, visit, chain->sources);
 		if (is_same_task(&link->waker, visit->task))
 			take_waker_call(link, visit);
 	}

@@ -84,10 +84,12 @@ struct link {
  * struct chain - the steps from a call to its root cause
  * @links: the steps; the first is the call's own task
  * @count: the number of steps, at least 1
+ * @sources: the tracer's own time, and the names for samples
  */
 struct chain {
-	struct link	*links[CHAIN_MAX];
-	size_t		count;
+	struct link		*links[CHAIN_MAX];
+	size_t			count;
+	const struct sources	*sources;
 };
 
 /**
@@ -95,6 +97,8 @@ struct chain {
  * @kind: as in struct explanation
  * @func: the function that used the time or waited it, or NULL
  * @time: the time of that kind
+ * @corrected: the same without the tracer's part
+ * @samples: if @func is known only from samples, their number; else 0
  * @found: the path to @func, or no steps if the calls do not show it; the caller frees them
  * @woke_in: the function in which this step woke the one before, or NULL
  * @ended_by: what ended its own sleep, if that is no task; else AGENT_UNKNOWN
@@ -104,6 +108,8 @@ struct verdict {
 	const char		*kind;
 	const struct func	*func;
 	uint64_t		time;
+	uint64_t		corrected;
+	uint64_t		samples;
 	struct explanation	found;
 	const struct func	*woke_in;
 	enum agent		ended_by;
@@ -116,15 +122,10 @@ static inline bool chain_has_waits(const struct chain *chain)
 	return chain->links[0]->waits;
 }
 
-/* Returns as much of @time as @part is of @whole, and at most all of it. */
-static inline uint64_t share(uint64_t time, uint64_t part, uint64_t whole)
-{
-	return part >= whole ? time : (uint64_t)((double)time * (double)part / (double)whole);
-}
-
 /* follow.c; the timeline must be complete, and must be freed after the chain. */
-struct chain chain_follow(const struct timeline *timeline, const struct task *task,
-			  struct span call, unsigned int level, bool awake);
+struct chain chain_follow(const struct timeline *timeline, const struct sources *sources,
+			  const struct task *task, struct span call, unsigned int level,
+			  bool awake);
 void chain_free(struct chain *chain);
 
 /* calls.c; each call must come before those beneath it. They may be from a later reading. */
@@ -139,5 +140,7 @@ uint64_t idle_time(const struct branch *call, struct waits waits, struct span sp
 /* spans.c */
 void spans_add(struct spans *spans, uint64_t start, uint64_t end);
 uint64_t spans_overlap(const struct spans *spans, uint64_t from, uint64_t to);
+uint64_t spans_overhead(const struct spans *spans, const struct overheads *overheads,
+			const struct task *task, uint64_t from, uint64_t to);
 
 #endif

@@ -5,7 +5,8 @@
  * A step is a task and some spans of time. Its waits in those spans are summed by the
  * party that they waited for. If the heaviest party outweighs the task's own time, the
  * next step is that party, in the spans of those waits. The chain ends at a task that
- * was busy, at whoever held a CPU, or at a sleep that no task ended.
+ * was busy, at whoever held a CPU, or at a sleep that no task ended. A weight is a time
+ * without the tracer's part.
  */
 #include <string.h>
 
@@ -17,6 +18,7 @@
 /**
  * struct party - the waits of a step for one task, timer or interrupt
  * @spans: those waits, cut to the step's spans
+ * @weight: their weight
  * @by_kind: their time, for each enum wait_kind
  * @held: the part of them in which the party is known to have had the CPU
  * @longest: the longest of them
@@ -24,6 +26,7 @@
  */
 struct party {
 	struct spans		spans;
+	uint64_t		weight;
 	uint64_t		by_kind[WAIT_KINDS];
 	uint64_t		held;
 	const struct wait	*longest;
@@ -32,16 +35,24 @@ struct party {
 
 /**
  * struct survey - how a task spent the spans of a step
+ * @overheads: the tracer's time
+ * @task: the task
  * @parties: a struct party for each
- * @heaviest: the one with the most time, or NULL
+ * @heaviest: the one with the most weight, or NULL
  * @by_kind: the time of all waits, for each enum wait_kind
+ * @weights: the same for their weight
  * @own: the spans in which no wait is known
+ * @own_weight: their weight
  */
 struct survey {
-	struct map	parties;
-	struct party	*heaviest;
-	uint64_t	by_kind[WAIT_KINDS];
-	struct spans	own;
+	const struct overheads	*overheads;
+	const struct task	*task;
+	struct map		parties;
+	struct party		*heaviest;
+	uint64_t		by_kind[WAIT_KINDS];
+	uint64_t		weights[WAIT_KINDS];
+	struct spans		own;
+	uint64_t		own_weight;
 };
 
 static struct party *party_of(struct survey *survey, const struct wait *wait)
@@ -58,9 +69,14 @@ static struct party *party_of(struct survey *survey, const struct wait *wait)
 static void count_wait(struct survey *survey, const struct wait *wait, struct span span)
 {
 	const uint64_t time = wait_overlap(wait, span.start, span.end);
+	const uint64_t from = max_u64(wait->start, span.start), to = min_u64(wait->end, span.end);
+	const struct overhead tracer = overhead_of_waits(survey->overheads, survey->task, from, to);
+	const uint64_t weight = excess(time, overhead_sum(tracer));
 	struct party *party = party_of(survey, wait);
 
-	spans_add(&party->spans, max_u64(wait->start, span.start), min_u64(wait->end, span.end));
+	spans_add(&party->spans, from, to);
+	party->weight += weight;
+	survey->weights[wait->kind] += weight;
 	party->by_kind[wait->kind] += time;
 	party->held += min_u64(wait->held, time);
 	survey->by_kind[wait->kind] += time;
@@ -68,7 +84,7 @@ static void count_wait(struct survey *survey, const struct wait *wait, struct sp
 		party->longest = wait;
 		party->longest_time = time;
 	}
-	if (!survey->heaviest || party->spans.time > survey->heaviest->spans.time)
+	if (!survey->heaviest || party->weight > survey->heaviest->weight)
 		survey->heaviest = party;
 }
 
@@ -85,10 +101,10 @@ static bool is_doubtful(const struct timeline *timeline, const struct wait *wait
 }
 
 /* With @awake, sleep is left out altogether. */
-static struct survey survey_task(const struct timeline *timeline, const struct task *task,
-				 const struct spans *spans, bool is_first, bool awake)
+static struct survey survey_task(const struct chain *chain, const struct timeline *timeline,
+				 const struct task *task, const struct spans *spans, bool awake)
 {
-	struct survey survey = {};
+	struct survey survey = { .overheads = &chain->sources->overheads, .task = task };
 
 	for (size_t i = 0; i < spans->count; i++) {
 		const struct span span = spans->list[i];
@@ -98,7 +114,7 @@ static struct survey survey_task(const struct timeline *timeline, const struct t
 		for (size_t at = 0; at < waits.count; at++) {
 			const struct wait *wait = &waits.list[at];
 
-			if (!is_first && is_doubtful(timeline, wait, span))
+			if (chain->count && is_doubtful(timeline, wait, span))
 				continue;
 			spans_add(&survey.own, reached, wait->start);
 			reached = wait->end;
@@ -107,6 +123,8 @@ static struct survey survey_task(const struct timeline *timeline, const struct t
 		}
 		spans_add(&survey.own, reached, span.end);
 	}
+	survey.own_weight = excess(survey.own.time, spans_overhead(&survey.own, survey.overheads,
+								   task, 0, UINT64_MAX));
 	return survey;
 }
 
@@ -147,14 +165,14 @@ static void prefer_delay(struct survey *survey)
 	if (!survey->heaviest || !is_timeout(survey->heaviest->longest->func))
 		return;
 
-	most = max_u64(survey->heaviest->spans.time / DELAY_PART, survey->own.time);
+	most = max_u64(survey->heaviest->weight / DELAY_PART, survey->own_weight);
 	for (size_t i = 0; parties[i]; i++) {
 		struct party *party = parties[i];
 
 		if (wait_is_for_cpu(party->longest) && party->longest->task &&
-		    party->spans.time > most) {
+		    party->weight > most) {
 			survey->heaviest = party;
-			most = party->spans.time;
+			most = party->weight;
 		}
 	}
 }
@@ -163,8 +181,8 @@ static void prefer_delay(struct survey *survey)
 static bool mostly_waits(const struct survey *survey)
 {
 	return survey->heaviest &&
-	       max_u64(survey->heaviest->spans.time,
-		       survey->by_kind[main_kind(survey->heaviest)]) > survey->own.time;
+	       max_u64(survey->heaviest->weight,
+		       survey->weights[main_kind(survey->heaviest)]) > survey->own_weight;
 }
 
 static struct spans take_spans(struct spans *spans)
@@ -254,7 +272,7 @@ static void add_holder(struct chain *chain, const struct timeline *timeline, uin
 	const struct link *before = chain->links[chain->count - 1];
 	struct link *link = add_link(chain, timeline, before->wait.task, &before->spans);
 	struct survey survey __free(survey) =
-		survey_task(timeline, before->wait.task, &before->spans, false, false);
+		survey_task(chain, timeline, before->wait.task, &before->spans, false);
 
 	link->agent = before->wait.agent;
 	link->is_holder = true;
@@ -277,8 +295,7 @@ static bool is_in_chain(const struct chain *chain, const struct task *task)
 static const struct task *add_step(struct chain *chain, const struct timeline *timeline,
 				   const struct task *task, const struct spans *spans, bool awake)
 {
-	struct survey survey __free(survey) =
-		survey_task(timeline, task, spans, !chain->count, awake);
+	struct survey survey __free(survey) = survey_task(chain, timeline, task, spans, awake);
 	struct link *link = add_link(chain, timeline, task, spans);
 	const struct wait *wait = &link->wait;
 
@@ -304,6 +321,7 @@ static const struct task *add_step(struct chain *chain, const struct timeline *t
 /**
  * chain_follow - find the steps from a call to its root cause
  * @timeline: the waits of the trace
+ * @sources: must be complete too, and live as long as the chain
  * @task: the task of the call
  * @call: the time of the call
  * @level: the number of calls around it
@@ -311,11 +329,11 @@ static const struct task *add_step(struct chain *chain, const struct timeline *t
  *
  * Return: the chain, to be freed with chain_free().
  */
-struct chain chain_follow(const struct timeline *timeline, const struct task *task,
-			  struct span call, unsigned int level, bool awake)
+struct chain chain_follow(const struct timeline *timeline, const struct sources *sources,
+			  const struct task *task, struct span call, unsigned int level, bool awake)
 {
 	const struct spans whole = { &call, 1, call.end - call.start };
-	struct chain chain = {};
+	struct chain chain = { .sources = sources };
 
 	task = add_step(&chain, timeline, task, &whole, awake);
 	chain.links[0]->level = level;

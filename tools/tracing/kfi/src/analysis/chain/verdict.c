@@ -47,13 +47,17 @@ static struct explanation explain_link(struct link *link)
 }
 
 /* A function that was busy held the others up for all its time, its callees and interrupts too. */
-static uint64_t time_of_cause(const struct explanation *found)
+static void take_time_of_cause(struct verdict *verdict)
 {
+	const struct explanation *found = &verdict->found;
 	const struct branch *end = found->steps[found->step_count - 1];
 
+	verdict->time = found->cause.time;
+	verdict->corrected = found->cause.corrected;
 	if (strcmp(found->kind, "running") != 0 && strcmp(found->kind, "interrupted") != 0)
-		return found->cause.time;
-	return excess(end->total, end->sleeping + end->runnable);
+		return;
+	verdict->time = excess(end->total, end->sleeping + end->runnable);
+	verdict->corrected = excess(verdict->time, end->overhead.running);
 }
 
 static const struct func *waker_of(const struct link *link)
@@ -123,25 +127,31 @@ struct verdict chain_verdict(struct chain *chain, size_t index)
 {
 	struct link *link = chain->links[index];
 	const struct link *before = index ? chain->links[index - 1] : NULL;
+	const uint64_t overhead = spans_overhead(&link->spans, &chain->sources->overheads,
+						 &link->task, 0, UINT64_MAX);
 	struct verdict verdict = { .found = explain_link(link) };
 
 	if (before && before->wait.kind == WAIT_SLEEP)
 		verdict.woke_in = waker_of(before);
 	verdict.func = verdict.found.cause.func;
+	verdict.samples = verdict.found.cause.samples;
 
 	if (link->waits) {
 		verdict.kind = wait_kinds[link->wait.kind];
 		verdict.time = link->spans.time;
+		verdict.corrected = excess(verdict.time, overhead);
 		if (!link->has_calls)
 			verdict.func = verdict.woke_in;
 		find_ending(link, &verdict);
 	} else if (verdict.found.step_count) {
 		verdict.kind = verdict.found.kind;
-		verdict.time = time_of_cause(&verdict.found);
+		take_time_of_cause(&verdict);
 		if (verdict.found.steps[0]->is_interrupt)
 			verdict.kind = "interrupted";
 	} else if (before) {
 		guess(link, before, &verdict);
+		verdict.corrected = excess(verdict.time,
+					   share(overhead, verdict.time, link->spans.time));
 	}
 	return verdict;
 }

@@ -72,7 +72,6 @@ void nest(struct store *store, struct node_array *nodes, struct node *node)
 		node->start = min_u64(node->start, child->start);
 		node->overhead += child->overhead;
 		node->self_overhead += child->cost_outside;
-		node->flags &= child->flags | ~CALL_COSTED;
 		found += child->duration;
 		end -= child->size;
 	}

@@ -74,7 +74,8 @@ static size_t end_of_interrupt(const struct backtrace *where, const struct func 
 	return where->count;
 }
 
-static struct backtrace *parse(struct names *names, const char *text)
+/* Returns the functions in the text of a "where", which may be none. The caller frees them. */
+struct backtrace *backtrace_parse(struct names *names, const char *text)
 {
 	char *copy __free(free) = must_have(strdup(text));
 	struct backtrace *where = must_have(malloc(sizeof(*where) + FRAMES_MAX * sizeof(void *)));
@@ -101,7 +102,7 @@ void backtrace_take(struct timeline *timeline, struct names *names, const char *
 	struct backtrace *found = map_get(&timeline->backtraces, key, (uintptr_t)sleep->func);
 
 	if (!found) {
-		found = parse(names, where);
+		found = backtrace_parse(names, where);
 		if (is_interrupt)
 			found->count = end_of_interrupt(found, sleep->func);
 		found = must_have(realloc(found, sizeof(*found) + found->count * sizeof(void *)));

@@ -147,6 +147,7 @@ static inline bool wait_is_for_cpu(const struct wait *wait)
 }
 
 /* backtrace.c */
+struct backtrace *backtrace_parse(struct names *names, const char *text);
 const struct func *waking_function(const struct func * const *funcs, size_t count);
 bool is_timeout(const struct func *handler);
 enum agent agent_of_function(const char *name);

@@ -59,6 +59,7 @@ static struct callees sum_callees(struct store *store, struct node_array *nodes,
 		if (child->is_wait_by_name && child->func->role == ROLE_SCHEDULE &&
 		    preempts(node->func))
 			turn_into_preemption(child);
+		node->flags &= child->flags | ~CALL_COSTED;
 		node->sleeping += child->sleeping;
 		node->runnable += child->runnable;
 		node->displaced += child->displaced;
@@ -198,6 +199,10 @@ void waits_divide(struct store *store, struct node_array *nodes, uint32_t index,
 		node.unproven = 0;
 		node.is_wait_by_name = false;
 	}
+	/* Its count of dropped calls has 32 bits, and may have wrapped. */
+	if ((node.flags & CALL_COUNTED) && evidence->facts->countable &&
+	    node.self - node.slept - node.queued - node.preempted >= evidence->facts->countable)
+		node.flags &= ~CALL_COSTED;
 	add_up(&node, &parts);
 	*store_at(store, nodes, index) = node;
 }

@@ -26,6 +26,7 @@
  * @nodes: its calls
  * @finished: the number of nodes at the start of @nodes whose trees have been walked
  * @off_cpu: its spans off the CPU
+ * @samples: the samples of its stack that no walked tree has had
  * @walked_to: the end of its last tree that has been walked
  */
 struct task_calls {
@@ -33,6 +34,7 @@ struct task_calls {
 	struct node_array	nodes;
 	uint32_t		finished;
 	struct off_cpu		off_cpu;
+	struct samples		samples;
 	uint64_t		walked_to;
 };
 
@@ -66,6 +68,9 @@ struct held_tree {
  * @names: the functions and tasks of the trace
  * @facts: the facts of the trace, so far
  * @visitor: the analysis
+ * @overheads: those of the visitor, if this walk is to fill them in; else NULL
+ * @timeline: that of the visitor, or @own_timeline once the overheads need one; else NULL
+ * @own_timeline: the waits, for a visitor that has no use for them
  * @store: the memory of all nodes
  * @evidence: which waits the trace would show
  * @last_switches: for switch_is_repeated()
@@ -86,6 +91,9 @@ struct forest {
 	struct names			*names;
 	const struct trace_facts	*facts;
 	const struct visitor		*visitor;
+	struct overheads		*overheads;
+	struct timeline			*timeline;
+	struct timeline			own_timeline;
 	struct store			store;
 	struct evidence			evidence;
 	struct map			last_switches;
@@ -127,6 +135,29 @@ static uint64_t fit_node(struct node *node, struct bounds *bounds)
 	return bounds->from;
 }
 
+static bool takes_overheads(const struct forest *forest)
+{
+	return forest->overheads && forest->facts->is_correctable;
+}
+
+static void begin_root(struct forest *forest, struct task_calls *calls, struct visit *root)
+{
+	if (calls->samples.count)
+		samples_assign(root, calls->samples);
+	if (takes_overheads(forest) && forest->overheads->takes_claims)
+		root->claim = claim_new(forest->overheads, forest->timeline, root->task,
+					&root->node, NULL);
+}
+
+static void begin_child(struct forest *forest, const struct visit *parent, struct visit *child)
+{
+	if (parent->samples.count)
+		samples_assign(child, parent->samples);
+	if (parent->claim)
+		child->claim = claim_new(forest->overheads, forest->timeline, child->task,
+					 &child->node, parent->claim);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEPTH_MAX */
 static uint32_t walk(struct forest *forest, struct task_calls *calls, uint32_t index,
 		     const struct visit *parent, struct bounds *bounds)
@@ -146,6 +177,10 @@ static uint32_t walk(struct forest *forest, struct task_calls *calls, uint32_t i
 
 	visit.end = fit_node(&visit.node, bounds);
 	visit.tree_end = parent ? parent->tree_end : visit.end;
+	if (parent)
+		begin_child(forest, parent, &visit);
+	else
+		begin_root(forest, calls, &visit);
 	if (visitor->selection)
 		selection_apply(visitor->selection, &visit, forest->facts->first);
 	is_entered = visit.is_selected;
@@ -169,6 +204,9 @@ static uint32_t walk_tree(struct forest *forest, struct task_calls *calls, uint3
 	/* The clock has restarted, as in two logs that were joined. */
 	if (bounds.from > store_at(&forest->store, &calls->nodes, index)->start + NSEC_PER_SEC / 10)
 		bounds.from = 0;
+	if (takes_overheads(forest))
+		overheads_take_tree(forest->overheads, forest->timeline, calls->task,
+				    &forest->store, &calls->nodes, index);
 	index = walk(forest, calls, index, NULL, &bounds);
 	calls->walked_to = bounds.from;
 	return index;
@@ -212,6 +250,8 @@ static void finish_trees(struct forest *forest, struct task_calls *calls, uint32
 
 	while (first != NO_NODE)
 		first = walk_tree(forest, calls, first);
+	if (calls->samples.count)
+		samples_forget(&calls->samples, calls->walked_to);
 	calls->finished = count < calls->nodes.count ? count : 0;
 	if (!calls->finished)
 		store_clear(&forest->store, &calls->nodes);
@@ -248,6 +288,13 @@ static void see_task(struct forest *forest, struct off_cpu *off_cpu, const struc
 		off_cpu_see(&forest->holders, off_cpu, origin, unbroken_since);
 }
 
+/* May the records that belong in front of that of @call have been lost? */
+static bool follows_loss(struct forest *forest, const struct call *call)
+{
+	return call->origin.time &&
+	       evidence_unbroken_since(&forest->evidence, &call->origin) == call->origin.time;
+}
+
 static void take_call(void *data, const struct call *call)
 {
 	struct forest *forest = data;
@@ -274,9 +321,10 @@ static void take_call(void *data, const struct call *call)
 	uint32_t hidden;
 
 	evidence_take_call(&forest->evidence, call);
-	if (!(call->flags & CALL_SPLIT) && call->origin.time &&
-	    evidence_unbroken_since(&forest->evidence, &call->origin) == call->origin.time)
+	if (!(call->flags & CALL_SPLIT) && follows_loss(forest, call))
 		node.flags |= CALL_PARTS_LOST;
+	if ((call->flags & CALL_COUNTED) && !call->dropped && follows_loss(forest, call))
+		node.flags &= ~CALL_COSTED;
 	/* The record of an unfinished call may be written for a task that sleeps. */
 	if (!(call->flags & CALL_UNFINISHED))
 		see_task(forest, &calls->off_cpu, &call->origin);
@@ -299,7 +347,7 @@ static void take_switch(struct forest *forest, const struct event *event)
 {
 	struct task_calls *prev = calls_of(forest, event_task(forest->names, event, "prev_pid"));
 	struct task_calls *next = calls_of(forest, event_task(forest->names, event, "next_pid"));
-	struct timeline *timeline = forest->visitor->timeline;
+	struct timeline *timeline = forest->timeline;
 	struct absence absence;
 
 	if (forest->facts->untimed) {
@@ -319,14 +367,18 @@ static void take_wakeup(struct forest *forest, const struct event *event)
 {
 	struct task_calls *woken = calls_of(forest, event_task(forest->names, event, "pid"));
 
-	if (off_cpu_wake(&woken->off_cpu, event) && forest->visitor->timeline)
-		timeline_take_wakeup(forest->visitor->timeline, woken->task, event);
+	if (off_cpu_wake(&woken->off_cpu, event) && forest->timeline)
+		timeline_take_wakeup(forest->timeline, woken->task, event);
 }
 
 static void take_event(void *data, const struct event *event)
 {
 	struct forest *forest = data;
-	struct timeline *timeline = forest->visitor->timeline;
+	struct timeline *timeline;
+
+	if (!forest->timeline && takes_overheads(forest))
+		forest->timeline = &forest->own_timeline;
+	timeline = forest->timeline;
 
 	evidence_take_event(&forest->evidence, event);
 	if (switch_is_whole(event) && !switch_is_repeated(&forest->last_switches, event))
@@ -336,6 +388,8 @@ static void take_event(void *data, const struct event *event)
 	/* A banner of function_graph shows that the task left its CPU, at an unknown time. */
 	else if (!strcmp(event->kind, "graph_switch"))
 		off_cpu_of(forest, event, "prev_pid")->known_from = event->origin.time;
+	else if (is_sample(event))
+		samples_take(&calls_of(forest, event->origin.task)->samples, forest->names, event);
 	else if (timeline && is_wait_record(event))
 		timeline_take_record(timeline, forest->names, event);
 	else if (timeline && !strcmp(event->kind, "kfi_start"))
@@ -408,6 +462,7 @@ static void free_calls(void *data)
 
 	free(calls->nodes.pages);
 	free(calls->off_cpu.list);
+	free(calls->samples.list);
 	free(calls);
 }
 
@@ -420,6 +475,9 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 		.facts = trace_facts(trace),
 		.evidence.facts = trace_facts(trace),
 		.visitor = visitor,
+		.overheads = visitor->overheads && !visitor->overheads->is_settled ?
+			     visitor->overheads : NULL,
+		.timeline = visitor->timeline,
 		.store.frames_max = (visitor->memory ?: DEFAULT_MEMORY) / sizeof(struct frame) + 1,
 	};
 	const struct sink sink = { take_call, take_event, take_gap, &forest };
@@ -442,6 +500,14 @@ void forest_walk(struct trace *trace, const struct visitor *visitor)
 	while (forest.visited < forest.root_count)
 		forest_visit_next_tree(&forest);
 
+	if (takes_overheads(&forest)) {
+		/* Without times, no wait can be laid beside the calls of another task. */
+		overheads_settle(forest.overheads,
+				 forest.facts->untimed ? &(struct timeline){} : forest.timeline);
+		claims_pay(forest.overheads);
+	}
+
+	timeline_free(&forest.own_timeline);
 	map_free(&forest.tasks, free_calls);
 	map_free(&forest.last_switches, free);
 	map_free(&forest.holders, free);

@@ -3,7 +3,29 @@
 #ifndef KFI_WALK_H
 #define KFI_WALK_H
 
-#include "analysis/timeline/timeline.h"
+#include "analysis/overhead/overhead.h"
+
+/**
+ * struct sample - the stack of a task at one moment, in a run with pruned functions
+ * @time: the moment
+ * @duration: the time before it that the sample stands for
+ * @where: the functions, as in the record; the text lives as long as the trace
+ * @level: when a call is left, the level of the innermost call that was open at @time
+ * @is_asleep: the task was sleeping, and not running
+ */
+struct sample {
+	uint64_t	time;
+	uint64_t	duration;
+	const char	*where;
+	unsigned int	level;
+	bool		is_asleep;
+};
+
+/* Samples of one task, in order */
+struct samples {
+	struct sample	*list;
+	size_t		count;
+};
 
 /**
  * struct visit - a call, while the calls beneath it are walked
@@ -17,6 +39,8 @@
  * @is_selected: it passes the visitor's selection
  * @is_under: it is a function that --under names, or beneath one
  * @selected_parent: the nearest call around it that is selected, or NULL
+ * @samples: those taken during the call; they are valid only until its tree has been left
+ * @claim: if the overheads take claims and the call has waited for another task, its claim
  * @state: for the visitor's own use; NULL at first
  */
 struct visit {
@@ -29,6 +53,8 @@ struct visit {
 	bool			is_selected;
 	bool			is_under;
 	const struct visit	*selected_parent;
+	struct samples		samples;
+	struct claim		*claim;
 	void			*state;
 };
 
@@ -65,6 +91,7 @@ struct selection;
  * @data: is passed to the callbacks
  * @selection: the calls to visit, or NULL for all
  * @timeline: is filled in with the waits of the tasks while the trace is read, unless it is NULL
+ * @overheads: likewise with the tracer's own time, unless an earlier walk has done that
  * @in_order: visit the trees in the order of entry, not as soon as each is complete
  * @is_quiet: do not warn about what the trace lacks, since another walk will
  * @memory: the limit in bytes for calls that are held in memory; 0 is the default
@@ -78,6 +105,7 @@ struct visitor {
 	void			*data;
 	struct selection	*selection;
 	struct timeline		*timeline;
+	struct overheads	*overheads;
 	bool			in_order;
 	bool			is_quiet;
 	size_t			memory;
@@ -85,6 +113,11 @@ struct visitor {
 
 /* no_calls.c */
 void require_calls(const struct trace *trace);
+
+/* samples.c */
+void samples_take(struct samples *samples, struct names *names, const struct event *event);
+void samples_assign(struct visit *visit, struct samples samples);
+void samples_forget(struct samples *samples, uint64_t time);
 
 /* forest.c */
 void forest_walk(struct trace *trace, const struct visitor *visitor);

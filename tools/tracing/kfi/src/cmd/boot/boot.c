@@ -50,7 +50,7 @@ static void print_summary(const struct request *request, const struct trace *tra
 			  const json_object *result)
 {
 	trace_print_summary(trace);
-	boot_print(result, request->limit);
+	boot_print(result, trace_facts(trace), request->limit);
 }
 
 /*
@@ -89,6 +89,7 @@ int boot_main(int argc, char **argv)
 	trace_end_at(trace, boot.end);
 	trace_describe(trace, result);
 	boot_describe(&boot, request.limit, result);
+	overhead_describe_calls(trace_facts(trace), member(result, "slowest"), result);
 
 	if (request.io.json || request.summary)
 		redirect_output(request.io.output);

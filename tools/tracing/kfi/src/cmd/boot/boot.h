@@ -17,7 +17,8 @@ extern const char * const step_kind_names[];
 
 /**
  * struct boot_call - a call, kept in memory for the whole analysis
- * @visit: comes first, so that its parent pointer is also a pointer to a struct boot_call
+ * @visit: comes first, so that its parent pointer is also a pointer to a struct boot_call. It has
+ *	its own copy of the samples.
  * @index: its index in the boot's calls
  * @after: the index after the last call beneath it
  * @step: the step that this call is, or NULL
@@ -39,6 +40,7 @@ struct boot_call {
  * @start: when it began
  * @end: when it ended, or the end of the boot if it is unfinished
  * @is_unfinished: it had not ended by the end of the boot
+ * @corrected: its length without the tracer's own time, as far as that is known
  * @has_result: an event or a message gave @result
  * @result: what it returned
  * @call: its call, or NULL if that was too short to be recorded
@@ -50,6 +52,7 @@ struct step {
 	uint64_t		start;
 	uint64_t		end;
 	bool			is_unfinished;
+	uint64_t		corrected;
 	bool			has_result;
 	int64_t			result;
 	const struct boot_call	*call;
@@ -121,6 +124,7 @@ struct timed_text {
  * @open: for each task, the initcall that has begun and not ended
  * @names: holds the strings that were copied from events
  * @timeline: the waits of all tasks
+ * @sources: the tracer's own time, and the names of the trace
  * @own: the boot's own tasks, which are the first idle task and init; either may be NULL
  * @init_from: the first sign of init in the trace
  * @lists: a struct call_list for each task
@@ -149,6 +153,7 @@ struct boot {
 	struct map		open;
 	struct names		names;
 	struct timeline		timeline;
+	struct sources		sources;
 	const struct task	*own[2];
 	uint64_t		init_from;
 	struct map		lists;
@@ -162,6 +167,12 @@ struct boot {
 static inline struct boot_call *parent_of(const struct boot_call *call)
 {
 	return (struct boot_call *)call->visit.parent;
+}
+
+static inline void boot_call_free(struct boot_call *call)
+{
+	free(call->visit.samples.list);
+	free(call);
 }
 
 static inline uint64_t phase_end(const struct boot *boot, size_t index)
@@ -205,7 +216,7 @@ void boot_find_steps(struct boot *boot, const struct trace_facts *facts);
 /* summary.c */
 void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *result);
 char *boot_root_cause(const struct json_object *step);
-void boot_print(const struct json_object *result, uint64_t limit);
+void boot_print(const struct json_object *result, const struct trace_facts *facts, uint64_t limit);
 
 /* chart.c */
 void boot_draw(const struct boot *boot, const char *source, uint64_t rows,

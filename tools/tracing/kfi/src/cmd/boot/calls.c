@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading the calls of a boot into memory, and finding them by task and time */
+#include <string.h>
+
 #include "cmd/boot/boot.h"
 
 static bool keep_call(void *data, struct visit *visit)
 {
 	struct boot_call *call = must_have(malloc(sizeof(*call)));
+	const size_t size = visit->samples.count * sizeof(struct sample);
 	struct boot *boot = data;
 
 	*call = (struct boot_call){ .visit = *visit, .index = boot->call_count };
 	call->visit.parent = visit->parent ? visit->parent->state : NULL;
 	call->visit.selected_parent = call->visit.parent;
+	call->visit.samples.list =
+		size ? memcpy(must_have(malloc(size)), visit->samples.list, size) : NULL;
 	visit->state = call;
 	boot->calls = grow_array(boot->calls, boot->call_count, sizeof(struct boot_call *));
 	boot->calls[boot->call_count++] = call;
@@ -43,10 +48,12 @@ void boot_read_path(struct boot *boot, struct trace *trace)
 		.event = boot_take_event,
 		.data = boot,
 		.timeline = &boot->timeline,
+		.overheads = &boot->sources.overheads,
 		.is_quiet = boot->is_quiet,
 	};
 	const struct trace_facts *facts = trace_facts(trace);
 
+	boot->sources.names = trace_names(trace);
 	forest_walk(trace, &visitor);
 	if (facts->untimed)
 		die("%s has no timestamps to chart", facts->path);
@@ -121,7 +128,7 @@ static void free_list(void *data)
 void boot_free(struct boot *boot)
 {
 	for (size_t i = 0; i < boot->call_count; i++)
-		free(boot->calls[i]);
+		boot_call_free(boot->calls[i]);
 	for (size_t i = 0; i < boot->step_count; i++)
 		free(boot->steps[i]);
 	free(boot->calls);
@@ -131,6 +138,7 @@ void boot_free(struct boot *boot)
 	free(boot->slices);
 	free(boot->tasks);
 	critical_path_free(&boot->path);
+	overheads_free(&boot->sources.overheads);
 	timeline_free(&boot->timeline);
 	map_free(&boot->lists, free_list);
 	map_free(&boot->open, NULL);

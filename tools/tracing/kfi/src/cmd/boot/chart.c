@@ -229,13 +229,16 @@ static void put_messages(struct chart *chart)
 
 static void put_slowest(struct chart *chart, const json_object *rows)
 {
-	begin_lane(chart, "The slowest steps");
+	const bool is_corrected = number_at(json_object_array_get_idx(rows, 0), "overhead_ns");
+
+	begin_lane(chart, is_corrected ? "The slowest steps, without the tracer's own time" :
+					 "The slowest steps");
 	for (size_t i = 0; i < json_object_array_length(rows) && i < SLOWEST_ROWS; i++) {
 		char *line __free(free) = NULL, *root __free(free) = NULL;
 		const json_object *row = json_object_array_get_idx(rows, i);
 
 		line = format("%10s  %-8s  %-32s  %s",
-			      show_duration(number_at(row, "duration_ns")).text,
+			      show_duration(number_at(row, "corrected_ns")).text,
 			      text_at(row, "kind"), text_at(row, "name"), text_at(row, "cause"));
 		put_line(chart, "slowest", line);
 

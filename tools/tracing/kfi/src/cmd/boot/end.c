@@ -100,7 +100,7 @@ static void cut_calls(struct boot *boot)
 			struct boot_call *call = boot->calls[i];
 
 			if (is_late) {
-				free(call);
+				boot_call_free(call);
 				continue;
 			}
 			call->index -= dropped;

@@ -216,6 +216,15 @@ static void complete_phases(struct boot *boot)
 	boot->phase_count = count;
 }
 
+static void correct(const struct boot *boot, struct step *step)
+{
+	const struct overhead overhead =
+		step->call ? overhead_of_call(&boot->sources.overheads, step->task,
+					      &step->call->visit.node) : (struct overhead){};
+
+	step->corrected = excess(step->end - step->start, overhead_sum(overhead));
+}
+
 void boot_find_steps(struct boot *boot, const struct trace_facts *facts)
 {
 	bool has_initcall_events = false;
@@ -233,6 +242,8 @@ void boot_find_steps(struct boot *boot, const struct trace_facts *facts)
 		die("%s is not of a boot; boot with kfi=boot, and then run 'kfi read'",
 		    facts->path);
 
+	for (size_t i = 0; i < boot->step_count; i++)
+		correct(boot, boot->steps[i]);
 	qsort(boot->steps, boot->step_count, sizeof(struct step *), by_start);
 	complete_phases(boot);
 }

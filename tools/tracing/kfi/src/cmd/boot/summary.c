@@ -29,7 +29,7 @@ static void add_phases(const struct boot *boot, json_object *rows)
 
 static void add_root_cause(const struct boot *boot, const struct visit *top, json_object *why)
 {
-	struct chain chain = chain_follow(&boot->timeline, top->task,
+	struct chain chain = chain_follow(&boot->timeline, &boot->sources, top->task,
 					  (struct span){ top->node.start, top->end }, top->level,
 					  false);
 
@@ -50,10 +50,11 @@ static void add_why(const struct boot *boot, const struct boot_call *top, json_o
 	for (size_t i = top->index; i < top->after; i++) {
 		struct visit *visit = &boot->calls[i]->visit;
 
-		visit->state =
-			paths_add(&paths, i == top->index ? NULL : visit->parent->state, visit);
+		visit->state = explain_add(&paths, i == top->index ? NULL : visit->parent->state,
+					   visit, &boot->sources);
 	}
 	add_explanation(why, &paths, false);
+	add_overhead(why, &boot->sources.overheads, top->visit.task, &top->visit.node);
 	paths_free(&paths);
 	add_text(why, "label", label);
 	add_number(why, "start_ns", top->visit.node.start);
@@ -81,17 +82,22 @@ static json_object *add_step(const struct boot *boot, const struct step *step, j
 		add_number(row, "unknown_ns", step->call->visit.node.unknown);
 		add_number(row, "runnable_ns", step->call->visit.node.runnable);
 		add_number(row, "interrupted_ns", step->call->visit.node.interrupted);
+		add_overhead(row, &boot->sources.overheads, step->task, &step->call->visit.node);
+	} else {
+		add_number(row, "overhead_ns", 0);
+		add_text(row, "overhead", NULL);
 	}
+	add_number(row, "corrected_ns", step->corrected);
 	if (step->has_result)
 		add_signed(row, "result", step->result);
 	return row;
 }
 
-static int by_duration(const void *a, const void *b)
+static int by_corrected(const void *a, const void *b)
 {
 	const struct step *first = *(void * const *)a, *second = *(void * const *)b;
 
-	return descending(first->end - first->start, second->end - second->start) ?:
+	return descending(first->corrected, second->corrected) ?:
 	       descending(second->start, first->start);
 }
 
@@ -104,7 +110,7 @@ void boot_describe(const struct boot *boot, uint64_t limit, struct json_object *
 	add_phases(boot, add_array(result, "phases"));
 
 	memcpy(steps, boot->steps, boot->step_count * sizeof(void *));
-	qsort(steps, boot->step_count, sizeof(void *), by_duration);
+	qsort(steps, boot->step_count, sizeof(void *), by_corrected);
 	rows = add_array(result, "slowest");
 	for (size_t i = 0; i < boot->step_count && (!limit || i < limit); i++) {
 		json_object *row = add_step(boot, steps[i], rows);
@@ -166,7 +172,7 @@ static void print_root_causes(const json_object *slowest)
 	print_table(columns, rows);
 }
 
-void boot_print(const struct json_object *result, uint64_t limit)
+void boot_print(const struct json_object *result, const struct trace_facts *facts, uint64_t limit)
 {
 	static const struct column phases[] = {
 		{ "START", "start_ns", COLUMN_TIMESTAMP, false },
@@ -175,9 +181,12 @@ void boot_print(const struct json_object *result, uint64_t limit)
 		{ "INITCALLS", "initcalls", COLUMN_NUMBER, true },
 		{ "PHASE", "name", COLUMN_TEXT, false },
 		{}
-	}, steps[] = {
+	};
+	const struct column steps[] = {
 		{ "START", "start_ns", COLUMN_TIMESTAMP, false },
 		{ "DURATION", "duration_ns", COLUMN_DURATION, false },
+		/* No row has the key "", so that leaves the column out. */
+		{ "CORRECTED", facts->is_correctable ? "corrected_ns" : "", COLUMN_DURATION, true },
 		{ "SHARE", "percent", COLUMN_SHARE, false },
 		{ "RESULT", "result", COLUMN_NUMBER, true },
 		{ "PID", "pid", COLUMN_NUMBER, false },
@@ -187,7 +196,7 @@ void boot_print(const struct json_object *result, uint64_t limit)
 		{}
 	};
 	const json_object *slowest = member(result, "slowest");
-	bool has_unproven = false;
+	bool has_unproven = false, has_sampled = false;
 
 	print_table(phases, member(result, "phases"));
 	boot_print_path(result, limit);
@@ -200,7 +209,11 @@ void boot_print(const struct json_object *result, uint64_t limit)
 		if (why && i < PATHS_SHOWN)
 			print_explanation(why, i + 1);
 		has_unproven |= why && is_unproven(why);
+		has_sampled |= why && i < PATHS_SHOWN && has_sampled_steps(why);
 	}
+	overhead_print(facts, slowest, result);
+	if (has_sampled)
+		print_sampled_hint();
 	if (has_unproven)
 		print_unproven_hint();
 }

@@ -62,6 +62,8 @@ static const struct option_row rows[] = {
 	  "inside interrupts" },
 	{ 0, "prune", NULL, state_nothing, KFI_SEEN("prune", &seen.prune),
 	  "unhook hot functions that stay far under --min" },
+	{ 0, "no-dropped", NULL, take_flag, &given.no_dropped,
+	  "do not count those under --min; times stay uncorrected" },
 	{ 'c', "config", "FILE", take_text, &given.kfi.config,
 	  "a kfi config for options to amend" },
 	{ 0, "calls", NULL, take_flag, &given.kfi.on, "all of them, beside watches or points" },

@@ -13,14 +13,14 @@ static const struct func *caller_of(const struct visit *visit)
 }
 
 static void count(struct focus *focus, const struct visit *visit,
-		  void (*step)(struct tally *tally, const struct node *node))
+		  void (*step)(struct tally *tally, const struct visit *visit))
 {
 	const struct node *node = &visit->node;
 
 	if (patterns_match(&focus->callers_of, node->func))
-		step(profile_tally(&focus->callers, caller_of(visit), NULL), node);
+		step(profile_tally(&focus->callers, caller_of(visit), NULL), visit);
 	if (visit->parent && patterns_match(&focus->callees_of, visit->parent->node.func))
-		step(profile_tally(&focus->callees, node->func, NULL), node);
+		step(profile_tally(&focus->callees, node->func, NULL), visit);
 }
 
 /* Returns whether the call is of a function that one of the options names. */
@@ -29,16 +29,21 @@ bool focus_enter(struct focus *focus, const struct visit *visit)
 	const struct node *node = &visit->node;
 	bool is_measured = patterns_match(&focus->histogram_of, node->func);
 
-	count(focus, visit, tally_enter);
+	count(focus, visit, tally_enter_visit);
 	if (is_measured && !(node->flags & CALL_UNFINISHED))
 		histogram_add(&focus->histogram, node->duration);
 	return is_measured || patterns_match(&focus->callers_of, node->func) ||
 	       patterns_match(&focus->callees_of, node->func);
 }
 
+static void leave_tally(struct tally *tally, const struct visit *visit)
+{
+	tally_leave(tally, &visit->node);
+}
+
 void focus_leave(struct focus *focus, const struct visit *visit)
 {
-	count(focus, visit, tally_leave);
+	count(focus, visit, leave_tally);
 }
 
 void focus_free(struct focus *focus)

@@ -44,6 +44,8 @@ struct report {
 	bool			all_pruned;
 	struct trace		*trace;
 	struct profile		profile;
+	struct overheads	overheads;
+	struct map		suspects;
 	struct focus		focus;
 	struct watches		watches;
 	struct hits		hits;
@@ -103,6 +105,8 @@ static void leave(void *data, struct visit *visit)
 		focus_leave(&report->focus, visit);
 	if (visit->state)
 		profile_leave(&report->profile, visit);
+	if (visit->state && visit->samples.count)
+		suspects_add(&report->suspects, trace_names(report->trace), visit);
 }
 
 static void take_event(void *data, const struct event *event)
@@ -147,6 +151,7 @@ static void describe(const struct report *report, json_object *result)
 		hits_describe_watches(&report->hits, result);
 	add_table(report, &report->profile, result, "functions");
 	tracer_describe(trace_facts(report->trace), result);
+	suspects_describe(&report->suspects, result);
 	if (focus->callers_of.words.count)
 		add_table(report, &focus->callers, result, "callers");
 	if (focus->callees_of.words.count)
@@ -199,6 +204,7 @@ static void print(const struct report *report, json_object *result)
 		histogram_print(member(result, "histogram"));
 	}
 	watches_print(result);
+	suspects_print(result);
 	tracer_print_pruned(result, report->all_pruned);
 }
 
@@ -210,7 +216,7 @@ static bool only_watches(const struct report *report)
 int report_main(int argc, char **argv)
 {
 	struct json_object *result __free(json) = new_result();
-	struct report report = { .sort.names = sort_names };
+	struct report report = { .sort.names = sort_names, .overheads.takes_claims = true };
 	const struct visitor visitor = {
 		.enter = enter,
 		.leave = leave,
@@ -218,6 +224,7 @@ int report_main(int argc, char **argv)
 		.gap = take_gap,
 		.data = &report,
 		.selection = &report.selection,
+		.overheads = &report.overheads,
 	};
 
 	read_options(&report, argc, argv);
@@ -243,6 +250,8 @@ int report_main(int argc, char **argv)
 
 	hits_free(&report.hits);
 	watches_free(&report.watches);
+	overheads_free(&report.overheads);
+	map_free(&report.suspects, free);
 	focus_free(&report.focus);
 	profile_free(&report.profile);
 	selection_free(&report.selection);

@@ -68,6 +68,11 @@ void watches_describe(const struct watches *watches, json_object *result, uint64
 void watches_print(const json_object *result);
 void watches_free(struct watches *watches);
 
+/* sampled.c: @suspects starts empty; free it with map_free() and free(). */
+void suspects_add(struct map *suspects, struct names *names, const struct visit *visit);
+void suspects_describe(const struct map *suspects, json_object *result);
+void suspects_print(json_object *result);
+
 /* tracer.c: add "overhead" to @result, which must already have its "functions". */
 void tracer_describe(const struct trace_facts *facts, struct json_object *result);
 

@@ -18,24 +18,9 @@ static bool all_are_corrected(const json_object *rows)
 	return true;
 }
 
-static const char *why_not_corrected(const struct trace_facts *facts)
-{
-	if (!facts->call_cost)
-		return "the trace does not say what a call cost";
-	if (facts->mintime)
-		return "calls under mintime are not in the trace";
-	return "some hooked calls are not in the trace";
-}
-
 void tracer_describe(const struct trace_facts *facts, json_object *result)
 {
-	bool is_known = all_are_corrected(member(result, "functions"));
-	json_object *object = add_object(result, "overhead");
-
-	add_number(object, "call_ps", facts->call_cost);
-	add_number(object, "dropped", facts->dropped);
-	add_number(object, "dropped_ns", facts->dropped_cost);
-	add_text(object, "not_corrected", is_known ? NULL : why_not_corrected(facts));
+	overhead_describe(facts, all_are_corrected(member(result, "functions")), result);
 }
 
 void tracer_print_cost(json_object *result)

@@ -156,11 +156,20 @@ static void print_parts(const struct call *call)
 	       parts->preempted, parts->interrupted, call->duration);
 }
 
+static void print_dropped(const struct call *call)
+{
+	print_prefix(&call->origin, call->start + call->duration);
+	printf("kfi_dropped: calls=%" PRIu32 " duration=%" PRIu64 "\n", call->dropped,
+	       call->duration);
+}
+
 /* Print the exact end as the timestamp, since the reader computes the start from it. */
 static void print_call(void *data, const struct call *call)
 {
 	const struct func *func = call->func, *caller = call->caller;
 
+	if (call->dropped)
+		print_dropped(call);
 	if (call->flags & CALL_SPLIT)
 		print_parts(call);
 	print_prefix(&call->origin, call->start + call->duration);
@@ -230,7 +239,7 @@ static void print_field(const struct resolver *resolver, const struct event *eve
 	if (is_kptrace && (!strcmp(name, "key") || (is_empty && !strstr(name, "comm"))))
 		return;
 	/* The reader has added this one. */
-	if (is_wait_record(event) && !strcmp(name, "start"))
+	if ((is_wait_record(event) || is_sample(event)) && !strcmp(name, "start"))
 		return;
 	putchar(' ');
 	if (!is_kptrace || strcmp(name, "name") != 0) {

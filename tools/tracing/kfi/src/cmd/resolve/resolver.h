@@ -72,7 +72,7 @@ void collect_owners(struct resolver *resolver, struct trace *trace);
 void collect_from_dat(struct resolver *resolver, struct trace *trace);
 void print_dat(struct resolver *resolver, struct trace *trace);
 
-#define REFS_MAX	20
+#define REFS_MAX	24
 
 /**
  * struct address_ref - an address in a line

@@ -14,7 +14,7 @@
 
 /**
  * struct slow_call - one of the slowest calls so far
- * @weight: the time by which it is ranked
+ * @weight: the time by which it is ranked, without the tracer's part
  * @is_idle: it only waited for work, and comes after all other calls
  * @task: its task, which is valid until the trace is read again
  * @named_at: the time of the task's name, which may be known only at the end of the trace
@@ -44,6 +44,7 @@ struct slow_call {
  * @with_idle: rank calls that wait for work like any other
  * @trace: the input
  * @timeline: its waits
+ * @sources: the tracer's own time in it, and its names
  * @slowest: the slowest calls so far, the slowest first
  * @count: the number of @slowest
  * @unfinished: the number of calls that were skipped for being unfinished
@@ -61,6 +62,7 @@ struct why {
 	bool			with_idle;
 	struct trace		*trace;
 	struct timeline		timeline;
+	struct sources		sources;
 	struct slow_call	*slowest;
 	size_t			count;
 	uint64_t		unfinished;
@@ -104,9 +106,14 @@ static void read_options(struct why *why, int argc, char **argv)
 		usage_error("--limit takes 1 to %d", CALLS_MAX);
 }
 
-static uint64_t weight_of(const struct why *why, const struct node *node)
+static uint64_t weight_of(const struct why *why, const struct visit *visit)
 {
-	return node->duration - (why->awake ? node->sleeping : 0);
+	const struct node *node = &visit->node;
+	const struct overhead overhead =
+		overhead_of_call(&why->sources.overheads, visit->task, node);
+
+	return node->duration - overhead.running - overhead.runnable -
+	       (why->awake ? node->sleeping : overhead.sleeping);
 }
 
 /*
@@ -126,7 +133,7 @@ static bool enter(void *data, struct visit *visit)
 	struct why *why = data;
 
 	if (visit->parent && visit->parent->state) {
-		visit->state = paths_add(&why->paths, visit->parent->state, visit);
+		visit->state = explain_add(&why->paths, visit->parent->state, visit, &why->sources);
 		return true;
 	}
 
@@ -138,9 +145,9 @@ static bool enter(void *data, struct visit *visit)
 		return true;
 	}
 	if (why->count == why->wanted && !why->slowest[why->count - 1].is_idle &&
-	    weight_of(why, node) <= why->slowest[why->count - 1].weight)
+	    weight_of(why, visit) <= why->slowest[why->count - 1].weight)
 		return false;
-	visit->state = paths_add(&why->paths, NULL, visit);
+	visit->state = explain_add(&why->paths, NULL, visit, &why->sources);
 	return true;
 }
 
@@ -158,9 +165,11 @@ static void demote_if_idle(struct why *why, struct slow_call *call)
 {
 	const struct waits waits = timeline_waits(&why->timeline, call->task, call->span.start,
 						  call->span.end);
-	const uint64_t idle = idle_time(why->paths.trunk.children[0], waits, call->span);
+	const struct branch *root = why->paths.trunk.children[0];
+	uint64_t idle = idle_time(root, waits, call->span);
 
 	why->has_demoted |= idle > 0;
+	idle = min_u64(idle - share(root->overhead.sleeping, idle, root->sleeping), call->weight);
 	call->is_idle = call->weight - idle < min_u64(IDLE_REST_MAX, call->weight / 10);
 	if (!call->is_idle)
 		call->weight -= idle;
@@ -176,7 +185,7 @@ static void leave(void *data, struct visit *visit)
 	const struct node *node = &visit->node;
 	struct why *why = data;
 	struct slow_call call = {
-		.weight = weight_of(why, node),
+		.weight = weight_of(why, visit),
 		.task = visit->task,
 		.named_at = visit->tree_end,
 		.span = { node->start, visit->end },
@@ -196,6 +205,7 @@ static void leave(void *data, struct visit *visit)
 
 	call.explanation = new_result();
 	add_explanation(call.explanation, &why->paths, why->awake);
+	add_overhead(call.explanation, &why->sources.overheads, visit->task, node);
 	paths_free(&why->paths);
 	if (!trace_facts(why->trace)->untimed)
 		add_number(call.explanation, "start_ns", node->start);
@@ -208,6 +218,33 @@ static void leave(void *data, struct visit *visit)
 	why->slowest[at] = call;
 }
 
+/*
+ * The tracer's part of a wait is known only when the whole trace has been read. If any of the
+ * chosen calls has such a part, another may be slower, so read the trace and choose again.
+ */
+static void correct_waits(struct why *why)
+{
+	bool has_any = false;
+
+	for (size_t i = 0; i < why->count; i++) {
+		const struct slow_call *call = &why->slowest[i];
+
+		has_any |= overhead_sum(overhead_of_waits(&why->sources.overheads, call->task,
+							  call->span.start, call->span.end)) > 0;
+	}
+	if (!has_any)
+		return;
+
+	while (why->count)
+		json_object_put(why->slowest[--why->count].explanation);
+	why->unfinished = 0;
+	timeline_free(&why->timeline);
+	forest_walk(why->trace, &(const struct visitor){
+		.enter = enter, .leave = leave, .data = why, .timeline = &why->timeline,
+		.is_quiet = true,
+	});
+}
+
 static bool enter_again(void *data, struct visit *visit)
 {
 	struct why *why = data;
@@ -217,7 +254,7 @@ static bool enter_again(void *data, struct visit *visit)
 	return true;
 }
 
-/* This may read the trace again, so it must be the last to use the tasks of the first reading. */
+/* This may read the trace again, so it must be the last to use the tasks of the slow calls. */
 static void follow_waits(struct why *why)
 {
 	const struct trace_facts *facts = trace_facts(why->trace);
@@ -234,8 +271,8 @@ static void follow_waits(struct why *why)
 	for (size_t i = 0; i < why->count; i++) {
 		struct slow_call *call = &why->slowest[i];
 
-		call->chain = chain_follow(&why->timeline, call->task, call->span, call->level,
-					   why->awake);
+		call->chain = chain_follow(&why->timeline, &why->sources, call->task, call->span,
+					   call->level, why->awake);
 		has_waits |= chain_has_waits(&call->chain);
 	}
 	if (has_waits)
@@ -278,7 +315,7 @@ static void choose_blocked(struct why *why)
 
 static void print(const struct why *why, const json_object *result)
 {
-	bool has_unproven = false, has_untraced = false;
+	bool has_unproven = false, has_untraced = false, has_sampled = false;
 
 	trace_print_summary(why->trace);
 	hits_print(result);
@@ -288,9 +325,13 @@ static void print(const struct why *why, const json_object *result)
 		print_explanation(why->slowest[i].explanation, i + 1);
 		has_unproven |= is_unproven(why->slowest[i].explanation);
 		has_untraced |= ends_untraced(why->slowest[i].explanation);
+		has_sampled |= has_sampled_steps(why->slowest[i].explanation);
 	}
 	if (why->with_unfinished)
 		blocked_print(member(result, "blocked"), why->blocked.left_out);
+	overhead_print(trace_facts(why->trace), member(result, "calls"), result);
+	if (has_sampled)
+		print_sampled_hint();
 	if (has_unproven)
 		print_unproven_hint();
 	if (has_untraced)
@@ -310,7 +351,7 @@ int why_main(int argc, char **argv)
 	struct why why = { .wanted = DEFAULT_CALLS };
 	const struct visitor visitor = {
 		.enter = enter, .leave = leave, .event = take_event, .gap = take_gap, .data = &why,
-		.timeline = &why.timeline,
+		.timeline = &why.timeline, .overheads = &why.sources.overheads,
 	};
 	struct json_object *result __free(json) = new_result();
 	json_object *calls;
@@ -318,6 +359,7 @@ int why_main(int argc, char **argv)
 	read_options(&why, argc, argv);
 	why.slowest = must_have(calloc(why.wanted, sizeof(*why.slowest)));
 	why.trace = trace_open(&why.io);
+	why.sources.names = trace_names(why.trace);
 	hits_begin(&why.hits, why.trace, &why.selection);
 	forest_walk(why.trace, &visitor);
 	hits_rank(&why.hits, why.wanted);
@@ -326,6 +368,8 @@ int why_main(int argc, char **argv)
 	trace_describe(why.trace, result);
 	hits_describe_watches(&why.hits, result);
 	calls = add_array(result, "calls");
+	blocked_describe(&why.blocked, add_array(result, "blocked"));
+	correct_waits(&why);
 	for (size_t i = 0; i < why.count; i++) {
 		const struct task task = task_at(why.slowest[i].task, why.slowest[i].named_at);
 
@@ -335,7 +379,7 @@ int why_main(int argc, char **argv)
 		add_text(why.slowest[i].explanation, "label", label);
 		json_object_array_add(calls, why.slowest[i].explanation);
 	}
-	blocked_describe(&why.blocked, add_array(result, "blocked"));
+	overhead_describe_calls(trace_facts(why.trace), calls, result);
 	follow_waits(&why);
 	hits_find_history(&why.hits);
 	hits_describe_findings(&why.hits, result);
@@ -349,6 +393,7 @@ int why_main(int argc, char **argv)
 	hits_free(&why.hits);
 	blocked_free(&why.blocked);
 	timeline_free(&why.timeline);
+	overheads_free(&why.sources.overheads);
 	free(why.slowest);
 	selection_free(&why.selection);
 	trace_close(why.trace);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "read/emit/costs.h"
 #include "read/emit/losses.h"
 
 /*
@@ -11,19 +12,10 @@
  */
 #define SAME_CLOCK	NSEC_PER_MSEC
 
-/* The tracer's costs from a kfi_start record, in picoseconds; 0 if they are not known */
-struct cost {
-	uint32_t	kept;
-	uint32_t	level;
-	uint32_t	inside;
-	uint32_t	dropped;
-	bool		hides_calls;
-};
-
 /**
  * struct instance_state - what the records of one instance have shown so far
  * @run: the number of the current run, or 0
- * @cost: the cost of tracing a call in that run
+ * @costs: the cost of tracing a call in that run
  * @calls: the number of calls so far
  * @calls_before: the value of @calls at the last kfi_stop
  * @marked_lost: the lost records that the gaps have counted
@@ -39,10 +31,11 @@ struct cost {
  * @missed: what kptrace's probes have missed
  * @watches: the state of each watch, from the ksym_note and ksym_object records
  * @parts: for each CPU, a struct early_parts
+ * @counts: for each CPU, the kfi_dropped records whose calls are still to come
  */
 struct instance_state {
 	uint32_t	run;
-	struct cost	cost;
+	struct run_costs costs;
 	uint64_t	calls;
 	uint64_t	calls_before;
 	uint64_t	marked_lost;
@@ -58,6 +51,7 @@ struct instance_state {
 	struct missed	missed;
 	struct map	watches;
 	struct map	parts;
+	struct map	counts;
 };
 
 /* A kfi_parts record, whose call is the next of that CPU, unless an NMI comes between them */
@@ -141,16 +135,6 @@ uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t 
 	return excess(end, call->duration);
 }
 
-static void add_cost(struct call *call, const struct cost *cost)
-{
-	uint64_t whole = cost->kept + (uint64_t)cost->level * call->depth;
-
-	call->cost_inside = cost->inside;
-	call->cost_outside = min_u64(excess(whole, cost->inside), UINT32_MAX);
-	if (cost->kept && !cost->hides_calls)
-		call->flags |= CALL_COSTED;
-}
-
 static void keep_parts(struct instance_state *state, const struct event *event)
 {
 	struct early_parts *early = map_get_or_make(&state->parts, event->origin.cpu, 0,
@@ -172,13 +156,20 @@ static void add_parts(struct call *call, struct instance_state *state)
 	early->task = NULL;
 }
 
+/* Take a kfi_dropped record. Most calls may have one, so a reader need not make an event of it. */
+void emit_dropped(struct trace *trace, const struct origin *origin, uint64_t duration,
+		  uint32_t calls)
+{
+	costs_keep_count(&state_of(trace, origin->task->instance)->counts, origin, duration, calls);
+}
+
 void emit_call(struct trace *trace, struct call *call)
 {
 	struct instance_state *state = state_of(trace, call->origin.task->instance);
 
 	trace->facts.instances += !state->calls++;
 	call->run = state->run;
-	add_cost(call, &state->cost);
+	costs_add(&state->counts, &state->costs, call);
 	add_parts(call, state);
 	if (call->flags & (CALL_RESULT | CALL_ARGS))
 		emit_check_values(trace, call);
@@ -237,13 +228,13 @@ static void note_stop(struct trace *trace, struct instance_state *state, const s
 	trace->facts.stops++;
 	note_early_stop(trace, state, event_text(stop, "stopped_by"));
 
-	if (state->cost.dropped) {
+	if (state->costs.of_call.dropped) {
 		uint64_t dropped = event_number(stop, "filtered_mintime");
 
 		trace->facts.dropped += dropped;
-		trace->facts.dropped_cost += dropped * state->cost.dropped / PSEC_PER_NSEC;
+		trace->facts.dropped_cost += dropped * state->costs.of_call.dropped / PSEC_PER_NSEC;
 	}
-	state->cost = (struct cost){};
+	state->costs = (struct run_costs){};
 }
 
 static void note_start(struct trace *trace, struct instance_state *state, const struct event *start)
@@ -253,15 +244,7 @@ static void note_start(struct trace *trace, struct instance_state *state, const 
 	trace->facts.mintime = max_u64(trace->facts.mintime, event_number(start, "mintime"));
 	state->run = event_number(start, "run");
 	state->is_boot = !strcmp(event_text(start, "started_by"), "start_kernel");
-	state->cost = (struct cost){
-		.kept = event_number(start, "cost_kept"),
-		.level = event_number(start, "cost_level"),
-		.inside = event_number(start, "cost_inside"),
-		.dropped = event_number(start, "cost_dropped"),
-		.hides_calls = event_number(start, "hides_calls"),
-	};
-	if (state->cost.kept)
-		trace->facts.call_cost = state->cost.kept;
+	costs_take_start(trace, &state->costs, start);
 	if (!state->has_offset && event_field(start, "started_at"))
 		learn_offset(state, start->origin.time, event_number(start, "started_at"));
 }
@@ -289,6 +272,15 @@ static void place_wait(struct instance_state *state, struct event *wait)
 	state->has_wait_lag = true;
 	event_add(wait, "start", NULL,
 		  since + (state->has_offset ? state->offset : (uint64_t)state->wait_lag));
+}
+
+/* A sample is written as it is taken, so its own timestamp will do if the offset is not known. */
+static void place_sample(const struct instance_state *state, struct event *sample)
+{
+	const uint64_t end = state->has_offset ? event_number(sample, "at") + state->offset :
+						 sample->origin.time;
+
+	event_add(sample, "start", NULL, end - event_number(sample, "duration"));
 }
 
 static uint64_t number_after(const char *text, const char *label)
@@ -339,9 +331,18 @@ void emit_event(struct trace *trace, const struct event *event)
 		keep_parts(state, event);
 		return;
 	}
+	if (!strcmp(event->kind, "kfi_dropped")) {
+		emit_dropped(trace, &event->origin, event_number(event, "duration"),
+			     event_number(event, "calls"));
+		return;
+	}
 	if (is_wait_record(event)) {
 		placed = *event;
 		place_wait(state, &placed);
+		event = &placed;
+	} else if (is_sample(event)) {
+		placed = *event;
+		place_sample(state, &placed);
 		event = &placed;
 	}
 	names_follow_event(&trace->names, event);
@@ -350,6 +351,9 @@ void emit_event(struct trace *trace, const struct event *event)
 		note_start(trace, state, event);
 	else if (!strcmp(event->kind, "kfi_stop"))
 		note_stop(trace, state, event);
+	else if (!strcmp(event->kind, "kfi_cost") && event_number(event, "run") == state->run &&
+		 state->costs.has_corrections)
+		costs_take_late(trace, &state->costs, event);
 	else if (!strcmp(event->kind, "kfi_pruned"))
 		note_pruned(trace, event);
 	else if (!strcmp(event->kind, "kptrace_missed"))
@@ -388,6 +392,7 @@ void emit_end(struct trace *trace)
 		missed_end(trace, &state->missed);
 		watch_notes_end(trace, &state->watches);
 		map_free(&state->parts, free);
+		map_free(&state->counts, free);
 	}
 	map_free(&trace->instances, free);
 	if (types_misfits(trace->types))

@@ -64,6 +64,8 @@ static inline void trace_replace_file(struct trace *trace, int fd, uint64_t size
 /* emit.c */
 bool emit_wants(const struct trace *trace, const char *instance);
 uint64_t emit_start_time(struct trace *trace, const struct call *call, uint64_t calltime);
+void emit_dropped(struct trace *trace, const struct origin *origin, uint64_t duration,
+		  uint32_t calls);
 void emit_call(struct trace *trace, struct call *call);
 void emit_event(struct trace *trace, const struct event *event);
 void emit_gap(struct trace *trace, const struct gap *gap);

@@ -45,6 +45,11 @@ bool is_wait_record(const struct event *event)
 	return !strcmp(event->kind, "kfi_wait") || !strcmp(event->kind, "kfi_delay");
 }
 
+bool is_sample(const struct event *event)
+{
+	return !strcmp(event->kind, "kfi_sample");
+}
+
 /* Read a kfi_parts record, or a kfi:call event. */
 struct call_parts parts_of_event(const struct event *event)
 {

@@ -50,12 +50,17 @@ struct remark {
  * @call_cost: the tracer's time for a kept call, in picoseconds, in the last run that states it
  * @dropped: calls under mintime, in the runs that state the cost of a dropped call
  * @dropped_cost: the tracer's time for all of @dropped, in nanoseconds
+ * @countable: the running self time at which a count of dropped calls may have wrapped, or 0
  * @pruned: the set of the names of the functions that were unhooked for a time
  * @bad_lines: lines that begin like a record but cannot be parsed
  * @first_bad_line: the line number of the first of @bad_lines
  * @incomplete: calls that have calls missing beneath them; set by forest_walk()
  * @instances: the number of instances that have calls
  * @has_all_tasks: no filter chose the tasks, as a run says, or as calls of an idle task show
+ * @has_corrections: the kernel is one that can count dropped calls. Only then are the waits, and
+ *	the explanations of calls, corrected for the tracer's own time.
+ * @is_correctable: besides, a run has stated its costs, and has logged or counted every call
+ * @lacks_counts: a run had a mintime, and did not count the calls under it
  * @is_graph_fallback: "kfi record" made the trace with function_graph
  * @untimed: the trace has no timestamps, or its clock does not count time
  * @unknown_tasks: the trace does not say which task made some calls
@@ -88,12 +93,16 @@ struct trace_facts {
 	uint64_t		call_cost;
 	uint64_t		dropped;
 	uint64_t		dropped_cost;
+	uint64_t		countable;
 	struct map		pruned;
 	uint64_t		bad_lines;
 	uint64_t		first_bad_line;
 	uint64_t		incomplete;
 	unsigned int		instances;
 	bool			has_all_tasks;
+	bool			has_corrections;
+	bool			is_correctable;
+	bool			lacks_counts;
 	bool			is_graph_fallback;
 	bool			untimed;
 	bool			unknown_tasks;

@@ -85,6 +85,8 @@ const struct func *names_unnamed_func(struct names *names, uint64_t address)
 /* Update the tasks and the modules. This is called for each event, before the sink gets it. */
 void names_follow_event(struct names *names, const struct event *event)
 {
+	if (names->is_prescanning)
+		runs_prescan(names, event);
 	if (!is_module_record(event->kind))
 		(names->is_prescanning ? tasks_prescan : tasks_follow)(names, event);
 	else if (names->is_prescanning)
@@ -101,5 +103,6 @@ void names_free(struct names *names)
 	map_free(&names->funcs, free);
 	map_free(&names->by_name, NULL);
 	tasks_free(&names->tasks);
+	runs_free(&names->runs);
 	free(names->modules.changes);
 }

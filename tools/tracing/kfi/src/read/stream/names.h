@@ -3,14 +3,15 @@
  * The strings, functions and tasks of a trace. Each exists once, so they can be
  * compared as pointers.
  *
- * Some facts about tasks and modules are logged only after the records that need
- * them. So before its first reading, a reader makes a prescan: it passes the events
+ * Some facts about tasks, modules and runs are logged only after the records that
+ * need them. So before its first reading, a reader makes a prescan: it passes the events
  * of the trace to names_follow_event() with @is_prescanning set.
  */
 #ifndef KFI_NAMES_H
 #define KFI_NAMES_H
 
 #include "read/stream/modules.h"
+#include "read/stream/runs.h"
 #include "read/stream/tasks.h"
 
 struct lh_table;
@@ -22,6 +23,7 @@ struct lh_table;
  * @by_name: for each name, the first function that has an address
  * @tasks: the tasks of the current reading
  * @modules: the history of the modules
+ * @runs: what is logged late about the runs
  * @labels: the labels of the watches
  * @is_prescanning: the prescan is running
  * @is_prescanned: the prescan is done
@@ -32,6 +34,7 @@ struct names {
 	struct map	by_name;
 	struct tasks	tasks;
 	struct modules	modules;
+	struct runs	runs;
 	struct labels	labels;
 	bool		is_prescanning;
 	bool		is_prescanned;

@@ -106,6 +106,7 @@ struct origin {
 #define CALL_SPLIT		0x800	/* the kernel has logged its parts */
 #define CALL_PARTS_LOST		0x1000	/* the record of its parts may have been lost */
 #define CALL_UNSURE		0x2000	/* its self time may include lost calls */
+#define CALL_COUNTED		0x4000	/* the kernel has counted the dropped calls beneath it */
 
 #define GIVEN_SHIFT	5
 #define GIVEN_STALE	7
@@ -159,8 +160,9 @@ struct call_parts {
  * @self: @duration minus the durations of the nearest recorded calls beneath it
  * @parts: with CALL_SPLIT, the parts of @duration
  * @values: with CALL_RESULT or CALL_ARGS, what it returned and was given
- * @cost_inside: the part of the tracer's time for this call that is in @duration, in picoseconds
- * @cost_outside: the other part of the tracer's time, which is in the caller's @self
+ * @cost_inside: the tracer's time in @self for this call and for @dropped, in picoseconds
+ * @cost_outside: the rest of the tracer's time for this call, which is in the caller's @self
+ * @dropped: the calls under mintime whose nearest recorded caller this is, if they were counted
  * @run: the number of its run, or 0 if the trace does not say
  * @depth: greater than the depth of every call around it, though not always by one
  * @flags: CALL_*
@@ -176,8 +178,9 @@ struct call {
 	uint64_t		self;
 	struct call_parts	parts;
 	struct call_values	values;
-	uint32_t		cost_inside;
+	uint64_t		cost_inside;
 	uint32_t		cost_outside;
+	uint32_t		dropped;
 	uint32_t		run;
 	uint16_t		depth;
 	uint16_t		flags;
@@ -206,6 +209,7 @@ struct field {
  * @fields: the fields; a log in text has only those that the kernel prints, and its pointers are
  *	hashed. A "kernel_stack" or "user_stack" has one field, "stack", with a frame on each
  *	line. A "kfi_wait" or "kfi_delay" also has "start": its "since" on the trace's clock.
+ *	So does a "kfi_sample": its "at" less its "duration".
  */
 struct event {
 	struct origin	origin;
@@ -221,6 +225,7 @@ uint64_t event_number(const struct event *event, const char *name);
 void event_add(struct event *event, const char *name, const char *text, uint64_t number);
 bool is_code_field(const char *name);
 bool is_wait_record(const struct event *event);
+bool is_sample(const struct event *event);
 struct call_parts parts_of_event(const struct event *event);
 bool is_switch(const struct event *event);
 bool is_recorder_mark(const struct event *event);

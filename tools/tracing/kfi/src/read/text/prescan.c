@@ -10,7 +10,9 @@
 /* Blocks overlap by this many bytes, so that no word is missed at a boundary. */
 #define OVERLAP		32
 
-static const char * const markers[] = { "sched_process_ex", "task_rename", "_module:" };
+static const char * const markers[] = {
+	"sched_process_ex", "task_rename", "_module:", "kfi_cost:", "kfi_sample:",
+};
 
 /* Searching the bytes is much faster than parsing them, and most logs have no such records. */
 bool text_has_changes(const struct trace *trace)

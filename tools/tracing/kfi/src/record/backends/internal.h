@@ -52,6 +52,7 @@ struct watch_count {
 bool config_has(const char *canonical, const char *statement);
 bool config_hooks_all(const char *canonical);
 bool config_is_busy(const char *canonical);
+char *config_with_dropped(const char *canonical, bool has_thresh, bool on);
 
 /* kfi_hooks.c */
 void leave_unhooked(struct instance *instance, const char *names);

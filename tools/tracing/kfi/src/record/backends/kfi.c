@@ -39,6 +39,30 @@ static void warn_of_global_filters(void)
 		warning("tracing_thresh is set, and acts as --min; --min 0 overrides it");
 }
 
+/*
+ * Have the calls under mintime counted, so that reports can take their cost off. A kernel that
+ * would refuse the statement is known by its records, since a refusal stays in error_log.
+ */
+static void count_dropped(const struct recording *recording, const struct config *config)
+{
+	const bool on = !recording->request->no_dropped;
+
+	char *record __free(free) = tracing_try_read(NULL, "events/ftrace/kfi_dropped/format");
+	char *changed __free(free) = NULL;
+
+	if (!record)
+		return;
+	changed = config_with_dropped(canonical, !tracing_is(NULL, "tracing_thresh", "0"), on);
+	if (!changed)
+		return;
+
+	/* An amendment reaches only the last block. */
+	if (strstr(canonical, "\nend\nbegin\n"))
+		config_replace(config, NULL, changed, strlen(changed));
+	else
+		config_amend(config, on ? "option dropped\n" : "option nodropped\n");
+}
+
 static void configure(struct recording *recording)
 {
 	const struct record_request *request = recording->request;
@@ -61,6 +85,7 @@ static void configure(struct recording *recording)
 	/* A buffer that is being drained would never become full. */
 	recording->stays_in_buffer |= config_has(canonical, "trigger stop full");
 
+	count_dropped(recording, &config);
 	/* Have the last stop switch the buffer off, before other events overwrite the run. */
 	if (!config_has(canonical, "autorepeat"))
 		config_amend(&config, "freeze\n");

@@ -7,7 +7,7 @@
 /* The options that function_graph can serve too */
 static const char * const common_options[] = {
 	"all", "pid", "min", "func", "under", "notrace", "depth", "calls", "event", "no-sched",
-	"output", "buffer-size", "flight-recorder", "dry-run", "vmlinux", NULL
+	"output", "buffer-size", "flight-recorder", "dry-run", "vmlinux", "no-dropped", NULL
 };
 
 static const char * const watch_options[] = { "watch", NULL };

@@ -44,6 +44,7 @@ struct tracer_request {
  * @options: the options of "kfi record" as they were given, for a kernel that lacks a tracer
  * @kfi: the settings of the kfi tracer
  * @notrace: patterns of functions that the kfi tracer must not hook
+ * @no_dropped: do not count the calls under mintime
  * @errors: with --failed, each of its errors after a blank; else NULL
  * @kptrace: the settings of kptrace
  * @kptrace_defaults: without a config file, start from the installed kptrace.conf
@@ -69,6 +70,7 @@ struct record_request {
 	struct option_uses	options;
 	struct tracer_request	kfi;
 	struct words		notrace;
+	bool			no_dropped;
 	char			*errors;
 	struct tracer_request	kptrace;
 	bool			kptrace_defaults;

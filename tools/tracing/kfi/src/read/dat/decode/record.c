@@ -7,14 +7,16 @@
 
 enum slot {
 	PID, CONTEXT, FUNC, DEPTH, CALLTIME, RETTIME, DURATION, SELF, CALL_SITE, FLAGS, OVERRUN,
-	SLEEPING, RUNNABLE, PREEMPTED, INTERRUPTED, RESULT, ERROR, RESULT_TYPE, NR_ARGS, ARG1,
+	SLEEPING, RUNNABLE, PREEMPTED, INTERRUPTED, RESULT, ERROR, RESULT_TYPE, CALLS, NR_ARGS,
+	ARG1,
 	SLOTS = ARG1 + ARGS_MAX
 };
 
 static const char * const slot_names[SLOTS] = {
 	"common_pid", "common_flags", "func", "depth", "calltime", "rettime", "duration", "self",
 	"call_site", "flags", "overrun", "sleeping", "runnable", "preempted", "interrupted",
-	"result", "error", "result_type", "nr_args", "arg1", "arg2", "arg3", "arg4", "arg5", "arg6",
+	"result", "error", "result_type", "calls", "nr_args",
+	"arg1", "arg2", "arg3", "arg4", "arg5", "arg6",
 };
 
 struct layout;
@@ -27,7 +29,7 @@ typedef void (*take_fn)(struct dat *dat, const struct layout *layout,
  * @format: its format, or NULL if the file lacks it
  * @kind: its name in the stream
  * @take: emits a record, given a call in which only the origin is set
- * @prescan_wants: the record reports a change to a task or a module
+ * @prescan_wants: the record reports a change to a task or a module, or tells of a run
  * @size: the smallest record size that holds all of @slots
  * @slots: the offset and size of each field; the size is 0 if the field does not exist
  */
@@ -110,6 +112,13 @@ static void take_call(struct dat *dat, const struct layout *layout, const struct
 	emit_call(dat->trace, call);
 }
 
+static void take_dropped(struct dat *dat, const struct layout *layout,
+			 const struct tep_record *record, struct call *call)
+{
+	emit_dropped(dat->trace, &call->origin, get(dat, layout, record, DURATION),
+		     get(dat, layout, record, CALLS));
+}
+
 static void take_graph(struct dat *dat, const struct layout *layout,
 		       const struct tep_record *record, struct call *call)
 {
@@ -151,15 +160,19 @@ static const struct {
 	{ "ftrace", "kfi_call_result", "kfi_call", take_call },
 	{ "ftrace", "kfi_call_args", "kfi_call", take_call },
 	{ "kfi", "call", "kfi_call", take_call },
+	{ "ftrace", "kfi_dropped", "kfi_dropped", take_dropped },
 	{ "ftrace", "funcgraph_entry", "funcgraph_entry", take_graph },
 	{ "ftrace", "fgraph_retaddr_entry", "funcgraph_entry", take_graph },
 	{ "ftrace", "funcgraph_exit", "funcgraph_exit", take_graph },
 	{ "ksym", "access", "ksym_access", take_event },
 };
 
-static bool prescan_wants(const char *kind)
+static bool prescan_wants(const struct dat *dat, const char *kind)
 {
-	return tasks_prescan_wants(kind) || is_module_record(kind);
+	/* Only the frames of samples are looked up among the pruned functions. */
+	if (!strcmp(kind, "kfi_pruned"))
+		return tep_find_event_by_name(dat->tep, "ftrace", "kfi_sample");
+	return tasks_prescan_wants(kind) || is_module_record(kind) || !strcmp(kind, "kfi_cost");
 }
 
 static const struct layout *make_layout(struct dat *dat, int id)
@@ -171,7 +184,7 @@ static const struct layout *make_layout(struct dat *dat, int id)
 		return layout;
 
 	*layout = (struct layout){ .format = format, .kind = format->name, .take = take_event };
-	layout->prescan_wants = prescan_wants(format->name);
+	layout->prescan_wants = prescan_wants(dat, format->name);
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
 		if (!strcmp(format->system, known[i].system) &&
 		    !strcmp(format->name, known[i].name)) {
@@ -222,7 +235,7 @@ bool dat_needs_prescan(const struct dat *dat)
 	for (int i = 0; i < tep_get_events_count(dat->tep); i++) {
 		const char *name = tep_get_event(dat->tep, i)->name;
 
-		if (name && prescan_wants(name))
+		if (name && prescan_wants(dat, name))
 			return true;
 	}
 	return false;
@@ -238,9 +251,15 @@ void dat_prescan_record(struct dat *dat, const struct tep_record *record)
 	const struct layout *layout = layout_of(dat, record);
 	const struct task nobody = { .instance = dat->instance };
 
-	if (layout->prescan_wants && record->size >= layout->size)
-		dat_take_event(dat, layout->format, layout->kind, record,
-			       &(struct origin){ .task = &nobody, .time = record->ts });
+	if (!layout->prescan_wants || record->size < layout->size)
+		return;
+
+	/* The history of the modules is still growing, so no name of an address may be kept. */
+	dat->time = record->ts;
+	dat_take_event(dat, layout->format, layout->kind, record,
+		       &(struct origin){ .task = &nobody, .time = record->ts });
+	map_free(&dat->sites, NULL);
+	dat->sites_until = 0;
 }
 
 void dat_take_record(struct dat *dat, const struct tep_record *record)

@@ -35,7 +35,8 @@ static bool identify(const char *line, struct identity *identity)
 	if (scan_time(&at, NSEC_PER_USEC, &identity->value) && strchr(at, '|'))
 		return true;
 	at = strstr(prefix.body, " duration=");
-	if (at && !skip_prefix(prefix.body, "kfi_parts:") && scan_literal(&at, "duration=") &&
+	if (at && !skip_prefix(prefix.body, "kfi_parts:") &&
+	    !skip_prefix(prefix.body, "kfi_dropped:") && scan_literal(&at, "duration=") &&
 	    scan_number(&at, &identity->value))
 		return true;
 	identity->value = hash_text(prefix.body, strlen(prefix.body));
