@@ -24,6 +24,7 @@
 #define BATCHES		9
 #define SHALLOW		1
 #define DEEP		9
+#define NR_SITES	2
 #define KEEP_FOR	(10 * 60 * HZ)
 
 /* These change only while fgraph has no other user, so no run is reading them. */
@@ -42,7 +43,7 @@ struct kfi_calibration {
 	struct kfi_engine	engine;
 	struct kfi_plan		plan;
 	struct trace_array	tr;
-	unsigned long		sites[2];
+	unsigned long		sites[NR_SITES];
 };
 
 /**
@@ -179,6 +180,13 @@ static void no_work(struct work_struct *work)
 {
 }
 
+static bool find_sites(unsigned long sites[NR_SITES])
+{
+	sites[0] = ftrace_location((unsigned long)kfi_cost_nest);
+	sites[1] = ftrace_location((unsigned long)kfi_cost_leaf);
+	return sites[0] && sites[1];
+}
+
 /* @cal may be NULL. Its engine must not be in use. */
 static void free_calibration(struct kfi_calibration *cal)
 {
@@ -208,13 +216,11 @@ static struct kfi_calibration *new_calibration(const struct trace_array *like)
 
 	kfi_fgraph_init(&cal->engine);
 	RCU_INIT_POINTER(cal->engine.plan, &cal->plan);
-	cal->sites[0] = ftrace_location((unsigned long)kfi_cost_nest);
-	cal->sites[1] = ftrace_location((unsigned long)kfi_cost_leaf);
 	cal->plan.roots = (struct kfi_ipset){ .ips = cal->sites, .count = 1 };
 
 	tr = &cal->tr;
 	tr->array_buffer.buffer = ring_buffer_alloc(4 * PAGE_SIZE, RB_FL_OVERWRITE);
-	if (!cal->sites[0] || !cal->sites[1] || !tr->array_buffer.buffer ||
+	if (!find_sites(cal->sites) || !tr->array_buffer.buffer ||
 	    !alloc_cpumask_var(&tr->tracing_cpumask, GFP_KERNEL)) {
 		free_calibration(cal);
 		return NULL;
@@ -249,29 +255,37 @@ static bool is_fresh(const struct trace_array *tr)
 
 /**
  * kfi_calibrate - give an engine the costs of tracing, and measure them if need be
- * @engine: an engine that has no hooks in
+ * @engine: an engine that has its filter, but no hooks in
+ * @plan: the plan that it is going to have
  *
  * The caller holds kfi_lock. If the measurement is not possible now, the costs stay
  * as they were, which may be unknown.
  */
-void kfi_calibrate(struct kfi_engine *engine)
+void kfi_calibrate(struct kfi_engine *engine, const struct kfi_plan *plan)
 {
 	struct kfi_calibration *cal __free(calibration) = NULL;
 	const struct trace_array *tr = kfi_engine_tr(engine);
 
 	engine->costs = &costs;
 
-	/* During the boot, measuring every path would add milliseconds to what is measured. */
-	if (system_state < SYSTEM_RUNNING || is_fresh(tr))
+	/* kfi_calibrate_boot_run() needs the two functions. Hooking them later would be slow. */
+	if (system_state < SYSTEM_RUNNING) {
+		unsigned long sites[NR_SITES];
+
+		if (!plan->all && find_sites(sites))
+			ftrace_set_filter_ips(&engine->gops.ops, sites, NR_SITES, 0, 0);
+		return;
+	}
+	if (is_fresh(tr))
 		return;
 
 	cal = new_calibration(tr);
 	if (!cal || is_hooked(cal->sites[0]) || is_hooked(cal->sites[1]))
 		return;
 
-	RCU_INIT_POINTER(cal->engine.stats, kfi_stats_new(ARRAY_SIZE(cal->sites)));
+	RCU_INIT_POINTER(cal->engine.stats, kfi_stats_new(NR_SITES));
 	if ((IS_ENABLED(CONFIG_KFI_STATS) && !rcu_access_pointer(cal->engine.stats)) ||
-	    ftrace_set_filter_ips(&cal->engine.gops.ops, cal->sites, ARRAY_SIZE(cal->sites), 0, 1))
+	    ftrace_set_filter_ips(&cal->engine.gops.ops, cal->sites, NR_SITES, 0, 1))
 		return;
 
 	if (!kfi_fgraph_register(&cal->engine)) {
@@ -346,10 +360,6 @@ void __init kfi_calibrate_boot_run(struct kfi_engine *engine)
 {
 	struct kfi_calibration *cal __free(calibration) = NULL;
 	struct kfi_engine *saved __free(kfree) = NULL;
-	struct ftrace_ops *ops = &engine->gops.ops;
-	const struct kfi_plan *plan = kfi_engine_plan(engine);
-	unsigned long added[ARRAY_SIZE(cal->sites)];
-	unsigned int count = 0;
 
 	if (!engine->hooked || engine->outputs != KFI_TO_LOG || kfi_reads_values(engine) ||
 	    kfi_fgraph_is_shared() || !kfi_task_has_stack(current) || num_online_cpus() > 1)
@@ -360,14 +370,10 @@ void __init kfi_calibrate_boot_run(struct kfi_engine *engine)
 	if (!cal || !saved)
 		return;
 
-	for (size_t i = 0; i < ARRAY_SIZE(cal->sites); i++) {
-		if (!plan->all && !kfi_ipset_contains(&plan->hooks, cal->sites[i]))
-			added[count++] = cal->sites[i];
+	/* The plan may have changed since the hooks went in. */
+	scoped_guard(preempt) {
+		if (!ftrace_ops_test(&engine->gops.ops, cal->sites[1], NULL))
+			return;
 	}
-	if (count && ftrace_set_filter_ips(ops, added, count, 0, 0))
-		return;
-
 	measure_in_run(engine, cal, saved);
-	if (count)
-		ftrace_set_filter_ips(ops, added, count, 1, 0);
 }

@@ -6,10 +6,10 @@
 #include "../run/run.h"
 
 #ifdef CONFIG_KFI_CALIBRATE
-void kfi_calibrate(struct kfi_engine *engine);
+void kfi_calibrate(struct kfi_engine *engine, const struct kfi_plan *plan);
 void kfi_calibrate_boot_run(struct kfi_engine *engine);
 #else
-static inline void kfi_calibrate(struct kfi_engine *engine) { }
+static inline void kfi_calibrate(struct kfi_engine *engine, const struct kfi_plan *plan) { }
 static inline void kfi_calibrate_boot_run(struct kfi_engine *engine) { }
 #endif
 

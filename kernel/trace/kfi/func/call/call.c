@@ -98,10 +98,10 @@ static __always_inline bool drop_call(struct kfi_engine *engine, void *top, unsi
 {
 	const struct kfi_frame frame = kfi_frame_exclusive(top);
 
+	if (gate & KFI_GATE_DROPPED)
+		kfi_frame_pass_on_dropped(current, &frame);
 	kfi_count(engine, counter);
 	kfi_frame_close(engine, &frame);
-	if (unlikely(gate & KFI_GATE_DROPPED))
-		kfi_frame_pass_on_dropped(current, &frame);
 	return likely(!*frame.data) || !(*frame.data & KFI_FRAME_CHILDREN);
 }
 
@@ -448,7 +448,8 @@ static void filter_return(struct kfi_engine *engine, enum kfi_state state,
 	if (hidden || (has_result && kfi_is_unwanted_result(engine, result.error)) ||
 	    kfi_is_dropped(engine, now - frame->entered) ||
 	    !keep_call(engine, frame, now, here, &result)) {
-		if (engine->counts_dropped)
+		/* A call that has only now become hidden was logged unfinished, with its count. */
+		if (engine->counts_dropped && (hidden || !(*frame->data & KFI_FRAME_HIDDEN)))
 			kfi_frame_pass_on_dropped(current, frame);
 	}
 

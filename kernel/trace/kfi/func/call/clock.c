@@ -8,6 +8,8 @@
 
 #ifdef CONFIG_X86
 #include <asm/timer.h>
+#else
+#include <asm/virt.h>
 #endif
 
 #include "clock.h"
@@ -67,13 +69,14 @@ static bool read_factors(struct kfi_clock_factors *factors)
 		.cycles = data.epoch_cyc,
 		.mask = data.sched_clock_mask,
 		.shift = data.shift,
+		/* The timer's driver does the same, since KVM moves the virtual counter. */
+		.is_physical = is_hyp_mode_available(),
 	};
 	/* During a suspend, and before the timer's driver, the clock has another source. */
 	return data.read_sched_clock == arch_timer_read_counter && !has_erratum();
 }
 #endif
 
-/* This fails if the clock counts something else, such as the physical counter of an arm64 guest. */
 static bool gives_sched_clock(const struct kfi_clock_factors *factors)
 {
 	const u64 before = sched_clock(), time = kfi_clock_with(factors);

@@ -24,13 +24,15 @@
  * @cycles: what is first taken off it; not on x86
  * @mask: the bits of that difference which count; not on x86
  * @shift: by how many bits the product is shifted right. On x86 it is always 32.
+ * @is_physical: on arm64, the counter is the physical one and not the virtual one
  */
 struct kfi_clock_factors {
 	u64	mult;
 	u64	ns;
 	u64	cycles;
 	u64	mask;
-	u64	shift;
+	u32	shift;
+	u32	is_physical;
 };
 
 extern const struct kfi_clock_factors *kfi_current_factors;
@@ -52,7 +54,9 @@ static __always_inline u64 kfi_clock_with(const struct kfi_clock_factors *factor
 #if defined(CONFIG_X86_64)
 	return factors->ns + mul_u64_u64_shr(rdtsc(), factors->mult, 32);
 #elif defined(CONFIG_ARM64)
-	const u64 cycles = (__arch_counter_get_cntvct() - factors->cycles) & factors->mask;
+	const u64 count = factors->is_physical ? __arch_counter_get_cntpct() :
+						 __arch_counter_get_cntvct();
+	const u64 cycles = (count - factors->cycles) & factors->mask;
 
 	return factors->ns + (cycles * factors->mult >> factors->shift);
 #else

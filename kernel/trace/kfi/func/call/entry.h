@@ -76,7 +76,7 @@ kfi_filter_by_caller(const struct kfi_engine *engine, unsigned int gate, unsigne
 	*flags = data & KFI_FRAME_ALL_EXCLUSIVE;
 	if (!(gate & KFI_GATE_DEPTH))
 		return KFI_KEPT;
-	if (unlikely(!*flags))
+	if (unlikely(!*flags || kfi_oldest_frame_time(current) < engine->certain_since))
 		return KFI_UNDECIDED;
 	return kfi_count_exclusive_frames(top) < engine->filters.depth ? KFI_KEPT :
 									 KFI_FILTERED_DEPTH;

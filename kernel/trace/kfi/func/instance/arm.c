@@ -32,7 +32,7 @@ static int register_hooks(struct kfi_engine *engine, const struct kfi_plan *plan
 {
 	int ret;
 
-	kfi_calibrate(engine);
+	kfi_calibrate(engine, plan);
 
 	/* Tasks may still hold frames of the last user that had the same fgraph slot. */
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));

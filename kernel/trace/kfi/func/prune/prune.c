@@ -85,14 +85,16 @@ static bool give_counters(struct kfi_prune *prune)
 	int cpu;
 
 	for_each_online_cpu(cpu) {
-		struct kfi_seen **seen = per_cpu_ptr(prune->seen, cpu);
+		struct kfi_seen **place = per_cpu_ptr(prune->seen, cpu);
+		struct kfi_seen *seen = *place;
 
-		/* Pairs with the address dependency in count_call(). */
-		if (!*seen)
-			smp_store_release(seen, kvzalloc_node(sizeof(**seen) << KFI_TALLY_BITS,
-							      GFP_KERNEL, cpu_to_node(cpu)));
-		if (!*seen)
+		if (!seen)
+			seen = kvzalloc_node(sizeof(*seen) << KFI_TALLY_BITS, GFP_KERNEL,
+					     cpu_to_node(cpu));
+		if (!seen)
 			return false;
+		/* Pairs with the address dependency in count_call(). */
+		smp_store_release(place, seen);
 	}
 	return true;
 }
