@@ -6,47 +6,32 @@
  * line "ADDRESS STORES TAKEOVERS PC" for each cache line. A takeover is a store by another
  * CPU than the last, and PC is that of the last takeover.
  */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "qemu_plugin.h"
 
 #define LINE_SHIFT	6
 #define SLOTS		(1 << 21)
 #define POLL_STORES	4096
 #define ANY_ACCESS	3
 
-/* The part of QEMU's interface that is needed here. Debian 12 has no header for it. */
-struct qemu_plugin_tb;
-struct qemu_plugin_insn;
-typedef void store_fn(unsigned int cpu, uint32_t info, uint64_t address, void *data);
-
-size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *block);
-struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *block, size_t index);
-uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
-_Bool qemu_plugin_mem_is_store(uint32_t info);
-void qemu_plugin_register_vcpu_mem_cb(struct qemu_plugin_insn *insn, store_fn *callback, int flags,
-				      int accesses, void *data);
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
-					   void (*callback)(uint64_t, struct qemu_plugin_tb *));
-void qemu_plugin_register_atexit_cb(uint64_t id, void (*callback)(uint64_t, void *), void *data);
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv);
-
 const int qemu_plugin_version = 1;
 
 static struct line {
-	uint64_t	number;
-	uint64_t	stores;
-	uint64_t	takeovers;
-	uint64_t	pc;
+	__u64		number;
+	__u64		stores;
+	__u64		takeovers;
+	__u64		pc;
 	unsigned int	cpu;
 } lines[SLOTS];
 
-static uint64_t from, to, used;
+static __u64 from, to, used;
 static char *while_path, *out_path;
 
-static struct line *line_of(uint64_t number, unsigned int cpu)
+static struct line *line_of(__u64 number, unsigned int cpu)
 {
 	size_t slot = (number * 0x9e3779b97f4a7c15 >> 32) % SLOTS;
 
@@ -60,7 +45,7 @@ static struct line *line_of(uint64_t number, unsigned int cpu)
 	return &lines[slot];
 }
 
-static void store(unsigned int cpu, uint32_t info, uint64_t address, void *pc)
+static void store(unsigned int cpu, __u32 info, __u64 address, void *pc)
 {
 	static unsigned long seen;
 	static int is_on;
@@ -76,15 +61,15 @@ static void store(unsigned int cpu, uint32_t info, uint64_t address, void *pc)
 	if (line->cpu != cpu) {
 		line->takeovers++;
 		line->cpu = cpu;
-		line->pc = (uintptr_t)pc;
+		line->pc = (unsigned long)pc;
 	}
 }
 
-static void translated(uint64_t id, struct qemu_plugin_tb *block)
+static void translated(__u64 id, struct qemu_plugin_tb *block)
 {
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
-		const uint64_t pc = qemu_plugin_insn_vaddr(insn);
+		const __u64 pc = qemu_plugin_insn_vaddr(insn);
 
 		if (pc >= from && pc < to)
 			/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
@@ -92,7 +77,7 @@ static void translated(uint64_t id, struct qemu_plugin_tb *block)
 	}
 }
 
-static void finish(uint64_t id, void *data)
+static void finish(__u64 id, void *data)
 {
 	FILE *out = fopen(out_path, "w");
 
@@ -100,14 +85,14 @@ static void finish(uint64_t id, void *data)
 		abort();
 	for (const struct line *line = lines; line < lines + SLOTS; line++) {
 		if (line->number)
-			fprintf(out, "%016" PRIx64 " %" PRIu64 " %" PRIu64 " %016" PRIx64 "\n",
-				line->number << LINE_SHIFT, line->stores, line->takeovers, line->pc);
+			fprintf(out, "%016llx %llu %llu %016llx\n", line->number << LINE_SHIFT,
+				line->stores, line->takeovers, line->pc);
 	}
 	if (fclose(out))
 		abort();
 }
 
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+int qemu_plugin_install(__u64 id, const void *info, int argc, char **argv)
 {
 	for (int i = 0; i < argc; i++) {
 		const char *value = strchrnul(argv[i], '=') + 1;
