@@ -204,16 +204,20 @@ static __always_inline void fgraph_frame_stamp(struct ftrace_ret_stack *frame, u
 }
 
 #ifdef CONFIG_FUNCTION_GRAPH_SHORTCUT
+/* Where the return address of a function is at its entry, and by what an unwinder asks for it */
 #ifdef CONFIG_X86
 #define fgraph_return_slot(fregs)	((unsigned long *)ftrace_regs_get_stack_pointer(fregs))
 #define fgraph_return_key(fregs)	fgraph_return_slot(fregs)
-/* On the way back from a suspend, the stack may not be at a virtual address yet. */
-#define fgraph_must_skip(fregs)		((long)fgraph_return_slot(fregs) >= 0)
 #else
 #define fgraph_return_slot(fregs)	(&arch_ftrace_regs(fregs)->lr)
 #define fgraph_return_key(fregs)	((unsigned long *)arch_ftrace_regs(fregs)->fp)
-#define fgraph_must_skip(fregs)		false
 #endif
+
+/* On x86's way back from a suspend, the stack may not be at a virtual address yet. */
+static __always_inline bool fgraph_must_skip(struct ftrace_regs *fregs)
+{
+	return IS_ENABLED(CONFIG_X86) && (long)fgraph_return_slot(fregs) >= 0;
+}
 
 /*
  * What function_graph_enter() and the arch do before they ask the users. The new frame,

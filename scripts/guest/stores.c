@@ -14,7 +14,7 @@
 #include "qemu_plugin.h"
 
 #define LINE_SHIFT	6
-#define SLOTS		(1 << 21)
+#define SLOTS		0x200000
 #define POLL_STORES	4096
 #define ANY_ACCESS	3
 
