@@ -84,32 +84,40 @@ static bool gives_sched_clock(const struct kfi_clock_factors *factors)
 	return before <= time && time <= sched_clock();
 }
 
-/* Whoever has changed the source or the factors of sched_clock() calls this, but not in an NMI. */
-void kfi_clock_changed(void)
+static const struct kfi_clock_factors *make_copy(void)
 {
 	struct kfi_clock_factors factors = { };
 
-	guard(raw_spinlock_irqsave)(&copies_lock);
-
-	if (!read_factors(&factors) || !gives_sched_clock(&factors)) {
-		WRITE_ONCE(kfi_current_factors, NULL);
-		return;
-	}
+	if (!read_factors(&factors) || !gives_sched_clock(&factors))
+		return NULL;
 
 	if (memcmp(&factors, &copies[last_copy], sizeof(factors))) {
 		last_copy ^= 1;
 		copies[last_copy] = factors;
 	}
-	/* Pairs with the address dependency in kfi_clock_with(). */
-	smp_store_release(&kfi_current_factors, &copies[last_copy]);
+	return &copies[last_copy];
 }
 
+/* Whoever has changed the source or the factors of sched_clock() calls this, but not in an NMI. */
+void kfi_clock_changed(void)
+{
+	const struct kfi_clock_factors *copy;
+	unsigned long irq_flags;
+
+	raw_spin_lock_irqsave(&copies_lock, irq_flags);
+	copy = make_copy();
+	/* Pairs with the address dependency in kfi_clock_with(). */
+	smp_store_release(&kfi_current_factors, copy);
+	raw_spin_unlock_irqrestore(&copies_lock, irq_flags);
+}
+
+/* This has interrupts off. */
 static void verify_here(void *unused)
 {
-	guard(raw_spinlock_irqsave)(&copies_lock);
-
+	raw_spin_lock(&copies_lock);
 	if (kfi_current_factors && !gives_sched_clock(kfi_current_factors))
 		WRITE_ONCE(kfi_current_factors, NULL);
+	raw_spin_unlock(&copies_lock);
 }
 
 /*
