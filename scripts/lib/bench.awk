@@ -86,12 +86,14 @@ function row(label, peer, ours, target,    ratio) {
 		verdict(">= " target, added("stock", peer) >= target * added("patched", ours))
 }
 
-function compare_counting(    more) {
+function compare_counting(    more, most) {
 	if (!has("patched", "kfi:dropped") || !has("patched", "kfi_thresh"))
 		return
 	more = added("patched", "kfi:dropped") - added("patched", "kfi_thresh")
+	# arm64 cannot add to memory, or compare with it, in one instruction.
+	most = is_x86 ? 8 : 10
 	printf "  %-47s %s %+7.1f  %s\n", "With option dropped, against mintime",
-		shown("patched", "kfi:dropped"), more, unit == "time" ? "" : verdict("<= 8", more <= 8)
+		shown("patched", "kfi:dropped"), more, unit == "time" ? "" : verdict("<= " most, more <= most)
 }
 
 function check_calls(what, seen, expected,    slack) {
