@@ -235,8 +235,9 @@ fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, struct f
 	struct ftrace_ret_stack *frame = (struct ftrace_ret_stack *)(stack + offset);
 	unsigned long ret;
 
+	/* Only the task itself pauses its tracing, so a plain read will do. */
 	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
-		     atomic_read(&task->tracing_graph_pause)))
+		     task->tracing_graph_pause.counter))
 		return false;
 
 	/*

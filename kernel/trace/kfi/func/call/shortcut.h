@@ -37,7 +37,7 @@ static noinline void kfi_enter_with_regs(unsigned long func, struct ftrace_regs 
 
 static __always_inline void enter_by_fgraph(unsigned long func, struct ftrace_regs *fregs)
 {
-	if (kfi_wants_args())
+	if (kfi_wants_args() && !fgraph_must_skip(fregs))
 		return kfi_enter_with_regs(func, fregs);
 	fgraph_full_entry(func, fregs);
 }
@@ -153,10 +153,10 @@ void fgraph_shortcut_entry(unsigned long func, unsigned long parent, struct ftra
 	struct kfi_engine *engine = READ_ONCE(fgraph_shortcut_user);
 	unsigned int gate;
 
-	if (unlikely(fgraph_must_skip(fregs)))
-		return;
 	if (unlikely(!engine))
 		return enter_by_fgraph(func, fregs);
+	if (unlikely(fgraph_must_skip(fregs)))
+		return;
 
 	gate = kfi_engine_gate(engine);
 	if (likely(!(gate & (KFI_GATE_ENTRY | KFI_GATE_VALUES))))
