@@ -235,9 +235,8 @@ fgraph_frame_push(struct ftrace_ret_stack **pushed, unsigned long func, struct f
 	struct ftrace_ret_stack *frame = (struct ftrace_ret_stack *)(stack + offset);
 	unsigned long ret;
 
-	/* Only the task itself pauses its tracing, so a plain read will do. */
 	if (unlikely(!stack || offset >= FGRAPH_STACK_LIMIT || ftrace_graph_is_dead() ||
-		     task->tracing_graph_pause.counter))
+		     atomic_read(&task->tracing_graph_pause)))
 		return false;
 
 	/*

@@ -23,14 +23,6 @@ void kfi_mark_frames(void)
 	}
 }
 
-void kfi_ledger_leave(struct kfi_ledger *ledger, enum kfi_absence absence, u64 now)
-{
-	ledger->left = now;
-	ledger->absence = absence;
-	/* A waker that sees the task away must see when it left. */
-	smp_store_release(&ledger->is_away, true);
-}
-
 /* When did an absence that lasts until @now become a wait for a CPU, if it has? */
 static u64 runnable_at(const struct kfi_ledger *ledger, u64 now)
 {

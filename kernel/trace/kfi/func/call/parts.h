@@ -69,9 +69,16 @@ static __always_inline u64 kfi_overlap(u64 start, u64 end, u64 from, u64 to)
 	return end - min(start, end);
 }
 
-/* These need interrupts off. */
+/* This and the rest need interrupts off. */
+static inline void kfi_ledger_leave(struct kfi_ledger *ledger, enum kfi_absence absence, u64 now)
+{
+	ledger->left = now;
+	ledger->absence = absence;
+	/* A waker that sees the task away must see when it left. */
+	smp_store_release(&ledger->is_away, true);
+}
+
 void kfi_mark_frames(void);
-void kfi_ledger_leave(struct kfi_ledger *ledger, enum kfi_absence absence, u64 now);
 void kfi_ledger_return(struct kfi_ledger *ledger, u64 now);
 bool kfi_get_parts(const struct task_struct *task, const struct kfi_frame *frame, u64 duration,
 		   struct kfi_parts *parts);

@@ -222,8 +222,17 @@ static __always_inline struct kfi_task_waits *kfi_waits_of_current(void)
 }
 
 /* spins.c */
-void kfi_spin_cut(void);
+DECLARE_PER_CPU(struct kfi_delay, kfi_spins);
+
+void __kfi_spin_cut(void);
 void kfi_spins_reset(void);
+
+/* End the current task's spin, if it has one. */
+static __always_inline void kfi_spin_cut(void)
+{
+	if (unlikely(raw_cpu_read(kfi_spins.holder.agent) != KFI_AGENT_UNKNOWN))
+		__kfi_spin_cut();
+}
 
 /* handlers.c */
 extern const struct kfi_probe kfi_handler_probes[];

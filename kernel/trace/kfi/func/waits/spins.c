@@ -8,15 +8,11 @@
 #include "internal.h"
 
 /* The spin of the current task, if its holder has an agent */
-static DEFINE_PER_CPU(struct kfi_delay, spins);
+DEFINE_PER_CPU(struct kfi_delay, kfi_spins);
 
-/* End the current task's spin, if it has one. */
-void kfi_spin_cut(void)
+void __kfi_spin_cut(void)
 {
-	struct kfi_delay *spin = raw_cpu_ptr(&spins);
-
-	if (likely(spin->holder.agent == KFI_AGENT_UNKNOWN))
-		return;
+	struct kfi_delay *spin = raw_cpu_ptr(&kfi_spins);
 
 	spin->duration = fgraph_clock() - spin->since;
 	spin->held = spin->duration;
@@ -36,7 +32,7 @@ bool __kfi_spin_begin(const struct task_struct *owner)
 
 	raw_local_irq_save(irq_flags);
 	kfi_spin_cut();
-	spin = raw_cpu_ptr(&spins);
+	spin = raw_cpu_ptr(&kfi_spins);
 	spin->since = fgraph_clock();
 	kfi_actor_set(&spin->holder, KFI_AGENT_TASK, owner, 0);
 	raw_local_irq_restore(irq_flags);
@@ -58,5 +54,5 @@ void kfi_spins_reset(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		per_cpu(spins, cpu).holder.agent = KFI_AGENT_UNKNOWN;
+		per_cpu(kfi_spins, cpu).holder.agent = KFI_AGENT_UNKNOWN;
 }
