@@ -25,6 +25,14 @@ static const char * const hooks[] = {
 	"function_graph_enter*", "prepare_ftrace_return", "fgraph_*",
 };
 
+/* The entry of a system call often ends in a jump, and so does what has called it. */
+static const char * const syscalls[] = {
+	"__x64_*sys_*", "__ia32_*sys_*", "__arm64_*sys_*", "sys_*",
+};
+static const char * const syscall_callers[] = {
+	"do_*syscall_*", "__do_fast_syscall_32", "*_sys_call", "invoke_syscall",
+};
+
 /**
  * struct frames - a stack, the outermost function first
  * @funcs: the functions
@@ -57,6 +65,23 @@ static size_t find(const struct frames *frames, size_t first, const struct func 
 	while (first < frames->count && (!func || frames->funcs[first]->name != func->name))
 		first++;
 	return first;
+}
+
+/* Returns the index of the frame that has called @step, from @first on, or the number of frames. */
+static size_t find_site(const struct frames *frames, size_t first, const struct branch *step)
+{
+	size_t site = find(frames, first, step->caller);
+
+	if (site < frames->count ||
+	    !source_name_matches(step->func->name, syscalls, ARRAY_SIZE(syscalls)))
+		return site;
+
+	for (size_t i = first; i < frames->count; i++) {
+		if (source_name_matches(frames->funcs[i]->name, syscall_callers,
+					ARRAY_SIZE(syscall_callers)))
+			site = i;
+	}
+	return site;
 }
 
 /*
@@ -134,7 +159,8 @@ bool sampled_stack_of(struct sampled_stack *stack, struct names *names, const st
 		const struct func *caller = steps[i]->caller;
 		const bool is_called_by_step = i && caller &&
 					       caller->name == steps[i - 1]->func->name;
-		const size_t site = is_called_by_step ? frames.count : find(&frames, next, caller);
+		const size_t site = is_called_by_step ? frames.count :
+							find_site(&frames, next, steps[i]);
 		const size_t own = find(&frames, site < frames.count ? site : next, steps[i]->func);
 		const bool is_found = own < frames.count || site < frames.count;
 		const bool is_left_out = !is_found && only_waits(steps[i]->func);

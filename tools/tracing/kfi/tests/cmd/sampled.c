@@ -99,6 +99,15 @@ TEST(samples_that_are_few_or_disagree_name_nothing)
 		     SAMPLE("b-2", 108, 4, "running", "slow" OUTER) SPIKE, "hooked ;", "hooked");
 }
 
+TEST(a_system_call_that_was_jumped_to_and_has_jumped_on_is_placed_too)
+{
+	assert_cause(START SAMPLE("a-1", 104, 4, "running", "slow<ksys_write<do_syscall_64<entry")
+		     SAMPLE("a-1", 108, 4, "running", "slow<ksys_write<do_syscall_64<entry")
+		     CALL("a-1", 0, 1.112000, 12000, 12000, 0,
+			  "__x64_sys_write <-x64_sys_call (tail call)"),
+		     "__x64_sys_write ;ksys_write 2;slow 2;", "slow");
+}
+
 TEST(a_call_that_is_not_in_the_stack_is_placed_by_its_call_site)
 {
 	assert_cause(START SAMPLE("a-1", 104, 4, "running", "slow<do_syscall_64<entry<0x0<0x0")
