@@ -364,7 +364,7 @@ static bool keep_call(struct kfi_engine *engine, const struct kfi_frame *frame, 
 		return false;
 
 	if (run->bounds.logentries)
-		left = atomic64_dec_return(&run->left);
+		left = kfi_limit_take(engine);
 	if (left < 0) {
 		/* Another CPU has kept the last call, and may not have stopped the run yet. */
 		kfi_run_stop(engine, KFI_BY_LOGENTRIES, 0);

@@ -4,4 +4,4 @@ ccflags-remove-y += $(CC_FLAGS_FTRACE)
 KCSAN_SANITIZE := n
 KCOV_INSTRUMENT := n
 
-obj-y += blocked.o clocks.o cost.o counts.o engine.o log.o room.o state.o
+obj-y += blocked.o clocks.o cost.o counts.o engine.o limit.o log.o room.o state.o

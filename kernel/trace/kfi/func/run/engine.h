@@ -73,6 +73,7 @@ struct kfi_last_parts {
  * @busy_in_nmi: the recursion guard of NMIs, which may interrupt such a callback
  * @last_return: the return time of the last call that was kept on this CPU
  * @count: the counters, indexed by enum kfi_counter
+ * @taken: the kept calls that this CPU has counted toward logentries; see limit.c
  * @last_parts: the last call whose parts were logged on this CPU
  * @clock_lead: how far the local clock is ahead of the run's clock; see clocks.h
  * @closing_bytes: how much of the buffer this run's closing records have overwritten
@@ -82,6 +83,7 @@ struct kfi_cpu {
 	bool			busy_in_nmi;
 	u64			last_return;
 	u64			count[KFI_NR_COUNTERS];
+	atomic64_t		taken;
 	struct kfi_last_parts	last_parts;
 	u64			clock_lead;
 	unsigned long		closing_bytes;

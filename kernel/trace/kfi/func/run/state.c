@@ -186,7 +186,6 @@ void kfi_run_prime(struct kfi_engine *engine, const struct kfi_config *config, u
 		.at_once = starts_at_once(block),
 		.start_due = KFI_NEVER,
 		.stop_due = KFI_NEVER,
-		.left = ATOMIC64_INIT(block->bounds.logentries),
 	};
 	if (kfi_block_stops_at(block, KFI_START_KERNEL))
 		run->bounds.stop_time = 0;
@@ -194,6 +193,7 @@ void kfi_run_prime(struct kfi_engine *engine, const struct kfi_config *config, u
 	kfi_ignore_frames_before(engine, kfi_run_clock(engine));
 	kfi_log_renew_closing_room(engine);
 	kfi_counts_reset(engine);
+	kfi_limit_reset(engine);
 	kfi_engine_tune(engine);
 
 	/* Pairs with kfi_engine_state(). */

@@ -74,8 +74,8 @@ struct kfi_transition {
  * @start_logged: the start record has been written, or counted as lost
  * @end: 0, or the time of the stop. Whoever sets it has stopped the run.
  * @stopped: valid in STOPPING and CLOSED
- * @left: the number of calls that logentries still allows. The limit is exact, so all CPUs
- *	write this for each kept call, and it has a cache line to itself.
+ * @reported: the kept calls that the CPUs have reported; see limit.c
+ * @last_calls: those that have been counted near the limit of logentries
  */
 struct kfi_run {
 	unsigned int		id;
@@ -88,7 +88,8 @@ struct kfi_run {
 	bool			start_logged;
 	atomic64_t		end;
 	struct kfi_transition	stopped;
-	atomic64_t		left ____cacheline_aligned_in_smp;
+	atomic64_t		reported ____cacheline_aligned_in_smp;
+	atomic64_t		last_calls;
 };
 
 /* These may be called in any context. If several CPUs race to start or stop, one gets true. */
@@ -96,6 +97,10 @@ bool kfi_run_start(struct kfi_engine *engine, enum kfi_cause by, unsigned long f
 bool kfi_run_stop(struct kfi_engine *engine, enum kfi_cause by, unsigned long func);
 void kfi_run_poll(struct kfi_engine *engine, u64 now);
 const char *kfi_cause_name(enum kfi_cause cause);
+
+/* limit.c */
+void kfi_limit_reset(struct kfi_engine *engine);
+s64 kfi_limit_take(struct kfi_engine *engine);
 
 /* These need kfi_lock. */
 void kfi_run_prime(struct kfi_engine *engine, const struct kfi_config *config, unsigned int index);
