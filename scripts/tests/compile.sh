@@ -45,6 +45,7 @@ objects_of() {
 		kprobes.c) has KPROBES ;;
 		callthunks.c) has CALL_THUNKS ;;
 		cpu.c) has PM_SLEEP ;;
+		sched_clock.c) has GENERIC_SCHED_CLOCK ;;
 		tree.c) has TREE_RCU ;;
 		rtmutex.c) file=${file%.c}_api.c && has RT_MUTEXES ;; # only ever included
 		hw_breakpoint.c) has HAVE_HW_BREAKPOINT ;;

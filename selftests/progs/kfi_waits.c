@@ -2,6 +2,7 @@
 /* Processes that wait for one another, for the tests of waits */
 #include <arpa/inet.h>
 #include <err.h>
+#include <poll.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -163,22 +164,25 @@ static void tcp(char **args)
 		.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
 	};
 	const int listener = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+	const int fd = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket");
+	struct pollfd peer = { .events = POLLIN };
 	socklen_t length = sizeof(address);
 	static char data[TCP_WRITE];
-	int fd;
 
 	must(bind(listener, (struct sockaddr *)&address, length), "bind");
 	must(getsockname(listener, (struct sockaddr *)&address, &length), "getsockname");
 	must(listen(listener, 1), "listen");
+	must(connect(fd, (struct sockaddr *)&address, length), "connect");
+	peer.fd = (int)must(accept(listener, NULL, NULL), "accept");
 	if (start_child("tcp_reader")) {
-		fd = (int)must(accept(listener, NULL, NULL), "accept");
-		while (must(read(fd, data, sizeof(data)), "read"))
+		close(fd);
+		/* A read would lock the socket, and the first write could not deliver by itself. */
+		must(poll(&peer, 1, -1), "poll");
+		while (must(read(peer.fd, data, sizeof(data)), "read"))
 			;
 		_exit(0);
 	}
 
-	fd = (int)must(socket(AF_INET, SOCK_STREAM, 0), "socket");
-	must(connect(fd, (struct sockaddr *)&address, length), "connect");
 	for (long left = number(args[0]); left > 0; left--)
 		must(write(fd, data, sizeof(data)), "write");
 	close(fd);

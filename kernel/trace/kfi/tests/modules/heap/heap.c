@@ -368,11 +368,15 @@ static void offer_own_stack(void *unused)
 /* Give ksym_conn_use() eight pointers to what must not be watched. @address is one of them. */
 int ksym_heap_dangers(u64 address, u64 unused)
 {
+	/* The guard page after this one is sure not to be mapped. */
+	char *const page __free(kvfree) = vmalloc(PAGE_SIZE);
 	void *const pointers[] = {
 		current_thread_info(), (void *)PAGE_SIZE, PTR_ALIGN((void *)ksym_conn_open, 8),
-		(void *)address, (char *)&pool + 1, PTR_ALIGN_DOWN((void *)VMALLOC_END - 1, 8),
+		(void *)address, (char *)&pool + 1, page + PAGE_SIZE,
 	};
 
+	if (!page)
+		return -ENOMEM;
 	for (size_t i = 0; i < ARRAY_SIZE(pointers); i++)
 		ksym_conn_use(0, pointers[i]);
 	offer_own_stack(NULL);
