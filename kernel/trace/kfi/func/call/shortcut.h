@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The shortcut. While kfi is fgraph's only user, the arch's trampolines call the two
- * functions at the ends of this file's halves, and not fgraph and kfi's callbacks. They
- * push and pop the same frames as fgraph does, so a call can enter by one way and return
- * by the other.
+ * The shortcut. While kfi is fgraph's only user, the arch's trampolines call
+ * fgraph_shortcut_entry() and ftrace_return_to_handler() below, and not fgraph and kfi's
+ * callbacks. They push and pop the same frames as fgraph does, so a call can enter by one
+ * way and return by the other.
  *
  * Each function here deals with a usual case, and leaves the rest to another by a tail
- * call. So it saves no register and has no stack frame. call.c includes this at its end.
+ * call. So a call that is refused or dropped costs no saved register and no stack frame.
+ * call.c includes this at its end.
  */
 #include <linux/fgraph_shortcut.h>
 

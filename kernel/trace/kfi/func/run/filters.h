@@ -21,14 +21,13 @@ static __always_inline bool kfi_passes_pid_filter(const struct trace_array *tr)
 }
 
 /* Is the task wanted that this CPU is switching to? The pid filters must have seen the switch. */
-static inline bool kfi_wants_task_on_cpu(const struct trace_array *tr,
+static inline bool kfi_wants_task_on_cpu(const struct kfi_engine *engine,
 					 const struct task_struct *task)
 {
-	const int pid = this_cpu_read(tr->array_buffer.data->ftrace_ignore_pid);
+	const int pid = this_cpu_read(kfi_engine_tr(engine)->array_buffer.data->ftrace_ignore_pid);
 
-	if (!rcu_access_pointer(tr->function_pids) && !rcu_access_pointer(tr->function_no_pids))
-		return true;
-	return pid == task->pid || pid == FTRACE_PID_TRACE;
+	return !(kfi_engine_gate(engine) & KFI_GATE_PID) || pid == task->pid ||
+	       pid == FTRACE_PID_TRACE;
 }
 
 /* Does mintime or maxtime drop a call of this duration? If so, the call is counted. */

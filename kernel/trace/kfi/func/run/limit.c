@@ -61,7 +61,8 @@ s64 kfi_limit_take(struct kfi_engine *engine)
 		return run->bounds.logentries - before - atomic64_inc_return(&run->last_calls);
 	}
 
-	if (IS_ALIGNED(count + 1, BATCH) && is_near(run, atomic64_add_return(BATCH, &run->reported)))
+	if (IS_ALIGNED(count + 1, BATCH) &&
+	    is_near(run, atomic64_add_return(BATCH, &run->reported)))
 		freeze(engine);
 	return 1;
 }

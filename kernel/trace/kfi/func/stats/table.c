@@ -96,8 +96,7 @@ static void init_table(struct kfi_table *table)
 {
 	seqcount_init(&table->seq);
 	table->index = empty_index;
-	table->bits = ilog2(ARRAY_SIZE(empty_index));
-	table->shift = BITS_PER_LONG - table->bits;
+	table->shift = BITS_PER_LONG - ilog2(ARRAY_SIZE(empty_index));
 }
 
 /* The table's CPU must not be using it. Returns false, with no change, if out of memory. */
@@ -116,7 +115,6 @@ static bool give_room(struct kfi_table *table, unsigned int room, int node)
 
 	table->index = no_free_ptr(index);
 	table->room = room;
-	table->bits = bits;
 	table->shift = BITS_PER_LONG - bits;
 	return true;
 }

@@ -38,8 +38,7 @@ struct kfi_stats_row {
  * @seq: lets a reader see all of a call or none, with 32-bit stores too
  * @used: the rows in use
  * @room: the rows allocated
- * @bits: the log2 of the size of @index, which is never more than half full
- * @shift: BITS_PER_LONG less @bits
+ * @shift: BITS_PER_LONG less the log2 of the size of @index, which is at most half full
  * @no_room: the calls that found no row
  * @index: a hash table of row numbers from 1, with linear probing
  * @rows: in the order of first use
@@ -48,7 +47,6 @@ struct kfi_table {
 	seqcount_t		seq;
 	unsigned int		used;
 	unsigned int		room;
-	unsigned int		bits;
 	unsigned int		shift;
 	u64			no_room;
 	u32			*index;

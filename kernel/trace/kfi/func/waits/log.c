@@ -84,7 +84,7 @@ static bool wants_task(const struct kfi_engine *engine, const struct task_struct
 {
 	return kfi_traces_this_cpu(engine) &&
 	       (kfi_has_open_call(engine, task) ||
-		(accepts_any_call(engine) && kfi_wants_task_on_cpu(kfi_engine_tr(engine), task)));
+		(accepts_any_call(engine) && kfi_wants_task_on_cpu(engine, task)));
 }
 
 /* Returns a record of @task that is all zero, to be filled in and committed; or NULL. */

@@ -29,6 +29,7 @@ static const char * const hooks[] = {
 static const char * const syscalls[] = {
 	"__x64_*sys_*", "__ia32_*sys_*", "__arm64_*sys_*", "sys_*",
 };
+
 static const char * const syscall_callers[] = {
 	"do_*syscall_*", "__do_fast_syscall_32", "*_sys_call", "invoke_syscall",
 };
