@@ -369,7 +369,7 @@ static void offer_own_stack(void *unused)
 int ksym_heap_dangers(u64 address, u64 unused)
 {
 	/* The guard page after this one is sure not to be mapped. */
-	char *const page __free(kvfree) = vmalloc(PAGE_SIZE);
+	char *page __free(kvfree) = vmalloc(PAGE_SIZE);
 	void *const pointers[] = {
 		current_thread_info(), (void *)PAGE_SIZE, PTR_ALIGN((void *)ksym_conn_open, 8),
 		(void *)address, (char *)&pool + 1, page + PAGE_SIZE,
