@@ -87,6 +87,8 @@ $(out)/obj/src/%.o: $(here)/src/%.c $(out)/obj/libraries
 # picture.c embeds these with .incbin, which the compiler's list of dependencies misses.
 $(patsubst %,$(out)/%/src/write/picture/picture.o,obj sanitized): \
 	$(wildcard $(here)/src/write/picture/viewer.*)
+# With link-time optimisation, the assembler would run without the path to those files.
+$(out)/obj/src/write/picture/picture.o: private compile += -fno-lto
 
 $(out)/bin/kfi: $(objects) $(out)/obj/files
 	$(call show,LINK)
