@@ -67,6 +67,7 @@ static void store(unsigned int cpu, __u32 info, __u64 address, void *pc)
 
 static void translated(__u64 id, struct qemu_plugin_tb *block)
 {
+	(void)id;
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
 		const __u64 pc = qemu_plugin_insn_vaddr(insn);
@@ -81,6 +82,8 @@ static void finish(__u64 id, void *data)
 {
 	FILE *out = fopen(out_path, "w");
 
+	(void)id;
+	(void)data;
 	if (!out)
 		abort();
 	for (const struct line *line = lines; line < lines + SLOTS; line++) {
@@ -94,6 +97,7 @@ static void finish(__u64 id, void *data)
 
 int qemu_plugin_install(__u64 id, const void *info, int argc, char **argv)
 {
+	(void)info;
 	for (int i = 0; i < argc; i++) {
 		const char *value = strchrnul(argv[i], '=') + 1;
 
