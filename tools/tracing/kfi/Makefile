@@ -44,7 +44,13 @@ KFI_CFLAGS := -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 
 	-DSYSCONFDIR=\"$(SYSCONFDIR)\" -I$(here)/src -I$(here) $(library_cflags) \
 	-DLIBDIR_FROM_BINDIR=\"$(shell realpath -ms --relative-to="$(BINDIR)" "$(LIBDIR)")\"
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
-compile = $(CC) $(KFI_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
+
+# For x86, GCC clears and copies the structures of each call with "rep", which is slow to start.
+# That would take a sixth of the time of a report.
+SHORT_STRINGS := $(foreach op,memset memcpy,-m$(op)-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+tuning := $(shell $(CC) -Werror $(SHORT_STRINGS) -E -x c /dev/null >/dev/null 2>&1 && echo $(SHORT_STRINGS))
+
+compile = $(CC) $(KFI_CFLAGS) $(tuning) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 link = $(CC) $(CFLAGS) $(EXTRA_CFLAGS) $(LDFLAGS)
 
 find_sources = $(sort $(shell cd $(here) && find $(1) -name '*.c' 2>/dev/null))

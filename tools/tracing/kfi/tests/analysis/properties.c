@@ -174,6 +174,13 @@ TEST(any_tree_is_rebuilt_from_a_32_bit_big_endian_trace_dat)
 	check_format(write_dat_be32, 40, (struct model){});
 }
 
+/* Those are read without libtracecmd. */
+TEST(any_tree_is_rebuilt_from_a_trace_dat_of_our_recorder)
+{
+	check_format(write_own_dat, 200, (struct model){});
+	check_format(write_own_dat_be32, 40, (struct model){});
+}
+
 TEST(any_tree_is_rebuilt_from_a_trace_dat_over_4_gib)
 {
 	check_format(write_dat_past_4gib, 4, (struct model){});

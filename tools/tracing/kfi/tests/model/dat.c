@@ -3,6 +3,7 @@
  * Writing a model as a trace.dat, also for machines that no test guest covers. See
  * trace-cmd.dat.v6(5).
  */
+#include <inttypes.h>
 #include <string.h>
 
 #include "tests/model/model.h"
@@ -23,7 +24,7 @@ struct pages {
 	uint64_t	last, time;
 };
 
-/* The two functions are those of one tracer. */
+/* The two functions are those of one tracer. With @is_own, the file seems to be our recorder's. */
 struct machine {
 	FILE		*file;
 	bool		big_endian;
@@ -31,6 +32,7 @@ struct machine {
 	void		(*put_formats)(const struct machine *machine);
 	void		(*put_records)(const struct machine *machine, struct pages *pages,
 				       const struct model *model);
+	bool		is_own;
 };
 
 static void put(const struct machine *machine, unsigned int size, uint64_t value)
@@ -123,6 +125,8 @@ static char *list(unsigned int first, unsigned int end, char *(*line_of)(unsigne
 
 static char *symbol_line(unsigned int func)
 {
+	if (func > MODEL_FUNCS)
+		return format("%" PRIx64 " t " UNLOADED_HEAD "0\n", UNLOADED_SLOT(0));
 	return format("%x T f%u\n", MODEL_ADDRESS(func), func);
 }
 
@@ -147,7 +151,7 @@ static void put_headers(const struct machine *machine)
 	put_sized(machine, 8, format("# compressed entry header\n"));
 	machine->put_formats(machine);
 	put(machine, 4, 0);
-	put_sized(machine, 4, list(0, MODEL_FUNCS + 1, symbol_line));
+	put_sized(machine, 4, list(0, MODEL_FUNCS + 1 + machine->is_own, symbol_line));
 	put(machine, 4, 0);
 	put_sized(machine, 8, list(MODEL_CPUS, MODEL_TASKS, task_line));
 	put(machine, 4, MODEL_CPUS);
@@ -296,27 +300,42 @@ static void put_file(const struct machine *machine, const struct model *model, o
 
 void write_dat(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls }, model, PAGE);
+	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls, false }, model,
+		 PAGE);
 }
 
 void write_dat_be32(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, true, 4, put_call_format, put_calls }, model, PAGE);
+	put_file(&(struct machine){ file, true, 4, put_call_format, put_calls, false }, model,
+		 PAGE);
+}
+
+void write_own_dat(const struct model *model, FILE *file)
+{
+	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls, true }, model,
+		 PAGE);
+}
+
+void write_own_dat_be32(const struct model *model, FILE *file)
+{
+	put_file(&(struct machine){ file, true, 4, put_call_format, put_calls, true }, model, PAGE);
 }
 
 void write_graph_dat(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, put_graph_formats, put_graph }, model, PAGE);
+	put_file(&(struct machine){ file, false, 8, put_graph_formats, put_graph, false }, model,
+		 PAGE);
 }
 
 void write_graph_dat_be32(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, true, 4, put_graph_formats, put_graph }, model, PAGE);
+	put_file(&(struct machine){ file, true, 4, put_graph_formats, put_graph, false }, model,
+		 PAGE);
 }
 
 /* The file is sparse, so it takes almost no space. */
 void write_dat_past_4gib(const struct model *model, FILE *file)
 {
-	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls }, model,
+	put_file(&(struct machine){ file, false, 8, put_call_format, put_calls, false }, model,
 		 ((off_t)1 << 32) - PAGE);
 }

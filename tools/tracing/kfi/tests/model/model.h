@@ -58,6 +58,8 @@ void write_kft(const struct model *model, FILE *file);
 /* dat.c, which writes version 6 */
 void write_dat(const struct model *model, FILE *file);
 void write_dat_be32(const struct model *model, FILE *file);
+void write_own_dat(const struct model *model, FILE *file);
+void write_own_dat_be32(const struct model *model, FILE *file);
 void write_graph_dat(const struct model *model, FILE *file);
 void write_graph_dat_be32(const struct model *model, FILE *file);
 void write_dat_past_4gib(const struct model *model, FILE *file);

@@ -54,7 +54,7 @@ TEST(text_that_is_cut_anywhere_gives_its_whole_records_as_partial)
 	}
 }
 
-TEST(a_trace_dat_that_is_cut_gives_its_whole_pages_as_partial)
+static void check_cuts(void (*write)(const struct model *model, FILE *file))
 {
 	char *data __free(free) = NULL;
 	const size_t page = 4096, calls_per_page = 60;
@@ -62,7 +62,7 @@ TEST(a_trace_dat_that_is_cut_gives_its_whole_pages_as_partial)
 	size_t size, last = 0;
 
 	model_make(&model);
-	data = must_have(read_file(file_of_model(&model, write_dat), SIZE_MAX, &size));
+	data = must_have(read_file(file_of_model(&model, write), SIZE_MAX, &size));
 	assert_true(size > 4 * page);
 	for (size_t end = 2 * page + 100; end < size; end += page) {
 		const json_object *result = run_json(report, file_of_bytes(data, end));
@@ -77,6 +77,12 @@ TEST(a_trace_dat_that_is_cut_gives_its_whole_pages_as_partial)
 	run(report, file_of_bytes(data, 700));
 	assert_refusal(EXIT_FAILURE, "no record can be read: the file is truncated");
 	model_free(&model);
+}
+
+TEST(a_trace_dat_that_is_cut_gives_its_whole_pages_as_partial)
+{
+	check_cuts(write_dat);
+	check_cuts(write_own_dat);
 }
 
 TEST(a_damaged_line_is_counted_and_the_rest_is_read)

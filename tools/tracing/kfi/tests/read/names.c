@@ -177,6 +177,27 @@ TEST(a_bad_page_of_a_trace_dat_makes_the_result_partial)
 	model_free(&model);
 }
 
+TEST(a_bad_page_in_a_file_of_our_recorder_costs_only_its_own_calls)
+{
+	char *data __free(free) = NULL;
+	const size_t page = 4096, calls_per_page = 60, head = 16, record = 68;
+	struct model model = { .random = 2 };
+	size_t size, rest;
+
+	model_make(&model);
+	data = must_have(read_file(file_of_model(&model, write_own_dat), SIZE_MAX, &size));
+	rest = model.count - calls_per_page;
+
+	/* The second page of the first CPU: all zeros, and then too long */
+	assert_int_equal(calls_in_damaged(data, size, 2 * page, 0, page), rest);
+	assert_int_equal(calls_in_damaged(data, size, 2 * page + 9, 0x7f, 1), rest);
+
+	/* The last record of a page gets the largest short length, which ends beyond the page. */
+	assert_int_equal(calls_in_damaged(data, size, page + head + 59 * record + 8, 28, 1),
+			 model.count - 1);
+	model_free(&model);
+}
+
 TEST(resolve_gives_no_call_the_name_of_a_module_that_came_later)
 {
 	static const char map[] = "c0100000 T _stext\nc0100000 T caller\nc0101000 T _etext\n"

@@ -28,8 +28,14 @@ uint32_t reorder_begin(struct store *store, struct node_array *nodes, const stru
 void reorder_end(struct store *store, struct node_array *nodes, const struct node *node,
 		 uint32_t hidden)
 {
-	struct node moving = *node;
+	struct node moving;
 
+	if (!hidden) {
+		store_push(store, nodes, node);
+		return;
+	}
+
+	moving = *node;
 	for (uint32_t end = nodes->count + hidden; nodes->count < end; nodes->count++) {
 		struct node *place = store_at(store, nodes, nodes->count);
 		struct node displaced = *place;

@@ -73,14 +73,11 @@ static struct instance_evidence *instance_of(struct evidence *evidence, const ch
 	return instance;
 }
 
-static struct run_evidence *run_of(struct evidence *evidence, const char *name, uint32_t number)
+static struct run_evidence *find_run(struct evidence *evidence, const char *name, uint32_t number)
 {
-	struct run_evidence *run = evidence->last_run;
+	struct run_evidence *run = map_get_or_make(&evidence->runs, (uintptr_t)name, number,
+						   sizeof(*run));
 
-	if (run && run->number == number && run->instance->name == name)
-		return run;
-
-	run = map_get_or_make(&evidence->runs, (uintptr_t)name, number, sizeof(*run));
 	if (!run->instance)
 		*run = (struct run_evidence){
 			.instance = instance_of(evidence, name),
@@ -89,6 +86,16 @@ static struct run_evidence *run_of(struct evidence *evidence, const char *name, 
 		};
 	evidence->last_run = run;
 	return run;
+}
+
+static inline struct run_evidence *run_of(struct evidence *evidence, const char *name,
+					  uint32_t number)
+{
+	struct run_evidence *run = evidence->last_run;
+
+	if (run && run->number == number && run->instance->name == name)
+		return run;
+	return find_run(evidence, name, number);
 }
 
 void evidence_take_call(struct evidence *evidence, const struct call *call)

@@ -172,6 +172,34 @@ static void add_up(struct node *node, const struct call_parts *parts)
 			take(&left, node->unknown + node->unproven + node->missing);
 }
 
+static void divide(struct store *store, struct node_array *nodes, struct node *node,
+		   struct evidence *evidence, const struct task *task)
+{
+	const struct call_parts parts = {
+		node->sleeping, node->runnable, node->displaced, node->interrupted
+	};
+	const struct callees callees = sum_callees(store, nodes, node);
+	const struct proof proof = evidence_for(evidence, task, node);
+
+	if (proof.has_parts)
+		take_measured_waits(node, &parts);
+	else
+		infer_waits(node, callees, proof);
+
+	if (node->func->role == ROLE_IDLE) {
+		node->slept = node->self - node->stolen;
+		node->queued = 0;
+		node->preempted = 0;
+		node->unproven = 0;
+		node->is_wait_by_name = false;
+	}
+	/* Its count of dropped calls has 32 bits, and may have wrapped. */
+	if ((node->flags & CALL_COUNTED) && evidence->facts->countable &&
+	    node->self - node->slept - node->queued - node->preempted >= evidence->facts->countable)
+		node->flags &= ~CALL_COSTED;
+	add_up(node, &parts);
+}
+
 /*
  * Set the waits of a node, and their sums. Its children must have been processed already.
  * With CALL_SPLIT, the sums hold the parts from the kernel at first.
@@ -179,30 +207,15 @@ static void add_up(struct node *node, const struct call_parts *parts)
 void waits_divide(struct store *store, struct node_array *nodes, uint32_t index,
 		  struct evidence *evidence, const struct task *task)
 {
-	/* Work on a copy, since reading the children may evict the node from memory. */
-	struct node node = *store_at(store, nodes, index);
-	const struct call_parts parts = {
-		node.sleeping, node.runnable, node.displaced, node.interrupted
-	};
-	const struct callees callees = sum_callees(store, nodes, &node);
-	const struct proof proof = evidence_for(evidence, task, &node);
+	struct node *place = store_at(store, nodes, index), copy;
 
-	if (proof.has_parts)
-		take_measured_waits(&node, &parts);
-	else
-		infer_waits(&node, callees, proof);
-
-	if (node.func->role == ROLE_IDLE) {
-		node.slept = node.self - node.stolen;
-		node.queued = 0;
-		node.preempted = 0;
-		node.unproven = 0;
-		node.is_wait_by_name = false;
+	if (place->first_child == NO_NODE) {
+		divide(store, nodes, place, evidence, task);
+		return;
 	}
-	/* Its count of dropped calls has 32 bits, and may have wrapped. */
-	if ((node.flags & CALL_COUNTED) && evidence->facts->countable &&
-	    node.self - node.slept - node.queued - node.preempted >= evidence->facts->countable)
-		node.flags &= ~CALL_COSTED;
-	add_up(&node, &parts);
-	*store_at(store, nodes, index) = node;
+
+	/* Work on a copy, since reading the children may evict the node from memory. */
+	copy = *place;
+	divide(store, nodes, &copy, evidence, task);
+	*store_at(store, nodes, index) = copy;
 }

@@ -12,7 +12,7 @@
  *   repair.c                it refuses a truncated file
  *   damage.c                it does not report damaged data
  *   index.c                 it does not say where the data of each CPU is
- *   prescan.c               it is too slow for an extra pass
+ *   pages.c                 it is slow, and our own files need little of it
  *
  * Each file names the versions that need it. Those are from the library's source in
  * releases 1.3.0 to 1.5.5; a later release may need less.
@@ -20,20 +20,32 @@
 #include "read/dat/dat.h"
 #include "read/dat/library.h"
 
-static void prescan(struct reading *reading, struct dat_file *file, const struct dat_index *extents,
-		    int index)
+/* A prescan, if the records need one, and then the real reading */
+static void read_records(struct reading *reading, struct dat_file *file,
+			 const struct dat_index *extents, int index)
 {
-	struct names *names = &reading->dat.trace->names;
+	struct dat *dat = &reading->dat;
+	struct names *names = &dat->trace->names;
+	const bool is_plain = dat_has_plain_pages(dat, extents);
 
-	if (names->is_prescanned || !dat_needs_prescan(&reading->dat))
-		return;
-	names->is_prescanning = true;
-	if (!dat_prescan_pages(&reading->dat, extents, index)) {
-		dat_read_all(reading, file, index);
-		dat_rewind(reading, file, index);
+	if (!names->is_prescanned && dat_needs_prescan(dat)) {
+		names->is_prescanning = true;
+		if (is_plain) {
+			dat_read_pages(dat, extents, index);
+		} else {
+			dat_read_all(reading, file, index);
+			dat_rewind(reading, file, index);
+		}
+		names->is_prescanning = false;
+		tasks_end_prescan(&names->tasks);
 	}
-	names->is_prescanning = false;
-	tasks_end_prescan(&names->tasks);
+
+	if (is_plain) {
+		dat_read_pages(dat, extents, index);
+	} else {
+		dat_read_all(reading, file, index);
+		dat_check_ends(reading, extents, index);
+	}
 }
 
 static uint64_t page_of(const struct dat_index *extents, int index)
@@ -67,9 +79,7 @@ static void read_instance(struct trace *trace, struct dat_file *file,
 	tep_ref(dat->tep);
 	dat_load_symbols(dat);
 
-	prescan(&reading, file, extents, index);
-	dat_read_all(&reading, file, index);
-	dat_check_ends(&reading, extents, index);
+	read_records(&reading, file, extents, index);
 	graph_finish(&dat->graph);
 
 	tep_free(dat->tep);

@@ -44,31 +44,14 @@ struct first_record {
 	int			cpu;
 };
 
-static void pass_on(struct dat *dat, const struct tep_record *record)
-{
-	if (record->missed_events) {
-		const struct gap gap = {
-			dat->instance, record->ts,
-			record->missed_events > 0 ? record->missed_events : 0, record->cpu
-		};
-
-		emit_gap(dat->trace, &gap);
-	}
-	dat_take_record(dat, record);
-}
-
 static void take_whole_record(struct reading *reading, const struct tep_record *record, int cpu)
 {
 	/* The library takes a failed mapping for the end of the data. Only errno shows it. */
 	const bool out_of_memory = errno == ENOMEM;
 	struct position *pos = map_get(&reading->positions, cpu, 0) ?:
 			       map_get_or_make(&reading->positions, cpu, 0, sizeof(*pos));
-	struct dat *dat = &reading->dat;
 
-	if (dat->trace->names.is_prescanning)
-		dat_prescan_record(dat, record);
-	else
-		pass_on(dat, record);
+	dat_take_record(&reading->dat, record);
 
 	if (!pos->progress.pages)
 		*pos = (struct position){

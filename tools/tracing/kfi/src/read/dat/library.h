@@ -80,8 +80,9 @@ void dat_check_ends(const struct reading *reading, const struct dat_index *exten
 char *list_mappings(void);
 void unmap_file_of(const char *mappings, const void *address);
 
-/* prescan.c */
-bool dat_prescan_pages(struct dat *dat, const struct dat_index *index, int instance);
+/* pages.c */
+bool dat_has_plain_pages(const struct dat *dat, const struct dat_index *index);
+void dat_read_pages(struct dat *dat, const struct dat_index *index, int instance);
 
 /* damage.c */
 bool dat_is_read_whole(const struct dat_index *index, const struct dat_extent *extent,

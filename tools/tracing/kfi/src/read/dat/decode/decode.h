@@ -47,7 +47,6 @@ struct dat {
 /* record.c */
 bool dat_needs_prescan(const struct dat *dat);
 bool dat_prescan_wants(struct dat *dat, const struct tep_record *record);
-void dat_prescan_record(struct dat *dat, const struct tep_record *record);
 void dat_take_record(struct dat *dat, const struct tep_record *record);
 
 /* event.c */

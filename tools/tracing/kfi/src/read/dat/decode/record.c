@@ -246,9 +246,9 @@ bool dat_prescan_wants(struct dat *dat, const struct tep_record *record)
 	return layout_of(dat, record)->prescan_wants;
 }
 
-void dat_prescan_record(struct dat *dat, const struct tep_record *record)
+static void prescan_record(struct dat *dat, const struct layout *layout,
+			   const struct tep_record *record)
 {
-	const struct layout *layout = layout_of(dat, record);
 	const struct task nobody = { .instance = dat->instance };
 
 	if (!layout->prescan_wants || record->size < layout->size)
@@ -262,11 +262,29 @@ void dat_prescan_record(struct dat *dat, const struct tep_record *record)
 	dat->sites_until = 0;
 }
 
+static void take_loss(struct dat *dat, const struct tep_record *record)
+{
+	const struct gap gap = {
+		dat->instance, record->ts, record->missed_events > 0 ? record->missed_events : 0,
+		record->cpu
+	};
+
+	emit_gap(dat->trace, &gap);
+}
+
+/* Take the next record of the instance, in the prescan or in the real reading. */
 void dat_take_record(struct dat *dat, const struct tep_record *record)
 {
 	const struct layout *layout = layout_of(dat, record);
 	struct call call = {};
 
+	if (dat->trace->names.is_prescanning) {
+		prescan_record(dat, layout, record);
+		return;
+	}
+
+	if (record->missed_events)
+		take_loss(dat, record);
 	if (!layout->format || record->size < layout->size) {
 		emit_damage(dat->trace, "some records do not fit any format in the file");
 		return;
