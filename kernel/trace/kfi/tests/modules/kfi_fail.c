@@ -9,7 +9,10 @@
 #include <linux/platform_device.h>
 #include <linux/uaccess.h>
 
-/* The compiler must keep each call, and must not learn what it returns. */
+/*
+ * The compiler must keep each call, and must not learn what it returns. With
+ * clang that turns the optimizer off, which the type check of min() depends on.
+ */
 #if __has_attribute(__noipa__)
 #define __opaque __attribute__((__noipa__))
 #else
@@ -56,7 +59,7 @@ static __used __opaque int kfi_fail_again(int unused) { return kfi_fail_swallow(
 static __used __opaque int kfi_fail_translate(int ticks)
 {
 	const int error = kfi_fail_lookup();
-	const unsigned long end = jiffies + min(ticks, HZ);
+	const unsigned long end = jiffies + min_t(int, ticks, HZ);
 
 	while (time_before(jiffies, end))
 		cpu_relax();
@@ -96,7 +99,7 @@ static __used __opaque long kfi_fail_six(int fd, unsigned long flags, const char
 /* @count calls, whose first argument goes from -2 up */
 static __used __opaque int kfi_fail_args(int count)
 {
-	for (int i = 0; i < min(count, 1000000); i++)
+	for (int i = 0; i < min_t(int, count, 1000000); i++)
 		sink = kfi_fail_six(i - 2, 0x12345, NULL, 200, -5, true);
 	return 0;
 }
